@@ -1,0 +1,55 @@
+import type { Tab } from '../browser/tab';
+import type { Capture } from '../model/capture';
+import type { System } from '../model/config';
+import { GateError } from '../model/errors';
+import type { Aim } from './aim';
+import { RenderFault, wasReloaded } from './fault';
+import { WrongDensity } from './photograph';
+
+/** How a source of rungs lets the engine capture one of them. */
+export interface Camera {
+  /** The system that draws it. */
+  system(): Promise<System>;
+  /** A quick capture in a page that has served other rungs, if there is such a page. */
+  glance?(aim: Aim): Promise<Capture | undefined>;
+  /** A capture in a clean page. */
+  shoot(aim: Aim): Promise<Capture>;
+}
+
+/** A dev server reloads its pages when it has bundled new dependencies, which is no fault of the UI. */
+const MAX_RELOADS = 3;
+
+/** Says whose fault an error during a capture is: the UI's is returned, and any other is thrown. */
+export function blame(error: unknown, tab: Tab | undefined): RenderFault {
+  if (error instanceof RenderFault) return error;
+  if (error instanceof GateError || !tab) throw error;
+  if (!tab.renderer.browser.isConnected())
+    throw new GateError(
+      'browser-lost',
+      'the browser went away during the capture. Check its memory or its server, and run again.',
+      { cause: error },
+    );
+  if (!tab.alive)
+    return new RenderFault(
+      'page-crashed',
+      'the page crashed, most often for lack of memory. Look for a runaway allocation in the UI.',
+    );
+  if (wasReloaded(error))
+    return new RenderFault(
+      'navigated',
+      'the page kept navigating away during the capture. Stop the story from following a link or submitting a form.',
+    );
+  throw error;
+}
+
+/** Repeats `attempt` where nothing was captured yet: after a reload by the server, or at the scale that was found. */
+export async function untilTaken(firstAim: Aim, attempt: (aim: Aim) => Promise<Capture>): Promise<Capture> {
+  for (let [aim, reloads] = [firstAim, 0]; ;) {
+    try {
+      return await attempt(aim);
+    } catch (error) {
+      if (error instanceof WrongDensity) aim = error.aim;
+      else if (!wasReloaded(error) || ++reloads > MAX_RELOADS) throw error;
+    }
+  }
+}

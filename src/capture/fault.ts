@@ -1,0 +1,24 @@
+import { firstLine, GateError } from '../model/errors';
+
+const RELOADED =
+  /Execution context was destroyed|interrupted by another navigation|dynamically imported module|net::ERR_ABORTED/;
+
+export const wasReloaded = (error: unknown): boolean => RELOADED.test(firstLine(error));
+
+/** The UI's own failure to render, which makes its rung invalid. */
+export class RenderFault extends GateError {}
+
+/** The page stopped answering, and must not be used again. */
+export class Hang extends RenderFault {}
+
+export async function within<Result>(
+  milliseconds: number,
+  work: Promise<Result>,
+  onTimeout: () => Error | Promise<Error>,
+): Promise<Result> {
+  let timer: NodeJS.Timeout | undefined;
+  const expired = new Promise<'expired'>((done) => (timer = setTimeout(done, milliseconds, 'expired')));
+  const outcome = await Promise.race([work.then((value) => ({ value })), expired]).finally(() => clearTimeout(timer));
+  if (outcome === 'expired') throw await onTimeout();
+  return outcome.value;
+}

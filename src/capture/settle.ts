@@ -1,0 +1,73 @@
+import { callIn, type Tab } from '../browser/tab';
+import { listSome } from '../model/words';
+import type { Step, StepOptions } from '../page/settle';
+import { Hang, RenderFault, wasReloaded, within } from './fault';
+
+/** How long past the deadline a step may run before the page counts as frozen. */
+const GRACE = 2000;
+
+export interface Patience {
+  timeout: number;
+  delay: number;
+}
+
+export function unsettled(timeout: number, moving: string[]): RenderFault {
+  return new RenderFault(
+    'unsettled',
+    `the page was still changing after ${timeout} ms: ${listSome(moving)}. Stop that in the story, mask it, or raise "timeout".`,
+  );
+}
+
+async function stepAllFrames(tab: Tab, options: StepOptions): Promise<Step> {
+  // A frame that has not loaded a document yet cannot answer, and one can be removed at any time.
+  const frames = tab.page.frames().filter((frame) => frame.parentFrame() && frame.url());
+  const followNavigation = (error: unknown): Step => {
+    if (tab.navigates && wasReloaded(error)) return { moving: ['the page kept navigating'], scrolls: false };
+    throw error;
+  };
+  const [main, ...inner] = await Promise.all([
+    tab.call('step', options).catch(followNavigation),
+    ...frames.map((frame) => callIn(frame, 'step', options).catch(() => undefined)),
+  ]);
+  return {
+    ...main,
+    moving: [...main.moving, ...inner.flatMap((step) => step?.moving.map((what) => `${what} in an iframe`) ?? [])],
+  };
+}
+
+/**
+ * Brings the page to rest. Its time stands still while a request is open and jumps to the next timer when none is, so
+ * things happen in the same order on any machine.
+ */
+export async function settle(tab: Tab, { timeout, delay }: Patience): Promise<Step> {
+  const { traffic } = tab;
+  const deadline = performance.now() + timeout;
+  const frozen = (): Hang =>
+    new Hang('hung', `the page stopped responding for ${timeout} ms. Look for an endless loop in the UI.`);
+  const bounded = <Result>(work: Promise<Result>): Promise<Result> =>
+    within(deadline + GRACE - performance.now(), work, frozen);
+  const recent: string[] = [];
+
+  for (let begin: StepOptions['begin'] = { delay }; ; begin = undefined) {
+    const events = traffic.events;
+    const step: Step = await bounded(stepAllFrames(tab, { begin, skipNetwork: traffic.hasAbandoned }));
+    if (step.fatal) throw new RenderFault(step.fatal.code, step.fatal.text);
+    if (!step.moving.length && !traffic.busy && traffic.events === events) return step;
+
+    recent.splice(0, recent.length - 20);
+    recent.push(...step.moving, ...traffic.waitingFor());
+    if (traffic.busy) {
+      await bounded(tab.call('awaitNetwork'));
+      await traffic.idle(deadline);
+    }
+    if (performance.now() >= deadline) throw unsettled(timeout, [...new Set(recent.reverse())]);
+  }
+}
+
+/** Shows each screenful of a long page once, for what loads on scrolling. */
+export async function scrollThrough(tab: Tab, patience: Patience): Promise<void> {
+  for (const stop of await tab.call('scrollStops')) {
+    await tab.call('scrollTo', stop);
+    await settle(tab, patience);
+  }
+}

@@ -1,0 +1,45 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { RungResult, Snapshot, Verdict } from '../model/verdict';
+import { digest } from '../project/names';
+import type { Project } from '../project/project';
+import { impactOf } from './affected';
+import { listFiles, readIfFile, uiMatcher } from './files';
+
+/** Some file systems keep times to the nearest two seconds. */
+const CLOCK_SLACK = 2500;
+
+/** Reads the file only if it has been touched since. */
+function hasChanged(project: Project, path: string, hash: string, since: number): boolean {
+  const stats = statSync(join(project.root, path), { throwIfNoEntry: false });
+  if (stats && stats.ctimeMs < since - CLOCK_SLACK) return false;
+  const content = readIfFile(project, path);
+  return !content || digest(content) !== hash;
+}
+
+function changedSince(project: Project, { files, takenAt }: Snapshot, uiFiles: string[]): string[] {
+  const edited = Object.entries(files).filter(([path, hash]) => hasChanged(project, path, hash, takenAt));
+  const added = uiFiles.filter((path) => !Object.hasOwn(files, path) && readIfFile(project, path));
+  return [...edited.map(([path]) => path), ...added];
+}
+
+/** The ids of the results that a later change to a file may have made wrong. */
+export function findStale(project: Project, { rungs, sources }: Pick<Verdict, 'rungs' | 'sources'>): Set<string> {
+  const uiFiles = listFiles(project).filter(uiMatcher(project));
+  const referenceChanged = ({ reference, capture }: RungResult): boolean =>
+    !!reference && !!capture && hasChanged(project, reference.path, reference.hash, Date.parse(capture.at));
+  const stale = new Set(
+    rungs
+      .filter((rung) => rung.stale || !sources?.snapshots[rung.snapshot ?? ''] || referenceChanged(rung))
+      .map(({ id }) => id),
+  );
+  for (const [key, snapshot] of Object.entries(sources?.snapshots ?? {}))
+    for (const rung of impactOf(project, changedSince(project, snapshot, uiFiles), rungs, sources?.importers).affected)
+      if (rung.snapshot === key) stale.add(rung.id);
+  return stale;
+}
+
+export function withStaleness(project: Project, verdict: Verdict): Verdict {
+  const stale = findStale(project, verdict);
+  return { ...verdict, rungs: verdict.rungs.map((rung) => ({ ...rung, stale: stale.has(rung.id) || undefined })) };
+}

@@ -1,0 +1,47 @@
+import { debuglog } from 'node:util';
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json';
+import { problemOf, reasonOf } from '../model/errors';
+import { addCriteriaCommands } from './commands/criteria';
+import { addReferenceCommands } from './commands/references';
+import { addResultCommands } from './commands/results';
+import { addReviewCommands } from './commands/review';
+import { addRunCommands } from './commands/run';
+import { addSetupCommands } from './commands/setup';
+import { notice } from './shared';
+
+const SIGNALS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
+
+export async function runProgram(): Promise<void> {
+  const program = new Command('design-gate')
+    .description('Checks that the built UI still looks like its design.')
+    .version(manifest.version)
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride();
+  for (const add of [
+    addSetupCommands,
+    addRunCommands,
+    addReviewCommands,
+    addResultCommands,
+    addReferenceCommands,
+    addCriteriaCommands,
+  ])
+    add(program);
+  program
+    .command('hook')
+    .description('hooks for coding agents')
+    .command('stop')
+    .description('the Claude Code Stop hook: blocks while changed UI has no passing verdict');
+
+  // Exiting runs the handlers that end the browser and Storybook, and restore a device.
+  for (const [signal, code] of Object.entries(SIGNALS)) process.once(signal, () => process.exit(code));
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+    if (error instanceof CommanderError) return;
+    debuglog('design-gate')('%O', error);
+    notice(`design-gate: ${reasonOf(problemOf(error))}`);
+    if (process.argv.includes('--json')) console.log(JSON.stringify({ error: problemOf(error) }));
+  }
+}

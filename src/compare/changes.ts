@@ -1,0 +1,75 @@
+import { rowOf, type Pixels } from '../image/pixels';
+import { BASELINE, EXPORT } from './limits';
+
+/** One byte for each pixel; not zero where it has changed. */
+export interface Marks {
+  data: Uint8Array;
+  width: number;
+  height: number;
+}
+
+const plainDifference = (a: Uint8Array, b: Uint8Array, at: number): number =>
+  Math.max(
+    Math.abs((a[at] ?? 0) - (b[at] ?? 0)),
+    Math.abs((a[at + 1] ?? 0) - (b[at + 1] ?? 0)),
+    Math.abs((a[at + 2] ?? 0) - (b[at + 2] ?? 0)),
+  );
+
+/** How far the pixel at `at` lies outside the range of the 3×3 pixels around it in `other`, in its worst channel. */
+function beyondNeighbours(own: Uint8Array, other: Uint8Array, at: number, rowBytes: number): number {
+  let worst = 0;
+  for (let channel = at; channel < at + 3; channel++) {
+    let [low, high] = [255, 0];
+    for (let row = channel - rowBytes; row <= channel + rowBytes; row += rowBytes)
+      for (let near = row - 3; near <= row + 3; near += 3) {
+        const value = other[near] ?? 0;
+        if (value < low) low = value;
+        if (value > high) high = value;
+      }
+    const value = own[channel] ?? 0;
+    worst = Math.max(worst, low - value, value - high);
+  }
+  return worst;
+}
+
+/** Keeps what is strong, and what is faint but fills a 3×3 block. */
+function mark(
+  a: Pixels,
+  b: Pixels,
+  { strong, thick }: { strong: number; thick: number },
+  border: number,
+  measure: (at: number) => number,
+): Marks {
+  const { width, height } = a;
+  const amounts = new Uint8Array(width * height);
+  const data = new Uint8Array(width * height);
+  for (let y = border; y < height - border; y++) {
+    if (rowOf(a, y).equals(rowOf(b, y))) continue;
+    for (let x = border, at = y * width + border; x < width - border; x++, at++) {
+      if (plainDifference(a.data, b.data, at * 3) <= thick) continue;
+      const amount = (amounts[at] = measure(at * 3));
+      if (amount > strong) data[at] = 1;
+      // The block that ends at this pixel is complete now.
+      let solid = amount > thick && x >= 2 && y >= 2;
+      for (let cell = 1; solid && cell < 9; cell++)
+        solid = (amounts[at - (cell % 3) - Math.floor(cell / 3) * width] ?? 0) > thick;
+      if (solid) for (let row = 0; row < 3; row++) data.fill(1, at - row * width - 2, at - row * width + 1);
+    }
+  }
+  return { data, width, height };
+}
+
+/** Every visible change between two images from one rasteriser. */
+export const exactChanges = (a: Pixels, b: Pixels): Marks =>
+  mark(a, b, BASELINE, 0, (at) => plainDifference(a.data, b.data, at));
+
+/** The changes between two images from different rasterisers, which may disagree along edges and nowhere else. */
+export function changesBeyondEdges(a: Pixels, b: Pixels): Marks {
+  const rowBytes = a.width * 3;
+  // A divider is all edge, and has only its colour to compare.
+  if (Math.min(a.width, a.height) < 3)
+    return mark(a, b, { ...EXPORT, strong: EXPORT.thick * 2 }, 0, (at) => plainDifference(a.data, b.data, at));
+  return mark(a, b, EXPORT, 1, (at) =>
+    Math.max(beyondNeighbours(a.data, b.data, at, rowBytes), beyondNeighbours(b.data, a.data, at, rowBytes)),
+  );
+}

@@ -1,0 +1,35 @@
+import { eachPixel, type Pixels } from '../image/pixels';
+import { bottom, grow, right } from '../model/geometry';
+import type { Changes } from './find-changes';
+
+const CHANGED = [225, 29, 72];
+const TOLERATED = [251, 191, 36];
+const OUTLINE = [124, 58, 237];
+const MAX_OUTLINES = 200;
+
+/** The candidate as a faint grey, with changes in red inside their regions' outlines, and tolerated differences in amber. */
+export function diffImage(reference: Pixels, candidate: Pixels, { marks, regions }: Changes): Pixels {
+  const data = Buffer.alloc(candidate.data.length);
+  const [a, b] = [reference.data, candidate.data];
+  for (let pixel = 0, at = 0; at < data.length; pixel++, at += 3) {
+    const [red, green, blue] = [b[at] ?? 0, b[at + 1] ?? 0, b[at + 2] ?? 0];
+    const difference = Math.max(
+      Math.abs(red - (a[at] ?? 0)),
+      Math.abs(green - (a[at + 1] ?? 0)),
+      Math.abs(blue - (a[at + 2] ?? 0)),
+    );
+    if (marks.data[pixel] && difference) data.set(CHANGED, at);
+    else if (difference > 32) data.set(TOLERATED, at);
+    else data[at] = data[at + 1] = data[at + 2] = 204 + (red * 3 + green * 6 + blue) / 50;
+  }
+  for (const box of regions.slice(0, MAX_OUTLINES).map((region) => grow(region, 2))) {
+    const sides = [
+      { ...box, height: 1 },
+      { ...box, width: 1 },
+      { ...box, y: bottom(box) - 1, height: 1 },
+      { ...box, x: right(box) - 1, width: 1 },
+    ];
+    for (const side of sides) eachPixel(candidate, side, (x, y) => data.set(OUTLINE, (y * candidate.width + x) * 3));
+  }
+  return { ...candidate, data };
+}

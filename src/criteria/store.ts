@@ -1,0 +1,68 @@
+import { basename, extname, join, resolve } from 'node:path';
+import { z } from 'zod';
+import { storeJson } from '../project/bounds';
+import { fileNameOf } from '../project/names';
+import { realPath, type Project } from '../project/project';
+import { readRecord } from '../project/read';
+import type { FileSet } from '../reference/paths';
+import type { Criterion } from './parse';
+
+const answers = z.object({
+  version: z.literal(1),
+  /** The hash of the image that was looked at. */
+  image: z.string(),
+  answers: z.record(z.string(), z.object({ holds: z.boolean(), why: z.string(), by: z.string() })),
+});
+export type Answer = z.infer<typeof answers>['answers'][string];
+
+/** Where the criteria of one spec keep their baselines, answers and progress. */
+export class CriteriaStore {
+  readonly name: string;
+  /** The project, with the forge folder in place of design-ref/ if there is one. */
+  readonly project: Project;
+  private readonly baselines: string;
+  private readonly progress: string;
+
+  constructor(project: Project, spec: string, forgeDir?: string) {
+    const forge = forgeDir && realPath(resolve(forgeDir));
+    this.name = fileNameOf(basename(spec, extname(spec)));
+    this.project = {
+      ...project,
+      references: forge || project.references,
+      images: join(project.output, 'criteria', this.name),
+    };
+    this.baselines = join(this.project.references, forge ? 'baselines' : 'criteria', this.name);
+    this.progress = forge ? join(forge, 'progress') : join(project.output, 'progress');
+  }
+
+  progressFile(task: string): string {
+    return join(this.progress, `${fileNameOf(task)}.json`);
+  }
+
+  /** As with rungs, each system has its own. */
+  baselineFiles({ requirementId, acId }: Criterion, system: string): FileSet {
+    const stem = join(
+      this.baselines,
+      system === this.project.config.platform ? '' : system,
+      `${requirementId}-${acId}`,
+    );
+    return { image: `${stem}.png`, record: `${stem}.json`, styles: `${stem}.styles.json` };
+  }
+
+  answersFor(criterion: Criterion, image: string): Map<string, Answer> {
+    const stored = readRecord(this.answersFile(criterion), answers, 'bad-answers');
+    return new Map(Object.entries(stored?.image === image ? stored.answers : {}));
+  }
+
+  saveAnswers(criterion: Criterion, image: string, given: [check: string, answer: Answer][]): void {
+    storeJson(this.project, this.answersFile(criterion), {
+      version: 1,
+      image,
+      answers: Object.fromEntries([...this.answersFor(criterion, image), ...given]),
+    });
+  }
+
+  private answersFile({ requirementId, acId }: Criterion): string {
+    return join(this.baselines, `${requirementId}-${acId}.answers.json`);
+  }
+}

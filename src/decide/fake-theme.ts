@@ -1,0 +1,30 @@
+import type { Finding, RungResult } from '../model/verdict';
+
+const themeOf = ({ theme, colorScheme }: RungResult): string => [theme, colorScheme].filter(Boolean).join(', ');
+
+/** Finds rungs of one story or route that differ in theme and still look the same. */
+export function findFakeThemes(rungs: RungResult[]): Map<RungResult, Finding> {
+  const lookalikes = new Map<string, RungResult[]>();
+  for (const rung of rungs) {
+    if (!rung.capture || !rung.renderValid) continue;
+    const key = JSON.stringify([rung.base, rung.viewport, rung.capture.hash, rung.capture.background]);
+    lookalikes.set(key, [...(lookalikes.get(key) ?? []), rung]);
+  }
+  const differ = (a: RungResult, b: RungResult): boolean =>
+    (a.colorScheme ?? 'light') !== (b.colorScheme ?? 'light') ||
+    (a.theme !== b.theme && !!a.theme && !!b.theme) ||
+    (a.source === 'route' && a.theme !== b.theme);
+  const found = new Map<RungResult, Finding>();
+  for (const group of lookalikes.values())
+    for (const rung of group) {
+      const twin = group.find((other) => differ(rung, other));
+      const severity = rung.fakeThemeLevel ?? 'warn';
+      if (twin && themeOf(rung) && severity !== 'off')
+        found.set(rung, {
+          rule: 'fake-theme',
+          severity,
+          text: `${rung.id} (${themeOf(rung)}) is pixel for pixel the same as ${twin.id} (${themeOf(twin) || 'no theme'}): the switch did not work`,
+        });
+    }
+  return found;
+}

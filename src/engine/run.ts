@@ -1,0 +1,215 @@
+import { debuglog } from 'node:util';
+import { takeSnapshot } from '../changes/files';
+import type { Importers } from '../changes/graph';
+import { findStale } from '../changes/stale';
+import { failure, runError } from '../decide/decide';
+import { GateError, problemOf, type Problem } from '../model/errors';
+import { LIMITS } from '../model/limits';
+import { bareRung, type Rung } from '../model/rung';
+import type { Outcome, Policy, RungResult, Shard, Snapshot, Verdict } from '../model/verdict';
+import { suggest } from '../model/words';
+import { headCommit } from '../project/git';
+import { lockOutput } from '../project/lock';
+import { digest } from '../project/names';
+import type { Project } from '../project/project';
+import { replaceEvidence } from '../record/route-evidence';
+import { RungFolder } from '../record/rung-folder';
+import { previousVerdict, writeVerdict, type Draft } from '../record/verdict-file';
+import type { Catalogue } from '../sources/catalogue';
+import type { Planned, Unit } from '../sources/unit';
+import { resultWithout } from './judge';
+import { takeRung } from './take';
+
+const debug = debuglog('design-gate');
+
+export const UNFINISHED: Problem = {
+  code: 'unfinished',
+  text: 'a run is in progress, or was interrupted. Wait for it, or run again.',
+};
+
+export interface RunSettings {
+  policy?: Policy;
+  shard?: Shard;
+  repeat?: number;
+  importers?: Importers;
+  signal?: AbortSignal;
+  onResult?(result: RungResult): void;
+}
+
+/** One run of the gate, from taking the output folder to writing the verdict. Every way in drives one of these. */
+export class Run {
+  readonly errors: Problem[] = [];
+  /** Results of earlier runs, with those marked that have gone stale. */
+  readonly previous: Map<string, RungResult>;
+  readonly fresh = new Map<string, RungResult>();
+  private readonly takenWhole = new Map<Unit, Promise<RungResult[]>>();
+  private readonly replaced = new Set<string>();
+  private readonly owners = new Map<string, Unit>();
+  private readonly snapshot: Snapshot;
+  private readonly snapshotKey: string;
+  private readonly base: Omit<Draft, 'rungs' | 'errors'>;
+
+  private constructor(
+    readonly project: Project,
+    private readonly catalogue: Catalogue,
+    private readonly settings: RunSettings,
+    private readonly unlock: () => Promise<void>,
+  ) {
+    const { policy, shard, importers } = settings;
+    const last = previousVerdict(project);
+    const stale = last ? findStale(project, last) : undefined;
+    this.previous = new Map(last?.rungs.map((rung) => [rung.id, { ...rung, stale: stale?.has(rung.id) || undefined }]));
+    this.snapshot = takeSnapshot(project, Object.keys(importers ?? {}));
+    this.snapshotKey = digest(JSON.stringify(this.snapshot.files));
+    const sources = { importers, snapshots: { ...last?.sources?.snapshots, [this.snapshotKey]: this.snapshot } };
+    this.base = { head: headCommit(project.root), policy, shard, sources };
+    // Until the run ends, and for good if it is killed, no earlier pass may look current.
+    writeVerdict(project, { ...this.base, rungs: [...this.previous.values()], errors: [UNFINISHED] });
+  }
+
+  static async begin(project: Project, catalogue: Catalogue, settings: RunSettings = {}): Promise<Run> {
+    const unlock = await lockOutput(project);
+    try {
+      return new Run(project, catalogue, settings, unlock);
+    } catch (error) {
+      await unlock();
+      throw error;
+    }
+  }
+
+  /** Takes a unit's rungs, or those of them that are `wanted`. A unit is taken whole only once. */
+  take(unit: Unit, wanted?: (rung: Rung) => boolean): Promise<RungResult[]> {
+    const taking = this.takenWhole.get(unit) ?? this.visit(unit, wanted);
+    if (!wanted) this.takenWhole.set(unit, taking);
+    return taking;
+  }
+
+  /** Fails a unit that was planned and never taken. */
+  miss(unit: Unit, text: string): void {
+    if (this.takenWhole.has(unit)) return;
+    this.replaced.add(unit.base);
+    this.record(
+      this.decided(
+        { ...bareRung(unit.base, unit.source), story: unit.story, importPath: unit.importPath },
+        failure({ code: 'no-result', text }),
+      ),
+    );
+  }
+
+  /** Whether `id`, as `builtFrom` gives it, has a result that is not stale. */
+  hasCurrent(id: string): boolean {
+    const results = this.results().filter((rung) => [rung.id, rung.base, rung.story].includes(id));
+    return results.length > 0 && results.every(({ stale }) => !stale);
+  }
+
+  async finish(waiver?: Verdict['waiver']): Promise<Verdict> {
+    try {
+      await Promise.allSettled(this.takenWhole.values());
+      // What a broken run did not redo cannot be vouched for.
+      const rungs = this.withUnknownParts(this.results()).map((rung) =>
+        this.errors.length && !this.fresh.has(rung.id) ? { ...rung, stale: true } : rung,
+      );
+      const verdict = writeVerdict(this.project, { ...this.base, rungs, waiver, errors: this.errors });
+      const routes = [...this.fresh.values()].filter(({ source }) => source === 'route');
+      if (
+        routes.length &&
+        !this.errors.length &&
+        !routes.some(({ status, renderValid }) => status === 'error' && !renderValid)
+      )
+        replaceEvidence(this.project, verdict);
+      return verdict;
+    } finally {
+      await this.unlock();
+    }
+  }
+
+  private async visit(unit: Unit, wanted?: (rung: Rung) => boolean): Promise<RungResult[]> {
+    const results: RungResult[] = [];
+    await unit.visit(async (planned) => {
+      if (!wanted && !this.settings.signal?.aborted) this.replaced.add(unit.base);
+      // A story that could not be planned may hold the rung that is wanted.
+      for (const one of planned.filter(
+        ({ rung, outcome }) =>
+          !wanted ||
+          wanted(rung) ||
+          (outcome && rung.id === unit.base && planned.length === 1 && wanted({ ...rung, id: '' })),
+      )) {
+        if (this.settings.signal?.aborted) return void this.replaced.delete(unit.base);
+        const result = await this.resultOf(one, unit);
+        if (!this.settings.signal?.aborted) results.push(this.record(result));
+      }
+    });
+    return results;
+  }
+
+  private async resultOf(planned: Planned, unit: Unit): Promise<RungResult> {
+    const { rung } = planned;
+    try {
+      this.claim(rung.id, unit);
+      if (planned.outcome) return this.decided(rung, planned.outcome);
+      return await takeRung(this.project, rung, planned.camera, {
+        previous: this.previous.get(rung.id),
+        repeat: this.settings.repeat,
+      });
+    } catch (error) {
+      debug('%s: %O', rung.id, error);
+      return resultWithout(rung, runError(problemOf(error)));
+    }
+  }
+
+  /** Ids that differ only in case would share files on macOS and Windows. */
+  private claim(id: string, unit: Unit): void {
+    const key = id.toLowerCase();
+    const clash = this.owners.has(key) && (this.owners.get(key) !== unit || !this.fresh.has(id));
+    const problem = clash
+      ? new GateError('duplicate-id', `two rungs have the id "${id}", letter case aside. Rename one of them.`)
+      : this.owners.size >= LIMITS.rungs &&
+        new GateError(
+          'too-large',
+          `there are more than ${LIMITS.rungs} rungs. Use fewer modes, or split the Storybook.`,
+        );
+    if (!problem) return void this.owners.set(key, unit);
+    if (!this.errors.some(({ text }) => text === problem.message)) this.errors.push(problemOf(problem));
+    throw problem;
+  }
+
+  private decided(rung: Rung, outcome: Outcome): RungResult {
+    return { ...resultWithout(rung, outcome), images: new RungFolder(this.project, rung.id).saveImages({}) };
+  }
+
+  private record(result: RungResult): RungResult {
+    const stamped = { ...result, snapshot: this.snapshotKey };
+    this.fresh.set(result.id, stamped);
+    this.settings.onResult?.(stamped);
+    return stamped;
+  }
+
+  /** This run's results, and those of earlier runs whose rungs still exist and were not redone. */
+  private results(): RungResult[] {
+    const bases = new Set(this.catalogue.units.map(({ base }) => base));
+    const exists = ({ base, source }: RungResult): boolean =>
+      bases.has(base) || (source === 'story' && !this.catalogue.knowsStories);
+    const planned = new Set([...this.fresh.values()].map(({ base }) => base));
+    // A result under the bare id of a story that now has modes stood in for a plan that had failed.
+    const isStandIn = ({ id, base, renderValid, viewport }: RungResult): boolean =>
+      id === base && !renderValid && !viewport && planned.has(base);
+    const kept = this.settings.shard
+      ? []
+      : [...this.previous.values()].filter(
+          (rung) => !this.fresh.has(rung.id) && !this.replaced.has(rung.base) && exists(rung) && !isStandIn(rung),
+        );
+    return [...kept, ...this.fresh.values()];
+  }
+
+  private withUnknownParts(rungs: RungResult[]): RungResult[] {
+    if (!this.catalogue.knowsStories) return rungs;
+    const { units } = this.catalogue;
+    const known = new Set([...rungs.map(({ id }) => id), ...units.flatMap(({ base, story }) => [base, story ?? base])]);
+    const mayExist = (id: string): boolean =>
+      known.has(id) || units.some(({ base }) => id.startsWith(`${base}--`) && !this.replaced.has(base));
+    return rungs.map((rung) => {
+      const unknown = rung.builtFrom.filter((id) => !mayExist(id)).map((id) => `"${id}".${suggest(id, [...known])}`);
+      return { ...rung, unknownParts: unknown.length ? unknown : undefined };
+    });
+  }
+}

@@ -1,0 +1,75 @@
+export interface Nameable {
+  id: string;
+  /** The story's title, such as `Forms/Button`; for a route or a native screen, its id. */
+  title: string;
+  name: string;
+  mode?: string;
+  state?: string;
+  /** Its mode need not be named. */
+  firstMode: boolean;
+}
+
+export interface NameMatch {
+  file: string;
+  ids: string[];
+}
+
+/** Words that say nothing: Figma names every variant property, and a story only what is special. */
+const FILLER = new Set(['default', 'rest', 'enabled']);
+
+const wordsOf = (text: string): string[] =>
+  text
+    .normalize('NFKD')
+    .replace(/\p{Diacritic}/gu, '')
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .toLowerCase()
+    .match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? [];
+
+/** Two keys for a name: its words in any order, and its letters without any breaks. */
+function keysOf(...parts: (string | undefined)[]): string[] {
+  const words = parts.flatMap((part) => wordsOf(part ?? '')).filter((word) => !FILLER.has(word));
+  return [words.toSorted().join(' '), words.join('')];
+}
+
+/** Of `Size=Large, Disabled=True, Icon=False`, keeps `Large Disabled`. */
+function variantWords(layer: string): string {
+  return layer
+    .split(',')
+    .map((part) => {
+      const [property = '', value] = part.split('=').map((side) => side.trim());
+      return value === undefined || /^(true|yes|on)$/i.test(value)
+        ? property
+        : /^(false|no|off|none)$/i.test(value)
+          ? ''
+          : value;
+    })
+    .join(' ');
+}
+
+export const withoutScale = (file: string): string => file.replace(/\.\w+$/, '').replace(/@[\d.]+x$/i, '');
+
+/** For each file, given as a path with slashes, the rungs that its name can mean. */
+export function matchNames(files: string[], rungs: Nameable[]): NameMatch[] {
+  const componentOf = ({ title }: Nameable): string => title.split('/').at(-1) ?? title;
+  const byName = new Map<string, Set<Nameable>>();
+  for (const rung of rungs)
+    for (const mode of rung.firstMode ? [rung.mode, undefined] : [rung.mode])
+      for (const prefix of [undefined, componentOf(rung), rung.title])
+        for (const key of keysOf(prefix, rung.name, mode, rung.state))
+          byName.set(key, (byName.get(key) ?? new Set<Nameable>()).add(rung));
+  const squashed = (text: string): string => wordsOf(text).join('');
+  const components = new Set(rungs.map((rung) => squashed(componentOf(rung))));
+
+  return files.map((file) => {
+    const [layer = '', ...folders] = withoutScale(file).split('/').reverse();
+    const exact = rungs.filter(({ id }) => id === layer);
+    const named = [...new Set(keysOf(variantWords(layer)).flatMap((key) => [...(byName.get(key) ?? [])]))];
+    // A folder that names a component rules out all others; further folders only break ties.
+    const component = folders.map(squashed).find((folder) => components.has(folder));
+    const fitting = component ? named.filter((rung) => squashed(componentOf(rung)) === component) : named;
+    const depth = ({ title }: Nameable): number =>
+      title.split('/').filter((segment) => folders.map(squashed).includes(squashed(segment))).length;
+    const best = fitting.filter((rung) => depth(rung) === Math.max(...fitting.map(depth)));
+    return { file, ids: (exact.length ? exact : best).map(({ id }) => id) };
+  });
+}

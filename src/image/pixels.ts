@@ -1,0 +1,80 @@
+import type { Rgb } from '../model/colour';
+import { area, bottom, boxOf, fromEdges, intersect, right, type Box, type Size } from '../model/geometry';
+
+/** Opaque sRGB, three bytes to a pixel. */
+export interface Pixels extends Size {
+  data: Buffer;
+}
+
+export const filled = ({ width, height }: Size, colour: Rgb): Pixels => ({
+  width,
+  height,
+  data: Buffer.alloc(width * height * 3, Uint8Array.from(colour)),
+});
+
+export function colourAt({ data, width }: Pixels, x: number, y: number): Rgb {
+  const at = (y * width + x) * 3;
+  return [data[at] ?? 0, data[at + 1] ?? 0, data[at + 2] ?? 0];
+}
+
+export const sameSize = (a: Size, b: Size): boolean => a.width === b.width && a.height === b.height;
+
+export const rowOf = ({ data, width }: Pixels, y: number): Buffer => data.subarray(y * width * 3, (y + 1) * width * 3);
+
+/** Where `box` reaches beyond the image, the result is `padding`. */
+export function crop(image: Pixels, box: Box, padding: Rgb): Pixels {
+  if (!box.x && !box.y && sameSize(box, image)) return image;
+  const result = filled(box, padding);
+  const shared = intersect(box, boxOf(image));
+  if (area(shared))
+    for (let y = shared.y; y < bottom(shared); y++)
+      rowOf(image, y).copy(rowOf(result, y - box.y), (shared.x - box.x) * 3, shared.x * 3, right(shared) * 3);
+  return result;
+}
+
+/** The box around every pixel that is not `background`. */
+export function inkBox(image: Pixels, background: Rgb): Box | undefined {
+  const blank = filled({ width: image.width, height: 1 }, background).data;
+  let [left, top, toX, toY] = [blank.length, -1, 0, 0];
+  for (let y = 0; y < image.height; y++) {
+    const row = rowOf(image, y);
+    if (row.equals(blank)) continue;
+    if (top < 0) top = y;
+    toY = y + 1;
+    for (let at = 0; at < left; at++) if (row[at] !== blank[at]) left = at;
+    for (let at = row.length; at > toX; at--) if (row[at - 1] !== blank[at - 1]) toX = at;
+  }
+  return top < 0 ? undefined : fromEdges(Math.floor(left / 3), top, Math.ceil(toX / 3), toY);
+}
+
+/** Calls `visit` for each pixel of `box`, which has whole coordinates, that lies in the image. */
+export function eachPixel(image: Size, box: Box, visit: (x: number, y: number) => void): void {
+  const shared = intersect(box, boxOf(image));
+  const [toX, toY] = [right(shared), bottom(shared)];
+  for (let y = shared.y; y < toY; y++) for (let x = shared.x; x < toX; x++) visit(x, y);
+}
+
+export const pack = ([red, green, blue]: Rgb): number => (red << 16) | (green << 8) | blue;
+export const unpack = (packed: number): Rgb => [(packed >> 16) & 255, (packed >> 8) & 255, packed & 255];
+
+export function mostCommon(counts: Map<number, number>): [value: number, count: number] {
+  let best: [number, number] = [0, 0];
+  for (const entry of counts) if (entry[1] > best[1]) best = entry;
+  return best;
+}
+
+export function commonColour(image: Pixels, box: Box): Rgb {
+  const counts = new Map<number, number>();
+  eachPixel(image, box, (x, y) => {
+    const colour = pack(colourAt(image, x, y));
+    counts.set(colour, (counts.get(colour) ?? 0) + 1);
+  });
+  return unpack(mostCommon(counts)[0]);
+}
+
+/** The sum of all differences between two images of one size. */
+export function totalDifference(a: Pixels, b: Pixels): number {
+  let total = 0;
+  for (let at = 0; at < a.data.length; at++) total += Math.abs((a.data[at] ?? 0) - (b.data[at] ?? 0));
+  return total;
+}

@@ -1,0 +1,54 @@
+import sharp, { type Sharp } from 'sharp';
+import type { Rgb } from '../model/colour';
+import { GateError } from '../model/errors';
+import { area, formatSize, type Size } from '../model/geometry';
+import { LIMITS } from '../model/limits';
+import { sameSize, type Pixels } from './pixels';
+
+// No image is read twice, and the cores are shared with the browser.
+sharp.cache(false);
+sharp.concurrency(1);
+
+export const PNG_SIGNATURE = Buffer.from([0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a]);
+/** The signature and the IHDR chunk. */
+export const PNG_HEADER_BYTES = 33;
+
+export const isPng = (bytes: Buffer): boolean =>
+  bytes.length > PNG_HEADER_BYTES && bytes.subarray(0, 8).equals(PNG_SIGNATURE);
+
+export const sizeOfPng = (png: Buffer): Size => ({ width: png.readUInt32BE(16), height: png.readUInt32BE(20) });
+
+export function checkPixelLimit(size: Size, what: string, step: string): void {
+  if (area(size) > LIMITS.pixels)
+    throw new GateError('too-large', `${what} is ${formatSize(size)} px, over the limit of 100 megapixels. ${step}`);
+}
+
+// A damaged colour profile is only a warning, and leaves the pixels usable.
+const open = (png: Buffer): Sharp => sharp(png, { failOn: 'error', limitInputPixels: LIMITS.pixels });
+const fromPixels = ({ data, width, height }: Pixels): Sharp =>
+  sharp(data, { raw: { width, height, channels: 3 }, limitInputPixels: false });
+
+async function toPixels(image: Sharp): Promise<Pixels> {
+  const { data, info } = await image.raw({ depth: 'uchar' }).toBuffer({ resolveWithObject: true });
+  return { data, width: info.width, height: info.height };
+}
+
+/** Any PNG as sRGB, with its transparency flattened onto `backdrop`. */
+export function decode(png: Buffer, [r, g, b]: Rgb = [255, 255, 255]): Promise<Pixels> {
+  return toPixels(open(png).pipelineColourspace('srgb').flatten({ background: { r, g, b } }).toColourspace('srgb'));
+}
+
+/** The pixels with their transparency, which are the same however the file was encoded. */
+export const decodeWithAlpha = (png: Buffer): Promise<Buffer> =>
+  open(png).pipelineColourspace('srgb').ensureAlpha().raw({ depth: 'uchar' }).toBuffer();
+
+export const densityOf = async (png: Buffer): Promise<number | undefined> => (await open(png).metadata()).density;
+
+export const encode = (image: Pixels): Promise<Buffer> => fromPixels(image).png().toBuffer();
+
+export async function resize(image: Pixels, size: Size): Promise<Pixels> {
+  // Lanczos would ring, and a ring is a colour that neither image has.
+  return sameSize(image, size)
+    ? image
+    : toPixels(fromPixels(image).resize(size.width, size.height, { fit: 'fill', kernel: 'cubic' }));
+}

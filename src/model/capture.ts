@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { system } from './config';
+import type { Problem } from './errors';
+import { box, framing, point, rungSchema } from './rung';
+import { finding, type Finding } from './verdict';
+
+export const elementFacts = z.object({
+  /** Index of the parent in the same list, or -1. */
+  parent: z.int(),
+  name: z.string(),
+  text: z.string().optional(),
+  box,
+  styles: z.record(z.string(), z.string()),
+  /** Custom properties whose value here differs from the parent's. */
+  tokens: z.record(z.string(), z.string()).optional(),
+});
+
+export const textLine = z.object({ box, fontSize: z.number() });
+
+/** All that is known about a capture beside its pixels. Boxes are on the page, in CSS pixels. */
+export const captureFacts = z.object({
+  framing,
+  origin: point,
+  system,
+  browser: z.string(),
+  /** The page's colour, and the one behind the component. */
+  background: z.string(),
+  backdrop: z.string(),
+  fillsScreen: z.boolean(),
+  masks: z.array(box),
+  lines: z.array(textLine),
+  findings: z.array(finding),
+  fallbackFonts: z.array(z.string()),
+  /** Set when no cut of the page has the export's size. */
+  misfit: z.object({ width: z.number(), height: z.number(), sameShape: z.boolean() }).optional(),
+  elements: z.array(elementFacts).optional(),
+});
+
+export const storedCapture = z.object({
+  version: z.literal(1),
+  rung: rungSchema,
+  hash: z.string(),
+  at: z.string(),
+  facts: captureFacts,
+});
+
+export type Framing = z.infer<typeof framing>;
+export type ElementFacts = z.infer<typeof elementFacts>;
+export type TextLine = z.infer<typeof textLine>;
+export type CaptureFacts = z.infer<typeof captureFacts>;
+export type StoredCapture = z.infer<typeof storedCapture>;
+
+export interface Shot {
+  png: Buffer;
+  facts: CaptureFacts;
+}
+
+/** A fatal render may still have an image, which helps to see what went wrong. */
+export type Capture = (Shot & { fatal?: undefined }) | { fatal: Problem; png?: Buffer; findings: Finding[] };

@@ -1,0 +1,7 @@
+export const LIMITS = {
+  fileBytes: 1024 * 1024,
+  rungs: 50_000,
+  actions: 16,
+  selector: 256,
+  pixels: 100_000_000,
+} as const;

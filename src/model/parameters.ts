@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { LIMITS } from './limits';
+
+export const name = z.string().min(1);
+export const selector = z.string().min(1).max(LIMITS.selector);
+export const isoTime = z.union(
+  [z.iso.datetime({ offset: true, local: true }), z.iso.date()],
+  'expected an ISO time, such as 2026-03-01T09:30:00Z',
+);
+export const colorScheme = z.enum(['light', 'dark']);
+
+export const action = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.enum(['click', 'hover', 'focus', 'wait-for-selector']), selector }),
+  z.strictObject({
+    type: z.literal('press'),
+    selector: selector.optional(),
+    key: z.enum(['Enter', 'Escape', 'Space', 'Tab', 'ArrowUp', 'ArrowDown', 'ArrowLeft', 'ArrowRight']),
+  }),
+]);
+export const actions = z.array(action).max(LIMITS.actions);
+
+const level = z.enum(['off', 'warn', 'error']).optional();
+export const invariantLevels = z.strictObject({
+  'contrast-aa': level,
+  overlap: level,
+  'row-misalign': level,
+  'shadow-clipped': level,
+  'rogue-slab': level,
+  'monochrome-surface': level,
+  'fake-theme': level,
+});
+
+/** What a story's parameters, a declared rung and a route can all set. */
+export const rungOptions = z.strictObject({
+  ref: z
+    .union([name, z.record(name, name)])
+    .optional()
+    .describe('The export: a path from the project root or a Figma link, or a map of those by mode or state'),
+  hint: z.boolean().optional().describe('The ref was drawn by a third-party renderer: it is shown, and cannot gate'),
+  kind: z
+    .enum(['text', 'opaque'])
+    .optional()
+    .describe('Picks the ratio limit for an export. Default: text if the capture shows any'),
+  threshold: z.number().min(0).max(1).optional().describe('Overrides the ratio limit'),
+  level: name.optional().describe('atom, molecule, organism, screen…'),
+  builtFrom: z.array(name).optional().describe('Ids of the rungs that this one is made of'),
+  mask: z
+    .union([selector, z.array(selector)])
+    .optional()
+    .describe('Selectors to leave out of the comparison'),
+  crop: selector.optional().describe('A selector to crop to'),
+  now: isoTime.optional().describe('The date that the page sees'),
+  width: z.number().positive().max(16384).optional().describe('CSS pixels to lay a block component out in'),
+  allowBlank: z.boolean().optional().describe('Painting nothing is a valid render'),
+  invariants: invariantLevels.optional(),
+});
+
+export const storyParameters = rungOptions.extend({
+  modes: z.record(name, z.record(z.string(), z.unknown())).optional(),
+  states: z.record(name, actions).optional(),
+  skip: z.boolean().optional(),
+});
+
+export type Action = z.infer<typeof action>;
+export type InvariantLevels = z.infer<typeof invariantLevels>;
+export type InvariantRule = keyof InvariantLevels;
+export type RungOptions = z.infer<typeof rungOptions>;
+export type StoryParameters = z.infer<typeof storyParameters>;

@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { invariantLevels, type RungOptions } from './parameters';
+
+export const size = z.object({ width: z.number(), height: z.number() });
+export const point = z.object({ x: z.number(), y: z.number() });
+export const box = point.extend(size.shape);
+
+/** How an image is cut from the page. A baseline stores it, so that later captures are cut the same way. */
+export const framing = z.object({
+  rule: z.enum(['paint', 'box', 'extent', 'ink', 'page']),
+  scale: z.number().positive(),
+  /** The width that a block component was laid out in, to match its export. */
+  width: z.number().optional(),
+  /** How up to one CSS pixel of rounding was absorbed: what to add to the area that is cut, and to the final size. */
+  fit: z.object({ cut: box, size }).optional(),
+});
+
+/** Who a rung is: the part of its plan that is repeated in the verdict. */
+export const rungIdentity = z.object({
+  id: z.string(),
+  source: z.enum(['story', 'route', 'native']),
+  story: z.string().nullable(),
+  base: z.string().describe('The id without its mode and state'),
+  level: z.string().nullable(),
+  mode: z.string().optional().describe('For a route, the viewport'),
+  state: z.string().optional(),
+  builtFrom: z.array(z.string()),
+  viewport: size.optional(),
+  colorScheme: z.string().optional(),
+  theme: z.string().optional(),
+  importPath: z.string().optional(),
+  files: z.array(z.string()).optional(),
+  figmaUrl: z.string().optional(),
+});
+
+/** How a rung's image is judged. */
+export const rungRules = z.object({
+  ref: z.string().optional(),
+  hint: z.boolean().optional(),
+  kind: z.enum(['text', 'opaque']).optional(),
+  threshold: z.number().optional(),
+  allowBlank: z.boolean().optional(),
+  invariants: invariantLevels.optional(),
+});
+
+export const rungSchema = rungIdentity.extend({ rules: rungRules });
+export type RungIdentity = z.infer<typeof rungIdentity>;
+export type Rung = z.infer<typeof rungSchema>;
+
+export const DEFAULT_VIEWPORT = { width: 1280, height: 720 } as const;
+
+export const rungId = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join('--');
+
+export const isLink = (ref: string): boolean => /^(https?:\/\/|(www\.)?figma\.com\/)/i.test(ref.trim());
+
+/** The part of a plan that follows from options alone, whatever the source. */
+export function planFrom(
+  options: RungOptions,
+  ref: string | undefined,
+): Pick<Rung, 'level' | 'builtFrom' | 'rules' | 'figmaUrl'> {
+  const { hint, kind, threshold, allowBlank, invariants } = options;
+  return {
+    level: options.level ?? null,
+    builtFrom: options.builtFrom ?? [],
+    figmaUrl: ref && isLink(ref) ? ref : undefined,
+    rules: { ref, hint, kind, threshold, allowBlank, invariants },
+  };
+}
+
+export function identityOf({ rules: _rules, ...identity }: Rung): RungIdentity {
+  return identity;
+}
+
+/** A rung about which only the id is known, because its plan could not be made. */
+export const bareRung = (id: string, source: Rung['source']): Rung => ({
+  id,
+  base: id,
+  source,
+  story: source === 'story' ? id : null,
+  level: null,
+  builtFrom: [],
+  rules: {},
+});

@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { elementFacts } from './capture';
+import { framing, point } from './rung';
+
+const version = z.literal(1, 'written by a later release; upgrade storybook-addon-design-gate');
+
+/** The record beside a baseline or a divergence. */
+export const signOff = z.object({
+  version,
+  id: z.string(),
+  reason: z.string(),
+  by: z.string(),
+  at: z.string(),
+  browser: z.string(),
+  framing,
+  origin: point,
+  background: z.string(),
+  masked: z.boolean(),
+  /** The export's pixels at the time, or null if there was none. */
+  exportHash: z.string().nullable(),
+});
+
+export const storedStyles = z.object({ version, elements: z.array(elementFacts) });
+
+export const designValues = z.object({
+  name: z.string(),
+  fill: z.string().optional(),
+  radius: z.number().optional(),
+  padding: z.array(z.number()).optional(),
+  gap: z.number().optional(),
+  texts: z.array(
+    z.object({
+      text: z.string(),
+      color: z.string().optional(),
+      family: z.string().optional(),
+      size: z.number().optional(),
+      weight: z.number().optional(),
+      lineHeight: z.number().optional(),
+    }),
+  ),
+});
+
+/** The record beside an export that was synced from Figma. */
+export const syncRecord = z.object({
+  version,
+  file: z.string(),
+  node: z.string(),
+  fileVersion: z.string(),
+  scale: z.number(),
+  width: z.number(),
+  height: z.number(),
+  syncedAt: z.string(),
+  values: designValues,
+});
+
+export type SignOff = z.infer<typeof signOff>;
+export type DesignValues = z.infer<typeof designValues>;
+export type SyncRecord = z.infer<typeof syncRecord>;

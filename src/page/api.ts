@@ -1,0 +1,82 @@
+import { changeCount, ignoreActivityIn, lastChange, watchActivity } from './activity';
+import { undoAll } from './dom/undo';
+import { firstFatal, watchFaults } from './faults';
+import { occlusionOf } from './invariants/occlusion';
+import { measure, useSelectors } from './measure';
+import { layOutAt } from './measure/component';
+import { scrollStops, scrollTo, step } from './settle';
+import { stabilisers } from './stabilisers';
+import { describeStory } from './storybook/describe';
+import { connect } from './storybook/preview';
+import { listenToStorybook, renderPhase, renderStory, unmountStory } from './storybook/render';
+import { rememberPristinePage, type Residue } from './storybook/residue';
+import { clock } from './time/clock';
+import { installTime } from './time/install';
+
+/** Above this, stories have leaked enough that the page is worth replacing. */
+const MAX_HEAP = 200 * 2 ** 20;
+
+let resetPage: (() => Residue) | undefined;
+
+export interface InstallOptions {
+  epoch: number;
+  /** The top page is a Storybook, where time starts with each story and not with the document. */
+  storybook: boolean;
+}
+
+/** All that the engine can ask of a page. Each method takes one argument; arguments and results are JSON. */
+export const api = {
+  install({ epoch, storybook }: InstallOptions): void {
+    installTime(epoch);
+    watchActivity();
+    watchFaults();
+    for (const stabiliser of stabilisers) stabiliser.install?.();
+    if (!storybook || window !== window.top) clock.start();
+    if (!storybook) clock.setLive(false);
+  },
+
+  async bootStorybook(): Promise<void> {
+    listenToStorybook((await connect()).channel);
+    resetPage = rememberPristinePage();
+  },
+
+  /** Unmounts the story and resets what it changed. */
+  async releaseStory(): Promise<Residue> {
+    const loops = clock.hasLoops();
+    undoAll();
+    ignoreActivityIn([]);
+    await unmountStory();
+    const residue = resetPage?.() ?? { styled: true, spent: true };
+    const heap = (performance as { memory?: { usedJSHeapSize: number } }).memory?.usedJSHeapSize ?? 0;
+    return { ...residue, spent: residue.spent || loops || heap > MAX_HEAP };
+  },
+
+  /** Lets timers run while a request is open only if a service worker may be waiting for one of them. */
+  awaitNetwork: (): void => clock.setLive(!!navigator.serviceWorker?.controller),
+  /** Clears what outlives a navigation and is not in the browser's storage. */
+  forgetSession(): void {
+    sessionStorage.clear();
+    window.name = '';
+  },
+  resumeTime: (): void => clock.resume(),
+  beforeInput: (): void => clock.nudge(),
+  status: () => ({ changes: changeCount(), lastChange: lastChange(), fatal: firstFatal() }),
+  describeStory,
+  renderStory,
+  renderPhase,
+  step,
+  scrollStops,
+  scrollTo,
+  useSelectors,
+  layOutAt,
+  measure,
+  occlusionOf,
+};
+
+export type PageApi = typeof api;
+
+declare global {
+  interface Window {
+    __designGate: PageApi;
+  }
+}

@@ -1,0 +1,3 @@
+import { api } from './api';
+
+Object.defineProperty(window, '__designGate', { value: api });

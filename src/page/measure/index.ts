@@ -1,0 +1,100 @@
+import type { ElementFacts, TextLine } from '../../model/capture';
+import { area, bottom, fromEdges, intersect, right, union, type Box } from '../../model/geometry';
+import { changeCount, ignoreActivityIn } from '../activity';
+import { queryAll } from '../dom/tree';
+import { restyle } from '../dom/undo';
+import { checkInvariants, type InvariantOptions, type InvariantReport } from '../invariants';
+import { colourBehind, pageColour } from './colours';
+import { findComponent } from './component';
+import { readElements } from './elements';
+import { fallbackFonts } from './fonts';
+import { drawnExtent, paintBounds } from './paint';
+import { lineBoxes, readScene, subtree, visibleBox, type Part } from './scene';
+
+export interface MeasureOptions extends InvariantOptions {
+  mask: string[];
+  crop?: string;
+  /** Find the component, as a comparison with an export needs. */
+  component: boolean;
+  /** Also read what only the critic needs. */
+  detail: boolean;
+}
+
+export interface Measurement extends InvariantReport {
+  page: Box;
+  viewport: Box;
+  bounds: Box;
+  /** The component, or the element that `crop` names. */
+  subject?: { box: Box; extent: Box; backdrop: string };
+  background: string;
+  masks: Box[];
+  lines: TextLine[];
+  fallbackFonts: string[];
+  elements?: ElementFacts[];
+  changes: number;
+}
+
+/** Returns the selectors that are not valid CSS. */
+export function useSelectors({ mask, crop }: { mask: string[]; crop?: string }): string[] {
+  const invalid = [...mask, ...(crop ? [crop] : [])].filter((selector) => {
+    try {
+      return !document.createDocumentFragment().querySelectorAll(selector);
+    } catch {
+      return true;
+    }
+  });
+  ignoreActivityIn(invalid.length ? [] : mask);
+  return invalid;
+}
+
+function subjectOf(parts: Part[]): Measurement['subject'] {
+  const box = union(parts.map((part) => part.box));
+  if (!box || !parts[0]) return undefined;
+  const drawn = parts
+    .flatMap(subtree)
+    .flatMap((part) => (part.element instanceof SVGElement && part.element.ownerSVGElement ? [] : [drawnExtent(part)]));
+  return { box, extent: union([box, ...drawn]) ?? box, backdrop: colourBehind(parts[0].element) };
+}
+
+function contentBox({ box, style, clip }: Part): Box {
+  const inset = (side: 'Top' | 'Right' | 'Bottom' | 'Left'): number =>
+    parseFloat(style[`border${side}Width`]) + parseFloat(style[`padding${side}`]);
+  return intersect(
+    fromEdges(box.x + inset('Left'), box.y + inset('Top'), right(box) - inset('Right'), bottom(box) - inset('Bottom')),
+    clip,
+  );
+}
+
+function linesOf(part: Part): TextLine[] {
+  const field =
+    part.visible &&
+    part.element.matches('textarea, select, input:not([type=checkbox], [type=radio], [type=range], [type=color])');
+  const boxes = field ? [contentBox(part)] : lineBoxes(part);
+  return boxes.map((box) => ({ box, fontSize: parseFloat(part.style.fontSize) }));
+}
+
+export function measure(options: MeasureOptions): Measurement {
+  const maskedElements = new Set(options.mask.flatMap((selector) => queryAll(selector)));
+  // Transparent where it stands, so that what is drawn over it stays in the picture.
+  for (const element of maskedElements) restyle(element, { transition: 'none', opacity: '0' });
+
+  const scene = readScene();
+  const masked = scene.parts.filter(({ element }) => maskedElements.has(element));
+  const { crop } = options;
+  const cropped = crop
+    ? scene.parts.filter(({ element, box }) => area(box) > 0 && element.matches(crop)).slice(0, 1)
+    : undefined;
+  return {
+    page: scene.page,
+    viewport: scene.viewport,
+    bounds: paintBounds(scene),
+    subject: subjectOf(cropped ?? (options.component ? findComponent(scene) : [])),
+    background: pageColour(),
+    masks: masked.map(visibleBox).filter(area),
+    lines: scene.parts.flatMap(linesOf),
+    fallbackFonts: options.detail ? fallbackFonts(scene.parts) : [],
+    elements: options.detail ? readElements(scene, masked) : undefined,
+    ...checkInvariants(scene, options),
+    changes: changeCount(),
+  };
+}

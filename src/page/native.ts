@@ -1,0 +1,50 @@
+/** The browser's own timing, kept from before the page's clock is replaced. */
+export const native = {
+  Date,
+  now: performance.now.bind(performance),
+  setTimeout: window.setTimeout.bind(window),
+  setInterval: window.setInterval.bind(window),
+  clearTimeout: window.clearTimeout.bind(window),
+  requestAnimationFrame: window.requestAnimationFrame.bind(window),
+  cancelAnimationFrame: window.cancelAnimationFrame.bind(window),
+};
+
+const channel = new MessageChannel();
+const waiting: (() => void)[] = [];
+channel.port1.onmessage = () => waiting.shift()?.();
+
+/** Lets the tasks that are already queued run, such as a framework's scheduled render. */
+export const nextTask = (): Promise<void> =>
+  new Promise((done) => {
+    waiting.push(done);
+    channel.port2.postMessage(0);
+  });
+
+/** Waits until a real frame has delivered its observers and animation events. */
+export async function nextFrame(): Promise<void> {
+  await new Promise<unknown>((done) => {
+    native.requestAnimationFrame(done);
+    // An iframe that is hidden or off screen gets no frames.
+    if (window !== window.top) native.setTimeout(done, 50);
+  });
+  await nextTask();
+}
+
+type Method = (this: unknown, ...args: unknown[]) => unknown;
+
+/** Calls `listener` after each call of a built-in method, leaving the method's behaviour as it is. */
+export function afterCall<Owner extends object>(
+  owner: Owner | undefined,
+  key: keyof Owner,
+  listener: (result: unknown, self: unknown) => void,
+): void {
+  const original = owner?.[key];
+  if (!owner || typeof original !== 'function') return;
+  owner[key] = new Proxy(original as Method, {
+    apply(target, self: unknown, args: unknown[]) {
+      const result = Reflect.apply(target, self, args);
+      listener(result, self);
+      return result;
+    },
+  }) as Owner[keyof Owner];
+}

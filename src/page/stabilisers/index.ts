@@ -1,0 +1,20 @@
+import { animations } from './animations';
+import { backgroundWork } from './background-work';
+import { caret } from './caret';
+import { fonts } from './fonts';
+import { images } from './images';
+import { observers } from './observers';
+import { svgAnimations } from './svg-animations';
+import type { Stabiliser } from './types';
+import { videos } from './videos';
+
+export const stabilisers: Stabiliser[] = [
+  caret,
+  images,
+  fonts,
+  animations,
+  svgAnimations,
+  videos,
+  backgroundWork,
+  observers,
+];

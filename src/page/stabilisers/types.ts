@@ -1,0 +1,11 @@
+/** One source of flake. */
+export interface Stabiliser {
+  /** Runs once, before any script of the page. */
+  install?(): void;
+  /** Brings its part of the page to rest. Returns true if that takes a real frame to have its effect. */
+  apply?(): boolean | void;
+  /** What it is still waiting for. */
+  pending?(): string[];
+  /** Its waits are for requests, so they end when the engine gives up on those. */
+  network?: boolean;
+}

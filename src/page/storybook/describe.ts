@@ -1,0 +1,65 @@
+import { textOf } from '../faults';
+import { clock } from '../time/clock';
+import { reseed } from '../time/install';
+import { connect, globalsOf, type Globals } from './preview';
+
+export interface StoryDescription {
+  designGate?: unknown;
+  chromatic?: unknown;
+  viewport?: unknown;
+  /** Only the links of `parameters.design`, which can also hold an access token. */
+  designLinks: { url: string; name?: string }[];
+  storyGlobals: Globals;
+  initialGlobals: Globals;
+  allowedGlobals: string[];
+}
+
+function figmaLinks(design: unknown): StoryDescription['designLinks'] {
+  return [design].flat().flatMap((entry) => {
+    const { type, url, name } = Object(entry) as Record<string, unknown>;
+    return typeof url === 'string' && /fig(ma|spec)/.test(String(type))
+      ? [{ url, name: typeof name === 'string' ? name : undefined }]
+      : [];
+  });
+}
+
+/** Globals can hold anything, cycles included; plans only compare plain values. */
+function plain(globals: Globals): Globals {
+  return Object.fromEntries(
+    Object.entries(globals).map(([key, value]) => {
+      try {
+        return [key, JSON.parse(JSON.stringify(value ?? null)) as unknown];
+      } catch {
+        return [key, String(value)];
+      }
+    }),
+  );
+}
+
+/** Loads a story's file, without rendering it. */
+export async function describeStory({
+  storyId,
+  epoch,
+}: {
+  storyId: string;
+  epoch: number;
+}): Promise<StoryDescription | { error: string }> {
+  const { preview } = await connect();
+  clock.epoch = epoch;
+  reseed();
+  try {
+    const { parameters, storyGlobals = {} } = await preview.loadStory({ storyId });
+    const { initialGlobals, allowedGlobalNames } = globalsOf(preview);
+    return {
+      designGate: parameters.designGate,
+      chromatic: parameters.chromatic,
+      viewport: parameters.viewport,
+      designLinks: figmaLinks(parameters.design),
+      storyGlobals: plain(storyGlobals),
+      initialGlobals: plain(initialGlobals),
+      allowedGlobals: [...allowedGlobalNames],
+    };
+  } catch (error) {
+    return { error: textOf(error) };
+  }
+}

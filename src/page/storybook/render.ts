@@ -1,0 +1,81 @@
+import { reportFatal, resetFaults, textOf } from '../faults';
+import { clock } from '../time/clock';
+import { reseed } from '../time/install';
+import { connect, globalsOf, type Channel, type Globals } from './preview';
+
+let phase = 'idle';
+let played: (() => void) | undefined;
+let changedGlobals: string[] = [];
+
+export const renderPhase = (): string => phase;
+export const isRenderPending = (): boolean => phase === 'completing' || phase === 'afterEach';
+
+const FAILURES = {
+  storyThrewException: ['story-threw', 'the story threw'],
+  storyErrored: ['story-threw', 'the story could not be rendered'],
+  playFunctionThrewException: ['play-failed', 'the play function failed'],
+  storyMissing: ['story-missing', 'Storybook cannot find the story'],
+} as const;
+
+export function listenToStorybook(channel: Channel): void {
+  // A failed play function still finishes with the status "success", so only these events can be trusted.
+  for (const [event, [code, what]] of Object.entries(FAILURES))
+    channel.on(event, (error: unknown) => {
+      if (!played) return;
+      reportFatal(code, `${what}: ${textOf(error).replace(/\.$/, '')}. Open it in Storybook and fix it.`);
+      played();
+    });
+  // A story can change globals itself, and those must be put back too.
+  channel.on('updateGlobals', ({ globals }: { globals: Globals }) => changedGlobals.push(...Object.keys(globals)));
+  channel.on('storyRenderPhaseChanged', ({ newPhase }: { newPhase: string }) => {
+    if (!played) return;
+    phase = newPhase;
+    // Started only now, so that the timer of Storybook's own spinner cannot move the story's time.
+    if (phase === 'loading' && !clock.running) {
+      clock.start();
+      reseed();
+    }
+    if (phase === 'playing') clock.nudge();
+    // What is left is Storybook's wait for animations, which settling cuts short.
+    if (phase === 'completing' || phase === 'completed') {
+      clock.setLive(false);
+      played();
+    }
+  });
+}
+
+/** Resolves when the story has rendered and played, or failed to. */
+export async function renderStory({
+  storyId,
+  globals,
+  epoch,
+}: {
+  storyId: string;
+  globals: Globals;
+  epoch: number;
+}): Promise<void> {
+  const { preview, channel } = await connect();
+  const { initialGlobals, allowedGlobalNames } = globalsOf(preview);
+  clock.epoch = epoch;
+  const { parameters } = await preview.loadStory({ storyId });
+  resetFaults({ ignoreUncaught: !!(Object(parameters.test) as Globals).dangerouslyIgnoreUnhandledErrors });
+
+  // The a11y addon would run axe after every render, for nobody.
+  const quiet = allowedGlobalNames.has('a11y') ? { a11y: { ...(initialGlobals.a11y as object), manual: true } } : {};
+  const next = { ...Object.fromEntries(changedGlobals.map((key) => [key, initialGlobals[key]])), ...quiet, ...globals };
+  changedGlobals = Object.keys(next);
+  if (changedGlobals.length) await preview.onUpdateGlobals({ globals: next });
+
+  await new Promise<void>((done) => {
+    played = done;
+    channel.emit('setCurrentStory', { storyId, viewMode: 'story' });
+  });
+}
+
+export async function unmountStory(): Promise<void> {
+  const { preview } = await connect();
+  played = undefined;
+  phase = 'idle';
+  clock.stop();
+  await preview.teardownRender(preview.currentRender);
+}

@@ -1,0 +1,42 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { dirname, isAbsolute, relative, sep } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { GateError } from '../model/errors';
+import { realPath, type Project } from './project';
+
+export function isInside(folder: string, path: string): boolean {
+  const steps = relative(folder, path);
+  return steps.split(sep)[0] !== '..' && !isAbsolute(steps);
+}
+
+export function readable(project: Project, file: string): string {
+  if (isInside(project.repository, realPath(file))) return file;
+  throw new GateError(
+    'out-of-bounds',
+    `${file} leads outside the repository. Move the file into design-ref/ and refer to it there.`,
+  );
+}
+
+export function writable(project: Project, path: string): string {
+  const real = realPath(path);
+  if (real === project.verdictFile || isInside(project.output, real) || isInside(project.references, real)) return path;
+  throw new GateError(
+    'out-of-bounds',
+    `${path} leads to ${real}, outside the output and design-ref folders. Remove the symbolic link on that path.`,
+  );
+}
+
+/** Writes whole or not at all, and only inside the project's own folders. */
+export function store(project: Project, file: string, content: string | Buffer): void {
+  mkdirSync(dirname(writable(project, file)), { recursive: true });
+  // Outputs can be made again, so only references are worth the wait for the disk.
+  writeFileAtomic.sync(file, content, { fsync: isInside(project.references, file) });
+}
+
+export const storeJson = (project: Project, file: string, value: unknown): void =>
+  store(project, file, `${JSON.stringify(value, null, 2)}\n`);
+
+export function discard(project: Project, path: string): void {
+  writable(project, dirname(path));
+  rmSync(path, { force: true, recursive: true });
+}

@@ -1,0 +1,77 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { storedCapture, type StoredCapture } from '../model/capture';
+import { GateError } from '../model/errors';
+import type { Note, RungResult } from '../model/verdict';
+import { discard, store } from '../project/bounds';
+import { digest, fileNameOf } from '../project/names';
+import { posixPath, type Project } from '../project/project';
+import { readCache } from '../project/read';
+
+const IMAGES = ['candidate', 'reference', 'diff'] as const;
+const personalNotes = z.object({ hash: z.string(), notes: z.array(z.string()) });
+
+/** The output files of one rung. */
+export class RungFolder {
+  readonly path: string;
+
+  constructor(
+    private readonly project: Project,
+    private readonly id: string,
+    images = project.images,
+  ) {
+    this.path = join(images, fileNameOf(id));
+  }
+
+  file(name: string): string {
+    return join(this.path, name);
+  }
+
+  /** Writes the images that there are and removes the others, so that an old diff never sits beside a new capture. */
+  saveImages(images: Partial<Record<(typeof IMAGES)[number], Buffer>>): RungResult['images'] {
+    const paths: RungResult['images'] = {};
+    for (const name of IMAGES) {
+      const [file, png] = [this.file(`${name}.png`), images[name]];
+      if (png) {
+        store(this.project, file, png);
+        paths[name] = posixPath(this.project.output, file);
+      } else if (existsSync(file)) discard(this.project, file);
+    }
+    return paths;
+  }
+
+  saveCapture(capture: StoredCapture): void {
+    store(this.project, this.file('capture.json'), JSON.stringify(capture));
+  }
+
+  /** Whether the files of `result` are still as it left them. */
+  holds({ images, capture }: RungResult): boolean {
+    const present =
+      existsSync(this.file('capture.json')) &&
+      Object.keys(images).every((name) => existsSync(this.file(`${name}.png`)));
+    return present && !!images.candidate && digest(readFileSync(this.file('candidate.png'))) === capture?.hash;
+  }
+
+  /** The capture that `result` was made from. */
+  readCapture(result: RungResult): StoredCapture & { png: Buffer } {
+    const stored = this.holds(result) ? readCache(this.file('capture.json'), storedCapture) : undefined;
+    if (!stored || stored.hash !== result.capture?.hash)
+      throw new GateError('no-capture', `the capture of ${this.id} is gone or has been replaced. Run it again first.`);
+    return { ...stored, png: readFileSync(this.file('candidate.png')) };
+  }
+
+  /** A person's notes last as long as the image that they are about. */
+  readNotes(hash: string): Note[] {
+    const stored = readCache(this.file('notes.json'), personalNotes);
+    return stored?.hash === hash ? stored.notes.map((text) => ({ text, by: 'person' })) : [];
+  }
+
+  addNote(hash: string, text: string): void {
+    store(
+      this.project,
+      this.file('notes.json'),
+      JSON.stringify({ hash, notes: [...this.readNotes(hash).map((note) => note.text), text] }),
+    );
+  }
+}

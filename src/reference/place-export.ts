@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { decodeWithAlpha } from '../image/png';
+import { GateError } from '../model/errors';
+import { isLink, type Rung } from '../model/rung';
+import { discard, isInside, store } from '../project/bounds';
+import { posixPath, type Project } from '../project/project';
+import { checkPng, decoding } from './image-file';
+import { EXPORT_SUFFIXES, namedExportFile } from './paths';
+import { scaleInName } from './pick';
+
+/** Where an export of this file name must go for the rung to use it. */
+export function exportDestination(project: Project, { id, rules: { ref } }: Rung, name: string): string {
+  const scale = scaleInName(name);
+  if (!ref) return namedExportFile(project, id, EXPORT_SUFFIXES.find((suffix) => suffix === `@${scale}x`) ?? '');
+  const file = resolve(project.root, ref.trim().replaceAll('\\', '/'));
+  if (isLink(ref) || !isInside(project.references, file))
+    throw new GateError('ref-wins', `${id} takes its export from ${ref}. Replace that, or remove the ref.`);
+  if (scale && (scaleInName(ref) ?? scale) !== scale)
+    throw new GateError(
+      'ref-wins',
+      `${name} is at ${scale}x, and the ref of ${id} is ${ref}. Export at that scale, or change the ref.`,
+    );
+  return file;
+}
+
+/** Makes a PNG the rung's export, and returns its path from the project root. */
+export async function placeExport(project: Project, rung: Rung, name: string, png: Buffer): Promise<string> {
+  await decoding(name, decodeWithAlpha(checkPng(png, name)));
+  const destination = exportDestination(project, rung, name);
+  store(project, destination, png);
+  // The same design at another scale would be found first.
+  const others = rung.rules.ref ? [] : EXPORT_SUFFIXES.map((suffix) => namedExportFile(project, rung.id, suffix));
+  for (const other of others) if (other !== destination && existsSync(other)) discard(project, other);
+  return posixPath(project.root, destination);
+}

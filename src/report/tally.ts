@@ -1,0 +1,68 @@
+import { codeOf } from '../model/errors';
+import type { RungResult, Verdict } from '../model/verdict';
+import { formatRatio, shellWord } from '../model/words';
+
+export interface Tally {
+  passed: number;
+  failed: number;
+  errors: number;
+  blocked: number;
+  unreferenced: number;
+  stale: number;
+  compared: number;
+}
+
+export function tally(rungs: RungResult[]): Tally {
+  const where = (test: (rung: RungResult) => unknown): number => rungs.filter(test).length;
+  return {
+    passed: where(({ status }) => status === 'pass'),
+    failed: where(({ status }) => status === 'fail'),
+    errors: where(({ status }) => status === 'error'),
+    blocked: where(({ blockedBy }) => blockedBy),
+    unreferenced: where(({ status, blockedBy }) => status === 'skipped' && !blockedBy),
+    stale: where(({ stale }) => stale),
+    compared: where(({ reference, diffRatio }) => diffRatio !== null && reference?.kind !== 'hint'),
+  };
+}
+
+export function summarise(rungs: RungResult[]): string {
+  const { passed, failed, errors, blocked, unreferenced, stale } = tally(rungs);
+  const others = [
+    [errors, errors === 1 ? 'error' : 'errors'],
+    [blocked, 'blocked'],
+    [unreferenced, 'without a reference'],
+    [stale, 'stale'],
+  ] as const;
+  return [
+    `${passed} passed`,
+    `${failed} failed`,
+    ...others.flatMap(([amount, what]) => (amount ? [`${amount} ${what}`] : [])),
+  ].join(', ');
+}
+
+export const NOTHING_COMPARED =
+  'NOTHING WAS COMPARED: no rung has a reference. Add exports to design-ref/, or run `design-gate accept --all --reason "first baselines"`.';
+
+export const comparedNothing = ({ rungs }: Verdict): boolean =>
+  tally(rungs).compared === 0 && tally(rungs).unreferenced > 0;
+
+const RANK = { error: 0, fail: 1, skipped: 2, pass: 3 } as const;
+
+export const worstFirst = (rungs: RungResult[]): RungResult[] =>
+  rungs.toSorted((a, b) => RANK[a.status] - RANK[b.status]);
+
+export function ratioText({ diffRatio, threshold, thresholdOverridden }: RungResult): string | undefined {
+  return diffRatio === null
+    ? undefined
+    : `${formatRatio(diffRatio)} / ${threshold}${thresholdOverridden ? ' (overridden)' : ''}`;
+}
+
+export const isDifference = ({ reason }: Pick<RungResult, 'reason'>): boolean =>
+  ['ratio', 'regions', 'size', 'background'].includes(codeOf(reason));
+
+/** What to do about a difference. Other failures carry their next step in their reason. */
+export function nextStep(rung: RungResult): string | undefined {
+  if (!isDifference(rung)) return undefined;
+  const command = rung.reference?.kind === 'export' ? 'diverge' : 'accept';
+  return `Fix the UI; or, if the change is intended: design-gate ${command} ${shellWord(rung.id)} --reason "…"`;
+}

@@ -1,0 +1,89 @@
+import { join, relative } from 'node:path';
+import colours from 'picocolors';
+import type { RungResult, Verdict } from '../model/verdict';
+import { listSome } from '../model/words';
+import { printable } from './escape';
+import { comparedNothing, nextStep, NOTHING_COMPARED, ratioText, summarise, worstFirst } from './tally';
+
+const MAX_WARNINGS = 12;
+
+/** Where the images are, so that their paths can be shown from the working folder. */
+export interface Place {
+  output: string;
+  cwd: string;
+}
+
+const indent = (text: string): string => printable(text).replace(/^/gm, '  ');
+
+/** All that a person needs about one rung that did not pass, as plain text. */
+export function describeFailure(rung: RungResult, { output, cwd }: Place): string {
+  const ratio = ratioText(rung);
+  const images = (['reference', 'candidate', 'diff'] as const).flatMap((name) => {
+    const path = rung.images[name];
+    return path ? [`${name.padEnd(9)}  ${relative(cwd, join(output, path))}`] : [];
+  });
+  const findings = rung.findings
+    .filter(({ text }) => !rung.reason.includes(text))
+    .map(({ rule, text }) => `! ${rule}: ${text}`);
+  const lines = [
+    rung.reason,
+    ratio && `diffRatio / threshold: ${ratio}`,
+    ...rung.notes.map(({ text }) => `• ${text}`),
+    ...findings,
+    ...images,
+    nextStep(rung),
+  ];
+  return indent(lines.filter(Boolean).join('\n'));
+}
+
+/** Rungs that fail for one and the same reason, such as a missing browser, are listed together. */
+function failures(rungs: RungResult[], place: Place): string[] {
+  const groups = new Map<string, RungResult[]>();
+  for (const rung of worstFirst(rungs.filter(({ pass }) => pass === false))) {
+    const key = rung.images.candidate ? rung.id : rung.reason;
+    groups.set(key, [...(groups.get(key) ?? []), rung]);
+  }
+  return [...groups.values()].flatMap((group) => {
+    const [rung] = group;
+    const label = colours.red(colours.bold(rung?.status === 'error' ? 'ERROR' : 'FAIL'));
+    return rung
+      ? [
+          `${label} ${printable(listSome(group.map(({ id }) => id)))}${rung.stale ? colours.dim(' (stale)') : ''}\n${describeFailure(rung, place)}\n`,
+        ]
+      : [];
+  });
+}
+
+function remarks(rungs: RungResult[]): string[] {
+  const lines = rungs
+    .filter(({ pass }) => pass !== false)
+    .flatMap(({ id, findings, notes, blockedBy, reason }) => [
+      ...(blockedBy ? [`${colours.dim('SKIP')} ${printable(`${id}  ${reason}`)}`] : []),
+      ...findings.map(({ rule, text }) => `${colours.yellow('WARN')} ${printable(`${id}  ${rule}: ${text}`)}`),
+      ...(reason ? [] : notes).map(({ text }) => `${colours.dim('NOTE')} ${printable(`${id}  ${text}`)}`),
+    ]);
+  const more =
+    lines.length > MAX_WARNINGS ? [colours.dim(`… and ${lines.length - MAX_WARNINGS} more in the verdict`)] : [];
+  return lines.length ? [...lines.slice(0, MAX_WARNINGS), ...more, ''] : [];
+}
+
+export function summaryLine(verdict: Verdict): string {
+  const { overall, waiver, rungs } = verdict;
+  const paint = overall === 'pass' ? colours.green : colours.red;
+  return waiver
+    ? `${colours.yellow(colours.bold(waiver.status))} ${printable(waiver.reason)}`
+    : `${paint(colours.bold(overall.toUpperCase()))} ${summarise(rungs)}`;
+}
+
+/** The failures with cause and next step, then the warnings of the rungs in `taken`, then a summary. */
+export function terminalReport(verdict: Verdict, place: Place, taken?: Set<string>): string {
+  return [
+    ...(verdict.waiver ? [] : failures(verdict.rungs, place)),
+    ...remarks(verdict.rungs.filter(({ id }) => !taken || taken.has(id))),
+    ...verdict.errors.map(
+      ({ code, text }) => `${colours.red(colours.bold('ERROR'))} ${printable(`${code}: ${text}`)}\n`,
+    ),
+    ...(comparedNothing(verdict) ? [colours.yellow(colours.bold(NOTHING_COMPARED))] : []),
+    summaryLine(verdict),
+  ].join('\n');
+}
