@@ -1,23 +1,64 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { defineConfig, type Options } from 'tsup';
+import manifest from './package.json';
 
 rmSync('dist', { recursive: true, force: true });
 
-const esm: Options = { format: 'esm', treeshake: true, splitting: true };
-const standalone: Options = { format: 'iife', platform: 'browser', target: 'es2022', minify: true, outExtension: () => ({ js: '.js' }) };
+const { managerEntries, previewEntries, nodeEntries } = manifest.bundler;
+const named = (files: string[]): Record<string, string> =>
+  Object.fromEntries(files.map((file) => [file.replace(/^.*\/|\.\w+$/g, ''), file]));
+
+/** Reads `./x.css?inline` as text, as Vite does for the panel's stories. */
+const inlineCss: NonNullable<Options['esbuildPlugins']>[number] = {
+  name: 'inline-css',
+  setup(build) {
+    build.onResolve({ filter: /\.css\?inline$/ }, ({ path, resolveDir }) => ({
+      path,
+      namespace: 'inline-css',
+      pluginData: resolve(resolveDir, path.replace('?inline', '')),
+    }));
+    build.onLoad({ filter: /./, namespace: 'inline-css' }, ({ pluginData }) => ({
+      contents: readFileSync(pluginData as string),
+      loader: 'text',
+    }));
+  },
+};
+
+// Storybook's manager supplies React and the icons.
+const esm: Options = {
+  format: 'esm',
+  treeshake: true,
+  splitting: true,
+  external: ['react', 'react-dom', '@storybook/icons'],
+  esbuildPlugins: [inlineCss],
+};
+const browser: Options = { platform: 'browser', target: 'es2022' };
 
 export default defineConfig([
+  { ...esm, ...browser, entry: named(managerEntries), noExternal: ['zod', 'fastest-levenshtein'], minify: true },
+  { ...esm, ...browser, entry: named(previewEntries), dts: true },
   {
     ...esm,
     platform: 'node',
     target: 'node20.19',
     entry: {
+      ...named(nodeEntries),
       cli: 'src/cli/main.ts',
       jest: 'src/test-runner/jest-config.ts',
       'jest-reporter': 'src/test-runner/reporter.ts',
-      'write-schemas': 'src/setup/write-schemas.ts',
       'test-runner': 'src/test-runner/hook.ts',
+      'write-schemas': 'src/setup/write-schemas.ts',
     },
+    dts: { entry: { jest: 'src/test-runner/jest-config.ts', 'test-runner': 'src/test-runner/hook.ts' } },
   },
-  { ...standalone, entry: { page: 'src/page/entry.ts' } },
+  {
+    ...browser,
+    format: 'iife',
+    entry: { page: 'src/page/entry.ts', report: 'addon/report/main.tsx' },
+    outExtension: () => ({ js: '.js' }),
+    define: { 'process.env.NODE_ENV': '"production"' },
+    esbuildPlugins: [inlineCss],
+    minify: true,
+  },
 ]);

@@ -144,6 +144,7 @@ async function develop(
       backdrop,
       misfit,
       findings,
+      anchor: measured.anchor,
       system: tab.renderer.system,
       browser: tab.renderer.version,
       background: measured.background,

@@ -148,6 +148,7 @@ export async function judge(
       scale: facts.framing.scale,
       crop: facts.framing.rule,
       origin: facts.origin,
+      anchor: facts.anchor,
       background: facts.background,
       browser: facts.browser,
     },

@@ -14,6 +14,8 @@ import { readChanges, shardOf, toPattern, unitsChanged, type ChangeSet, type Pat
 export interface GateOptions extends CatalogueOptions, Omit<RunSettings, 'importers'> {
   patterns?: string[];
   route?: string;
+  /** Leaves out the other sources of rungs. */
+  only?: Unit['source'];
   /** The git ref to compare with. */
   changed?: string;
   taskText?: string;
@@ -71,7 +73,9 @@ async function takeSelection(
   narrow: (units: Unit[]) => Unit[],
 ): Promise<void> {
   const patterns = (options.patterns ?? []).map(toPattern);
-  const all = await candidates(catalogue, patterns, options.route);
+  const all = (await candidates(catalogue, patterns, options.route)).filter(
+    ({ source }) => source === (options.only ?? source),
+  );
   if (!all.length)
     throw new GateError(
       'no-match',

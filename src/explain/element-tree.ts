@@ -24,7 +24,7 @@ const allText = (node: ElementNode): string[] => [...(node.text ? [node.text] : 
 export function nameOf(node: ElementNode): string {
   if (/[.#[]/.test(node.name)) return node.name;
   let named = node.parent;
-  while (named && !/[.#[]/.test(named.name)) named = named.parent;
+  while (named && (!/[.#[]/.test(named.name) || named.name === 'div#storybook-root')) named = named.parent;
   return named ? `${named.name} ${node.name}` : node.name;
 }
 

@@ -131,13 +131,10 @@ export class PixelCritic {
           element.node.styles[name]?.includes(found),
       );
       if (!property || replacedShare(this.images, element.box, change.found) < 0.6) continue;
-      const behind = commonColour(this.images.candidate, grow(element.box, Math.ceil(element.box.height / 2)));
+      // Where a stroke or a glyph lies on what was background, its shape has changed and not its colour.
       if (
-        property !== 'background-color' &&
-        !property.startsWith('border') &&
-        distance(change.wanted, behind) <= 2 &&
-        change.share > 0.5 &&
-        !/fill/.test(property)
+        /^(color|stroke)/.test(property) &&
+        distance(change.wanted, commonColour(this.images.reference, grow(region, 2))) <= 2
       )
         return undefined;
       return this.recolour(
@@ -191,9 +188,28 @@ export class PixelCritic {
     const place = `${formatSize(inCss)} px at ${Math.round(inCss.x)},${Math.round(inCss.y)}`;
     if (!change) return this.remark(element, `differs in ${place}`, region);
     const [wanted, found] = [toHex(change.wanted), toHex(change.found)];
-    const surround = toHex(commonColour(this.images.candidate, grow(region, Math.max(region.width, region.height))));
-    if (found === surround && wanted !== surround && area(region) < area(element?.box ?? region) / 2)
-      return this.remark(element, `lacks something ${wanted} that the reference has, ${place}`, region);
-    return this.remark(element, `colour ${wanted} → ${found} in ${place}`, region);
+    const { text, styles = {} } = element?.node ?? {};
+    if (text)
+      return this.remark(element, `the text is drawn differently in ${place}: check its font file and weight`, region);
+    const [paperBefore, paperNow] = [this.images.reference, this.images.candidate].map((image) =>
+      toHex(commonColour(image, grow(region, Math.max(region.width, region.height) >> 1))),
+    );
+    if (paperBefore !== paperNow || (found !== paperNow && wanted !== paperNow))
+      return this.remark(element, `colour ${wanted} → ${found} in ${place}`, region);
+    const lacks = found === paperNow;
+    const whole = element && area(region) > area(element.box) / 2;
+    if (whole && styles.stroke)
+      return this.remark(
+        element,
+        `its stroke (${styles['stroke-width'] ?? '1px'}) is ${lacks ? 'thinner' : 'thicker'} than the reference's`,
+        region,
+      );
+    return this.remark(
+      element,
+      lacks
+        ? `lacks something ${wanted} that the reference has, ${place}`
+        : `has something ${found} that the reference has not, ${place}`,
+      region,
+    );
   }
 }

@@ -21,6 +21,7 @@ export const textLine = z.object({ box, fontSize: z.number() });
 export const captureFacts = z.object({
   framing,
   origin: point,
+  anchor: point.optional(),
   system,
   browser: z.string(),
   /** The page's colour, and the one behind the component. */

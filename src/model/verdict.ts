@@ -43,6 +43,7 @@ export const rungResult = rungIdentity.extend({
       hash: z.string(),
       scale: z.number(),
       origin: point.describe('Where on the page its top left corner lies, in CSS pixels'),
+      anchor: point.optional().describe('Where on the page the component starts'),
       background: z.string(),
       crop: framing.shape.rule,
       browser: z.string(),

@@ -3,7 +3,7 @@ import { undoAll } from './dom/undo';
 import { firstFatal, watchFaults } from './faults';
 import { occlusionOf } from './invariants/occlusion';
 import { measure, useSelectors } from './measure';
-import { layOutAt } from './measure/component';
+import { layOutAt } from './measure/lay-out';
 import { scrollStops, scrollTo, step } from './settle';
 import { stabilisers } from './stabilisers';
 import { describeStory } from './storybook/describe';

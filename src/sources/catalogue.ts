@@ -58,6 +58,13 @@ export class Catalogue {
     }));
   }
 
+  /** Closes Storybook's pages and forgets its stories, keeping the browser. */
+  async forgetStories(): Promise<void> {
+    const { opened } = this;
+    this.opening = this.opened = undefined;
+    await opened?.close();
+  }
+
   async all(): Promise<Unit[]> {
     if (this.hasStorybook) await this.storybook();
     return this.units;

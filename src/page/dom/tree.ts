@@ -1,4 +1,4 @@
-import { afterCall } from '../native';
+import { afterCall } from '../after-call';
 
 const shadowOf = new WeakMap<Element, ShadowRoot>();
 const shadows = new Set<WeakRef<ShadowRoot>>();
@@ -13,13 +13,14 @@ export function watchShadowRoots(found: (root: ShadowRoot) => void): void {
 }
 
 function remember(root: ShadowRoot): void {
+  if (shadowOf.has(root.host)) return;
   shadowOf.set(root.host, root);
   shadows.add(new WeakRef(root));
 }
 
 export function shadowRootOf(element: Element): ShadowRoot | undefined {
   // A declarative root never passes through attachShadow.
-  if (element.shadowRoot && !shadowOf.has(element)) remember(element.shadowRoot);
+  if (element.shadowRoot) remember(element.shadowRoot);
   return shadowOf.get(element);
 }
 

@@ -1,11 +1,11 @@
 import type { ElementFacts, TextLine } from '../../model/capture';
-import { area, bottom, fromEdges, intersect, right, union, type Box } from '../../model/geometry';
+import { area, bottom, fromEdges, intersect, right, union, type Box, type Point } from '../../model/geometry';
 import { changeCount, ignoreActivityIn } from '../activity';
 import { queryAll } from '../dom/tree';
 import { restyle } from '../dom/undo';
 import { checkInvariants, type InvariantOptions, type InvariantReport } from '../invariants';
 import { colourBehind, pageColour } from './colours';
-import { findComponent } from './component';
+import { findComponent } from './find-component';
 import { readElements } from './elements';
 import { fallbackFonts } from './fonts';
 import { drawnExtent, paintBounds } from './paint';
@@ -26,6 +26,8 @@ export interface Measurement extends InvariantReport {
   bounds: Box;
   /** The component, or the element that `crop` names. */
   subject?: { box: Box; extent: Box; backdrop: string };
+  /** Where the component starts, by which a design can be laid over the live story. */
+  anchor?: Point;
   background: string;
   masks: Box[];
   lines: TextLine[];
@@ -80,6 +82,7 @@ export function measure(options: MeasureOptions): Measurement {
 
   const scene = readScene();
   const masked = scene.parts.filter(({ element }) => maskedElements.has(element));
+  const component = findComponent(scene);
   const { crop } = options;
   const cropped = crop
     ? scene.parts.filter(({ element, box }) => area(box) > 0 && element.matches(crop)).slice(0, 1)
@@ -88,7 +91,8 @@ export function measure(options: MeasureOptions): Measurement {
     page: scene.page,
     viewport: scene.viewport,
     bounds: paintBounds(scene),
-    subject: subjectOf(cropped ?? (options.component ? findComponent(scene) : [])),
+    subject: subjectOf(cropped ?? (options.component ? component : [])),
+    anchor: component[0] && { x: component[0].box.x, y: component[0].box.y },
     background: pageColour(),
     masks: masked.map(visibleBox).filter(area),
     lines: scene.parts.flatMap(linesOf),

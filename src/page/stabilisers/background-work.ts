@@ -1,4 +1,5 @@
-import { afterCall, native } from '../native';
+import { afterCall } from '../after-call';
+import { native } from '../native';
 import type { Stabiliser } from './types';
 
 /** A worker need not answer, and a stream need not end. */

@@ -1,5 +1,5 @@
 import { changeCount } from '../activity';
-import { afterCall } from '../native';
+import { afterCall } from '../after-call';
 import type { Stabiliser } from './types';
 
 let observed = 0;

@@ -1,33 +1,31 @@
 import { queryAll } from '../dom/tree';
 import type { Stabiliser } from './types';
 
-const ended = new WeakSet<Element>();
+const placed = new WeakSet<Element>();
 
-function finalValue(animation: Element): string | undefined {
-  const value =
-    animation
-      .getAttribute('values')
-      ?.split(';')
-      .filter((part) => part.trim())
-      .at(-1) ?? animation.getAttribute('to');
-  if (!value) return undefined;
-  return animation.localName === 'animateTransform'
-    ? `${animation.getAttribute('type') ?? 'translate'}(${value})`
-    : value.trim();
+/** The first value of an endless animation, or the last of one that keeps it. */
+function restingValue(animation: Element): string | undefined {
+  const attribute = (name: string): string => animation.getAttribute(name) ?? '';
+  if (/indefinite|click|mouse|focus/.test(attribute('begin'))) return undefined;
+  const values = attribute('values')
+    .split(';')
+    .map((value) => value.trim())
+    .filter(Boolean);
+  const endless = [attribute('repeatCount'), attribute('repeatDur')].includes('indefinite');
+  const lasts = attribute('fill') === 'freeze' || (animation.localName === 'set' && !attribute('dur'));
+  const value = endless ? (values[0] ?? attribute('from')) : lasts && (values.at(-1) ?? attribute('to'));
+  if (!value || attribute('additive') === 'sum') return undefined;
+  return animation.localName === 'animateTransform' ? `${attribute('type') || 'translate'}(${value})` : value;
 }
 
-/** The browser flag that stops GIFs also keeps SMIL from starting, so those that would end on a value are given it. */
+/** The browser flag that stops GIFs also keeps SMIL from starting, so each animation is given its resting value. */
 export const svgAnimations: Stabiliser = {
   apply() {
     for (const animation of queryAll<SVGAnimationElement>('animate, animateTransform, set')) {
-      const attribute = (name: string): string => animation.getAttribute(name) ?? '';
-      const lasts = attribute('fill') === 'freeze' || (animation.localName === 'set' && !attribute('dur'));
-      const endless = [attribute('repeatCount'), attribute('repeatDur')].includes('indefinite');
-      const needsInput = /indefinite|click|mouse|focus/.test(attribute('begin'));
-      const value = finalValue(animation);
-      if (ended.has(animation) || !lasts || endless || needsInput || !value || !attribute('attributeName')) continue;
-      ended.add(animation);
-      animation.targetElement?.setAttribute(attribute('attributeName'), value);
+      if (placed.has(animation)) continue;
+      placed.add(animation);
+      const [name, value] = [animation.getAttribute('attributeName'), restingValue(animation)];
+      if (name && value) animation.targetElement?.setAttribute(name, value);
     }
   },
 };

@@ -1,4 +1,4 @@
-import { afterCall } from '../native';
+import { afterCall } from '../after-call';
 
 const OWN_NODES = '#storybook-root, #storybook-docs, .sb-wrapper';
 

@@ -1,33 +1,7 @@
-import { area } from '../../model/geometry';
 import { restyle } from '../dom/undo';
-import { colourBehind, hexOf, over } from './colours';
-import { drawnExtent, isDecorated, paints } from './paint';
-import { lineBoxes, readScene, subtree, type Part, type Scene } from './scene';
-
-const storyRoot = (): HTMLElement => document.getElementById('storybook-root') ?? document.body;
-
-const showsAnything = (part: Part): boolean =>
-  subtree(part).some((inner) => lineBoxes(inner).length > 0 || (area(inner.box) > 1 && paints(inner)));
-
-function isWrapper(part: Part): boolean {
-  const behind = colourBehind(part.element);
-  return !part.texts.length && !isDecorated(part) && over(hexOf(part.style.backgroundColor), behind) === behind;
-}
-
-function descend(part: Part): Part {
-  const [only, ...others] = part.children.filter(showsAnything);
-  return only && !others.length && isWrapper(part) ? descend(only) : part;
-}
-
-/** The parts that a design of this story would show: one as a rule, several if the story has several roots. */
-export function findComponent({ parts, body }: Scene): Part[] {
-  const root = parts.find(({ element }) => element === storyRoot()) ?? body;
-  if (root.texts.length) return [root];
-  const inRoot = root.children.filter(showsAnything);
-  const tops = inRoot.length ? inRoot : body.children.filter(showsAnything);
-  const found = tops.length === 1 ? tops.map(descend) : tops;
-  return found.flatMap((part) => (area(part.box) ? [part] : part.children.filter(showsAnything)));
-}
+import { findComponent, storyRoot } from './find-component';
+import { drawnExtent } from './paint';
+import { readScene } from './scene';
 
 /** Lays the component out at `width`. Unless `always`, only if it would otherwise fill the page. Returns the width that it got. */
 export function layOutAt({

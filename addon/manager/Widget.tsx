@@ -1,0 +1,69 @@
+import { PlayHollowIcon, StopAltIcon } from '@storybook/icons';
+import React, { useEffect, useState, type ReactElement } from 'react';
+import { Button } from 'storybook/internal/components';
+import { experimental_getTestProviderStore, useStorybookApi } from 'storybook/manager-api';
+import { useTheme } from 'storybook/theming';
+import { messageOf } from '../../src/model/errors';
+import { ADDON_ID } from '../../src/model/panel';
+import { summarise } from '../../src/report/tally';
+import { describeActivity } from '../panel/Banners';
+import { openPanel } from './statuses';
+import { send, update, useGate } from './store';
+
+/** The gate's row in Storybook's test widget. */
+export function Widget(): ReactElement {
+  const { results, activity } = useGate();
+  const [error, setError] = useState<string>();
+  const api = useStorybookApi();
+  const theme = useTheme();
+  const rungs = results.state === 'ready' ? results.verdict.rungs : [];
+  const failing = rungs.filter(({ pass, story }) => pass === false && story);
+  const running = !!activity;
+
+  const runAll = (): void =>
+    void send({ type: 'run' }).then(
+      () => setError(undefined),
+      (failure: unknown) => setError(messageOf(failure)),
+    );
+  useEffect(() => experimental_getTestProviderStore(ADDON_ID).onRunAll(runAll), []);
+  useEffect(
+    () =>
+      experimental_getTestProviderStore(ADDON_ID).setState(
+        running ? 'test-provider-state:running' : 'test-provider-state:succeeded',
+      ),
+    [running],
+  );
+
+  const showNextFailure = (): void => {
+    const current = failing.findLastIndex(({ story }) => story === api.getCurrentStoryData()?.id);
+    const next = failing[(current + 1) % failing.length];
+    if (!next?.story) return;
+    update({ rungId: next.id });
+    api.selectStory(next.story);
+    openPanel(api);
+  };
+
+  return (
+    <div style={{ display: 'flex', alignItems: 'center', gap: 4, padding: '8px 0 8px 8px', fontSize: 12 }}>
+      <div style={{ flex: 1, minWidth: 0 }}>
+        <div style={{ fontWeight: 700 }}>Design Gate</div>
+        <div style={{ color: theme.textMutedColor }}>
+          {activity ? describeActivity(activity) : (error ?? (rungs.length ? summarise(rungs) : 'Not run yet'))}
+        </div>
+      </div>
+      {failing.length > 0 && (
+        <Button ariaLabel="Next design failure" variant="ghost" padding="small" onClick={showNextFailure}>
+          Next
+        </Button>
+      )}
+      <Button
+        ariaLabel={running ? 'Cancel Design Gate' : 'Run Design Gate'}
+        variant="ghost"
+        padding="small"
+        onClick={running ? () => void send({ type: 'cancel' }) : runAll}
+      >
+        {running ? <StopAltIcon /> : <PlayHollowIcon />}
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+import { CheckIcon, PlayHollowIcon, UploadIcon } from '@storybook/icons';
+import React, { useRef, type ReactElement } from 'react';
+import { Button } from 'storybook/internal/components';
+import { codeOf } from '../../src/model/errors';
+import type { RungResult } from '../../src/model/verdict';
+import { isDifference } from '../../src/report/tally';
+import type { Decision } from './Banners';
+
+interface ActionsProps {
+  rung?: RungResult;
+  busy: boolean;
+  onRun(all: boolean): void;
+  onDecide(decision: Decision): void;
+  onWithdraw(): void;
+  onFile(file: File): void;
+}
+
+export function Actions({ rung, busy, onRun, onDecide, onWithdraw, onFile }: ActionsProps): ReactElement {
+  const picker = useRef<HTMLInputElement>(null);
+  const code = codeOf(rung?.reason ?? '');
+  const differs = !!rung && (isDifference(rung) || code === 'reference-mismatch');
+  const button = { ariaLabel: false, disabled: busy } as const;
+  return (
+    <div className="dg-actions">
+      {rung?.renderValid && (differs || code === 'no-reference' || code === 'hint') && (
+        <Button {...button} variant="solid" onClick={() => onDecide('accept')}>
+          <CheckIcon aria-hidden />
+          Accept
+        </Button>
+      )}
+      {differs && rung.reference?.kind === 'export' && (
+        <Button {...button} onClick={() => onDecide('diverge')}>
+          Diverge
+        </Button>
+      )}
+      {code === 'diverged' && (
+        <Button {...button} onClick={onWithdraw}>
+          Withdraw
+        </Button>
+      )}
+      <Button {...button} variant={rung ? 'outline' : 'solid'} onClick={() => onRun(false)}>
+        <PlayHollowIcon aria-hidden />
+        Run story
+      </Button>
+      <Button {...button} onClick={() => onRun(true)}>
+        Run all
+      </Button>
+      <Button {...button} onClick={() => picker.current?.click()}>
+        <UploadIcon aria-hidden />
+        Set design
+      </Button>
+      <input
+        ref={picker}
+        hidden
+        type="file"
+        accept="image/png"
+        onChange={({ target }) => {
+          if (target.files?.[0]) onFile(target.files[0]);
+          target.value = '';
+        }}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,141 @@
+import React, { useState, type DragEvent, type ReactElement } from 'react';
+import { Badge, Button } from 'storybook/internal/components';
+import { messageOf } from '../../src/model/errors';
+import { MAX_UPLOAD_BYTES, type PanelRequest } from '../../src/model/panel';
+import { headlineOf, sentence, variantName } from '../viewer/wording';
+import { Actions } from './Actions';
+import { Banner, ReasonForm, Running, type Decision } from './Banners';
+import { Empty } from './Empty';
+import { StatusDot } from './Ladder';
+import { Result } from './Result';
+import { Control, Themed } from './Themed';
+import { rungsOf, shownRung, type PanelProps } from './types';
+
+/** What the user is in the middle of. `seen` is the image that was on screen when they began to sign it off. */
+type Exchange = { id: string; decision: Decision } & ({ stage: 'asking'; seen: string } | { stage: 'done' });
+
+function toBase64(file: File): Promise<string> {
+  if (file.size > MAX_UPLOAD_BYTES)
+    return Promise.reject(
+      new Error(`${file.name} is over 25 MB. Export it at a smaller scale, or copy it into design-ref/.`),
+    );
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(',')[1] ?? '');
+    reader.onerror = () => reject(new Error(`${file.name} could not be read. Drop one PNG file.`));
+    reader.readAsDataURL(file);
+  });
+}
+
+/** Give it the story's id as its key, so that nothing of one story is left over in the next. */
+export function Panel(props: PanelProps): ReactElement {
+  const { storyId, results, activity, send, onSelect, skipped } = props;
+  const [exchange, setExchange] = useState<Exchange>();
+  const [error, setError] = useState<string>();
+  const [dragging, setDragging] = useState(false);
+  const rungs = skipped ? [] : rungsOf(results, storyId);
+  const rung = shownRung(rungs, props.rungId);
+  const headline = rung && headlineOf(rung);
+  const open = exchange?.id === rung?.id ? exchange : undefined;
+
+  const ask = (request: PanelRequest | Promise<PanelRequest>, then?: Exchange): void => {
+    setError(undefined);
+    setExchange(undefined);
+    // Stay on this rung, even if it is no longer the one that fails.
+    if (rung) onSelect(rung);
+    Promise.resolve(request)
+      .then(send)
+      .then(
+        () => setExchange(then),
+        (failure: unknown) => setError(messageOf(failure)),
+      );
+  };
+  const setExport = (file: File): void =>
+    ask(toBase64(file).then((png) => ({ type: 'export', story: storyId, id: rung?.id, name: file.name, png })));
+  const canDrop = (event: DragEvent): boolean => !!send && !skipped && event.dataTransfer.types.includes('Files');
+
+  const actions = send && !skipped && results.state !== 'loading' && (
+    <Actions
+      rung={rung}
+      busy={!!activity}
+      onRun={(all) => ask({ type: 'run', story: all ? undefined : storyId })}
+      onDecide={(decision) =>
+        rung?.capture && setExchange({ stage: 'asking', id: rung.id, decision, seen: rung.capture.hash })
+      }
+      onWithdraw={() => rung && ask({ type: 'undo', decision: 'diverge', id: rung.id })}
+      onFile={setExport}
+    />
+  );
+  const runErrors = results.state === 'ready' && !activity ? results.verdict.errors.slice(0, 2) : [];
+
+  return (
+    <Themed
+      onDragOver={(event) => {
+        if (!canDrop(event)) return;
+        event.preventDefault();
+        setDragging(true);
+      }}
+      onDragLeave={() => setDragging(false)}
+      onDrop={(event) => {
+        if (!canDrop(event)) return;
+        event.preventDefault();
+        setDragging(false);
+        if (event.dataTransfer.files[0]) setExport(event.dataTransfer.files[0]);
+      }}
+    >
+      {dragging && <div className="dg-drop">Drop the PNG to make it the design of {rung?.id ?? 'this story'}</div>}
+      {headline && (
+        <div className="dg-header">
+          <Badge status={headline.tone}>{headline.label}</Badge>
+          <strong role="status">{headline.title}</strong>
+          {actions}
+        </div>
+      )}
+      {activity && <Running activity={activity} onCancel={() => void send?.({ type: 'cancel' })} />}
+      {error && <Banner tone="negative" text={sentence(error)} />}
+      {runErrors.map(({ code, text }) => (
+        <Banner key={code + text} tone="warning" text={sentence(text)} />
+      ))}
+      {rung?.stale && !activity && (
+        <Banner
+          tone="warning"
+          text={`This result is stale: a file that can affect the story has changed since. ${send ? 'Run the story again.' : 'It needs a new run.'}`}
+        />
+      )}
+      {open?.stage === 'asking' && (
+        <ReasonForm
+          key={open.decision}
+          decision={open.decision}
+          onCancel={() => setExchange(undefined)}
+          onSubmit={(reason) =>
+            ask(
+              { type: 'sign', decision: open.decision, id: open.id, seen: open.seen, reason },
+              { ...open, stage: 'done' },
+            )
+          }
+        />
+      )}
+      {open?.stage === 'done' && (
+        <Banner
+          tone="positive"
+          text={`${open.decision === 'accept' ? 'Accepted as the baseline' : 'Divergence recorded'}. Commit design-ref/ to share it.`}
+        >
+          <Button ariaLabel={false} onClick={() => ask({ type: 'undo', decision: open.decision, id: open.id })}>
+            Undo
+          </Button>
+        </Banner>
+      )}
+      {rungs.length > 1 && (
+        <div className="dg-variants" role="group" aria-label="Modes and states">
+          {rungs.map((variant) => (
+            <Control key={variant.id} pressed={variant === rung} onClick={() => onSelect(variant)}>
+              <StatusDot rung={variant} />
+              {variantName(variant)}
+            </Control>
+          ))}
+        </div>
+      )}
+      {rung ? <Result key={rung.id} {...props} rung={rung} /> : <Empty {...props}>{!activity && actions}</Empty>}
+    </Themed>
+  );
+}

@@ -1,0 +1,44 @@
+import React, { type CSSProperties, type HTMLAttributes, type ReactElement } from 'react';
+import { Button, ToggleButton } from 'storybook/internal/components';
+import { useTheme } from 'storybook/theming';
+import type { ControlProps } from '../viewer/Viewer';
+import viewerCss from '../viewer/viewer.css?inline';
+import panelCss from './panel.css?inline';
+
+/** Storybook's status colours are made for icons and fills; as text they need more contrast. */
+const TEXT_TONES = {
+  light: { positive: '#256b10', negative: '#b42318', warning: '#8a4b00', accent: '#0559b8' },
+  dark: { positive: '#86ce64', negative: '#ff8f7a', warning: '#ebb747', accent: '#6cb2ff' },
+};
+
+/** The panel's root, which hands Storybook's theme to the style sheets. */
+export function Themed({ children, ...attributes }: HTMLAttributes<HTMLDivElement>): ReactElement {
+  const theme = useTheme();
+  const colours = {
+    ...TEXT_TONES[theme.base === 'dark' ? 'dark' : 'light'],
+    text: theme.color.defaultText,
+    muted: theme.textMutedColor,
+    background: theme.background.content,
+    canvas: theme.base === 'dark' ? '#131415' : '#eef1f5',
+    border: theme.appBorderColor,
+    mono: theme.typography.fonts.mono,
+  };
+  const variables = Object.fromEntries(
+    Object.entries(colours).map(([name, value]) => [`--dg-${name}`, value]),
+  ) as CSSProperties;
+  return (
+    <div
+      {...attributes}
+      className="dg-root dg-panel"
+      style={{ ...variables, fontFamily: theme.typography.fonts.base, colorScheme: theme.base }}
+    >
+      <style>{viewerCss + panelCss}</style>
+      {children}
+    </div>
+  );
+}
+
+export function Control({ pressed, label, ...rest }: ControlProps): ReactElement {
+  const shared = { ...rest, variant: 'ghost', padding: 'small', ariaLabel: label ?? false } as const;
+  return pressed === undefined ? <Button {...shared} /> : <ToggleButton {...shared} pressed={pressed} />;
+}

@@ -1,0 +1,157 @@
+import React, { useMemo, useState, type ReactElement } from 'react';
+import type { Note, RungResult, Verdict } from '../../src/model/verdict';
+import { comparedNothing, NOTHING_COMPARED, summarise, worstFirst } from '../../src/report/tally';
+import { Details, Section } from '../viewer/Details';
+import { imageUrls } from '../viewer/images';
+import { Viewer, type ControlProps } from '../viewer/Viewer';
+import { formatTime, headlineOf, sentence } from '../viewer/wording';
+
+/** Rows are added this many at a time, which keeps thousands of rungs quick. */
+const PAGE = 200;
+
+const FILTERS: Record<string, (rung: RungResult) => boolean> = {
+  All: () => true,
+  Failing: ({ pass }) => pass === false,
+  Skipped: ({ pass }) => pass === null,
+  Passed: ({ pass }) => pass === true,
+  Findings: ({ findings }) => findings.length > 0,
+};
+
+const Control = ({ pressed, label, ...rest }: ControlProps): ReactElement => (
+  <button type="button" className="dg-control" aria-pressed={pressed} aria-label={label} {...rest} />
+);
+
+function Status({ rung }: { rung: RungResult }): ReactElement {
+  const { tone, label } = headlineOf(rung);
+  return (
+    <strong className={`dg-${tone === 'neutral' ? 'muted' : tone}`}>
+      {label}
+      {rung.stale && ', stale'}
+    </strong>
+  );
+}
+
+function RungView({ rung }: { rung: RungResult }): ReactElement {
+  const [chosen, setChosen] = useState<Note>();
+  const { title, detail, next } = headlineOf(rung);
+  const urls = imageUrls(rung, './');
+  return (
+    <>
+      <header>
+        <h2>{rung.id}</h2>
+        <Status rung={rung} />
+        <span>{title}</span>
+      </header>
+      <div className="dg-body">
+        {urls.candidate && (
+          <Viewer
+            urls={urls}
+            scale={rung.capture?.scale ?? 1}
+            highlight={chosen?.box}
+            Control={Control}
+            referenceName={rung.reference?.kind === 'baseline' ? 'Baseline' : 'Design'}
+          />
+        )}
+        <div className="dg-details" role="group" aria-label="Details" tabIndex={0}>
+          {(detail || next) && <p>{[detail, next].filter(Boolean).join(' ')}</p>}
+          <Details rung={rung} chosen={chosen} onChoose={setChosen}>
+            {rung.blockedBy && (
+              <Section title="Blocked by">
+                <p>{rung.blockedBy.join(', ')}</p>
+              </Section>
+            )}
+          </Details>
+        </div>
+      </div>
+    </>
+  );
+}
+
+export function Report({ verdict }: { verdict: Verdict }): ReactElement {
+  const [search, setSearch] = useState('');
+  const [filter, setFilter] = useState('All');
+  const [limit, setLimit] = useState(PAGE);
+  const [chosenId, setChosenId] = useState<string>();
+  const searchable = useMemo(
+    () =>
+      worstFirst(verdict.rungs).map((rung) => ({
+        rung,
+        text: [rung.id, rung.reason, ...[...rung.notes, ...rung.findings].map(({ text }) => text)]
+          .join(' ')
+          .toLowerCase(),
+      })),
+    [verdict],
+  );
+  const found = searchable.filter(({ text }) => text.includes(search.trim().toLowerCase())).map(({ rung }) => rung);
+  const listed = found.filter((rung) => FILTERS[filter]?.(rung));
+  const chosen = listed.find(({ id }) => id === chosenId) ?? listed[0];
+
+  return (
+    <div className="dg-root dg-report">
+      <header>
+        <h1>
+          Design Gate:{' '}
+          <span className={verdict.overall === 'pass' ? 'dg-positive' : 'dg-negative'}>
+            {verdict.waiver?.status ?? verdict.overall}
+          </span>
+        </h1>
+        <span>{summarise(verdict.rungs)}</span>
+        <span className="dg-muted">
+          {[formatTime(verdict.generatedAt), verdict.head?.slice(0, 8)].filter(Boolean).join(' · ')}
+        </span>
+        {comparedNothing(verdict) && <p className="dg-alert dg-warning">{NOTHING_COMPARED}</p>}
+        {verdict.errors.map(({ text }) => (
+          <p key={text} className="dg-alert dg-negative">
+            {sentence(text)}
+          </p>
+        ))}
+      </header>
+      <div className="dg-columns">
+        <nav aria-label="Rungs">
+          <input
+            type="search"
+            aria-label="Search"
+            placeholder="Search ids, reasons and notes"
+            value={search}
+            onChange={({ target }) => setSearch(target.value)}
+          />
+          <div className="dg-filters" role="group" aria-label="Filter">
+            {Object.entries(FILTERS).map(([name, test]) => (
+              <Control key={name} pressed={filter === name} onClick={() => setFilter(name)}>
+                {name} {found.filter(test).length}
+              </Control>
+            ))}
+          </div>
+          <ul>
+            {listed.slice(0, limit).map((rung) => (
+              <li key={rung.id}>
+                <button
+                  type="button"
+                  className="dg-row"
+                  aria-current={rung === chosen}
+                  onClick={() => setChosenId(rung.id)}
+                >
+                  <span>{rung.id}</span> <Status rung={rung} />
+                </button>
+              </li>
+            ))}
+            {listed.length > limit && (
+              <li>
+                <button type="button" className="dg-row dg-muted" onClick={() => setLimit(limit + PAGE)}>
+                  Show more ({listed.length - limit} left)
+                </button>
+              </li>
+            )}
+          </ul>
+        </nav>
+        <main>
+          {chosen ? (
+            <RungView key={chosen.id} rung={chosen} />
+          ) : (
+            <p className="dg-gone">No rung fits the search and the filter.</p>
+          )}
+        </main>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,153 @@
+import React, { type ReactElement, type ReactNode } from 'react';
+import type { Note, RungResult } from '../../src/model/verdict';
+import { formatRatio } from '../../src/model/words';
+import { formatTime, validityChecks } from './wording';
+
+export const Section = ({ title, children }: { title: string; children: ReactNode }): ReactElement => (
+  <div className="dg-section" role="group" aria-label={title}>
+    <p className="dg-heading">{title}</p>
+    {children}
+  </div>
+);
+
+/** Shows each hex colour in a text beside its swatch. */
+const WithSwatches = ({ text }: { text: string }): ReactElement => (
+  <>
+    {text.split(/(#[\da-f]{6}(?:[\da-f]{2})?\b)/).map((part, at) =>
+      at % 2 ? (
+        <span key={at} className="dg-colour">
+          <i className="dg-swatch" style={{ background: part }} />
+          {part}
+        </span>
+      ) : (
+        part
+      ),
+    )}
+  </>
+);
+
+function Ratio({ diffRatio, threshold, thresholdOverridden, regions }: RungResult): ReactElement | null {
+  if (diffRatio === null || threshold === null) return null;
+  const full = Math.max(threshold * 2, diffRatio, 1e-6);
+  return (
+    <Section title="Difference">
+      <p>
+        <strong>{formatRatio(diffRatio)}</strong> diffRatio, threshold {threshold}
+        {thresholdOverridden && ' (overridden)'} · {regions.length || 'no'} changed{' '}
+        {regions.length === 1 ? 'region' : 'regions'}
+      </p>
+      <div className="dg-meter" aria-hidden>
+        <div
+          className={diffRatio > threshold ? 'dg-over' : undefined}
+          style={{ width: `${(diffRatio / full) * 100}%` }}
+        />
+        <i style={{ left: `${(threshold / full) * 100}%` }} />
+      </div>
+    </Section>
+  );
+}
+
+function Reference({ reference, figmaUrl }: RungResult): ReactElement | null {
+  const figma = figmaUrl && /^https:\/\/([\w-]+\.)*figma\.com\//.test(figmaUrl) && (
+    <a href={figmaUrl} target="_blank" rel="noreferrer">
+      Open in Figma
+    </a>
+  );
+  if (!reference && !figma) return null;
+  return (
+    <Section title="Reference">
+      {reference && (
+        <>
+          <p>
+            {{ baseline: 'Baseline, accepted', export: 'Design export of', hint: 'Hint of' }[reference.kind]}{' '}
+            {formatTime(reference.madeAt)}
+          </p>
+          <p className="dg-muted">
+            <code>{reference.path}</code>
+          </p>
+          {reference.why && <p className="dg-muted">Note: {reference.why}.</p>}
+        </>
+      )}
+      {figma && <p>{figma}</p>}
+    </Section>
+  );
+}
+
+interface DetailsProps {
+  rung: RungResult;
+  chosen?: Note;
+  onChoose(note: Note | undefined): void;
+  children?: ReactNode;
+}
+
+/** Everything about a result that is not an image. */
+export function Details({ rung, chosen, onChoose, children }: DetailsProps): ReactElement {
+  const { notes, findings } = rung;
+  return (
+    <>
+      {notes.length > 0 && (
+        <Section title={rung.pass === false ? 'What to fix' : 'Notes'}>
+          <ul className="dg-notes">
+            {notes.map((note, at) => (
+              <li key={at}>
+                {note.box ? (
+                  <button
+                    type="button"
+                    aria-pressed={note.text === chosen?.text}
+                    onClick={() => onChoose(note.text === chosen?.text ? undefined : note)}
+                  >
+                    <WithSwatches text={note.text} />
+                  </button>
+                ) : (
+                  <p>
+                    {note.by === 'person' && <span className="dg-muted">Reviewer: </span>}
+                    <WithSwatches text={note.text} />
+                  </p>
+                )}
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+      {findings.length > 0 && (
+        <Section title="Findings">
+          <ul>
+            {findings.map(({ rule, severity, text }, at) => (
+              <li key={at}>
+                <strong className={severity === 'error' ? 'dg-negative' : 'dg-warning'}>{rule}</strong>{' '}
+                <WithSwatches text={text} />
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+      <Ratio {...rung} />
+      {children}
+      <Reference {...rung} />
+      <Section
+        title={
+          rung.renderValid
+            ? 'Render is valid'
+            : rung.status === 'error'
+              ? 'Render was not checked'
+              : 'Render is invalid'
+        }
+      >
+        <ul className="dg-checks">
+          {validityChecks(rung).map(({ name, passed }) => (
+            <li key={name} className={passed === undefined ? 'dg-muted' : undefined}>
+              <span
+                role="img"
+                aria-label={passed === undefined ? 'not checked' : passed ? 'passed' : 'failed'}
+                className={passed === undefined ? undefined : passed ? 'dg-positive' : 'dg-negative'}
+              >
+                {passed === undefined ? '–' : passed ? '✓' : '✕'}
+              </span>{' '}
+              {name}
+            </li>
+          ))}
+        </ul>
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+import { useEffect, useState, type KeyboardEvent, type RefObject } from 'react';
+import type { Box, Point, Size } from '../../src/model/geometry';
+
+const PADDING = 16;
+const ZOOM = { least: 0.02, most: 64, step: 1.5 };
+const KEY_PAN = 40;
+
+/** Which point of the image is in the middle of each pane, and how many screen pixels an image pixel takes. */
+export interface Camera extends Point {
+  zoom: number;
+}
+
+export interface CameraControl {
+  camera: Camera;
+  pane: Size;
+  zoomBy(factor: number, about?: Point): void;
+  panBy(x: number, y: number): void;
+  fit(): void;
+  onKeyDown(event: KeyboardEvent): void;
+}
+
+function usePaneSize(element: RefObject<HTMLElement>, layout: unknown): Size {
+  const [size, setSize] = useState({ width: 300, height: 200 });
+  useEffect(() => {
+    const pane = element.current?.querySelector('.dg-pane');
+    const observer = new ResizeObserver(
+      ([entry]) => entry && setSize({ width: entry.contentRect.width, height: entry.contentRect.height }),
+    );
+    if (pane) observer.observe(pane);
+    return () => observer.disconnect();
+  }, [element, layout]);
+  return size;
+}
+
+/** One camera for all panes, which keeps them in step. It shows the whole image, or `focus`, until the user moves it. */
+export function useCamera(
+  stage: RefObject<HTMLElement>,
+  layout: unknown,
+  image: Size,
+  scale: number,
+  focus: Box | undefined,
+): CameraControl {
+  const pane = usePaneSize(stage, layout);
+  const [moved, setMoved] = useState<Camera>();
+  useEffect(() => setMoved(undefined), [focus]);
+
+  const fitting = (size: Size, most: number): number =>
+    Math.max(
+      ZOOM.least,
+      Math.min(most / scale, (pane.width - 2 * PADDING) / size.width, (pane.height - 2 * PADDING) / size.height),
+    );
+  const whole = { x: image.width / 2, y: image.height / 2, zoom: fitting(image, 3) };
+  // An image that had to shrink to fit is too small to study, so a chosen note brings its place closer.
+  const near = focus &&
+    whole.zoom * scale < 1 && {
+      x: focus.x + focus.width / 2,
+      y: focus.y + focus.height / 2,
+      zoom: Math.max(whole.zoom, fitting(focus, 1.5)),
+    };
+  const camera = moved ?? (near || whole);
+
+  const panBy = (x: number, y: number): void =>
+    setMoved((last = camera) => ({ ...last, x: last.x - x / last.zoom, y: last.y - y / last.zoom }));
+  const zoomBy = (factor: number, about: Point = camera): void => {
+    const zoom = Math.min(ZOOM.most, Math.max(ZOOM.least, camera.zoom * factor));
+    const kept = camera.zoom / zoom;
+    setMoved({ zoom, x: about.x + (camera.x - about.x) * kept, y: about.y + (camera.y - about.y) * kept });
+  };
+  const fit = (): void => setMoved(focus && whole);
+  const keys: Record<string, () => void> = {
+    ArrowLeft: () => panBy(KEY_PAN, 0),
+    ArrowRight: () => panBy(-KEY_PAN, 0),
+    ArrowUp: () => panBy(0, KEY_PAN),
+    ArrowDown: () => panBy(0, -KEY_PAN),
+    '+': () => zoomBy(ZOOM.step),
+    '=': () => zoomBy(ZOOM.step),
+    '-': () => zoomBy(1 / ZOOM.step),
+    '0': fit,
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const action = event.ctrlKey || event.metaKey || event.altKey ? undefined : keys[event.key];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  };
+  return { camera, pane, zoomBy, panBy, fit, onKeyDown };
+}

@@ -1,0 +1,103 @@
+import { codeOf } from '../../src/model/errors';
+import type { RungResult } from '../../src/model/verdict';
+
+export type Tone = 'positive' | 'negative' | 'warning' | 'neutral';
+
+export interface Headline {
+  tone: Tone;
+  label: string;
+  title: string;
+  detail: string;
+  next?: string;
+}
+
+export const sentence = (text: string): string =>
+  text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text.trim()) ? '' : '.');
+
+const explanation = (reason: string): string =>
+  reason.includes(': ') ? sentence(reason.slice(reason.indexOf(': ') + 2)) : '';
+
+/** A result in a designer's words. */
+export function headlineOf({ status, reason, renderValid, reference }: RungResult): Headline {
+  const [code, detail] = [codeOf(reason), explanation(reason)];
+  const target = reference?.kind === 'baseline' ? 'the baseline' : 'the design';
+  if (code === 'diverged')
+    return {
+      tone: 'positive',
+      label: 'Diverged',
+      title: `Differs from ${target}, as agreed`,
+      detail,
+      next: 'It fails again if it changes further.',
+    };
+  if (status === 'pass') return { tone: 'positive', label: 'Pass', title: `Matches ${target}`, detail: '' };
+  if (code === 'blocked')
+    return {
+      tone: 'neutral',
+      label: 'Blocked',
+      title: 'Waiting for its parts',
+      detail: 'Something that this is built from has failed, so its own result says nothing yet.',
+      next: 'Fix the part first.',
+    };
+  if (code === 'hint')
+    return {
+      tone: 'neutral',
+      label: 'Hint',
+      title: 'Compared with a hint',
+      detail,
+      next: 'Accept the capture to gate this story.',
+    };
+  if (code === 'no-reference')
+    return {
+      tone: status === 'fail' ? 'negative' : 'warning',
+      label: 'No reference',
+      title: 'Nothing to compare with',
+      detail: '',
+      next: 'Add the PNG export of its design, or accept this capture as the baseline.',
+    };
+  if (code === 'reference-mismatch')
+    return { tone: 'warning', label: 'Error', title: 'The export is another shape', detail };
+  if (status === 'error') return { tone: 'warning', label: 'Error', title: 'Could not be checked', detail };
+  if (!renderValid) return { tone: 'negative', label: 'Invalid', title: 'Did not render properly', detail };
+  if (code === 'invariant' || code === 'fake-theme')
+    return { tone: 'negative', label: 'Fail', title: 'Breaks a design rule', detail, next: 'Fix the UI.' };
+  if (code === 'flaky' || code === 'not-reviewed')
+    return {
+      tone: 'negative',
+      label: 'Fail',
+      title: code === 'flaky' ? 'Differs from itself' : 'Not reviewed',
+      detail,
+    };
+  return {
+    tone: 'negative',
+    label: 'Fail',
+    title: `Differs from ${target}`,
+    detail,
+    next: 'Fix the UI, or sign the difference off if it is intended.',
+  };
+}
+
+const IMAGE_CHECKS = [
+  ['Captured', 'empty-capture'],
+  ['Decodes', 'undecodable'],
+  ['Large enough', 'too-small'],
+  ['Not blank', 'blank'],
+] as const;
+
+/** The render-validity checks in their order. `passed` is undefined for one that was not reached. */
+export function validityChecks({ renderValid, reason, status }: RungResult): { name: string; passed?: boolean }[] {
+  const failedAt = IMAGE_CHECKS.findIndex(([, code]) => code === codeOf(reason));
+  const ofImage = IMAGE_CHECKS.map(([name], at) => ({
+    name,
+    passed: renderValid || at < failedAt ? true : at === failedAt ? false : undefined,
+  }));
+  return [
+    ...ofImage,
+    { name: 'Nothing fatal', passed: status === 'error' && !renderValid ? undefined : renderValid || failedAt >= 0 },
+  ];
+}
+
+export const variantName = ({ mode, state, id, base, story }: RungResult): string =>
+  [base !== story && base, mode, state].filter(Boolean).join(' · ') || (id === story ? 'default' : id);
+
+export const formatTime = (iso: string): string =>
+  new Date(iso).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });

@@ -1,0 +1,62 @@
+import { watchFile } from 'node:fs';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { resolve } from 'node:path';
+import type { Channel } from 'storybook/internal/channels';
+import type { Options } from 'storybook/internal/types';
+import { z } from 'zod';
+import { serveResults } from './src/dev-server/results';
+import type { PanelSession } from './src/dev-server/session';
+import { GateError, problemOf } from './src/model/errors';
+import { EVENTS, panelRequest, RESULTS_PATH, type PanelReply } from './src/model/panel';
+import { parseInput } from './src/model/parse';
+import { openProject } from './src/project/project';
+
+const envelope = z.object({ requestId: z.string().max(100), request: z.unknown() });
+
+interface DevServer {
+  use(path: string, handler: (request: IncomingMessage, response: ServerResponse) => void): unknown;
+}
+
+export function experimental_devServer(server: DevServer, { configDir }: Options): DevServer {
+  server.use(`/${RESULTS_PATH}`, (request, response) => serveResults(resolve(configDir), request, response));
+  return server;
+}
+
+/** Polling also sees a verdict, and its folder, come into being. */
+function watchVerdict(folder: string, onChange: () => void): void {
+  try {
+    watchFile(openProject({ cwd: folder }).verdictFile, { interval: 300, persistent: false }, onChange);
+  } catch (error) {
+    // A missing or bad config must not stop Storybook; the panel says what is wrong.
+    if (!(error instanceof GateError)) throw error;
+  }
+}
+
+export function experimental_serverChannel(channel: Channel, options: Options & { localAddress?: string }): Channel {
+  const folder = resolve(options.configDir);
+  watchVerdict(folder, () => channel.emit(EVENTS.verdictChanged));
+
+  // The engine brings Playwright and sharp, which Storybook's start should not wait for.
+  let session: Promise<PanelSession> | undefined;
+  const start = async (): Promise<PanelSession> =>
+    new (await import('./src/dev-server/session')).PanelSession(
+      folder,
+      options.localAddress ?? `http://localhost:${options.port}`,
+      (activity) => channel.emit(EVENTS.activity, activity),
+    );
+
+  const answer = async ({ requestId, request: raw }: z.infer<typeof envelope>): Promise<PanelReply> => {
+    try {
+      const request = parseInput(panelRequest, raw, 'bad-request', "the panel's request");
+      if (session || request.type !== 'hello') await (await (session ??= start())).handle(request);
+      return { requestId };
+    } catch (error) {
+      return { requestId, error: problemOf(error).text };
+    }
+  };
+  channel.on(EVENTS.request, (message: unknown) => {
+    const parsed = envelope.safeParse(message);
+    if (parsed.success) void answer(parsed.data).then((reply) => channel.emit(EVENTS.reply, reply));
+  });
+  return channel;
+}

@@ -1,0 +1,34 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import sirv from 'sirv';
+import { withStaleness } from '../changes/stale';
+import { problemOf } from '../model/errors';
+import { isInside } from '../project/bounds';
+import { openProject, realPath } from '../project/project';
+import { requireVerdict } from '../record/verdict-file';
+import { forReaders } from '../report/html';
+
+/** Serves the verdict, with stale results marked, and its images; nothing else of the output folder. */
+export function serveResults(folder: string, request: IncomingMessage, response: ServerResponse): void {
+  const send = (status: number, body: unknown): void =>
+    void response
+      .writeHead(status, { 'content-type': 'application/json', 'cache-control': 'no-store' })
+      .end(JSON.stringify(body));
+  try {
+    const project = openProject({ cwd: folder });
+    const path = decodeURI(new URL(request.url ?? '/', 'http://localhost').pathname);
+    if (path === '/verdict.json')
+      return send(
+        200,
+        existsSync(project.verdictFile)
+          ? forReaders(withStaleness(project, requireVerdict(project.verdictFile)))
+          : null,
+      );
+    if (!path.endsWith('.png') || !isInside(project.images, realPath(join(project.output, path))))
+      return send(404, null);
+    sirv(project.output, { dev: true, etag: true })(request, response);
+  } catch (error) {
+    send(200, { problem: problemOf(error).text });
+  }
+}

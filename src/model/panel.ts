@@ -1,0 +1,42 @@
+import { z } from 'zod';
+
+export const ADDON_ID = 'design-gate';
+
+export const EVENTS = {
+  request: `${ADDON_ID}/request`,
+  reply: `${ADDON_ID}/reply`,
+  activity: `${ADDON_ID}/activity`,
+  verdictChanged: `${ADDON_ID}/verdict-changed`,
+} as const;
+
+/** The verdict and its images are under this path, in `storybook dev` and in a published build alike. */
+export const RESULTS_PATH = 'design-gate';
+
+export const MAX_UPLOAD_BYTES = 25 * 2 ** 20;
+
+const id = z.string().min(1).max(2000);
+const decision = z.enum(['accept', 'diverge']);
+
+/** Any story's code can send these, so they carry ids, and never a path or a command. */
+export const panelRequest = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.literal('hello') }),
+  z.strictObject({ type: z.literal('run'), story: id.optional() }),
+  z.strictObject({ type: z.literal('cancel') }),
+  z.strictObject({ type: z.literal('sign'), decision, id, reason: z.string().max(2000), seen: id }),
+  z.strictObject({ type: z.literal('undo'), decision, id }),
+  z.strictObject({
+    type: z.literal('export'),
+    story: id,
+    id: id.optional(),
+    name: z.string().max(255),
+    png: z.string().max(MAX_UPLOAD_BYTES * 1.4),
+  }),
+]);
+
+export type PanelRequest = z.infer<typeof panelRequest>;
+export interface PanelReply {
+  requestId: string;
+  error?: string;
+}
+/** Null when nothing is running. */
+export type Activity = { story?: string; done: number; total: number } | null;
