@@ -1,0 +1,3 @@
+import { withDesignGate } from 'storybook-addon-design-gate/test-runner';
+
+export default withDesignGate();

@@ -1,0 +1,61 @@
+// Draws the demo's designs. They stand in for Figma exports: vector drawings with outlined text, from another rasteriser.
+import { mkdirSync } from 'node:fs';
+import sharp from 'sharp';
+import { outlineText } from './outline-text.js';
+
+const light = { surface: '#f6f7fb', line: '#dde1ec', text: '#171a2b', muted: '#555c75', brand: '#4338ca', soft: '#e0e7ff' };
+const dark = { surface: '#1b1e30', line: '#2f3450', text: '#eef0f8', muted: '#a3aac4', brand: '#a5b4fc', soft: '#2b2f5c' };
+const icons = { trend: 'M2 15l5-5 4 4 7-8M13 6h5v5', clock: 'M10 2a8 8 0 1 0 0 16 8 8 0 0 0 0-16M10 6v4l3 2' };
+
+const at = (x, y, drawing) => `<g transform="translate(${x} ${y})">${drawing}</g>`;
+const fill = (width, height, radius, colour) => `<rect width="${width}" height="${height}" rx="${radius}" fill="${colour}"/>`;
+const frame = (width, height, radius) => `<rect x=".5" y=".5" width="${width - 1}" height="${height - 1}" rx="${radius - 0.5}" fill="none" stroke="${light.line}"/>`;
+
+const button = (label, background, ink) => fill(128, 40, 8, background) + outlineText(label, { x: 64, y: 10, height: 20, size: 14, weight: 500, fill: ink, align: 'middle' });
+
+const badge = (paid) =>
+  fill(64, 24, 12, paid ? '#dcfce7' : '#fef3c7') + outlineText(paid ? 'Paid' : 'Due', { x: 32, y: 0, height: 24, size: 12, weight: 500, fill: paid ? '#166534' : '#92400e', align: 'middle' });
+
+const tile = (icon, theme) =>
+  fill(40, 40, 10, theme.soft) + at(10, 10, `<path d="${icons[icon]}" fill="none" stroke="${theme.brand}" stroke-width="2" stroke-linecap="round" stroke-linejoin="round"/>`);
+
+const stat = (icon, label, value, theme) =>
+  fill(272, 92, 12, theme.surface) +
+  at(20, 26, tile(icon, theme)) +
+  outlineText(label, { x: 76, y: 20, height: 20, size: 14, fill: theme.muted }) +
+  outlineText(value, { x: 76, y: 40, height: 32, size: 24, weight: 600, fill: theme.text });
+
+const invoice = (title, date, amount, paid) =>
+  frame(560, 64, 12) +
+  outlineText(title, { x: 21, y: 14, height: 20, size: 14, weight: 500, fill: light.text }) +
+  outlineText(date, { x: 21, y: 34, height: 16, size: 12, fill: light.muted }) +
+  outlineText(amount, { x: 451, y: 22, height: 20, size: 14, weight: 600, fill: light.text, align: 'end' }) +
+  at(475, 20, badge(paid));
+
+const billing =
+  frame(624, 372, 16) +
+  outlineText('Billing', { x: 32, y: 36, height: 32, size: 24, weight: 600, fill: light.text }) +
+  at(464, 32, button('New invoice', light.brand, '#fff')) +
+  at(32, 88, stat('trend', 'Revenue', '$24,800', light)) +
+  at(320, 88, stat('clock', 'Outstanding', '$1,150', light)) +
+  at(32, 196, invoice('Invoice 1042', '12 March', '$3,200', true)) +
+  at(32, 276, invoice('Invoice 1043', '26 March', '$1,150', false));
+
+const designs = {
+  'atoms-button--primary': [128, 40, button('New invoice', light.brand, '#fff')],
+  'atoms-button--primary--hover': [128, 40, button('New invoice', '#312e81', '#fff')],
+  'atoms-button--secondary': [128, 40, button('Export', light.soft, light.brand)],
+  'atoms-badge--paid': [64, 24, badge(true)],
+  'atoms-badge--due': [64, 24, badge(false)],
+  'atoms-icon-tile--trend': [40, 40, tile('trend', light)],
+  'molecules-stat-card--revenue--light': [272, 92, stat('trend', 'Revenue', '$24,800', light)],
+  'molecules-stat-card--revenue--dark': [272, 92, stat('trend', 'Revenue', '$24,800', dark)],
+  'molecules-invoice-row--paid': [560, 64, invoice('Invoice 1042', '12 March', '$3,200', true)],
+  'screens-billing--overview': [624, 372, billing],
+};
+
+mkdirSync('design-ref', { recursive: true });
+for (const [id, [width, height, drawing]] of Object.entries(designs)) {
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width * 2}" height="${height * 2}" viewBox="0 0 ${width} ${height}">${drawing}</svg>`;
+  await sharp(Buffer.from(svg)).png().toFile(`design-ref/${id}@2x.png`);
+}
