@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, delimiter, join, resolve } from 'node:path';
-import { chromium } from 'playwright';
+
 import { globSync } from 'tinyglobby';
 import { GateError } from '../model/errors';
 import type { Project } from '../project/project';
+
+import { chromium } from './playwright';
 
 const ON_PATH = [
   'chromium-headless-shell',

@@ -1,8 +1,9 @@
-import { chromium, type Browser } from 'playwright';
+import type { Browser } from 'playwright';
 import type { System } from '../model/config';
 import { firstLine, GateError } from '../model/errors';
 import type { Project } from '../project/project';
 import { findBrowser, INSTALL_BROWSER } from './find';
+import { chromium } from './playwright';
 
 const FLAGS = [
   // The same page gives the same bytes: no reuse of tiles, no GPU, no code paths chosen by CPU model.

@@ -4,7 +4,7 @@ import type { System } from '../model/config';
 import { GateError } from '../model/errors';
 import type { Aim } from './aim';
 import { RenderFault, wasReloaded } from './fault';
-import { WrongDensity } from './photograph';
+import { WrongDensity } from './expose';
 
 /** How a source of rungs lets the engine capture one of them. */
 export interface Camera {

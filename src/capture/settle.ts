@@ -9,6 +9,8 @@ const GRACE = 2000;
 export interface Patience {
   timeout: number;
   delay: number;
+  /** What changes under these selectors does not keep the page from being still. */
+  mask: string[];
 }
 
 export function unsettled(timeout: number, moving: string[]): RenderFault {
@@ -27,7 +29,7 @@ async function stepAllFrames(tab: Tab, options: StepOptions): Promise<Step> {
   };
   const [main, ...inner] = await Promise.all([
     tab.call('step', options).catch(followNavigation),
-    ...frames.map((frame) => callIn(frame, 'step', options).catch(() => undefined)),
+    ...frames.map((frame) => callIn(frame, 'step', { ...options, measure: undefined }).catch(() => undefined)),
   ]);
   return {
     ...main,
@@ -39,7 +41,11 @@ async function stepAllFrames(tab: Tab, options: StepOptions): Promise<Step> {
  * Brings the page to rest. Its time stands still while a request is open and jumps to the next timer when none is, so
  * things happen in the same order on any machine.
  */
-export async function settle(tab: Tab, { timeout, delay }: Patience): Promise<Step> {
+export async function settle(
+  tab: Tab,
+  { timeout, delay, mask }: Patience,
+  measure?: StepOptions['measure'],
+): Promise<Step> {
   const { traffic } = tab;
   const deadline = performance.now() + timeout;
   const frozen = (): Hang =>
@@ -48,9 +54,17 @@ export async function settle(tab: Tab, { timeout, delay }: Patience): Promise<St
     within(deadline + GRACE - performance.now(), work, frozen);
   const recent: string[] = [];
 
-  for (let begin: StepOptions['begin'] = { delay }; ; begin = undefined) {
+  for (let first = true; ; first = false) {
     const events = traffic.events;
-    const step: Step = await bounded(stepAllFrames(tab, { begin, skipNetwork: traffic.hasAbandoned }));
+    const step: Step = await bounded(
+      stepAllFrames(tab, {
+        first,
+        delay,
+        mask,
+        measure: traffic.busy ? undefined : measure,
+        skipNetwork: traffic.hasAbandoned,
+      }),
+    );
     if (step.fatal) throw new RenderFault(step.fatal.code, step.fatal.text);
     if (!step.moving.length && !traffic.busy && traffic.events === events) return step;
 

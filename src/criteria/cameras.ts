@@ -1,6 +1,6 @@
 import { BrowserHost } from '../browser/launch';
 import type { Camera } from '../capture/camera';
-import type { Direction } from '../capture/photograph';
+import type { Direction } from '../capture/direction';
 import { GateError } from '../model/errors';
 import { bareRung, type Rung } from '../model/rung';
 import { suggest } from '../model/words';
@@ -11,7 +11,8 @@ import { Visitor } from '../sources/routes/visitor';
 import { planStory } from '../sources/storybook/plan';
 import { PreviewPage } from '../sources/storybook/preview-page';
 import { openSite, type Site, type SiteOptions } from '../sources/storybook/site';
-import { describeStory, StoryCamera } from '../sources/storybook/story-camera';
+import { Describer } from '../sources/storybook/describe';
+import { StoryCamera } from '../sources/storybook/story-camera';
 import { isLoopback } from '../model/config';
 import type { Criterion } from './parse';
 
@@ -85,7 +86,7 @@ export class CriterionCameras {
           site.stories.map((story) => story.id),
         )}`,
       );
-    const [first] = planStory(entry, await describeStory(page, entry, config));
+    const [first] = planStory(entry, await new Describer([entry], config).describe(page, entry));
     if (!first)
       throw new GateError('story-missing', `the parameters of ${storyId} skip it. Remove that, or name another story.`);
 

@@ -102,7 +102,7 @@ export async function judge(
   });
   if (capture.fatal) return invalid(capture.fatal, capture.findings);
   const { png, facts } = capture;
-  const validity = await validate(png, facts, { strict: project.config.strict, allowBlank: rung.rules.allowBlank });
+  const validity = await validate(capture, { strict: project.config.strict, allowBlank: rung.rules.allowBlank });
   if (validity.problem) return invalid(validity.problem, facts.findings);
 
   const subject = { rung, png, facts, pixels: validity.pixels };

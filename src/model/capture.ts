@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { system } from './config';
 import type { Problem } from './errors';
+import type { Size } from './geometry';
 import { box, framing, point, rungSchema } from './rung';
 import { finding, type Finding } from './verdict';
 
@@ -54,6 +55,8 @@ export type StoredCapture = z.infer<typeof storedCapture>;
 export interface Shot {
   png: Buffer;
   facts: CaptureFacts;
+  /** What `png` was encoded from, which saves decoding it. */
+  pixels?: Size & { data: Buffer };
 }
 
 /** A fatal render may still have an image, which helps to see what went wrong. */

@@ -1,4 +1,5 @@
 import { nameOf } from './dom/describe';
+import { isSelector } from './dom/selectors';
 import { closest, lineage, watchShadowRoots } from './dom/tree';
 
 let changes = 0;
@@ -29,7 +30,7 @@ export function watchActivity(): void {
 
 /** What happens under a mask does not keep a page from being still. */
 export function ignoreActivityIn(selectors: string[]): void {
-  ignored = selectors.join(',');
+  ignored = selectors.filter(isSelector).join(',');
 }
 
 /** Goes up whenever the page changes. */

@@ -1,12 +1,14 @@
-import { changeCount, ignoreActivityIn, lastChange, watchActivity } from './activity';
+import { watchActivity } from './activity';
 import { undoAll } from './dom/undo';
-import { firstFatal, watchFaults } from './faults';
+import { watchFaults } from './faults';
 import { occlusionOf } from './invariants/occlusion';
-import { measure, useSelectors } from './measure';
+import { measure } from './measure';
 import { layOutAt } from './measure/lay-out';
-import { scrollStops, scrollTo, step } from './settle';
+import { scrollStops, scrollTo } from './scroll';
+import { movedSince, step } from './settle';
 import { stabilisers } from './stabilisers';
-import { describeStory } from './storybook/describe';
+import { describeStories } from './storybook/describe';
+import { quietenStorybook } from './storybook/features';
 import { connect } from './storybook/preview';
 import { listenToStorybook, renderPhase, renderStory, unmountStory } from './storybook/render';
 import { rememberPristinePage, type Residue } from './storybook/residue';
@@ -28,6 +30,7 @@ export interface InstallOptions {
 export const api = {
   install({ epoch, storybook }: InstallOptions): void {
     installTime(epoch);
+    if (storybook && window === window.top) quietenStorybook();
     watchActivity();
     watchFaults();
     for (const stabiliser of stabilisers) stabiliser.install?.();
@@ -44,7 +47,7 @@ export const api = {
   async releaseStory(): Promise<Residue> {
     const loops = clock.hasLoops();
     undoAll();
-    ignoreActivityIn([]);
+
     await unmountStory();
     const residue = resetPage?.() ?? { styled: true, spent: true };
     const heap = (performance as { memory?: { usedJSHeapSize: number } }).memory?.usedJSHeapSize ?? 0;
@@ -60,14 +63,13 @@ export const api = {
   },
   resumeTime: (): void => clock.resume(),
   beforeInput: (): void => clock.nudge(),
-  status: () => ({ changes: changeCount(), lastChange: lastChange(), fatal: firstFatal() }),
-  describeStory,
+  describeStories,
   renderStory,
   renderPhase,
   step,
   scrollStops,
   scrollTo,
-  useSelectors,
+  movedSince,
   layOutAt,
   measure,
   occlusionOf,

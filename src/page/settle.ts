@@ -1,8 +1,7 @@
 import type { Problem } from '../model/errors';
-import { changeCount, lastChange } from './activity';
-import { queryAll } from './dom/tree';
-import { restyle } from './dom/undo';
+import { changeCount, ignoreActivityIn, lastChange } from './activity';
 import { firstFatal } from './faults';
+import { measure, type Measurement, type MeasureOptions } from './measure';
 import { nextFrame, nextTask } from './native';
 import { stabilisers } from './stabilisers';
 import { forgetRestarts } from './stabilisers/animations';
@@ -10,10 +9,15 @@ import { isRenderPending } from './storybook/render';
 import { clock } from './time/clock';
 
 export interface StepOptions {
-  /** Set on the first step of a settle: how long the story asks to be given. */
-  begin?: { delay: number };
+  /** The first step of a settle only lays the page out, so that the engine learns of its requests before time moves. */
+  first: boolean;
+  /** How long the story asks to be given. */
+  delay: number;
+  mask: string[];
   /** The engine has stopped waiting for the requests that are still open. */
   skipNetwork: boolean;
+  /** Measure a page that is still and does not scroll, which saves the engine a round trip. */
+  measure?: MeasureOptions;
 }
 
 export interface Step {
@@ -22,76 +26,70 @@ export interface Step {
   fatal?: Problem;
   /** The document is larger than the viewport. */
   scrolls: boolean;
+  measured?: Measurement;
 }
 
 /** Moves the page one step towards rest. The engine looks at the network between steps. */
-export async function step({ begin, skipNetwork }: StepOptions): Promise<Step> {
+export async function step(options: StepOptions): Promise<Step> {
   // A document that has loaded since the settle began has not been told of it.
-  if (begin || !clock.settling) {
-    clock.beginSettle(begin?.delay ?? 0);
+  const first = options.first || !clock.settling;
+  if (first) {
+    clock.beginSettle(options.delay);
+    ignoreActivityIn(options.mask);
     forgetRestarts();
   }
   clock.setLive(false);
   if (document.readyState === 'loading') return nextTask().then(() => ({ moving: ['the document'], scrolls: false }));
-  // The first step only lays the page out, so that the engine learns of its requests before time moves.
-  const moving = await advance(skipNetwork, !begin);
+
+  const moving = await advance(options.skipNetwork, !first);
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
-  return { moving, fatal: firstFatal(), scrolls: scrollWidth > innerWidth || scrollHeight > innerHeight };
+  const scrolls = scrollWidth > innerWidth || scrollHeight > innerHeight;
+  const fatal = firstFatal();
+  return {
+    moving,
+    fatal,
+    scrolls,
+    measured: moving.length || scrolls || fatal ? undefined : options.measure && measure(options.measure),
+  };
+}
+
+/** A screenshot makes the browser draw a frame, which can set things off. Says what it did, if anything. */
+export async function movedSince({
+  changes,
+  skipNetwork,
+}: {
+  changes: number;
+  skipNetwork: boolean;
+}): Promise<Pick<Step, 'moving' | 'fatal'>> {
+  const moving = await advance(skipNetwork, false);
+  return { moving: changeCount() === changes ? moving : [`${lastChange()} kept changing`], fatal: firstFatal() };
 }
 
 async function advance(skipNetwork: boolean, mayTick: boolean): Promise<string[]> {
   const before = changeCount();
-  const changing = (): string[] => (changeCount() === before ? [] : [`${lastChange()} kept changing`]);
-  await nextTask();
-  await nextTask();
+  // A framework takes one task to render and another to run its effects.
+  for (let task = 0; task < 3; task++) await nextTask();
 
   const waits = stabilise(skipNetwork);
-  if (waits.length) {
-    await nextFrame();
-    return waits;
-  }
-  if (changing().length) return changing();
-  if (clock.hasDue()) {
-    if (mayTick) await clock.tick();
-    // So that the requests of this moment start before the next.
-    await nextTask();
-    document.documentElement.getBoundingClientRect();
-    return ['timers'];
-  }
+  if (waits.length) return nextFrame().then(() => waits);
+  if (changeCount() !== before) return [`${lastChange()} kept changing`];
+  if (!clock.hasDue()) return isRenderPending() ? nextFrame().then(() => ["Storybook's afterEach"]) : [];
 
-  await nextFrame();
-  return [
-    ...stabilise(skipNetwork),
-    ...changing(),
-    ...(clock.hasDue() ? ['timers'] : []),
-    ...(isRenderPending() ? ["Storybook's afterEach"] : []),
-  ];
+  if (mayTick) await clock.tick();
+  // So that the requests of this moment start before the next.
+  await nextTask();
+  layOut();
+  return ['timers'];
 }
 
+/** Layout is what starts the requests for fonts and background images. */
+const layOut = (): void => void document.documentElement.getBoundingClientRect();
+
 function stabilise(skipNetwork: boolean): string[] {
-  // Layout is what starts the requests for fonts and background images.
-  document.documentElement.getBoundingClientRect();
+  layOut();
   const needsFrame = stabilisers.filter((stabiliser) => stabiliser.apply?.()).length > 0;
   const pending = stabilisers.flatMap((stabiliser) =>
     skipNetwork && stabiliser.network ? [] : (stabiliser.pending?.() ?? []),
   );
   return needsFrame ? [...pending, `animations or observers near ${lastChange()}`] : pending;
-}
-
-/** The stops on a way through a long page that shows every part once and ends where it began. */
-export function scrollStops(): [number, number][] {
-  for (const element of queryAll('*'))
-    if (getComputedStyle(element).contentVisibility === 'auto')
-      restyle(element, { 'content-visibility': 'visible', contain: 'layout paint style' });
-  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
-  const direction = getComputedStyle(document.body).direction === 'rtl' ? -1 : 1;
-  const stops: [number, number][] = [];
-  for (let y = 0; y < scrollHeight; y += innerHeight)
-    for (let x = 0; x < scrollWidth; x += innerWidth) stops.push([x * direction, y]);
-  return [...stops.slice(1), [scrollX, scrollY]];
-}
-
-export async function scrollTo([left, top]: [number, number]): Promise<void> {
-  window.scrollTo({ left, top, behavior: 'instant' });
-  await nextFrame();
 }

@@ -35,8 +35,7 @@ export function checkContent(image: Pixels, facts: Facts, { strict, allowBlank }
 
 /** The decoded image, or why it is not a sound render. */
 export async function validate(
-  png: Buffer,
-  facts: Facts,
+  { png, facts, pixels: known }: { png: Buffer; facts: Facts; pixels?: Pixels },
   expectations: Expectations,
 ): Promise<{ pixels: Pixels; problem?: undefined } | { problem: Problem }> {
   const unusable = (code: string, what: string): { problem: Problem } => ({
@@ -46,7 +45,7 @@ export async function validate(
   if (!isPng(png)) return unusable('undecodable', 'is not a PNG');
   let pixels: Pixels;
   try {
-    pixels = await decode(png);
+    pixels = known ?? (await decode(png));
   } catch (error) {
     return unusable('undecodable', `does not decode (${firstLine(error)})`);
   }

@@ -1,6 +1,7 @@
 import type { ElementFacts, TextLine } from '../../model/capture';
 import { area, bottom, fromEdges, intersect, right, union, type Box, type Point } from '../../model/geometry';
-import { changeCount, ignoreActivityIn } from '../activity';
+import { changeCount } from '../activity';
+import { isSelector } from '../dom/selectors';
 import { queryAll } from '../dom/tree';
 import { restyle } from '../dom/undo';
 import { checkInvariants, type InvariantOptions, type InvariantReport } from '../invariants';
@@ -34,19 +35,7 @@ export interface Measurement extends InvariantReport {
   fallbackFonts: string[];
   elements?: ElementFacts[];
   changes: number;
-}
-
-/** Returns the selectors that are not valid CSS. */
-export function useSelectors({ mask, crop }: { mask: string[]; crop?: string }): string[] {
-  const invalid = [...mask, ...(crop ? [crop] : [])].filter((selector) => {
-    try {
-      return !document.createDocumentFragment().querySelectorAll(selector);
-    } catch {
-      return true;
-    }
-  });
-  ignoreActivityIn(invalid.length ? [] : mask);
-  return invalid;
+  badSelector?: string;
 }
 
 function subjectOf(parts: Part[]): Measurement['subject'] {
@@ -76,14 +65,16 @@ function linesOf(part: Part): TextLine[] {
 }
 
 export function measure(options: MeasureOptions): Measurement {
-  const maskedElements = new Set(options.mask.flatMap((selector) => queryAll(selector)));
+  const badSelector = [...options.mask, options.crop ?? '*'].find((selector) => !isSelector(selector));
+  const { mask = [], crop } = badSelector ? {} : options;
+  const maskedElements = new Set(mask.flatMap((selector) => queryAll(selector)));
   // Transparent where it stands, so that what is drawn over it stays in the picture.
   for (const element of maskedElements) restyle(element, { transition: 'none', opacity: '0' });
 
   const scene = readScene();
   const masked = scene.parts.filter(({ element }) => maskedElements.has(element));
   const component = findComponent(scene);
-  const { crop } = options;
+
   const cropped = crop
     ? scene.parts.filter(({ element, box }) => area(box) > 0 && element.matches(crop)).slice(0, 1)
     : undefined;
@@ -100,5 +91,6 @@ export function measure(options: MeasureOptions): Measurement {
     elements: options.detail ? readElements(scene, masked) : undefined,
     ...checkInvariants(scene, options),
     changes: changeCount(),
+    badSelector,
   };
 }

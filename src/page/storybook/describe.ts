@@ -1,7 +1,7 @@
 import { textOf } from '../faults';
 import { clock } from '../time/clock';
 import { reseed } from '../time/install';
-import { connect, globalsOf, type Globals } from './preview';
+import { connect, globalsOf, type Globals, type Preview } from './preview';
 
 export interface StoryDescription {
   designGate?: unknown;
@@ -13,6 +13,8 @@ export interface StoryDescription {
   initialGlobals: Globals;
   allowedGlobals: string[];
 }
+
+export type Described = StoryDescription | { error: string };
 
 function figmaLinks(design: unknown): StoryDescription['designLinks'] {
   return [design].flat().flatMap((entry) => {
@@ -36,17 +38,7 @@ function plain(globals: Globals): Globals {
   );
 }
 
-/** Loads a story's file, without rendering it. */
-export async function describeStory({
-  storyId,
-  epoch,
-}: {
-  storyId: string;
-  epoch: number;
-}): Promise<StoryDescription | { error: string }> {
-  const { preview } = await connect();
-  clock.epoch = epoch;
-  reseed();
+async function describeStory(preview: Preview, storyId: string): Promise<Described> {
   try {
     const { parameters, storyGlobals = {} } = await preview.loadStory({ storyId });
     const { initialGlobals, allowedGlobalNames } = globalsOf(preview);
@@ -62,4 +54,18 @@ export async function describeStory({
   } catch (error) {
     return { error: textOf(error) };
   }
+}
+
+/** Loads a story file, without rendering anything, and describes stories of it. */
+export async function describeStories({
+  storyIds,
+  epoch,
+}: {
+  storyIds: string[];
+  epoch: number;
+}): Promise<Described[]> {
+  const { preview } = await connect();
+  clock.epoch = epoch;
+  reseed();
+  return Promise.all(storyIds.map((id) => describeStory(preview, id)));
 }

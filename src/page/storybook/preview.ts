@@ -8,7 +8,7 @@ interface GlobalsStore {
 }
 
 /** The part of Storybook's preview that is used here, as it is in Storybook 8 to 11. */
-interface Preview {
+export interface Preview {
   ready(): Promise<unknown>;
   loadStory(options: { storyId: string }): Promise<{ parameters: Record<string, unknown>; storyGlobals?: Globals }>;
   onUpdateGlobals(options: { globals: Globals }): Promise<void>;

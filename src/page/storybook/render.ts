@@ -36,7 +36,8 @@ export function listenToStorybook(channel: Channel): void {
       reseed();
     }
     if (phase === 'playing') clock.nudge();
-    // What is left is Storybook's wait for animations, which settling cuts short.
+    // Storybook now sets a timer to wait for animations, which is not the story's to wait for.
+    if (phase === 'completing') clock.hurryNewTimers();
     if (phase === 'completing' || phase === 'completed') {
       clock.setLive(false);
       played();

@@ -1,6 +1,7 @@
 import { afterCall } from '../after-call';
 
-const OWN_NODES = '#storybook-root, #storybook-docs, .sb-wrapper';
+const OWN_NODES =
+  '#storybook-root, #storybook-docs, .sb-wrapper, style[id^=addon-backgrounds], style[id^=addon-outline]';
 
 let usedDatabase = false;
 

@@ -1,4 +1,4 @@
-import { native } from '../native';
+import { native, nextTask } from '../native';
 
 /** A timer longer than this is a dismissal or a poll, not part of showing the story. */
 const LONGEST_WAIT = 1000;
@@ -32,6 +32,7 @@ class Clock {
   private horizon = Infinity;
   private longestWait = LONGEST_WAIT;
   private ticks = 0;
+  private hurrying = false;
   private pump = 0;
   // Far from the browser's own ids, which timers from outside a story keep using.
   private lastId = 1e8;
@@ -83,7 +84,17 @@ class Clock {
     this.setLive(false);
   }
 
+  /** Short timers that are set before the current script ends run at once, and take none of the page's time. */
+  hurryNewTimers(): void {
+    this.hurrying = true;
+    queueMicrotask(() => (this.hurrying = false));
+  }
+
   add(run: () => void, wanted: number, repeats = false): number {
+    if (this.hurrying && !repeats && wanted <= LONGEST_WAIT) {
+      void nextTask().then(run);
+      return ++this.lastId;
+    }
     const delay = Math.max(repeats ? 4 : 1, Math.floor(wanted) || 0);
     this.timers.set(++this.lastId, { run, delay, repeats, due: this.elapsed + delay, realDue: native.now() + delay });
     this.schedulePump();

@@ -1,7 +1,9 @@
 import type { BrowserHost } from '../../browser/launch';
 import { scaleOf, type Aim } from '../../capture/aim';
 import { blame, untilTaken, type Camera } from '../../capture/camera';
-import { incidentFindings, photograph, WrongDensity, type Direction } from '../../capture/photograph';
+import type { Direction } from '../../capture/direction';
+import { WrongDensity } from '../../capture/expose';
+import { incidentFindings, photograph } from '../../capture/photograph';
 import { densityFor } from '../../capture/scale';
 import { levelsFor } from '../../explain/levels';
 import type { Capture } from '../../model/capture';

@@ -137,7 +137,7 @@ export class Visitor {
 
   private async signIn(login: Login): Promise<Session> {
     const inputs = this.inputsOf(login);
-    const patience = { timeout: this.config.timeout, delay: 0 };
+    const patience = { timeout: this.config.timeout, delay: 0, mask: [] };
     return this.visit(
       {
         url: new URL(login.path, this.origin),

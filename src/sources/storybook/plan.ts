@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Screen } from '../../browser/tab';
-import type { Direction } from '../../capture/photograph';
+import type { Direction } from '../../capture/direction';
 import type { DeclaredRung } from '../../model/config';
 import { GateError, type Problem } from '../../model/errors';
 import { colorScheme, storyParameters, type Action, type StoryParameters } from '../../model/parameters';

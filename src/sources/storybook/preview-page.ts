@@ -66,11 +66,6 @@ export class PreviewPage {
     return tab;
   }
 
-  /** The page, if `file` is loaded in it; reading parameters needs no more than that. */
-  holding(file: string): Tab | undefined {
-    return this.tab?.alive && this.lastFile === file ? this.tab : undefined;
-  }
-
   noteRender(): void {
     this.mounted = true;
     this.cleanFor = undefined;

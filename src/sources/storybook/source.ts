@@ -8,10 +8,11 @@ import { bareRung } from '../../model/rung';
 import { suggest } from '../../model/words';
 import type { Planned, Source, Unit } from '../unit';
 import { Crew } from './crew';
+import { Describer } from './describe';
 import { planStory } from './plan';
 import { PreviewPage } from './preview-page';
 import type { Site } from './site';
-import { describeStory, StoryCamera } from './story-camera';
+import { StoryCamera } from './story-camera';
 import type { StoryEntry } from './story-index';
 
 /** A page often waits for a frame or for Node, so one more than there are cores keeps them all busy. */
@@ -28,13 +29,14 @@ export function storySource(
   workers = config.workers ?? defaultWorkers(),
 ): StorySource {
   const crew = new Crew(Array.from({ length: workers }, () => new PreviewPage(browsers, site, config)));
+  const describer = new Describer(site.stories, config);
   /** Once the preview has failed to start, it is not waited for again. */
   let outage: GateError | undefined;
 
   const plan = async (page: PreviewPage, entry: StoryEntry, declared?: DeclaredRung): Promise<Planned[]> => {
     try {
       if (outage) throw outage;
-      return planStory(entry, await describeStory(page, entry, config), declared).map((planned) =>
+      return planStory(entry, await describer.describe(page, entry), declared).map((planned) =>
         planned.problem
           ? { rung: planned.rung, outcome: runError(planned.problem) }
           : { rung: planned.rung, camera: new StoryCamera(browsers, page, entry, planned, config) },

@@ -2,59 +2,19 @@ import type { BrowserHost } from '../../browser/launch';
 import type { Tab } from '../../browser/tab';
 import { scaleOf, type Aim } from '../../capture/aim';
 import { blame, untilTaken, type Camera } from '../../capture/camera';
-import { Hang, RenderFault, wasReloaded, within } from '../../capture/fault';
-import { incidentFindings, photograph, WrongDensity } from '../../capture/photograph';
+import { Hang, RenderFault, within } from '../../capture/fault';
+import { WrongDensity } from '../../capture/expose';
+import { incidentFindings, photograph } from '../../capture/photograph';
 import { densityFor } from '../../capture/scale';
 import { levelsFor } from '../../explain/levels';
 import type { Capture } from '../../model/capture';
 import type { Config, System } from '../../model/config';
 import { problemOf } from '../../model/errors';
-import { DEFAULT_VIEWPORT } from '../../model/rung';
-import type { StoryDescription } from '../../page/storybook/describe';
 import { epochOf } from '../unit';
+import { loadStory } from './describe';
 import type { StoryRung } from './plan';
 import type { PreviewPage, Setting } from './preview-page';
 import type { StoryEntry } from './story-index';
-
-/** A dev server compiles a story's file when it is first asked for. */
-const IMPORT_TIMEOUT = 60_000;
-const MAX_RELOADS = 3;
-
-async function loadStory(tab: Tab, { id, importPath }: StoryEntry, epoch: number): Promise<StoryDescription> {
-  const hung = (): Hang =>
-    new Hang(
-      'import-failed',
-      `${importPath} did not finish loading. Look for an endless loop or await at its top level.`,
-    );
-  const described = await within(IMPORT_TIMEOUT, tab.call('describeStory', { storyId: id, epoch }), hung);
-  if ('error' in described)
-    throw new RenderFault(
-      'import-failed',
-      `${importPath} could not be loaded: ${described.error}. Open the story in Storybook and fix it.`,
-    );
-  return described;
-}
-
-/** Reads a story's parameters. A failure counts only if it also happens in a clean page. */
-export async function describeStory(page: PreviewPage, entry: StoryEntry, config: Config): Promise<StoryDescription> {
-  const setting: Setting = {
-    file: entry.importPath,
-    epoch: epochOf(config.now),
-    screen: { viewport: DEFAULT_VIEWPORT, density: 1, colorScheme: 'light' },
-  };
-  const used = page.holding(setting.file) ?? (await page.reuse(setting.file));
-  for (let attempt = used ? 0 : 1; ; attempt++) {
-    try {
-      return await loadStory(used && !attempt ? used : await page.clean(setting), entry, setting.epoch);
-    } catch (error) {
-      const last = attempt > 0 && (!wasReloaded(error) || attempt > MAX_RELOADS);
-      const fault = last ? blame(error, page.tab) : undefined;
-      if (error instanceof Hang) await page.close();
-      page.spend();
-      if (fault) throw fault;
-    }
-  }
-}
 
 export class StoryCamera implements Camera {
   constructor(
@@ -92,7 +52,7 @@ export class StoryCamera implements Camera {
         const setting = this.settingFor(aim);
         try {
           const tab = await this.page.clean(setting);
-          await loadStory(tab, this.entry, setting.epoch);
+          await loadStory(tab, [this.entry], setting.epoch);
           return await this.take(tab, aim, true);
         } catch (error) {
           if (!(error instanceof WrongDensity)) this.page.spend();

@@ -1,0 +1,25 @@
+import type { Tab } from '../browser/tab';
+import type { Incident } from '../browser/traffic';
+import type { Levels } from '../explain/levels';
+import type { Finding } from '../model/verdict';
+import type { Measurement } from '../page/measure';
+import type { Input } from './actions';
+import type { Patience } from './settle';
+
+/** How one rung is to be captured, once its page has rendered. */
+export interface Direction extends Patience {
+  actions: Input[];
+  crop?: string;
+  width?: number;
+  fullPage?: boolean;
+  levels: Levels;
+  strict: boolean;
+  /** A console error or a failed asset makes the render invalid. */
+  fragile: boolean;
+  /** Also read what the critic needs. */
+  detail: boolean;
+  /** Incidents from before the rung began, which hold for it too. */
+  inherited?: Incident[];
+  /** Findings of the source's own. */
+  inspect?(measured: Measurement, tab: Tab): Finding[] | Promise<Finding[]>;
+}

@@ -1,0 +1,7 @@
+export function isSelector(selector: string): boolean {
+  try {
+    return !document.createDocumentFragment().querySelector(selector);
+  } catch {
+    return false;
+  }
+}
