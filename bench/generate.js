@@ -52,9 +52,11 @@ const vitestConfig = (browser) => `import { storybookTest } from '@storybook/add
 import { playwright } from '@vitest/browser-playwright';
 export default {
   plugins: [storybookTest({ configDir: '.storybook' })],
+  server: { fs: { allow: [${JSON.stringify(import.meta.dirname)}] } },
   test: {
+    api: { allowWrite: true },
     setupFiles: ['./screenshot.js'],
-    browser: { enabled: true, headless: true, provider: playwright({ launchOptions: { executablePath: ${JSON.stringify(browser)} } }), instances: [{ browser: 'chromium' }] },
+    browser: { enabled: true, headless: true, api: { allowWrite: true }, provider: playwright({ launchOptions: { executablePath: ${JSON.stringify(browser)} } }), instances: [{ browser: 'chromium' }] },
   },
 };
 `;
