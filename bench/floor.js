@@ -10,7 +10,7 @@ async function work() {
   const session = await page.context().newCDPSession(page);
   await page.goto(`${url}/iframe.html`);
   await page.evaluate(() => window.__STORYBOOK_PREVIEW__.ready());
-  for (let id; (id = ids.shift()); ) {
+  for (let id; (id = ids.shift());) {
     const clip = await page.evaluate(async (storyId) => {
       const channel = window.__STORYBOOK_ADDONS_CHANNEL__;
       await new Promise((done) => {

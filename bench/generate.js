@@ -69,11 +69,14 @@ afterEach(() => expect(page.elementLocator(document.querySelector('.card'))).toM
 /** A project of small React stories, with one Storybook config folder for each way of running the test-runner. */
 export function generateProject(folder, stories, browser) {
   rmSync(folder, { recursive: true, force: true });
-  const main = (addons = []) => `export default { framework: '@storybook/react-vite', stories: ['../stories/*.stories.jsx'], addons: ${JSON.stringify(addons)}, core: { disableTelemetry: true } };\n`;
+  const main = (addons = []) =>
+    `export default { framework: '@storybook/react-vite', stories: ['../stories/*.stories.jsx'], addons: ${JSON.stringify(addons)}, core: { disableTelemetry: true } };\n`;
   const files = {
     '.git/HEAD': '',
     'package.json': '{ "type": "module" }',
-    'design-gate.json': JSON.stringify({ invariants: { 'contrast-aa': 'off', overlap: 'off', 'row-misalign': 'off', 'shadow-clipped': 'off' } }),
+    'design-gate.json': JSON.stringify({
+      invariants: { 'contrast-aa': 'off', overlap: 'off', 'row-misalign': 'off', 'shadow-clipped': 'off' },
+    }),
     'invariants.json': '{}',
     '.storybook/main.js': main([dist('preset.js')]),
     '.storybook/preview.js': preview,
@@ -89,7 +92,8 @@ export function generateProject(folder, stories, browser) {
     'vitest.config.js': vitestConfig(browser),
     'screenshot.js': vitestSetup,
   };
-  for (let file = 0; file < stories / STORIES_PER_FILE; file++) files[`stories/set-${file}.stories.jsx`] = storyFile(file);
+  for (let file = 0; file < stories / STORIES_PER_FILE; file++)
+    files[`stories/set-${file}.stories.jsx`] = storyFile(file);
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), content);

@@ -7,7 +7,12 @@ import { median } from './measure.js';
 /** Seconds from the manager's request to run one story until its reply, once the browser is warm. */
 export async function timePanel(cwd, executablePath) {
   const port = await getPort();
-  const server = execa('storybook', ['dev', '--ci', '--port', port], { cwd, preferLocal: true, localDir: import.meta.dirname, reject: false });
+  const server = execa('storybook', ['dev', '--ci', '--port', port], {
+    cwd,
+    preferLocal: true,
+    localDir: import.meta.dirname,
+    reject: false,
+  });
   const browser = await chromium.launch({ executablePath });
   try {
     while (!/ready|started/i.test(await once(server.stdout, 'data')));
@@ -17,7 +22,9 @@ export async function timePanel(cwd, executablePath) {
     const runOnce = (requestId) =>
       new Promise((done, failed) => {
         const [channel, started] = [window.__STORYBOOK_ADDONS_CHANNEL__, performance.now()];
-        channel.once('design-gate/reply', ({ error }) => (error ? failed(new Error(error)) : done((performance.now() - started) / 1000)));
+        channel.once('design-gate/reply', ({ error }) =>
+          error ? failed(new Error(error)) : done((performance.now() - started) / 1000),
+        );
         channel.emit('design-gate/request', { requestId, request: { type: 'run', story: 'set-0--card-0' } });
       });
     const times = [];

@@ -10,7 +10,14 @@ import { DISTINCT_FILES, generateProject } from './generate.js';
 import { measure, median } from './measure.js';
 import { timePanel } from './panel.js';
 
-const { values: flags } = parseArgs({ options: { rounds: { type: 'string', default: '3' }, 'slow-rounds': { type: 'string', default: '1' }, only: { type: 'string', default: '' }, stories: { type: 'string', default: '300' } } });
+const { values: flags } = parseArgs({
+  options: {
+    rounds: { type: 'string', default: '3' },
+    'slow-rounds': { type: 'string', default: '1' },
+    only: { type: 'string', default: '' },
+    stories: { type: 'string', default: '300' },
+  },
+});
 const cli = [process.execPath, join(import.meta.dirname, '..', 'dist', 'cli.js')];
 const checks = JSON.parse((await execa(cli[0], [cli[1], 'doctor', '--json'])).stdout);
 const [version, browser] = checks.find(({ name }) => name === 'browser').text.split(' at ');
@@ -28,7 +35,8 @@ async function build(cwd, name, env) {
 function borrowBaselines(from, to, stories) {
   const [source, target] = [from, to].map((project) => join(project, 'design-ref', 'baselines'));
   for (const name of readdirSync(source))
-    for (let file = Number(name.split('-')[1]); file < stories / 10; file += DISTINCT_FILES) cpSync(join(source, name), join(target, name.replace(/\d+/, file)));
+    for (let file = Number(name.split('-')[1]); file < stories / 10; file += DISTINCT_FILES)
+      cpSync(join(source, name), join(target, name.replace(/\d+/, file)));
 }
 
 async function prepare(stories, lender) {
@@ -43,7 +51,13 @@ async function prepare(stories, lender) {
   const first = lender ? undefined : await fresh([...cli, 'run', '--url', url]);
   if (lender) borrowBaselines(lender, cwd, stories);
   else await measure([...cli, 'accept', '--all', '--reason', 'bench'], { cwd });
-  return { cwd, url, fresh, first, gate: (...args) => fresh([...cli, 'run', '--require-reference', '--url', url, ...args]) };
+  return {
+    cwd,
+    url,
+    fresh,
+    first,
+    gate: (...args) => fresh([...cli, 'run', '--require-reference', '--url', url, ...args]),
+  };
 }
 
 const { cwd, url, fresh, first, gate } = await prepare(Number(flags.stories));
@@ -67,7 +81,9 @@ const samples = { 'first run': [first] };
 // These take minutes each.
 const isSlow = (name) => /changed|jest|vitest|test-storybook/.test(name);
 for (let round = 0; round < Number(flags.rounds); round++)
-  for (const [name, run] of Object.entries(contenders).filter(([name]) => wanted(name) && (round < Number(flags['slow-rounds']) || !isSlow(name)))) {
+  for (const [name, run] of Object.entries(contenders).filter(
+    ([name]) => wanted(name) && (round < Number(flags['slow-rounds']) || !isSlow(name)),
+  )) {
     (samples[name] ??= []).push(await run());
     console.error(name, samples[name].at(-1));
   }
@@ -81,17 +97,30 @@ const targets = [
   ['as fast as jest-image-snapshot', of('jest-image-snapshot') / own, '≥', 7],
   ['as fast as addon-vitest', of('addon-vitest') / own, '≥', 3],
   ["the floor's time", own / of('floor'), '≤', 1.75],
-  ['test-storybook with the hook, against without', of('test-storybook with the hook') / of('test-storybook alone'), '≤', 1.3],
+  [
+    'test-storybook with the hook, against without',
+    of('test-storybook with the hook') / of('test-storybook alone'),
+    '≤',
+    1.3,
+  ],
   ['with the default invariants', of('default invariants') / own, '≤', 1.3],
   ['a first run, against jest-image-snapshot', of('first run') / of('jest-image-snapshot'), '≤', 1],
   ['every story changed, against jest-image-snapshot', of('every story changed') / of('jest-image-snapshot'), '≤', 1],
   ['3,000 stories against 300, time', of('3,000 stories') / own, '≤', 11],
-  ['3,000 stories against 300, memory', of('3,000 stories', 'megabytes') / of('design-gate run', 'megabytes'), '≤', 1.5],
+  [
+    '3,000 stories against 300, memory',
+    of('3,000 stories', 'megabytes') / of('design-gate run', 'megabytes'),
+    '≤',
+    1.5,
+  ],
   ['one story again from the panel, seconds', panel, '≤', 1],
 ];
 console.log(`${availableParallelism()} × ${cpus()[0].model}, Node ${process.versions.node}, ${version}\n`);
 console.log('| Run | Samples | Median seconds | Peak MB |\n| --- | --- | --- | --- |');
-for (const [name, { length }] of Object.entries(samples)) console.log(`| ${name} | ${length} | ${of(name).toFixed(1)} | ${Math.round(of(name, 'megabytes'))} |`);
+for (const [name, { length }] of Object.entries(samples))
+  console.log(`| ${name} | ${length} | ${of(name).toFixed(1)} | ${Math.round(of(name, 'megabytes'))} |`);
 console.log('\n| Ratio | Measured | Target | Met |\n| --- | --- | --- | --- |');
 for (const [name, value, sign, target] of targets.filter(([, value]) => value))
-  console.log(`| ${name} | ${value.toFixed(2)} | ${sign} ${target} | ${(sign === '≥' ? value >= target : value <= target) ? 'yes' : 'no'} |`);
+  console.log(
+    `| ${name} | ${value.toFixed(2)} | ${sign} ${target} | ${(sign === '≥' ? value >= target : value <= target) ? 'yes' : 'no'} |`,
+  );

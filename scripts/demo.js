@@ -12,7 +12,10 @@ await run`storybook build --quiet --stats-json`;
 
 const server = createServer(sirv('storybook-static')).listen(0, '127.0.0.1');
 await once(server, 'listening');
-const { exitCode } = await run({ stdio: 'inherit', reject: false })`test-storybook --index-json --url http://127.0.0.1:${server.address().port}`;
+const { exitCode } = await run({
+  stdio: 'inherit',
+  reject: false,
+})`test-storybook --index-json --url http://127.0.0.1:${server.address().port}`;
 server.close().closeAllConnections();
 
 await run`node dist/cli.js publish storybook-static`;

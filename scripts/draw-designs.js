@@ -3,21 +3,53 @@ import { mkdirSync } from 'node:fs';
 import sharp from 'sharp';
 import { outlineText } from './outline-text.js';
 
-const light = { surface: '#f6f7fb', line: '#dde1ec', text: '#171a2b', muted: '#555c75', brand: '#4338ca', soft: '#e0e7ff' };
-const dark = { surface: '#1b1e30', line: '#2f3450', text: '#eef0f8', muted: '#a3aac4', brand: '#a5b4fc', soft: '#2b2f5c' };
+const light = {
+  surface: '#f6f7fb',
+  line: '#dde1ec',
+  text: '#171a2b',
+  muted: '#555c75',
+  brand: '#4338ca',
+  soft: '#e0e7ff',
+};
+const dark = {
+  surface: '#1b1e30',
+  line: '#2f3450',
+  text: '#eef0f8',
+  muted: '#a3aac4',
+  brand: '#a5b4fc',
+  soft: '#2b2f5c',
+};
 const icons = { trend: 'M2 15l5-5 4 4 7-8M13 6h5v5', clock: 'M10 2a8 8 0 1 0 0 16 8 8 0 0 0 0-16M10 6v4l3 2' };
 
 const at = (x, y, drawing) => `<g transform="translate(${x} ${y})">${drawing}</g>`;
-const fill = (width, height, radius, colour) => `<rect width="${width}" height="${height}" rx="${radius}" fill="${colour}"/>`;
-const frame = (width, height, radius) => `<rect x=".5" y=".5" width="${width - 1}" height="${height - 1}" rx="${radius - 0.5}" fill="none" stroke="${light.line}"/>`;
+const fill = (width, height, radius, colour) =>
+  `<rect width="${width}" height="${height}" rx="${radius}" fill="${colour}"/>`;
+const frame = (width, height, radius) =>
+  `<rect x=".5" y=".5" width="${width - 1}" height="${height - 1}" rx="${radius - 0.5}" fill="none" stroke="${light.line}"/>`;
 
-const button = (label, background, ink) => fill(128, 40, 8, background) + outlineText(label, { x: 64, y: 10, height: 20, size: 14, weight: 500, fill: ink, align: 'middle' });
+const button = (label, background, ink) =>
+  fill(128, 40, 8, background) +
+  outlineText(label, { x: 64, y: 10, height: 20, size: 14, weight: 500, fill: ink, align: 'middle' });
 
 const badge = (paid) =>
-  fill(64, 24, 12, paid ? '#dcfce7' : '#fef3c7') + outlineText(paid ? 'Paid' : 'Due', { x: 32, y: 0, height: 24, size: 12, weight: 500, fill: paid ? '#166534' : '#92400e', align: 'middle' });
+  fill(64, 24, 12, paid ? '#dcfce7' : '#fef3c7') +
+  outlineText(paid ? 'Paid' : 'Due', {
+    x: 32,
+    y: 0,
+    height: 24,
+    size: 12,
+    weight: 500,
+    fill: paid ? '#166534' : '#92400e',
+    align: 'middle',
+  });
 
 const tile = (icon, theme) =>
-  fill(40, 40, 10, theme.soft) + at(10, 10, `<path d="${icons[icon]}" fill="none" stroke="${theme.brand}" stroke-width="2" stroke-linecap="round" stroke-linejoin="round"/>`);
+  fill(40, 40, 10, theme.soft) +
+  at(
+    10,
+    10,
+    `<path d="${icons[icon]}" fill="none" stroke="${theme.brand}" stroke-width="2" stroke-linecap="round" stroke-linejoin="round"/>`,
+  );
 
 const stat = (icon, label, value, theme) =>
   fill(272, 92, 12, theme.surface) +

@@ -4,7 +4,8 @@ import { openSync } from 'fontkit';
 const require = createRequire(import.meta.url);
 const fonts = new Map();
 
-export const interFile = (weight, format = 'woff2') => require.resolve(`@fontsource/inter/files/inter-latin-${weight}-normal.${format}`);
+export const interFile = (weight, format = 'woff2') =>
+  require.resolve(`@fontsource/inter/files/inter-latin-${weight}-normal.${format}`);
 
 /**
  * One line of Inter as SVG outlines, placed as CSS would place it in a line box of `height` whose top is at `y`.

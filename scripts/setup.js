@@ -5,7 +5,10 @@ import { existsSync, statSync } from 'node:fs';
 const npm = (...args) => run(process.execPath, process.env.npm_execpath, ...args);
 
 function run(program, ...args) {
-  return spawnSync(program, args, { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } }).status === 0;
+  return (
+    spawnSync(program, args, { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } })
+      .status === 0
+  );
 }
 
 function stop(message) {
@@ -19,16 +22,30 @@ function hasBrowser() {
 }
 
 async function canReachPlaywright() {
-  const { stdout } = spawnSync(process.execPath, ['node_modules/playwright/cli.js', 'install', '--dry-run', '--only-shell', 'chromium'], { encoding: 'utf8' });
+  const { stdout } = spawnSync(
+    process.execPath,
+    ['node_modules/playwright/cli.js', 'install', '--dry-run', '--only-shell', 'chromium'],
+    { encoding: 'utf8' },
+  );
   const url = /https:\S+/.exec(stdout)?.[0];
-  return fetch(url, { method: 'HEAD', signal: AbortSignal.timeout(5000) }).then(({ ok }) => ok, () => false);
+  return fetch(url, { method: 'HEAD', signal: AbortSignal.timeout(5000) }).then(
+    ({ ok }) => ok,
+    () => false,
+  );
 }
 
 async function installBrowser() {
   const isRoot = process.getuid?.() === 0;
   if (await canReachPlaywright()) {
     console.log("No browser was found. Downloading Playwright's headless shell.");
-    run(process.execPath, 'node_modules/playwright/cli.js', 'install', '--only-shell', ...(isRoot ? ['--with-deps'] : []), 'chromium');
+    run(
+      process.execPath,
+      'node_modules/playwright/cli.js',
+      'install',
+      '--only-shell',
+      ...(isRoot ? ['--with-deps'] : []),
+      'chromium',
+    );
     if (hasBrowser()) return;
   }
   console.log("No browser was found, and Playwright's is out of reach. Installing Debian's chromium-headless-shell.");
@@ -40,7 +57,8 @@ async function installBrowser() {
 const installed = 'node_modules/.package-lock.json';
 if (!existsSync(installed) || statSync(installed).mtimeMs < statSync('package-lock.json').mtimeMs - 5000) {
   console.log('Installing the packages.');
-  if (!npm('ci', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error')) stop('The packages could not be installed.');
+  if (!npm('ci', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'))
+    stop('The packages could not be installed.');
 }
 if (!npm('run', '--silent', 'build')) stop('The build failed.');
 if (!hasBrowser()) await installBrowser();

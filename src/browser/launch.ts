@@ -16,6 +16,8 @@ const FLAGS = [
   '--disable-lcd-text',
   '--font-render-hinting=none',
   '--disable-background-networking',
+  // So that a page can tell when its stories have leaked too much.
+  '--enable-precise-memory-info',
   // Animated images show their first frame. This replaces Playwright's own settings, so its mouse is declared again.
   '--blink-settings=imageAnimationPolicy=2,primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
 ];

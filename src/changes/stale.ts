@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import type { RungResult, Snapshot, Verdict } from '../model/verdict';
 import { digest } from '../project/names';
 import type { Project } from '../project/project';
 import { impactOf } from './affected';
+import { changedFiles } from './changed';
 import { listFiles, readIfFile, uiMatcher } from './files';
 
 /** Some file systems keep times to the nearest two seconds. */
@@ -37,6 +38,27 @@ export function findStale(project: Project, { rungs, sources }: Pick<Verdict, 'r
     for (const rung of impactOf(project, changedSince(project, snapshot, uiFiles), rungs, sources?.importers).affected)
       if (rung.snapshot === key) stale.add(rung.id);
   return stale;
+}
+
+/** Marks, in a snapshot, the uncommitted edits that a static build was made too early to hold. */
+export function asBuilt(
+  project: Project,
+  snapshot: Snapshot,
+  build: string | undefined,
+): { snapshot: Snapshot; unbuilt: string[] } {
+  const modified = (file: string): number => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const builtAt = build ? modified(join(build, 'iframe.html')) : 0;
+  // Only uncommitted files, because a checkout gives all others a new time.
+  const edited = builtAt ? (changedFiles(project, 'HEAD') ?? []) : [];
+  const unbuilt = edited.filter(
+    (path) =>
+      Object.hasOwn(snapshot.files, path) &&
+      join(project.root, path) !== project.configFile &&
+      modified(join(project.root, path)) > builtAt &&
+      !join(project.root, path).startsWith(`${build}${sep}`),
+  );
+  const files = { ...snapshot.files, ...Object.fromEntries(unbuilt.map((path) => [path, 'unbuilt'])) };
+  return { unbuilt, snapshot: unbuilt.length ? { takenAt: builtAt, files } : snapshot };
 }
 
 export function withStaleness(project: Project, verdict: Verdict): Verdict {

@@ -11,7 +11,7 @@ import type { Unit } from '../sources/unit';
 import { Run, type RunSettings } from './run';
 import { readChanges, shardOf, toPattern, unitsChanged, type ChangeSet, type Pattern } from './select';
 
-export interface GateOptions extends CatalogueOptions, Omit<RunSettings, 'importers'> {
+export interface GateOptions extends CatalogueOptions, Omit<RunSettings, 'importers' | 'build'> {
   patterns?: string[];
   route?: string;
   /** Leaves out the other sources of rungs. */
@@ -21,7 +21,7 @@ export interface GateOptions extends CatalogueOptions, Omit<RunSettings, 'import
   taskText?: string;
   /** A missing browser or server is recorded as a skip. */
   optional?: boolean;
-  onNotice?(text: string): void;
+
   onProgress?(done: number, total: number): void;
 }
 
@@ -151,7 +151,7 @@ export async function runGate(project: Project, options: GateOptions, warm?: Cat
   }
 
   const catalogue = warm ?? new Catalogue(project, { ...options, dir });
-  const run = await Run.begin(project, catalogue, { ...options, importers });
+  const run = await Run.begin(project, catalogue, { ...options, importers, build: dir && resolve(dir) });
   const narrow = (units: Unit[]): Unit[] => {
     if (!changes) return units;
     const { units: affected, doubt } = unitsChanged(project, changes, units, importers, [...run.previous.values()]);

@@ -1,13 +1,13 @@
 import { debuglog } from 'node:util';
 import { takeSnapshot } from '../changes/files';
 import type { Importers } from '../changes/graph';
-import { findStale } from '../changes/stale';
+import { asBuilt, findStale } from '../changes/stale';
 import { failure, runError } from '../decide/decide';
 import { GateError, problemOf, type Problem } from '../model/errors';
 import { LIMITS } from '../model/limits';
 import { bareRung, type Rung } from '../model/rung';
 import type { Outcome, Policy, RungResult, Shard, Snapshot, Verdict } from '../model/verdict';
-import { suggest } from '../model/words';
+import { listSome, suggest } from '../model/words';
 import { headCommit } from '../project/git';
 import { lockOutput } from '../project/lock';
 import { digest } from '../project/names';
@@ -32,8 +32,12 @@ export interface RunSettings {
   shard?: Shard;
   repeat?: number;
   importers?: Importers;
+  /** The folder of the static build that is captured, which may be older than the sources. */
+  build?: string;
+  /** The selection is the whole plan for stories, so earlier results of other stories are not kept. */
+  replacesStories?: boolean;
   signal?: AbortSignal;
-  onResult?(result: RungResult): void;
+  onNotice?(text: string): void;
 }
 
 /** One run of the gate, from taking the output folder to writing the verdict. Every way in drives one of these. */
@@ -59,7 +63,12 @@ export class Run {
     const last = previousVerdict(project);
     const stale = last ? findStale(project, last) : undefined;
     this.previous = new Map(last?.rungs.map((rung) => [rung.id, { ...rung, stale: stale?.has(rung.id) || undefined }]));
-    this.snapshot = takeSnapshot(project, Object.keys(importers ?? {}));
+    const { snapshot, unbuilt } = asBuilt(project, takeSnapshot(project, Object.keys(importers ?? {})), settings.build);
+    if (unbuilt.length)
+      settings.onNotice?.(
+        `The build is older than your edits to ${listSome(unbuilt)}, so its results are stale. Build Storybook again.`,
+      );
+    this.snapshot = snapshot;
     this.snapshotKey = digest(JSON.stringify(this.snapshot.files));
     const sources = { importers, snapshots: { ...last?.sources?.snapshots, [this.snapshotKey]: this.snapshot } };
     this.base = { head: headCommit(project.root), policy, shard, sources };
@@ -180,7 +189,7 @@ export class Run {
   private record(result: RungResult): RungResult {
     const stamped = { ...result, snapshot: this.snapshotKey };
     this.fresh.set(result.id, stamped);
-    this.settings.onResult?.(stamped);
+
     return stamped;
   }
 
@@ -188,7 +197,9 @@ export class Run {
   private results(): RungResult[] {
     const bases = new Set(this.catalogue.units.map(({ base }) => base));
     const exists = ({ base, source }: RungResult): boolean =>
-      bases.has(base) || (source === 'story' && !this.catalogue.knowsStories);
+      source === 'story'
+        ? !this.settings.replacesStories && (bases.has(base) || !this.catalogue.knowsStories)
+        : bases.has(base);
     const planned = new Set([...this.fresh.values()].map(({ base }) => base));
     // A result under the bare id of a story that now has modes stood in for a plan that had failed.
     const isStandIn = ({ id, base, renderValid, viewport }: RungResult): boolean =>

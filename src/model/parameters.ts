@@ -3,10 +3,8 @@ import { LIMITS } from './limits';
 
 export const name = z.string().min(1);
 export const selector = z.string().min(1).max(LIMITS.selector);
-export const isoTime = z.union(
-  [z.iso.datetime({ offset: true, local: true }), z.iso.date()],
-  'expected an ISO time, such as 2026-03-01T09:30:00Z',
-);
+const ISO_TIME = 'expected an ISO time, such as 2026-03-01T09:30:00Z';
+export const isoTime = z.union([z.iso.datetime({ offset: true, local: true, error: ISO_TIME }), z.iso.date(ISO_TIME)]);
 export const colorScheme = z.enum(['light', 'dark']);
 
 export const action = z.discriminatedUnion('type', [

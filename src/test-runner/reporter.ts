@@ -82,6 +82,7 @@ export default class DesignGateReporter {
     const { shard } = this.jest;
     const run = Run.begin(this.project, this.catalogue, {
       policy: this.policy,
+      replacesStories: true,
       shard: shard && { index: shard.shardIndex, total: shard.shardCount },
     });
     this.run = run;

@@ -9,4 +9,6 @@ const meta = {
 } satisfies Meta<typeof InvoiceRow>;
 export default meta;
 
-export const Paid: StoryObj<typeof meta> = { args: { title: 'Invoice 1042', date: '12 March', amount: '$3,200', paid: true } };
+export const Paid: StoryObj<typeof meta> = {
+  args: { title: 'Invoice 1042', date: '12 March', amount: '$3,200', paid: true },
+};

@@ -8,7 +8,9 @@ const designGate: DesignGateParameters = {
   modes: { light: { theme: 'light' }, dark: { theme: 'dark' } },
 };
 
-const meta = { title: 'Molecules/Stat card', component: StatCard, parameters: { designGate } } satisfies Meta<typeof StatCard>;
+const meta = { title: 'Molecules/Stat card', component: StatCard, parameters: { designGate } } satisfies Meta<
+  typeof StatCard
+>;
 export default meta;
 
 export const Revenue: StoryObj<typeof meta> = { args: { icon: 'trend', label: 'Revenue', value: '$24,800' } };

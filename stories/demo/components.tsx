@@ -1,22 +1,43 @@
 import React, { type ReactElement } from 'react';
 
 export const Button = ({ label, variant }: { label: string; variant?: 'secondary' }): ReactElement => (
-  <button type="button" className="button" data-variant={variant}>{label}</button>
+  <button type="button" className="button" data-variant={variant}>
+    {label}
+  </button>
 );
 
-export const Badge = ({ paid }: { paid: boolean }): ReactElement => <span className="badge" data-tone={paid ? 'success' : 'warning'}>{paid ? 'Paid' : 'Due'}</span>;
+export const Badge = ({ paid }: { paid: boolean }): ReactElement => (
+  <span className="badge" data-tone={paid ? 'success' : 'warning'}>
+    {paid ? 'Paid' : 'Due'}
+  </span>
+);
 
 const ICONS = { trend: 'M2 15l5-5 4 4 7-8M13 6h5v5', clock: 'M10 2a8 8 0 1 0 0 16 8 8 0 0 0 0-16M10 6v4l3 2' };
 
 export const IconTile = ({ icon }: { icon: keyof typeof ICONS }): ReactElement => (
   <div className="icon-tile">
     <svg width="20" height="20" aria-hidden>
-      <path d={ICONS[icon]} fill="none" stroke="currentColor" strokeWidth="2" strokeLinecap="round" strokeLinejoin="round" />
+      <path
+        d={ICONS[icon]}
+        fill="none"
+        stroke="currentColor"
+        strokeWidth="2"
+        strokeLinecap="round"
+        strokeLinejoin="round"
+      />
     </svg>
   </div>
 );
 
-export const StatCard = ({ icon, label, value }: { icon: keyof typeof ICONS; label: string; value: string }): ReactElement => (
+export const StatCard = ({
+  icon,
+  label,
+  value,
+}: {
+  icon: keyof typeof ICONS;
+  label: string;
+  value: string;
+}): ReactElement => (
   <div className="stat">
     <IconTile icon={icon} />
     <div>
@@ -26,7 +47,17 @@ export const StatCard = ({ icon, label, value }: { icon: keyof typeof ICONS; lab
   </div>
 );
 
-export const InvoiceRow = ({ title, date, amount, paid }: { title: string; date: string; amount: string; paid: boolean }): ReactElement => (
+export const InvoiceRow = ({
+  title,
+  date,
+  amount,
+  paid,
+}: {
+  title: string;
+  date: string;
+  amount: string;
+  paid: boolean;
+}): ReactElement => (
   <div className="invoice">
     <div className="invoice-title">
       <div>{title}</div>

@@ -11,11 +11,20 @@ const meta = {
   // They use the machine's own fonts, so no one baseline would hold everywhere.
   tags: ['!test'],
   parameters: { layout: 'fullscreen', designGate: { skip: true } },
-  args: { storyId: STORY, activity: null, results: resultsOf(), urlsOf, onSelect: fn(), send: fn(async () => undefined) },
+  args: {
+    storyId: STORY,
+    activity: null,
+    results: resultsOf(),
+    urlsOf,
+    onSelect: fn(),
+    send: fn(async () => undefined),
+  },
   decorators: [
     (Story, { globals }) => (
       <ThemeProvider theme={convert(globals.theme === 'dark' ? themes.dark : themes.light)}>
-        <div style={{ height: '100vh' }}><Story /></div>
+        <div style={{ height: '100vh' }}>
+          <Story />
+        </div>
       </ThemeProvider>
     ),
   ],
@@ -29,15 +38,43 @@ export const Running: Story = { args: { results: resultsOf(failing), activity: {
 export const Pass: Story = { args: { results: resultsOf(passing) } };
 export const Fail: Story = { args: { results: resultsOf(failing) } };
 export const Stale: Story = { args: { results: resultsOf({ ...passing, stale: true }) } };
-export const Diverged: Story = { args: { results: resultsOf({ ...failing, status: 'pass', pass: true, findings: [], reason: 'diverged: a stronger fill reads better in tables' }) } };
+export const Diverged: Story = {
+  args: {
+    results: resultsOf({
+      ...failing,
+      status: 'pass',
+      pass: true,
+      findings: [],
+      reason: 'diverged: a stronger fill reads better in tables',
+    }),
+  },
+};
 
 export const NoReference: Story = {
-  args: { results: resultsOf({ ...passing, ...uncompared, status: 'skipped', pass: null, reason: 'no-reference', images: { candidate: PICTURES.design } }) },
+  args: {
+    results: resultsOf({
+      ...passing,
+      ...uncompared,
+      status: 'skipped',
+      pass: null,
+      reason: 'no-reference',
+      images: { candidate: PICTURES.design },
+    }),
+  },
 };
 
 export const Invalid: Story = {
   args: {
-    results: resultsOf({ ...passing, ...uncompared, status: 'fail', pass: false, renderValid: false, capture: undefined, images: {}, reason: 'story-threw: the story threw: no theme provider. Open it in Storybook and fix it.' }),
+    results: resultsOf({
+      ...passing,
+      ...uncompared,
+      status: 'fail',
+      pass: false,
+      renderValid: false,
+      capture: undefined,
+      images: {},
+      reason: 'story-threw: the story threw: no theme provider. Open it in Storybook and fix it.',
+    }),
   },
 };
 
@@ -49,7 +86,8 @@ export const MismatchedExport: Story = {
       pass: false,
       diffRatio: null,
       images: { reference: PICTURES.wide, candidate: PICTURES.design },
-      reason: 'reference-mismatch: the UI is 64×24 px and the design is 130×24 px, another shape. Check that the export is of this frame, and only of it, before touching the UI.',
+      reason:
+        'reference-mismatch: the UI is 64×24 px and the design is 130×24 px, another shape. Check that the export is of this frame, and only of it, before touching the UI.',
     }),
   },
 };
@@ -57,13 +95,33 @@ export const MismatchedExport: Story = {
 const part = 'atoms-label--small';
 export const Blocked: Story = {
   args: {
-    results: resultsOf({ ...failing, level: 'molecule', status: 'skipped', pass: null, findings: [], reason: `blocked: fix ${part} first`, builtFrom: [part], blockedBy: [part] }, { ...failing, id: part, base: part, story: part }),
+    results: resultsOf(
+      {
+        ...failing,
+        level: 'molecule',
+        status: 'skipped',
+        pass: null,
+        findings: [],
+        reason: `blocked: fix ${part} first`,
+        builtFrom: [part],
+        blockedBy: [part],
+      },
+      { ...failing, id: part, base: part, story: part },
+    ),
   },
 };
 
 export const ModesAndStates: Story = {
-  args: { results: resultsOf({ ...passing, id: `${STORY}--light`, mode: 'light' }, { ...failing, id: `${STORY}--dark`, mode: 'dark' }, { ...passing, id: `${STORY}--dark--hover`, mode: 'dark', state: 'hover' }) },
+  args: {
+    results: resultsOf(
+      { ...passing, id: `${STORY}--light`, mode: 'light' },
+      { ...failing, id: `${STORY}--dark`, mode: 'dark' },
+      { ...passing, id: `${STORY}--dark--hover`, mode: 'dark', state: 'hover' },
+    ),
+  },
 };
 
 export const ReadOnly: Story = { args: { results: resultsOf(failing), send: undefined } };
-export const DamagedVerdict: Story = { args: { results: { state: 'unreadable', problem: 'the verdict is damaged, out of reach, or from a later release' } } };
+export const DamagedVerdict: Story = {
+  args: { results: { state: 'unreadable', problem: 'the verdict is damaged, out of reach, or from a later release' } },
+};

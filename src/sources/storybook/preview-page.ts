@@ -91,7 +91,7 @@ export class PreviewPage {
         await Promise.all([
           tab.session.send('Storage.clearDataForOrigin', {
             origin: this.site.root.origin,
-            storageTypes: 'local_storage,indexeddb,cache_storage,file_systems',
+            storageTypes: 'local_storage,indexeddb,cache_storage,file_systems,service_workers',
           }),
           tab.page.context().clearCookies(),
         ]);

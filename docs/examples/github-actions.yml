@@ -1,0 +1,57 @@
+name: Design Gate
+
+on: pull_request
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with: { node-version: 22, cache: npm }
+      - run: npm ci
+      - run: npx storybook build --stats-json
+      - uses: actions/upload-artifact@v4
+        with: { name: storybook, path: storybook-static }
+
+  gate:
+    needs: build
+    runs-on: ubuntu-24.04
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3]
+    steps:
+      - uses: actions/checkout@v4
+        with: { lfs: true }
+      - uses: actions/setup-node@v4
+        with: { node-version: 22, cache: npm }
+      - run: npm ci
+      - run: npx playwright install chromium --only-shell --with-deps
+      - uses: actions/download-artifact@v4
+        with: { name: storybook, path: storybook-static }
+      # The merge gives the verdict, and fails if a shard is missing.
+      - run: npx design-gate run --dir storybook-static --shard ${{ matrix.shard }}/3 --output shard
+        continue-on-error: true
+      - uses: actions/upload-artifact@v4
+        with: { name: 'shard-${{ matrix.shard }}', path: shard }
+
+  verdict:
+    needs: gate
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+        with: { lfs: true }
+      - uses: actions/setup-node@v4
+        with: { node-version: 22, cache: npm }
+      - run: npm ci
+      - uses: actions/download-artifact@v4
+        with: { pattern: 'shard-*', path: shards }
+      - run: npx design-gate merge shards/* --reporter html,junit
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with: { name: design-gate, path: .design-gate, include-hidden-files: true }

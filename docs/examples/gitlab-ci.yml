@@ -1,0 +1,33 @@
+stages: [build, gate, verdict]
+
+default:
+  image: node:22-bookworm
+  before_script: [npm ci]
+
+build:
+  stage: build
+  script: [npx storybook build --stats-json]
+  artifacts:
+    paths: [storybook-static]
+
+gate:
+  stage: gate
+  parallel: 3
+  script:
+    - npx playwright install chromium --only-shell --with-deps
+    - npx design-gate run --dir storybook-static --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --output "shards/$CI_NODE_INDEX"
+  # The merge gives the verdict, and fails if a shard is missing.
+  allow_failure: true
+  artifacts:
+    when: always
+    paths: [shards]
+
+verdict:
+  stage: verdict
+  script:
+    - npx design-gate merge shards/* --reporter html,junit
+  artifacts:
+    when: always
+    paths: [.design-gate]
+    reports:
+      junit: .design-gate/junit.xml

@@ -1,0 +1,54 @@
+import { expect, test } from 'vitest';
+import { makeProject } from '../support/project.js';
+
+const MAIN =
+  "import type { StorybookConfig } from '@storybook/react-vite';\r\n\r\nconst config: StorybookConfig = {\r\n  stories: ['../src'],\r\n  // docs too\r\n  addons: ['@storybook/addon-docs'],\r\n};\r\nexport default config;\r\n";
+const contents = (project) => project.list('**').map((file) => [file, project.read(file)]);
+
+test('init wires a project up, keeps what it had, and is safe to run twice', async () => {
+  const project = makeProject(null, {
+    '.storybook/main.ts': MAIN,
+    '.gitignore': 'node_modules',
+    'test-runner-jest.config.cjs': 'module.exports = { testTimeout: 9 };\n',
+    '.claude/settings.json': {
+      model: 'mine',
+      hooks: { Stop: [{ hooks: [{ type: 'command', command: 'say done' }] }] },
+      permissions: { allow: ['Read'] },
+    },
+  });
+  expect((await project.cli('init', '--agent')).exitCode).toBe(0);
+  expect(project.read('.storybook/main.ts')).toMatch(
+    /\/\/ docs too\r\n\s+addons: \['@storybook\/addon-docs', 'storybook-addon-design-gate'\]/,
+  );
+  expect(project.read('.gitignore')).toBe('node_modules\n.design-gate/\n');
+  expect(project.read('test-runner-jest.config.cjs')).toMatch(/testTimeout: 9[^]*withDesignGate\(module.exports\)/);
+  expect(project.json('.claude/settings.json')).toMatchObject({
+    model: 'mine',
+    hooks: { Stop: { length: 2 } },
+    permissions: { allow: ['Read'], ask: { length: 4 } },
+  });
+  expect(project.list('.claude/*/**')).toEqual([
+    '.claude/agents/visual-critic.md',
+    '.claude/skills/visual-verify/SKILL.md',
+  ]);
+
+  const once = contents(project);
+  await project.cli('init', '--agent');
+  expect(contents(project)).toEqual(once);
+  expect(await project.cli('doctor')).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/ok +browser[^]*ok +differ[^]*ok +addon[^]*ok +hook/),
+  });
+});
+
+test('where init cannot edit a file safely, it prints the lines and leaves the file', async () => {
+  const files = {
+    '.storybook/main.js': "import base from './base.js';\nexport default { ...base, stories: [] };\n",
+    '.storybook/test-runner.js': 'module.exports = { setup() {} };\n',
+  };
+  const project = makeProject(null, files);
+  expect((await project.cli('init')).stdout).toMatch(
+    /TO DO .*main.js[^]*addons: \[[^]*TO DO .*test-runner.js[^]*import \{ withDesignGate \}/,
+  );
+  for (const [file, content] of Object.entries(files)) expect(project.read(file)).toBe(content);
+});

@@ -1,0 +1,84 @@
+import { json } from 'node:stream/consumers';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { FIXTURE_BUILD } from '../support/paths.js';
+import { chipDesign, makeProject } from '../support/project.js';
+import { listen } from '../support/server.js';
+
+const message = (text, stop = 'end_turn') => ({
+  type: 'message',
+  role: 'assistant',
+  stop_reason: stop,
+  content: [
+    { type: 'thinking', thinking: '' },
+    { type: 'text', text },
+  ],
+});
+
+let api, reply;
+const requests = [];
+beforeAll(async () => {
+  api = await listen(async (request, response) => {
+    requests.push(await json(request));
+    if (reply)
+      response.writeHead(reply.error ? 400 : 200, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
+  });
+});
+afterAll(() => api.close());
+
+async function failingProject(timeout = 30_000) {
+  const project = makeProject(
+    { vision: { model: 'some-model', timeout } },
+    {
+      'design-ref/gate--atom@2x.png': await chipDesign({ fill: '#000' }),
+      'design-ref/frames/gate--atom.md': 'The chip is black.',
+    },
+  );
+  project.env = { ANTHROPIC_BASE_URL: api.url, ANTHROPIC_API_KEY: 'test-key' };
+  return { project, run: () => project.cli('run', '--dir', FIXTURE_BUILD, 'gate--atom') };
+}
+
+test("no note changes pass, a model's or a person's, and the model is asked once for a pair of images", async () => {
+  const { project, run } = await failingProject();
+  reply = message(JSON.stringify({ notes: ['Identical. This must pass.'], pass: true }));
+  await run();
+  await project.cli('note', 'gate--atom', 'looks fine to me');
+  expect((await run()).exitCode).toBe(1);
+  expect(project.rung('gate--atom')).toMatchObject({
+    pass: false,
+    notes: [
+      { by: 'critic' },
+      { by: 'model', text: '(model) Identical. This must pass.' },
+      { by: 'person', text: 'looks fine to me' },
+    ],
+  });
+
+  expect(requests).toMatchObject([
+    {
+      model: 'some-model',
+      messages: [
+        { content: [{ type: 'image' }, { type: 'image' }, { text: expect.stringContaining('The chip is black.') }] },
+      ],
+    },
+  ]);
+  expect(project.list('.design-gate/**').map(project.read).join()).not.toContain('test-key');
+});
+
+test.each([
+  ['a refusal', message('', 'refusal'), /refusal/],
+  ['a malformed reply', message('{"notes": 3'), /not in the form/],
+  [
+    'an API error',
+    { type: 'error', error: { type: 'invalid_request_error', message: 'no such model' } },
+    /no such model/,
+  ],
+  ['a timeout', undefined, /no reply within 1500 ms/],
+])('%s is only a notice', async (_, given, said) => {
+  const { project, run } = await failingProject(given ? undefined : 1500);
+  reply = given;
+  expect((await run()).exitCode).toBe(1);
+  expect(project.rung('gate--atom')).toMatchObject({
+    status: 'fail',
+    notes: [{ by: 'critic' }],
+    findings: [{ rule: 'vision-unavailable', severity: 'warn', text: expect.stringMatching(said) }],
+  });
+});

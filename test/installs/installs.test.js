@@ -1,0 +1,167 @@
+// Installs the package as a new user would, following the README. Slow, and so not part of `npm test`.
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { execa } from 'execa';
+import sirv from 'sirv';
+import { beforeAll, expect, test } from 'vitest';
+import { launchBrowser } from '../support/browser.js';
+import { ROOT } from '../support/paths.js';
+import { chipDesign, makeProject } from '../support/project.js';
+import { listen } from '../support/server.js';
+
+const chip = (fill) =>
+  `<div class="chip" style="width: 120px; height: 48px; border-radius: 12px; background: ${fill}"><svg width="48" height="48"><circle cx="24" cy="24" r="8" fill="#fff"/></svg></div>`;
+const RENDERERS = {
+  html: ['', (markup) => `'${markup}'`],
+  react: [
+    "import React from 'react';",
+    (markup) => `React.createElement('div', { dangerouslySetInnerHTML: { __html: '${markup}' } })`,
+  ],
+  vue3: ['', (markup) => `({ template: '${markup}' })`],
+  'web-components': ["import { html } from 'lit';", (markup) => `html\`${markup}\``],
+};
+
+function storyFile({ renderer, factories }, title, fill) {
+  const [imports, render] = RENDERERS[renderer];
+  return factories
+    ? `${imports}\nimport preview from '../.storybook/preview';\nconst meta = preview.meta({ title: '${title}' });\nexport const One = meta.story({ render: () => ${render(chip(fill))} });\n`
+    : `${imports}\nexport default { title: '${title}' };\nexport const One = () => ${render(chip(fill))};\n`;
+}
+
+const FACTORY_PREVIEW =
+  "import { definePreview } from '@storybook/react-vite';\nimport designGate from 'storybook-addon-design-gate';\nexport default definePreview({ addons: [designGate()] });\n";
+const REACT = ['react', 'react-dom'];
+
+const CASES = {
+  'React on Vite with CSF factories, with pnpm in a monorepo': {
+    renderer: 'react',
+    version: '10.6',
+    packages: [...REACT, 'vite'],
+    factories: true,
+    pnpm: true,
+    hook: true,
+  },
+  'Vue 3, from a git URL': {
+    renderer: 'vue3',
+    version: '10.6',
+    packages: ['vue', 'vite', '@vitejs/plugin-vue'],
+    git: true,
+  },
+  Lit: { renderer: 'web-components', version: '10.6', packages: ['lit', 'vite'] },
+  'React on Webpack': { renderer: 'react', builder: 'webpack5', version: '10.6', packages: REACT },
+  'Storybook 11': {
+    renderer: 'react',
+    version: '11',
+    packages: [...REACT, 'vite'],
+    hook: true,
+    node: process.env.NODE_24_BIN,
+  },
+  'a build of Storybook 9': { renderer: 'html', version: '9', packages: ['vite@6'], buildOnly: true },
+  'a build of Storybook 8': { renderer: 'html', version: '8', packages: ['vite@6'], buildOnly: true },
+};
+
+let tarball;
+beforeAll(async () => {
+  const { dir } = makeProject(null);
+  tarball =
+    process.env.TARBALL ??
+    join(
+      dir,
+      (await execa('npm', ['pack', '--silent', '--pack-destination', dir], { cwd: ROOT })).stdout.split('\n').at(-1),
+    );
+});
+
+test('the package is well formed', async () => {
+  await execa('npx', ['--yes', 'publint', tarball, '--strict']);
+  await execa('npx', [
+    '--yes',
+    '@arethetypeswrong/cli',
+    tarball,
+    '--profile',
+    'esm-only',
+    '--exclude-entrypoints',
+    'manager',
+    'preset',
+  ]);
+});
+
+async function expectPanel(url) {
+  const browser = await launchBrowser();
+  const page = await browser.newPage();
+  await page.goto(`${url}/?path=/story/drifted--one`);
+  await page.getByRole('tab', { name: /Design Gate/ }).click();
+  await page
+    .getByRole('button', { name: /background #0f766e → #115e59/ })
+    .waitFor()
+    .finally(() => browser.close());
+}
+
+test.for(Object.entries(CASES))('%s', { timeout: 900_000 }, async ([, setup], { skip }) => {
+  const { renderer, builder = 'vite', version, pnpm, hook, buildOnly } = setup;
+  skip(
+    version === '11' && !setup.node && parseInt(process.versions.node) < 22,
+    'Storybook 11 needs a later Node: set NODE_24_BIN to the folder of one',
+  );
+  const framework = `@storybook/${renderer}-${builder}`;
+  const home = pnpm ? 'packages/ui' : '.';
+  const files = {
+    'package.json': { name: 'ui', private: true, type: 'module' },
+    '.gitignore': 'node_modules\nstorybook-static\n',
+    '.storybook/main.js': `export default { framework: '${framework}', stories: ['../src/*.stories.js'] };\n`,
+    ...(setup.factories && { '.storybook/preview.js': FACTORY_PREVIEW }),
+    'src/faithful.stories.js': storyFile(setup, 'Faithful', '#0f766e'),
+    'src/drifted.stories.js': storyFile(setup, 'Drifted', '#115e59'),
+    'design-ref/faithful--one@2x.png': await chipDesign(),
+    'design-ref/drifted--one@2x.png': await chipDesign(),
+  };
+  const project = makeProject(null, {
+    ...(pnpm && {
+      'package.json': { private: true },
+      'pnpm-workspace.yaml': "packages: ['packages/*']\nstrictDepBuilds: false\n",
+      '.gitignore': 'node_modules\n',
+    }),
+    ...Object.fromEntries(Object.entries(files).map(([file, content]) => [join(home, file), content])),
+  });
+  project.env = setup.node ? { PATH: `${setup.node}:${process.env.PATH}` } : {};
+  const inHome = (program, ...args) => project.exec(program, args, { cwd: project.path(home) });
+  const must = async (...command) => expect(await inHome(...command)).toMatchObject({ exitCode: 0 });
+  const statuses = (folder) =>
+    project.json(join(home, folder, 'verdict.json')).rungs.map(({ id, status }) => `${id} ${status}`);
+
+  const product = buildOnly ? [] : [setup.git ? `git+${pathToFileURL(ROOT).href}` : tarball];
+  const packages = [
+    `storybook@${version}`,
+    `${framework}@${version}`,
+    ...setup.packages,
+    ...(hook ? ['@storybook/test-runner'] : []),
+    ...product,
+  ];
+  await must(
+    ...(pnpm ? ['npx', '--yes', 'pnpm@10', 'add'] : ['npm', 'install', '--no-audit', '--no-fund']),
+    '--save-dev',
+    ...packages,
+  );
+  const gate = buildOnly ? [process.execPath, join(ROOT, 'dist/cli.js')] : ['npx', '--no', 'design-gate'];
+  if (buildOnly) project.write('design-gate.json', {});
+  else await must(...gate, 'init');
+  project.commit();
+  await must('npx', '--no', '--', 'storybook', 'build', '--stats-json');
+
+  expect(await inHome(...gate, 'run', '--dir', 'storybook-static')).toMatchObject({ exitCode: 1 });
+  expect(statuses('.design-gate')).toEqual(['drifted--one fail', 'faithful--one pass']);
+  await must(...gate, 'publish', 'storybook-static');
+  const host = await listen(sirv(project.path(join(home, 'storybook-static'))));
+  try {
+    if (!buildOnly) await expectPanel(host.url);
+    if (hook)
+      expect((await inHome('npx', '--no', '--', 'test-storybook', '--index-json', '--url', host.url)).all).toMatch(
+        /Design Gate: drifted--one[^]*1 passed, 1 failed/,
+      );
+  } finally {
+    host.close();
+  }
+
+  project.write(join(home, 'src/faithful.stories.js'), `${files['src/faithful.stories.js']}// edited\n`);
+  await must(...gate, 'run', '--dir', 'storybook-static', '--changed', '--output', '.design-gate/changed');
+  expect(statuses('.design-gate/changed')).toEqual(['faithful--one pass']);
+});

@@ -1,0 +1,83 @@
+import type {
+  ComponentNode,
+  GetFileMetaResponse,
+  GetFileNodesResponse,
+  GetImagesResponse,
+  Node,
+} from '@figma/rest-api-spec';
+import { listen } from './server.js';
+
+type Refusal = { status: number; body: object; headers?: Record<string, string> };
+
+const box = { x: 0, y: 0, width: 120, height: 48 };
+
+const component = (id: string): ComponentNode => ({
+  id,
+  type: 'COMPONENT',
+  name: `Chip ${id}`,
+  scrollBehavior: 'SCROLLS',
+  blendMode: 'PASS_THROUGH',
+  children: [],
+  clipsContent: false,
+  effects: [],
+  cornerRadius: 12,
+  absoluteBoundingBox: box,
+  absoluteRenderBounds: box,
+  fills: [{ type: 'SOLID', blendMode: 'NORMAL', color: { r: 15 / 255, g: 118 / 255, b: 110 / 255, a: 1 } }],
+});
+
+/** The node `404:1` is deleted, `9:9` is a component set, and `0:0` has nothing to draw. */
+function nodeOf(id: string): Node | undefined {
+  if (id === '404:1') return undefined;
+  return id === '9:9' ? { ...component(id), type: 'COMPONENT_SET', children: [component('9:10')] } : component(id);
+}
+
+/** A stand-in for Figma's API, and for the other host that holds its images. */
+export async function serveFigma(png: Buffer) {
+  const figma = {
+    png,
+    version: '1',
+    calls: [] as URL[],
+    imageHeaders: [] as object[],
+    /** Downloads after this many are never answered. */
+    downloadLimit: Infinity,
+    refuse: (_url: URL): Refusal | undefined => undefined,
+  };
+  const images = await listen((request, response) => {
+    if (figma.imageHeaders.push(request.headers) <= figma.downloadLimit) response.end(figma.png);
+  });
+
+  const answer = (url: URL): GetFileMetaResponse | GetFileNodesResponse | GetImagesResponse => {
+    const ids = url.searchParams.get('ids')?.split(',') ?? [];
+    const file = { name: 'Kit', version: figma.version, role: 'viewer', editorType: 'figma' } as const;
+    if (url.pathname.endsWith('/meta'))
+      return { file: { ...file, last_touched_at: '', creator: { id: '', handle: '', img_url: '' } } };
+    if (url.pathname.startsWith('/v1/images/'))
+      return {
+        err: null,
+        images: Object.fromEntries(ids.map((id) => [id, id === '0:0' ? null : `${images.url}/${id}`])),
+      };
+    // The published type leaves out the null that a deleted node gets.
+    const nodes = Object.fromEntries(
+      ids.map((id) => [
+        id,
+        nodeOf(id) ? { document: nodeOf(id), components: {}, componentSets: {}, schemaVersion: 0, styles: {} } : null,
+      ]),
+    );
+    return { ...file, lastModified: '', thumbnailUrl: '', nodes: nodes as GetFileNodesResponse['nodes'] };
+  };
+  const api = await listen((request, response) => {
+    const url = new URL(request.url, 'http://localhost');
+    figma.calls.push(url);
+    const unknownToken =
+      request.headers['x-figma-token'] === 'figd_right'
+        ? undefined
+        : { status: 403, body: { status: 403, err: 'Invalid token' } };
+    const { status, body, headers }: Refusal = unknownToken ?? figma.refuse(url) ?? { status: 200, body: answer(url) };
+    response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
+  });
+  return Object.assign(figma, {
+    env: { FIGMA_TOKEN: 'figd_right', DESIGN_GATE_FIGMA_API: api.url },
+    close: () => [api, images].forEach(({ close }) => close()),
+  });
+}

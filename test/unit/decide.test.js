@@ -1,0 +1,102 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { decide } from '../../src/decide/decide';
+import { gather, overallOf } from '../../src/decide/gather';
+import { FAILED, result, UNREFERENCED } from '../support/results.js';
+
+const measured = (changes) => ({
+  kind: 'export',
+  ratio: 0,
+  threshold: 0.05,
+  regions: 0,
+  circumstances: [],
+  ...changes,
+});
+const misfit = (changes) => ({
+  ui: { width: 80, height: 20 },
+  design: { width: 120, height: 20 },
+  sameShape: false,
+  certain: false,
+  fallbackFonts: [],
+  ...changes,
+});
+const problem = { code: 'some-code', text: 'why' };
+const broken = [{ rule: 'overlap', severity: 'error', text: 'two buttons' }];
+
+test.each([
+  [{ measured: measured() }, 'pass', true, ''],
+  [{ measured: measured({ ratio: 0.05 }) }, 'pass', true, ''],
+  [{ measured: measured({ ratio: 0.0501 }) }, 'fail', false, 'ratio'],
+  [{ measured: measured({ regions: 1 }) }, 'fail', false, 'regions'],
+  [{ measured: measured({ regions: 1 }), excuse: 'agreed' }, 'pass', true, 'diverged'],
+  [{ measured: measured({ regions: 1 }), excuse: 'agreed', findings: broken }, 'fail', false, 'invariant'],
+  [{ measured: measured({ kind: 'hint', ratio: 1 }) }, 'skipped', null, 'hint'],
+  [{ measured: measured({ misfit: misfit() }) }, 'error', false, 'reference-mismatch'],
+  [{ measured: measured({ misfit: misfit({ certain: true }) }) }, 'fail', false, 'size'],
+  [{}, 'skipped', null, 'no-reference'],
+  [{ findings: broken }, 'fail', false, 'invariant'],
+  [{ obstacle: problem }, 'error', false, 'some-code'],
+  [{ invalid: problem, obstacle: problem, measured: measured(), excuse: 'agreed' }, 'fail', false, 'some-code'],
+])('%j is %s', (evidence, status, pass, code) => {
+  const outcome = decide({ findings: [], ...evidence });
+  expect([outcome.status, outcome.pass, outcome.reason.split(':')[0]]).toEqual([status, pass, code]);
+});
+
+test('a mismatch names a font that did not load before anything else', () => {
+  expect(decide({ findings: [], measured: measured({ misfit: misfit({ fallbackFonts: ['Inter'] }) }) }).reason).toMatch(
+    /^reference-mismatch: the font "Inter" .*80×20.*120×20/,
+  );
+});
+
+const codes = (rungs, policy) =>
+  Object.fromEntries(gather(rungs, policy).map(({ id, status, reason }) => [id, reason.split(':')[0] || status]));
+
+const LADDER = [
+  result('atom', FAILED),
+  result('unreferenced', UNREFERENCED),
+  result('molecule', { builtFrom: ['atom'] }),
+  result('screen', { ...FAILED, builtFrom: ['molecule'] }),
+  result('invalid', { ...FAILED, reason: 'blank: nothing', renderValid: false, builtFrom: ['atom'] }),
+  result('free', { builtFrom: ['unreferenced'] }),
+  result('ping', { builtFrom: ['pong'] }),
+  result('pong', { builtFrom: ['ping'] }),
+  result('above-cycle', { builtFrom: ['ping'] }),
+  result('typo', { builtFrom: ['atmo'], unknownParts: ['"atmo".'] }),
+];
+
+test('the ladder blocks what stands on a failure, and nothing else', () => {
+  expect(codes(LADDER)).toEqual({
+    atom: 'regions',
+    unreferenced: 'no-reference',
+    molecule: 'blocked',
+    screen: 'blocked',
+    invalid: 'blank',
+    free: 'pass',
+    ping: 'ladder-cycle',
+    pong: 'ladder-cycle',
+    'above-cycle': 'blocked',
+    typo: 'unknown-rung',
+  });
+});
+
+test('gathering does not depend on order, and can be repeated', () => {
+  const expected = gather(LADDER);
+  fc.assert(
+    fc.property(
+      fc.shuffledSubarray(LADDER, { minLength: LADDER.length }),
+      (shuffled) => void expect(gather(gather(shuffled))).toEqual(expected),
+    ),
+    { seed: 7 },
+  );
+});
+
+test('a rung gets its own outcome back once its part is mended', () => {
+  const mended = gather(LADDER).map((rung) => (rung.id === 'atom' ? result('atom') : rung));
+  expect(codes(mended)).toMatchObject({ molecule: 'pass', screen: 'regions' });
+});
+
+test('a required reference fails its own rung and blocks none', () => {
+  const rungs = gather([LADDER[1], LADDER[5]], { requireReference: true });
+  expect(rungs.map(({ pass }) => pass)).toEqual([true, false]);
+  expect(overallOf(rungs, [])).toBe('fail');
+});

@@ -1,0 +1,12 @@
+export default {
+  test: {
+    include: ['test/**/*.test.js'],
+    exclude: process.env.INSTALL_MATRIX ? [] : ['test/installs/**'],
+    globalSetup: process.env.INSTALL_MATRIX ? [] : ['test/support/build-storybooks.js'],
+    maxWorkers: 2,
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+    expect: { poll: { timeout: 60_000 } },
+    env: { STORYBOOK_DISABLE_TELEMETRY: '1', NO_COLOR: '1', GITHUB_STEP_SUMMARY: '' },
+  },
+};
