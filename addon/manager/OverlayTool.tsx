@@ -1,4 +1,4 @@
-import { PhotoIcon } from '@storybook/icons';
+import { MirrorIcon } from '@storybook/icons';
 import React, { useEffect, useState, type ReactElement } from 'react';
 import { ToggleButton } from 'storybook/internal/components';
 import { addons, useStorybookState } from 'storybook/manager-api';
@@ -50,7 +50,7 @@ export function OverlayTool(): ReactElement {
         disabled={!available}
         onClick={() => setOn(!on)}
       >
-        <PhotoIcon />
+        <MirrorIcon />
       </ToggleButton>
       {on && available && (
         <input

@@ -2,7 +2,7 @@ import { PlayHollowIcon, StopAltIcon } from '@storybook/icons';
 import React, { useEffect, useState, type ReactElement } from 'react';
 import { Button } from 'storybook/internal/components';
 import { experimental_getTestProviderStore, useStorybookApi } from 'storybook/manager-api';
-import { useTheme } from 'storybook/theming';
+import { useTheme, type StorybookTheme } from 'storybook/theming';
 import { messageOf } from '../../src/model/errors';
 import { ADDON_ID } from '../../src/model/panel';
 import { summarise } from '../../src/report/tally';
@@ -15,7 +15,7 @@ export function Widget(): ReactElement {
   const { results, activity } = useGate();
   const [error, setError] = useState<string>();
   const api = useStorybookApi();
-  const theme = useTheme();
+  const theme = useTheme() as StorybookTheme;
   const rungs = results.state === 'ready' ? results.verdict.rungs : [];
   const failing = rungs.filter(({ pass, story }) => pass === false && story);
   const running = !!activity;

@@ -1,6 +1,6 @@
 import React, { type CSSProperties, type HTMLAttributes, type ReactElement } from 'react';
 import { Button, ToggleButton } from 'storybook/internal/components';
-import { useTheme } from 'storybook/theming';
+import { useTheme, type StorybookTheme } from 'storybook/theming';
 import type { ControlProps } from '../viewer/Viewer';
 import viewerCss from '../viewer/viewer.css?inline';
 import panelCss from './panel.css?inline';
@@ -13,7 +13,7 @@ const TEXT_TONES = {
 
 /** The panel's root, which hands Storybook's theme to the style sheets. */
 export function Themed({ children, ...attributes }: HTMLAttributes<HTMLDivElement>): ReactElement {
-  const theme = useTheme();
+  const theme = useTheme() as StorybookTheme;
   const colours = {
     ...TEXT_TONES[theme.base === 'dark' ? 'dark' : 'light'],
     text: theme.color.defaultText,

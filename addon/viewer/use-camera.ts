@@ -49,7 +49,9 @@ export function useCamera(
       ZOOM.least,
       Math.min(most / scale, (pane.width - 2 * PADDING) / size.width, (pane.height - 2 * PADDING) / size.height),
     );
-  const whole = { x: image.width / 2, y: image.height / 2, zoom: fitting(image, 3) };
+  // Enlarged by a fraction, some pixels would be wider than others.
+  const even = (zoom: number): number => (zoom > 1 ? Math.floor(zoom) : zoom);
+  const whole = { x: image.width / 2, y: image.height / 2, zoom: even(fitting(image, 3)) };
   // An image that had to shrink to fit is too small to study, so a chosen note brings its place closer.
   const near = focus &&
     whole.zoom * scale < 1 && {

@@ -92,7 +92,10 @@ export function validityChecks({ renderValid, reason, status }: RungResult): { n
   }));
   return [
     ...ofImage,
-    { name: 'Nothing fatal', passed: status === 'error' && !renderValid ? undefined : renderValid || failedAt >= 0 },
+    {
+      name: 'Ran without error',
+      passed: status === 'error' && !renderValid ? undefined : renderValid || failedAt >= 0,
+    },
   ];
 }
 

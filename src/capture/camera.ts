@@ -1,7 +1,7 @@
 import type { Tab } from '../browser/tab';
 import type { Capture } from '../model/capture';
 import type { System } from '../model/config';
-import { GateError } from '../model/errors';
+import { GateError, messageOf } from '../model/errors';
 import type { Aim } from './aim';
 import { RenderFault, wasReloaded } from './fault';
 import { WrongDensity } from './expose';
@@ -22,14 +22,14 @@ const MAX_RELOADS = 3;
 /** Says whose fault an error during a capture is: the UI's is returned, and any other is thrown. */
 export function blame(error: unknown, tab: Tab | undefined): RenderFault {
   if (error instanceof RenderFault) return error;
-  if (error instanceof GateError || !tab) throw error;
-  if (!tab.renderer.browser.isConnected())
+  if (error instanceof GateError) throw error;
+  if (tab ? !tab.renderer.browser.isConnected() : /has been closed/.test(messageOf(error)))
     throw new GateError(
       'browser-lost',
       'the browser went away during the capture. Check its memory or its server, and run again.',
       { cause: error },
     );
-  if (!tab.alive)
+  if (tab && !tab.alive)
     return new RenderFault(
       'page-crashed',
       'the page crashed, most often for lack of memory. Look for a runaway allocation in the UI.',

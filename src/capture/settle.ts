@@ -6,6 +6,9 @@ import { Hang, RenderFault, wasReloaded, within } from './fault';
 /** How long past the deadline a step may run before the page counts as frozen. */
 const GRACE = 2000;
 
+/** Playing a page's timers always ends, so a slow machine gets up to this many more timeouts for it. */
+const PLAYBACK_ALLOWANCE = 4;
+
 export interface Patience {
   timeout: number;
   delay: number;
@@ -33,6 +36,7 @@ async function stepAllFrames(tab: Tab, options: StepOptions): Promise<Step> {
   ]);
   return {
     ...main,
+    ticked: [main, ...inner].some((step) => step?.ticked),
     moving: [...main.moving, ...inner.flatMap((step) => step?.moving.map((what) => `${what} in an iframe`) ?? [])],
   };
 }
@@ -47,7 +51,8 @@ export async function settle(
   measure?: StepOptions['measure'],
 ): Promise<Step> {
   const { traffic } = tab;
-  const deadline = performance.now() + timeout;
+  let deadline = performance.now() + timeout;
+  const latest = deadline + timeout * PLAYBACK_ALLOWANCE;
   const frozen = (): Hang =>
     new Hang('hung', `the page stopped responding for ${timeout} ms. Look for an endless loop in the UI.`);
   const bounded = <Result>(work: Promise<Result>): Promise<Result> =>
@@ -55,7 +60,7 @@ export async function settle(
   const recent: string[] = [];
 
   for (let first = true; ; first = false) {
-    const events = traffic.events;
+    const [events, started] = [traffic.events, performance.now()];
     const step: Step = await bounded(
       stepAllFrames(tab, {
         first,
@@ -68,6 +73,7 @@ export async function settle(
     if (step.fatal) throw new RenderFault(step.fatal.code, step.fatal.text);
     if (!step.moving.length && !traffic.busy && traffic.events === events) return step;
 
+    if (step.ticked) deadline = Math.min(latest, deadline + performance.now() - started);
     recent.splice(0, recent.length - 20);
     recent.push(...step.moving, ...traffic.waitingFor());
     if (traffic.busy) {

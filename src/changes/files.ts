@@ -3,6 +3,7 @@ import { join, posix, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { globSync } from 'tinyglobby';
 import type { Snapshot } from '../model/verdict';
+import { isInside } from '../project/bounds';
 import { gitPaths } from '../project/git';
 import { digest } from '../project/names';
 import { posixPath, type Project } from '../project/project';
@@ -85,7 +86,10 @@ export function readUiFiles(project: Project, alsoImported: string[] = []): Map<
   }
 
   const contents = new Map<string, Buffer>();
-  const queue = new Set([...files.filter(uiMatcher(project)), ...alsoImported]);
+  const queue = new Set([
+    ...files.filter(uiMatcher(project)),
+    ...alsoImported.filter((path) => isInside(project.repository, join(project.root, path))),
+  ]);
   for (const path of queue) {
     const content = readIfFile(project, path);
     if (content) contents.set(path, content);

@@ -18,9 +18,11 @@ const STYLE_SHEET = /\.(css|scss|sass|less|styl|vue|svelte)$/;
 
 export const normalisePath = (path: string): string => posix.normalize(path.replaceAll('\\', '/'));
 
-/** Webpack puts loaders before a name, and a count of merged modules after it. */
+/** Webpack puts loaders before a name, and a count of merged modules after it; Rollup marks a virtual module with a null. */
 function pathOf({ root }: Project, name: string): string {
-  const path = (name.split('!').at(-1) ?? '').replace(/ \+ \d+ modules?$/, '').replace(/\?.*/, '');
+  const path = (name.replaceAll('\0', 'virtual:').split('!').at(-1) ?? '')
+    .replace(/ \+ \d+ modules?$/, '')
+    .replace(/\?.*/, '');
   return isAbsolute(path) ? posixPath(root, path) : normalisePath(path);
 }
 

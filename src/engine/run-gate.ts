@@ -62,7 +62,7 @@ async function takeParts(run: Run, catalogue: Catalogue, take: (unit: Unit) => P
     const units = needed.every((id) => catalogue.declared.some((unit) => holds(unit, id)))
       ? catalogue.declared
       : await catalogue.all();
-    await Promise.all(units.filter((unit) => needed.some((id) => holds(unit, id))).map(take));
+    await Promise.all(units.filter((unit) => needed.some((id) => holds(unit, id))).map((unit) => take(unit)));
   }
 }
 

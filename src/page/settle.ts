@@ -27,7 +27,12 @@ export interface Step {
   /** The document is larger than the viewport. */
   scrolls: boolean;
   measured?: Measurement;
+  /** The step went on timers, or on what they changed. */
+  ticked?: boolean;
 }
+
+const TIMERS = 'timers';
+let justTicked = false;
 
 /** Moves the page one step towards rest. The engine looks at the network between steps. */
 export async function step(options: StepOptions): Promise<Step> {
@@ -41,7 +46,9 @@ export async function step(options: StepOptions): Promise<Step> {
   clock.setLive(false);
   if (document.readyState === 'loading') return nextTask().then(() => ({ moving: ['the document'], scrolls: false }));
 
+  const afterTick = justTicked;
   const moving = await advance(options.skipNetwork, !first);
+  justTicked = moving[0] === TIMERS;
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
   const scrolls = scrollWidth > innerWidth || scrollHeight > innerHeight;
   const fatal = firstFatal();
@@ -49,6 +56,7 @@ export async function step(options: StepOptions): Promise<Step> {
     moving,
     fatal,
     scrolls,
+    ticked: justTicked || afterTick,
     measured: moving.length || scrolls || fatal ? undefined : options.measure && measure(options.measure),
   };
 }
@@ -79,7 +87,7 @@ async function advance(skipNetwork: boolean, mayTick: boolean): Promise<string[]
   // So that the requests of this moment start before the next.
   await nextTask();
   layOut();
-  return ['timers'];
+  return [TIMERS];
 }
 
 /** Layout is what starts the requests for fonts and background images. */

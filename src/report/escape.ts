@@ -1,10 +1,8 @@
-/** Control characters, and those that reorder text, could rewrite a terminal or break an XML parser. */
 // eslint-disable-next-line no-control-regex
-export const printable = (text: string): string =>
-  text
-    .toWellFormed()
-    .replace(/\x1b\[[\d;]*m/g, '')
-    .replace(/[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]/g, '');
+const UNPRINTABLE = /\x1b\[[\d;]*m|[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]/g;
+
+/** Control characters, and those that reorder text, could rewrite a terminal or break an XML parser. */
+export const printable = (text: string): string => text.toWellFormed().replace(UNPRINTABLE, '');
 
 const ENTITIES: Record<string, string> = {
   '&': '&amp;',

@@ -187,7 +187,7 @@ test('shards merge into one verdict, with the ladder across them', async () => {
   const project = makeProject({}, { [ATOM_EXPORT]: await chipDesign({ fill: '#000' }) });
   project.commit();
   for (const shard of [1, 2])
-    await run(project, 'gate--{atom,molecule}', '--shard', `${shard}/2`, '--output', `part-${shard}`);
+    await run(project, 'gate--atom', 'gate--molecule', '--shard', `${shard}/2`, '--output', `part-${shard}`);
   expect(project.json('part-2/verdict.json').rungs).toMatchObject([{ id: 'gate--molecule', reason: 'no-reference' }]);
 
   expect((await project.cli('merge', 'part-1', 'part-2', '--reporter', 'html')).exitCode).toBe(1);

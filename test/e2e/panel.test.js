@@ -16,7 +16,7 @@ afterAll(() => browser.close());
 
 async function openPanel(url, story) {
   const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(60_000);
   const crashes = [];
   page.on('pageerror', (error) => crashes.push(error.message));
   await page.goto(`${url}/?path=/story/${story}`);
@@ -103,7 +103,7 @@ describe('under storybook dev', () => {
       .waitFor();
     await keepScreenshot(page, 'dev-fail');
 
-    await page.getByRole('button', { name: 'Lay the design over the story' }).click();
+    await page.getByRole('switch', { name: 'Lay the design over the story' }).click();
     const preview = page.frameLocator('#storybook-preview-iframe');
     await expect
       .poll(() => preview.locator('#design-gate-overlay').boundingBox())

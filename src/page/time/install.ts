@@ -33,7 +33,7 @@ function installTimers(): void {
     (real: Window['setTimeout'], repeats: boolean) =>
     (handler: TimerHandler, delay = 0, ...args: unknown[]): number =>
       clock.running && typeof handler === 'function'
-        ? clock.add(() => Reflect.apply(handler, window, args), Number(delay), repeats)
+        ? clock.add(() => void Reflect.apply(handler, window, args), Number(delay), repeats)
         : real(handler, delay, ...args);
   const setTimeout = timer(native.setTimeout, false);
   const clear = (id?: number): void => void (clock.remove(id) || native.clearTimeout(id));
