@@ -2,12 +2,12 @@ import React, { useState, type DragEvent, type ReactElement } from 'react';
 import { Badge, Button } from 'storybook/internal/components';
 import { messageOf } from '../../src/model/errors';
 import { MAX_UPLOAD_BYTES, type PanelRequest } from '../../src/model/panel';
+import { ResultBody } from '../viewer/ResultBody';
 import { headlineOf, sentence, variantName } from '../viewer/wording';
 import { Actions } from './Actions';
 import { Banner, ReasonForm, Running, type Decision } from './Banners';
 import { Empty } from './Empty';
-import { StatusDot } from './Ladder';
-import { Result } from './Result';
+import { Ladder, StatusDot } from './Ladder';
 import { Control, Themed } from './Themed';
 import { rungsOf, shownRung, type PanelProps } from './types';
 
@@ -135,7 +135,13 @@ export function Panel(props: PanelProps): ReactElement {
           ))}
         </div>
       )}
-      {rung ? <Result key={rung.id} {...props} rung={rung} /> : <Empty {...props}>{!activity && actions}</Empty>}
+      {rung ? (
+        <ResultBody key={rung.id} rung={rung} urls={props.urlsOf(rung)} Control={Control}>
+          <Ladder rung={rung} all={results.state === 'ready' ? results.verdict.rungs : []} onSelect={onSelect} />
+        </ResultBody>
+      ) : (
+        <Empty {...props}>{!activity && actions}</Empty>
+      )}
     </Themed>
   );
 }

@@ -1,9 +1,10 @@
 import React, { useMemo, useState, type ReactElement } from 'react';
-import type { Note, RungResult, Verdict } from '../../src/model/verdict';
+import type { RungResult, Verdict } from '../../src/model/verdict';
 import { comparedNothing, NOTHING_COMPARED, summarise, worstFirst } from '../../src/report/tally';
-import { Details, Section } from '../viewer/Details';
+import { Section } from '../viewer/Details';
 import { imageUrls } from '../viewer/images';
-import { Viewer, type ControlProps } from '../viewer/Viewer';
+import { ResultBody } from '../viewer/ResultBody';
+import type { ControlProps } from '../viewer/Viewer';
 import { formatTime, headlineOf, sentence } from '../viewer/wording';
 
 /** Rows are added this many at a time, which keeps thousands of rungs quick. */
@@ -32,37 +33,20 @@ function Status({ rung }: { rung: RungResult }): ReactElement {
 }
 
 function RungView({ rung }: { rung: RungResult }): ReactElement {
-  const [chosen, setChosen] = useState<Note>();
-  const { title, detail, next } = headlineOf(rung);
-  const urls = imageUrls(rung, './');
   return (
     <>
       <header>
         <h2>{rung.id}</h2>
         <Status rung={rung} />
-        <span>{title}</span>
+        <span>{headlineOf(rung).title}</span>
       </header>
-      <div className="dg-body">
-        {urls.candidate && (
-          <Viewer
-            urls={urls}
-            scale={rung.capture?.scale ?? 1}
-            highlight={chosen?.box}
-            Control={Control}
-            referenceName={rung.reference?.kind === 'baseline' ? 'Baseline' : 'Design'}
-          />
+      <ResultBody rung={rung} urls={imageUrls(rung, './')} Control={Control}>
+        {rung.blockedBy && (
+          <Section title="Blocked by">
+            <p>{rung.blockedBy.join(', ')}</p>
+          </Section>
         )}
-        <div className="dg-details" role="group" aria-label="Details" tabIndex={0}>
-          {(detail || next) && <p>{[detail, next].filter(Boolean).join(' ')}</p>}
-          <Details rung={rung} chosen={chosen} onChoose={setChosen}>
-            {rung.blockedBy && (
-              <Section title="Blocked by">
-                <p>{rung.blockedBy.join(', ')}</p>
-              </Section>
-            )}
-          </Details>
-        </div>
-      </div>
+      </ResultBody>
     </>
   );
 }

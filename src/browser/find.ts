@@ -1,10 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, delimiter, join, resolve } from 'node:path';
-
 import { globSync } from 'tinyglobby';
 import { GateError } from '../model/errors';
 import type { Project } from '../project/project';
-
 import { chromium } from './playwright';
 
 const ON_PATH = [

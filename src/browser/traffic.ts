@@ -20,7 +20,7 @@ function addressOf(request: Request): string {
 
 /** Follows a page's requests and console. */
 export class Traffic {
-  /** Goes up whenever a request starts or ends. */
+  /** Goes up whenever a request starts or ends, or a frame gets a document. */
   events = 0;
   private incidents: Incident[] = [];
   private lastEvent = 0;
@@ -41,6 +41,8 @@ export class Traffic {
       if (!STREAMS.has(request.resourceType()) && !request.url().startsWith('data:'))
         this.note(() => this.open.add(request));
     });
+    // A new document in a frame has yet to be settled.
+    page.on('framenavigated', () => this.events++);
     page.on('response', (response) => {
       if (response.status() >= 400) this.failed(response.request(), `HTTP ${response.status()}`);
     });

@@ -3,6 +3,7 @@ import { appPath, viewportSide } from '../model/config';
 import { GateError } from '../model/errors';
 import { selector } from '../model/parameters';
 import { parseInput } from '../model/parse';
+import { printable } from '../report/escape';
 
 const viewport = z
   .string()
@@ -61,8 +62,10 @@ function readAttributes(text: string, where: string): Record<string, unknown> {
 /** The lines that are not in a code fence or a comment, with their numbers. */
 function proseLines(markdown: string): [number, string][] {
   let fence: string | undefined;
-  const uncommented = markdown.replace(/^ {0,3}<!--[^]*?-->/gm, (comment) => comment.replace(/[^\r\n]/g, ''));
-  return uncommented.split(/\r\n?|\n/).flatMap((line, index): [number, string][] => {
+  const uncommented = printable(markdown.replace(/\r\n?/g, '\n'))
+    .replaceAll('\u00a0', ' ')
+    .replace(/^ {0,3}<!--[^]*?-->/gm, (comment) => comment.replace(/[^\r\n]/g, ''));
+  return uncommented.split('\n').flatMap((line, index): [number, string][] => {
     const [, marks, rest = ''] = /^\s*(`{3,}(?!.*`)|~{3,})(.*)/.exec(line) ?? [];
     const outside = !fence && !marks;
     if (!fence) fence = marks;

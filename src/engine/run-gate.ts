@@ -6,7 +6,7 @@ import { suggest } from '../model/words';
 import { headCommit } from '../project/git';
 import type { Project } from '../project/project';
 import { Catalogue, type CatalogueOptions } from '../sources/catalogue';
-import { buildOwn, hasOwnStorybook } from '../sources/storybook/site';
+import { buildOwn, hasOwnStorybook } from '../sources/storybook/own';
 import type { Unit } from '../sources/unit';
 import { Run, type RunSettings } from './run';
 import { readChanges, shardOf, toPattern, unitsChanged, type ChangeSet, type Pattern } from './select';

@@ -108,7 +108,7 @@ const routes = z.strictObject({
 
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
-  version: z.literal(1, 'this release reads version 1; upgrade storybook-addon-design-gate').optional(),
+  version: z.literal(1, 'expected the number 1; for a later version, upgrade storybook-addon-design-gate').optional(),
   strict: z.boolean().default(false).describe('Console errors, failed assets and most invariants fail the rung'),
   regions: z.boolean().default(true).describe('false leaves the ratio alone in charge'),
   platform: system.default('linux').describe('The system that owns design-ref/baselines/<id>.png'),

@@ -1,8 +1,8 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { GateError } from '../model/errors';
 import { realPath, type Project } from './project';
+import { writeWhole } from './write-whole';
 
 export function isInside(folder: string, path: string): boolean {
   const steps = relative(folder, path);
@@ -28,9 +28,8 @@ export function writable(project: Project, path: string): string {
 
 /** Writes whole or not at all, and only inside the project's own folders. */
 export function store(project: Project, file: string, content: string | Buffer): void {
-  mkdirSync(dirname(writable(project, file)), { recursive: true });
   // Outputs can be made again, so only references are worth the wait for the disk.
-  writeFileAtomic.sync(file, content, { fsync: isInside(project.references, file) });
+  writeWhole(writable(project, file), content, isInside(project.references, file));
 }
 
 export const storeJson = (project: Project, file: string, value: unknown): void =>

@@ -1,9 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ownResult } from '../decide/gather';
-import { judge } from '../engine/judge';
-import { withOpinions } from '../engine/opinions';
-import { pick } from '../engine/take';
 import type { CaptureFacts, StoredCapture } from '../model/capture';
 import { codeOf, GateError } from '../model/errors';
 import type { SignOff } from '../model/stored';
@@ -12,23 +9,18 @@ import { discard } from '../project/bounds';
 import { currentUser } from '../project/git';
 import { withLock } from '../project/lock';
 import type { Project } from '../project/project';
-import { replaceEvidence } from '../record/route-evidence';
 import { RungFolder } from '../record/rung-folder';
-import { amendVerdict, findResult, previousVerdict, requireVerdict } from '../record/verdict-file';
+import { findResult, requireVerdict } from '../record/verdict-file';
 import { baselineFiles, divergenceFiles } from '../reference/paths';
 import { readExport } from '../reference/pick';
 import { canUndo, editReversibly, undoEdits, type Decision, type Edit } from './journal';
+import { rejudge, type Signed } from './rejudge';
 
 export interface Request {
   ids: string[];
   reason: string;
   /** The hash of the image that the person looked at. */
   seen?: string;
-}
-
-export interface Signed {
-  verdict?: Verdict;
-  ids: string[];
 }
 
 const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
@@ -89,27 +81,6 @@ async function recordFor(
 ): Promise<SignOff> {
   // A damaged baseline is no reason to refuse its replacement, but a bad export is.
   return signOffOf(rung.id, facts, { reason, by, exportHash: (await readExport(project, rung))?.pixelHash ?? null });
-}
-
-/** Judges the stored captures again, so that a decision shows in the verdict at once. */
-async function rejudge(project: Project, ids: string[]): Promise<Signed> {
-  const verdict = previousVerdict(project);
-  if (!verdict) return { ids };
-  const changed = new Set(ids);
-  const results: RungResult[] = [];
-  for (const result of verdict.rungs.filter(({ id, renderValid }) => renderValid && changed.has(id))) {
-    const folder = new RungFolder(project, result.id);
-    if (!folder.holds(result)) continue;
-    const { rung, facts, png, at } = folder.readCapture(result);
-    const judged = await withOpinions(
-      project,
-      await judge(project, rung, { png, facts }, await pick(project, rung, facts.system), at),
-    );
-    results.push({ ...judged, snapshot: result.snapshot, stale: result.stale, unknownParts: result.unknownParts });
-  }
-  const amended = amendVerdict(project, verdict, results);
-  if (results.some(({ source }) => source === 'route')) replaceEvidence(project, amended);
-  return { verdict: amended, ids };
 }
 
 /** What `accept --all` takes: sound captures that no export judges and no baseline already matches. */
@@ -211,24 +182,5 @@ export function undo(project: Project, decision: Decision, named: string[]): Pro
       else undoEdits(project, id, decision);
     }
     return rejudge(project, ids);
-  });
-}
-
-export function addNote(project: Project, id: string, text: string): Promise<Verdict> {
-  return withLock(project, () => {
-    const verdict = requireVerdict(project.verdictFile);
-    const result = findResult(verdict, id);
-    if (!text.trim()) throw new GateError('no-text', 'the note is empty. Say what you saw.');
-    if (!result.capture)
-      throw new GateError(
-        'invalid-render',
-        `${id} has no image to note anything on. First mend this: ${result.reason}`,
-      );
-    new RungFolder(project, id).addNote(result.capture.hash, text.trim());
-    const amended = amendVerdict(project, verdict, [
-      { ...result, notes: [...result.notes, { text: text.trim(), by: 'person' }] },
-    ]);
-    if (result.source === 'route') replaceEvidence(project, amended);
-    return amended;
   });
 }

@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { existsSync } from 'node:fs';
+import { realPath } from '../project/project';
+import { writeWhole } from '../project/write-whole';
 
 export const PACKAGE = 'storybook-addon-design-gate';
 
@@ -11,8 +11,7 @@ export type Step = { file: string } & (
 
 export function writeSource(file: string, content: string): Step {
   const state = existsSync(file) ? 'updated' : 'created';
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, content);
+  writeWhole(realPath(file), content);
   return { file, state };
 }
 

@@ -4,7 +4,8 @@ import { LIMITS } from '../model/limits';
 import type { Project } from '../project/project';
 import { nativeSource } from './native/source';
 import { routeUnits } from './routes/source';
-import { hasOwnStorybook, openSite, type SiteOptions } from './storybook/site';
+import { hasOwnStorybook } from './storybook/own';
+import { openSite, type SiteOptions } from './storybook/site';
 import { storySource, type StorySource } from './storybook/source';
 import type { Source, Unit } from './unit';
 

@@ -36,7 +36,8 @@ test.each([
   ['stars and ticks', CLEAN.replaceAll('- [ ]', '  * [x]')],
   ['single quotes', CLEAN.replaceAll('"', "'")],
   ['curly quotes', CLEAN.replace(/"(.*?)"/g, '“$1”')],
-  ['non-breaking spaces', CLEAN.replace(/ (?=\[|\w+=)/g, '\u00a0')],
+  ['non-breaking spaces', CLEAN.replaceAll(' ', '\u00a0')],
+  ['terminal colours', CLEAN.replace(/^- .*/gm, '\x1b[1m$&\x1b[0m')],
   ['tildes', CLEAN.replaceAll('```', '~~~')],
 ])('%s change nothing', (_, typed) => expect(parseCriteria(typed, 'spec.md')).toEqual(parseCriteria(CLEAN, 'spec.md')));
 

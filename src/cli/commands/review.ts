@@ -5,7 +5,7 @@ import { headCommit } from '../../project/git';
 import { openProject } from '../../project/project';
 import { previousVerdict, writeVerdict } from '../../record/verdict-file';
 import { summarise } from '../../report/tally';
-import type { Signed } from '../../review/sign-off';
+import type { Signed } from '../../review/rejudge';
 import { answer, withProject, type Common } from '../shared';
 
 interface SignOptions extends Common {
@@ -75,7 +75,7 @@ export function addReviewCommands(program: Command): void {
     .argument('<text>', 'what you saw')
     .action(async (id: string, text: string, options: Common) => {
       const project = openProject(options);
-      const { overall } = await (await import('../../review/sign-off')).addNote(project, id, text);
+      const { overall } = await (await import('../../review/note')).addNote(project, id, text);
       answer(options, { id, overall }, [`Noted on ${id}, until its image changes.`]);
     });
 

@@ -2,6 +2,7 @@ import { animations } from './animations';
 import { backgroundWork } from './background-work';
 import { caret } from './caret';
 import { fonts } from './fonts';
+import { frames } from './frames';
 import { images } from './images';
 import { observers } from './observers';
 import { svgAnimations } from './svg-animations';
@@ -12,6 +13,7 @@ export const stabilisers: Stabiliser[] = [
   caret,
   images,
   fonts,
+  frames,
   animations,
   svgAnimations,
   videos,

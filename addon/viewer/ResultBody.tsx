@@ -1,17 +1,20 @@
-import React, { useState, type ReactElement } from 'react';
+import React, { useState, type ReactElement, type ReactNode } from 'react';
 import type { Note, RungResult } from '../../src/model/verdict';
-import { Details } from '../viewer/Details';
-import { Viewer } from '../viewer/Viewer';
-import { headlineOf } from '../viewer/wording';
-import { Ladder } from './Ladder';
-import { Control } from './Themed';
-import type { PanelProps } from './types';
+import { Details } from './Details';
+import { Viewer, type ViewerProps } from './Viewer';
+import { headlineOf } from './wording';
 
-export function Result({ rung, results, urlsOf, onSelect }: PanelProps & { rung: RungResult }): ReactElement {
+interface ResultBodyProps extends Pick<ViewerProps, 'urls' | 'Control'> {
+  rung: RungResult;
+  /** The ladder, which each host links in its own way. */
+  children: ReactNode;
+}
+
+/** One result: its images beside its details. */
+export function ResultBody({ rung, urls, Control, children }: ResultBodyProps): ReactElement {
   const [picked, setPicked] = useState<Note>();
   const chosen = rung.notes.some(({ text }) => text === picked?.text) ? picked : undefined;
   const { detail, next } = headlineOf(rung);
-  const urls = urlsOf(rung);
   return (
     <div className="dg-body">
       {urls.candidate && (
@@ -26,7 +29,7 @@ export function Result({ rung, results, urlsOf, onSelect }: PanelProps & { rung:
       <div className="dg-details" role="group" aria-label="Details" tabIndex={0}>
         {(detail || next) && <p className="dg-lead">{[detail, next].filter(Boolean).join(' ')}</p>}
         <Details rung={rung} chosen={chosen} onChoose={setPicked}>
-          <Ladder rung={rung} all={results.state === 'ready' ? results.verdict.rungs : []} onSelect={onSelect} />
+          {children}
         </Details>
       </div>
     </div>
