@@ -1,4 +1,4 @@
-import type { Rung } from '../model/rung';
+import { isUnplanned, type Rung } from '../model/rung';
 import type { Project } from '../project/project';
 import { Catalogue, type CatalogueOptions } from '../sources/catalogue';
 import type { StoryEntry } from '../sources/storybook/story-index';
@@ -24,7 +24,7 @@ export async function planAll(project: Project, options: CatalogueOptions): Prom
       catalogue.units.map((unit) =>
         unit.visit(async (planned) => {
           for (const { rung, outcome } of planned) {
-            if (outcome && !rung.viewport) plan.unplanned.push({ id: rung.id, reason: outcome.reason });
+            if (outcome && isUnplanned(rung)) plan.unplanned.push({ id: rung.id, reason: outcome.reason });
             else plan.rungs.push(rung);
           }
         }),

@@ -89,14 +89,7 @@ async function takeSelection(
   let [done, total] = [0, 0];
   const take = async (unit: Unit, whole = true): Promise<void> => {
     options.onProgress?.(done, ++total);
-    // The empty id stands for a story whose rungs could not be listed.
-    await run.take(
-      unit,
-      whole
-        ? undefined
-        : (rung) =>
-            patterns.some((pattern) => (rung.id ? pattern.matches(rung) : pattern.text.startsWith(`${unit.base}--`))),
-    );
+    await run.take(unit, whole ? undefined : (rung) => patterns.some((pattern) => pattern.matches(rung)));
     options.onProgress?.(++done, total);
   };
   await Promise.all(units.map((unit) => take(unit, isNamed(unit))));
@@ -104,9 +97,7 @@ async function takeSelection(
   const taken = [...run.fresh.values()];
   const isPartial = !!options.shard || options.changed !== undefined;
   const found = (pattern: Pattern): boolean =>
-    isPartial
-      ? reachable.some((unit) => pattern.names(unit) || pattern.mayName(unit))
-      : taken.some((rung) => pattern.matches(rung) || (!rung.viewport && pattern.text.startsWith(`${rung.base}--`)));
+    isPartial ? reachable.some((unit) => pattern.names(unit) || pattern.mayName(unit)) : taken.some(pattern.matches);
   for (const { text } of patterns.filter((pattern) => !found(pattern))) {
     const skipped = all.some(({ base }) => base === text);
     throw new GateError(

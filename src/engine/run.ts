@@ -5,7 +5,7 @@ import { asBuilt, findStale } from '../changes/stale';
 import { failure, runError } from '../decide/decide';
 import { GateError, problemOf, type Problem } from '../model/errors';
 import { LIMITS } from '../model/limits';
-import { bareRung, type Rung } from '../model/rung';
+import { bareRung, isUnplanned, type Rung } from '../model/rung';
 import type { Outcome, Policy, RungResult, Shard, Snapshot, Verdict } from '../model/verdict';
 import { listSome, suggest } from '../model/words';
 import { headCommit } from '../project/git';
@@ -136,13 +136,7 @@ export class Run {
     const results: RungResult[] = [];
     await unit.visit(async (planned) => {
       if (!wanted && !this.settings.signal?.aborted) this.replaced.add(unit.base);
-      // A story that could not be planned may hold the rung that is wanted.
-      for (const one of planned.filter(
-        ({ rung, outcome }) =>
-          !wanted ||
-          wanted(rung) ||
-          (outcome && rung.id === unit.base && planned.length === 1 && wanted({ ...rung, id: '' })),
-      )) {
+      for (const one of planned.filter(({ rung }) => wanted?.(rung) ?? true)) {
         if (this.settings.signal?.aborted) return void this.replaced.delete(unit.base);
         const result = await this.resultOf(one, unit);
         if (!this.settings.signal?.aborted) results.push(this.record(result));
@@ -201,13 +195,11 @@ export class Run {
         ? !this.settings.replacesStories && (bases.has(base) || !this.catalogue.knowsStories)
         : bases.has(base);
     const planned = new Set([...this.fresh.values()].map(({ base }) => base));
-    // A result under the bare id of a story that now has modes stood in for a plan that had failed.
-    const isStandIn = ({ id, base, renderValid, viewport }: RungResult): boolean =>
-      id === base && !renderValid && !viewport && planned.has(base);
+    const isSuperseded = (rung: RungResult): boolean => isUnplanned(rung) && planned.has(rung.base);
     const kept = this.settings.shard
       ? []
       : [...this.previous.values()].filter(
-          (rung) => !this.fresh.has(rung.id) && !this.replaced.has(rung.base) && exists(rung) && !isStandIn(rung),
+          (rung) => !this.fresh.has(rung.id) && !this.replaced.has(rung.base) && exists(rung) && !isSuperseded(rung),
         );
     return [...kept, ...this.fresh.values()];
   }

@@ -3,7 +3,7 @@ import picomatch from 'picomatch';
 import { impactOf } from '../changes/affected';
 import { changedFiles, speaksOfUi, uiAmong } from '../changes/changed';
 import type { Importers } from '../changes/graph';
-import type { Rung } from '../model/rung';
+import { isUnplanned, type RungIdentity } from '../model/rung';
 import type { RungResult, Shard } from '../model/verdict';
 import { fileNameOf } from '../project/names';
 import type { Project } from '../project/project';
@@ -15,7 +15,7 @@ export interface Pattern {
   names(unit: Pick<Unit, 'base' | 'story'>): boolean;
   /** It could name a mode or a state of the unit, which only planning can tell. */
   mayName(unit: Unit): boolean;
-  matches(rung: Pick<Rung, 'id' | 'base' | 'story'>): boolean;
+  matches(rung: RungIdentity): boolean;
 }
 
 export function toPattern(text: string): Pattern {
@@ -27,7 +27,7 @@ export function toPattern(text: string): Pattern {
     text,
     names,
     mayName: ({ base }) => fixed.startsWith(`${base}--`) || (fixed !== text && `${base}--`.startsWith(fixed)),
-    matches: (rung) => test(rung.id) || names(rung),
+    matches: (rung) => test(rung.id) || names(rung) || (isUnplanned(rung) && text.startsWith(`${rung.base}--`)),
   };
 }
 

@@ -71,6 +71,10 @@ export function identityOf({ rules: _rules, ...identity }: Rung): RungIdentity {
   return identity;
 }
 
+/** It stands in for a story or a route case whose modes and states could not be listed. */
+export const isUnplanned = ({ source, viewport }: Pick<Rung, 'source' | 'viewport'>): boolean =>
+  source !== 'native' && !viewport;
+
 /** A rung about which only the id is known, because its plan could not be made. */
 export const bareRung = (id: string, source: Rung['source']): Rung => ({
   id,

@@ -1,15 +1,13 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import * as find from 'empathic/find';
-import { z } from 'zod';
 import { findBrowser } from '../browser/find';
 import { BrowserHost } from '../browser/launch';
 import { diffRatio } from '../compare/ratio';
 import { filled } from '../image/pixels';
 import { problemOf } from '../model/errors';
 import { posixPath, type Project } from '../project/project';
-import { readCache, readText } from '../project/read';
+import { readText } from '../project/read';
 import { PACKAGE } from './step';
+import { atLeast, installedVersion } from './versions';
 import { findWiring } from './wiring';
 
 /** `warn` concerns a way in that the project may not use. */
@@ -17,13 +15,6 @@ export interface Check {
   name: string;
   state: 'ok' | 'warn' | 'fail';
   text: string;
-}
-
-const atLeast = (version: string, least: string): boolean => version.localeCompare(least, 'en', { numeric: true }) >= 0;
-
-function installedVersion({ root }: Project, name: string): string | undefined {
-  const manifest = find.up(join('node_modules', name, 'package.json'), { cwd: root });
-  return manifest && readCache(manifest, z.object({ version: z.string() }))?.version;
 }
 
 async function attempt(name: string, work: () => Promise<string>): Promise<Check> {

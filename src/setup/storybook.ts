@@ -3,6 +3,7 @@ import { firstLine } from '../model/errors';
 import type { Project } from '../project/project';
 import { readText } from '../project/read';
 import { inEndingsOf, PACKAGE, writeSource, type Step } from './step';
+import { atLeast, installedVersion } from './versions';
 import { findWiring, type Wiring } from './wiring';
 
 const importOf = (entry: string): string => `import { withDesignGate } from '${PACKAGE}/${entry}';`;
@@ -74,6 +75,15 @@ function wrapExport(file: string, entry: 'jest' | 'test-runner'): Step {
 
 export async function wireStorybook(project: Project): Promise<Step[]> {
   const wiring = findWiring(project);
+  const version = installedVersion(project, 'storybook');
+  if (version && !atLeast(version, '10'))
+    return [
+      {
+        file: wiring.configDir,
+        state: 'manual',
+        todo: `The panel and the hook need Storybook 10, and this is ${version}. Until you upgrade, gate a build:\n  design-gate run --dir storybook-static`,
+      },
+    ];
   return [
     await registerAddon(wiring),
     ...checkPreview(wiring),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { FIXTURE_BUILD } from '../support/paths.js';
+import { CLI, FIXTURE_BUILD } from '../support/paths.js';
 import { makeProject } from '../support/project.js';
 import { listen } from '../support/server.js';
 
@@ -29,11 +29,9 @@ test.each([
 
 test('a byte-order mark and CRLF change nothing, and the config is found from a subfolder', async () => {
   const project = makeProject('\ufeff{\r\n  "strict": true\r\n}\r\n', { 'deep/down/file': '' });
-  await project.exec(
-    process.execPath,
-    [(await import('../support/paths.js')).CLI, 'run', '--dir', FIXTURE_BUILD, 'unsound--rule'],
-    { cwd: project.path('deep/down') },
-  );
+  await project.exec(process.execPath, [CLI, 'run', '--dir', FIXTURE_BUILD, 'unsound--rule'], {
+    cwd: project.path('deep/down'),
+  });
   expect(project.outcomes()).toEqual({ 'unsound--rule': 'fail too-small' });
 });
 

@@ -66,6 +66,14 @@ test('a team goes from no references through drift, the ladder and sign-off to a
   expect(project.has('design-ref/divergences/gate--atom.png')).toBe(true);
 });
 
+test('one mode or state can be run by its own id, and the others are kept', async () => {
+  const project = makeProject();
+  await run(project, 'unsound--same-in-both-themes--dark', 'unsound--bad-parameter--dark');
+  expect(Object.keys(project.outcomes())).toEqual(['unsound--bad-parameter', 'unsound--same-in-both-themes--dark']);
+  await run(project, 'unsound--same-*--light');
+  expect(project.rung('unsound--same-in-both-themes--dark').findings).toMatchObject([{ rule: 'fake-theme' }]);
+});
+
 test('an export that changed after the baseline is the reference again', async () => {
   const project = makeProject({}, { [ATOM_EXPORT]: await chipDesign({ fill: '#000' }) });
   await run(project, 'gate--atom');

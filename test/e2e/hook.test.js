@@ -8,7 +8,7 @@ beforeEach(() => void (site.knobs = {}));
 afterAll(() => site.close());
 
 const OWN_HOOKS = `import { appendFileSync } from 'node:fs';
-import { jest } from '@jest/globals';
+const { jest } = import.meta;
 export default {
   setup: () => jest.retryTimes(Number(process.env.RETRIES ?? 0)),
   postVisit: (page, { id }) => appendFileSync('visited.txt', id + '\\n'),
@@ -20,10 +20,7 @@ async function setUp(config = {}) {
     'package.json': { type: 'module' },
     '.storybook/main.js':
       "export default {\n  framework: '@storybook/react-vite',\n  stories: ['../*.stories.jsx'],\n};\n",
-    '.storybook/test-runner.js': OWN_HOOKS.replace(
-      "import { jest } from '@jest/globals';",
-      'const { jest } = import.meta;',
-    ),
+    '.storybook/test-runner.js': OWN_HOOKS,
     'design-ref/gate--atom@2x.png': await chipDesign(),
   }).linkPackages();
   project.commit();

@@ -52,3 +52,12 @@ test('where init cannot edit a file safely, it prints the lines and leaves the f
   );
   for (const [file, content] of Object.entries(files)) expect(project.read(file)).toBe(content);
 });
+
+test('init leaves the config of a Storybook that is too old for the addon alone', async () => {
+  const project = makeProject(null, {
+    '.storybook/main.ts': MAIN,
+    'node_modules/storybook/package.json': { version: '9.1.0' },
+  });
+  expect((await project.cli('init')).stdout).toMatch(/need Storybook 10, and this is 9.1.0/);
+  expect(project.list('.storybook/*').map(project.read)).toEqual([MAIN]);
+});

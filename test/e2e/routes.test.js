@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { PASSWORD, serveApp } from '../support/app.js';
+import { FIXTURE_BUILD } from '../support/paths.js';
 import { makeProject } from '../support/project.js';
 import { listen } from '../support/server.js';
 
@@ -78,7 +79,7 @@ test('a theme switch that does nothing fails, and a review is needed when asked 
 test('leaving the origin fails the rung before a request is made, and a bounce to the sign-in page stops the run', async () => {
   let strayed = 0;
   const other = await listen((_, response) => response.end(String(++strayed)));
-  Object.assign(app.defects, { away: other.url, echo: false });
+  app.defects.away = other.url;
   const project = appProject({
     viewports: {},
     cases: [{ id: 'away', path: '/away' }, { id: 'admin', path: '/admin' }, CART],
@@ -140,7 +141,6 @@ test('criteria record a baseline, wait for answers, and fail on a change or a co
 });
 
 test('a criterion can be about a story', async () => {
-  const { FIXTURE_BUILD } = await import('../support/paths.js');
   const project = makeProject(
     {},
     {

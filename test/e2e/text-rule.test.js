@@ -130,7 +130,8 @@ test('faithful text has no region, and changed text has', async () => {
           const sample = `${name} ${size}px ${scale}x ${JSON.stringify(variant)} ${text.map(({ kind }) => kind)}`;
           tally('faithful, with a region', regions.length > 0, sample);
           tally('faithful, with a note', text.length > 0, sample);
-          tally('faithful, over the ratio', (await diffRatio(reference, pixels)) > 0.05, sample);
+          if (process.env.FULL_REPORT)
+            tally('faithful, over the ratio', (await diffRatio(reference, pixels)) > 0.05, sample);
         }
         for (const [defect, variant] of Object.entries(defectsOf(layout, size))) {
           const { regions, text } = changesFrom(await drawReference(layout, size, scale, { dx: 0.3, ...variant }));
@@ -145,7 +146,6 @@ test('faithful text has no region, and changed text has', async () => {
       .map(([what, [hits, all]]) => `${what}: ${hits} of ${all}`)
       .join('\n'),
   );
-  if (process.env.SHOW_MISSES) console.log(missed.join('\n'));
-  expect(missed.filter((line) => /^(faithful, with a region|word|colour|size|weight)/.test(line))).toEqual([]);
-  expect(missed.filter((line) => /^digit.* 2x/.test(line))).toEqual([]);
+  if (process.env.FULL_REPORT) console.log(missed.join('\n'));
+  expect(missed.filter((line) => /^(faithful, with a region|word|digit|colour|size|weight)/.test(line))).toEqual([]);
 });

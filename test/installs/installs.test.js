@@ -128,22 +128,21 @@ test.for(Object.entries(CASES))('%s', { timeout: 900_000 }, async ([, setup], { 
   const statuses = (folder) =>
     project.json(join(home, folder, 'verdict.json')).rungs.map(({ id, status }) => `${id} ${status}`);
 
-  const product = buildOnly ? [] : [setup.git ? `git+${pathToFileURL(ROOT).href}` : tarball];
+  const product = setup.git ? `git+${pathToFileURL(ROOT).href}` : tarball;
   const packages = [
     `storybook@${version}`,
     `${framework}@${version}`,
     ...setup.packages,
     ...(hook ? ['@storybook/test-runner'] : []),
-    ...product,
+    product,
   ];
   await must(
     ...(pnpm ? ['npx', '--yes', 'pnpm@10', 'add'] : ['npm', 'install', '--no-audit', '--no-fund']),
     '--save-dev',
     ...packages,
   );
-  const gate = buildOnly ? [process.execPath, join(ROOT, 'dist/cli.js')] : ['npx', '--no', 'design-gate'];
-  if (buildOnly) project.write('design-gate.json', {});
-  else await must(...gate, 'init');
+  const gate = ['npx', '--no', 'design-gate'];
+  await must(...gate, 'init');
   project.commit();
   await must('npx', '--no', '--', 'storybook', 'build', '--stats-json');
 
