@@ -39,12 +39,11 @@ export function isOutput(project: Project, path: string): boolean {
 }
 
 /** A file that can affect every rung. */
-export function isGlobal(project: Project, path: string): boolean {
+export function isGlobal({ root, configFile, config }: Project, path: string): boolean {
+  const configuresStorybook =
+    path.startsWith(`${posixPath(root, resolve(root, config.storybookConfigDir))}/`) && !/\.(lock|log|md)$/.test(path);
   return (
-    LOCK_FILE.test(path) ||
-    STYLE_TOOLING.test(path) ||
-    path === posixPath(project.root, project.configFile) ||
-    path.startsWith(`${posixPath(project.root, resolve(project.root, project.config.storybookConfigDir))}/`)
+    configuresStorybook || LOCK_FILE.test(path) || STYLE_TOOLING.test(path) || path === posixPath(root, configFile)
   );
 }
 
