@@ -4,12 +4,14 @@ import { expect, test } from 'vitest';
 import { DEMO_BUILD, ROOT } from '../support/paths.js';
 import { makeProject } from '../support/project.js';
 
-test('the demo matches its designs, with the same bytes at 1 and 4 workers', async () => {
+const RUNS = Number(process.env.DEMO_RUNS ?? 3);
+
+test('the demo matches its designs, with the same bytes at 1 and 4 workers', { timeout: RUNS * 100_000 }, async () => {
   const project = makeProject();
   cpSync(join(ROOT, 'design-ref'), project.path('design-ref'), { recursive: true });
   const hashes = new Set();
-  for (let round = 0; round < Number(process.env.DEMO_RUNS ?? 3); round++) {
-    // Every other pair starts from nothing, and the others confirm in reused pages.
+  for (let round = 0; round < RUNS; round++) {
+    // Of each pair, the first starts from nothing and the second confirms in reused pages.
     const { stdout } = await project.cli(
       'run',
       '--dir',
