@@ -47,7 +47,7 @@ export function Widget(): ReactElement {
     <div style={{ display: 'flex', alignItems: 'center', gap: 4, padding: '8px 0 8px 8px', fontSize: 12 }}>
       <div style={{ flex: 1, minWidth: 0 }}>
         <div style={{ fontWeight: 700 }}>Design Gate</div>
-        <div style={{ color: theme.textMutedColor }}>
+        <div style={{ color: String(theme.textMutedColor) }}>
           {activity ? describeActivity(activity) : (error ?? (rungs.length ? summarise(rungs) : 'Not run yet'))}
         </div>
       </div>

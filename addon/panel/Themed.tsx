@@ -17,7 +17,7 @@ export function Themed({ children, ...attributes }: HTMLAttributes<HTMLDivElemen
   const colours = {
     ...TEXT_TONES[theme.base === 'dark' ? 'dark' : 'light'],
     text: theme.color.defaultText,
-    muted: theme.textMutedColor,
+    muted: String(theme.textMutedColor),
     background: theme.background.content,
     canvas: theme.base === 'dark' ? '#131415' : '#eef1f5',
     border: theme.appBorderColor,
