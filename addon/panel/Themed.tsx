@@ -14,12 +14,13 @@ const TEXT_TONES = {
 /** The panel's root, which hands Storybook's theme to the style sheets. */
 export function Themed({ children, ...attributes }: HTMLAttributes<HTMLDivElement>): ReactElement {
   const theme = useTheme() as StorybookTheme;
+  const scheme = theme.base === 'dark' ? 'dark' : 'light';
   const colours = {
-    ...TEXT_TONES[theme.base === 'dark' ? 'dark' : 'light'],
+    ...TEXT_TONES[scheme],
     text: theme.color.defaultText,
     muted: String(theme.textMutedColor),
     background: theme.background.content,
-    canvas: theme.base === 'dark' ? '#131415' : '#eef1f5',
+    canvas: scheme === 'dark' ? '#131415' : '#eef1f5',
     border: theme.appBorderColor,
     mono: theme.typography.fonts.mono,
   };
@@ -30,7 +31,7 @@ export function Themed({ children, ...attributes }: HTMLAttributes<HTMLDivElemen
     <div
       {...attributes}
       className="dg-root dg-panel"
-      style={{ ...variables, fontFamily: theme.typography.fonts.base, colorScheme: theme.base }}
+      style={{ ...variables, fontFamily: theme.typography.fonts.base, colorScheme: scheme }}
     >
       <style>{viewerCss + panelCss}</style>
       {children}
