@@ -2,6 +2,7 @@ import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import type { TestRunnerConfig } from '@storybook/test-runner';
 import { ENGINE_VARIABLE, type StoryReply, type StoryRequest } from './protocol';
+import { viewportKeeper } from './viewport';
 
 /** The engine bounds its own waits, and a story can have many modes and states. */
 const NO_TIMEOUT = 2 ** 31 - 1;
@@ -28,6 +29,7 @@ function askEngine(body: StoryRequest): Promise<StoryReply> {
  */
 export function withDesignGate(hooks: TestRunnerConfig = {}): TestRunnerConfig {
   let pending: Promise<StoryReply> | undefined;
+  const applyViewport = viewportKeeper();
   return {
     ...hooks,
     setup() {
@@ -41,6 +43,7 @@ export function withDesignGate(hooks: TestRunnerConfig = {}): TestRunnerConfig {
     },
     async preVisit(page, context) {
       pending = askEngine({ storyId: context.id, headers: await hooks.getHttpHeaders?.(process.env.TARGET_URL ?? '') });
+      await applyViewport(page, context.id);
       await (hooks.preVisit ?? hooks.preRender)?.(page, context);
     },
   };
