@@ -7,6 +7,7 @@ import { messageOf } from '../../src/model/errors';
 import { ADDON_ID } from '../../src/model/panel';
 import { summarise } from '../../src/report/tally';
 import { describeActivity } from '../panel/Banners';
+import { tryStore } from './shared-stores';
 import { openPanel } from './statuses';
 import { send, update, useGate } from './store';
 
@@ -26,13 +27,10 @@ export function Widget(): ReactElement {
       (failure: unknown) => setError(messageOf(failure)),
     );
   useEffect(() => experimental_getTestProviderStore(ADDON_ID).onRunAll(runAll), []);
-  useEffect(
-    () =>
-      experimental_getTestProviderStore(ADDON_ID).setState(
-        running ? 'test-provider-state:running' : 'test-provider-state:succeeded',
-      ),
-    [running],
-  );
+  useEffect(() => {
+    const state = running ? 'test-provider-state:running' : 'test-provider-state:succeeded';
+    tryStore(() => experimental_getTestProviderStore(ADDON_ID).setState(state));
+  }, [running]);
 
   const showNextFailure = (): void => {
     const current = failing.findLastIndex(({ story }) => story === api.getCurrentStoryData()?.id);

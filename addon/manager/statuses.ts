@@ -5,6 +5,7 @@ import type { RungResult } from '../../src/model/verdict';
 import { worstFirst } from '../../src/report/tally';
 import type { Results } from '../panel/types';
 import { headlineOf } from '../viewer/wording';
+import { tryStore } from './shared-stores';
 import { getState, subscribe } from './store';
 
 export const PANEL_ID = `${ADDON_ID}/panel`;
@@ -46,10 +47,11 @@ export function showStatuses(api: API): void {
         .flatMap((rung) => (rung.story ? [[rung.story, rung] as const] : [])),
     );
     const statuses = [...worst].map(([story, rung]) => statusOf(story, rung));
-    const before = shown.signature;
-    shown = { results, signature: JSON.stringify(statuses) };
-    if (shown.signature === before) return;
-    store.unset();
-    store.set(statuses);
+    const signature = JSON.stringify(statuses);
+    const replace = (): void => {
+      store.unset();
+      store.set(statuses);
+    };
+    if (signature === shown.signature || tryStore(replace)) shown = { results, signature };
   });
 }

@@ -19,7 +19,12 @@ async function openPanel(url, story) {
   page.setDefaultTimeout(60_000);
   const crashes = [];
   page.on('pageerror', (error) => crashes.push(error.message));
-  await page.goto(`${url}/?path=/story/${story}`);
+  // Storybook gives a busy server one second to answer its sidebar's stores, and has no statuses if it does not.
+  do {
+    crashes.length = 0;
+    await page.goto(`${url}/?path=/story/${story}`);
+    await page.frameLocator('#storybook-preview-iframe').locator('#storybook-root > *').first().waitFor();
+  } while (crashes.some((message) => message.includes('Timed out waiting for leader state')));
   await page.getByRole('tab', { name: /Design Gate/ }).click();
   const panel = page.locator('.dg-panel');
   return {
