@@ -7,6 +7,7 @@ import { messageOf } from '../../src/model/errors';
 import { ADDON_ID } from '../../src/model/panel';
 import { summarise } from '../../src/report/tally';
 import { describeActivity } from '../panel/Banners';
+import { allRungs } from '../panel/types';
 import { tryStore } from './shared-stores';
 import { openPanel } from './statuses';
 import { send, update, useGate } from './store';
@@ -17,7 +18,7 @@ export function Widget(): ReactElement {
   const [error, setError] = useState<string>();
   const api = useStorybookApi();
   const theme = useTheme() as StorybookTheme;
-  const rungs = results.state === 'ready' ? results.verdict.rungs : [];
+  const rungs = allRungs(results);
   const failing = rungs.filter(({ pass, story }) => pass === false && story);
   const running = !!activity;
 

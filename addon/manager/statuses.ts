@@ -3,7 +3,7 @@ import { experimental_getStatusStore, type API } from 'storybook/manager-api';
 import { ADDON_ID } from '../../src/model/panel';
 import type { RungResult } from '../../src/model/verdict';
 import { worstFirst } from '../../src/report/tally';
-import type { Results } from '../panel/types';
+import { allRungs, type Results } from '../panel/types';
 import { headlineOf } from '../viewer/wording';
 import { tryStore } from './shared-stores';
 import { getState, subscribe } from './store';
@@ -42,7 +42,7 @@ export function showStatuses(api: API): void {
     const { results } = getState();
     if (results === shown.results) return;
     const worst = new Map(
-      worstFirst(results.state === 'ready' ? results.verdict.rungs : [])
+      worstFirst(allRungs(results))
         .reverse()
         .flatMap((rung) => (rung.story ? [[rung.story, rung] as const] : [])),
     );

@@ -55,12 +55,16 @@ async function fetchResults(): Promise<Results> {
   }
 }
 
-let latestFetch = 0;
+let fetching = Promise.resolve();
+let queued: Promise<void> | undefined;
 
-export async function refresh(): Promise<void> {
-  const thisFetch = ++latestFetch;
-  const results = await fetchResults();
-  if (thisFetch === latestFetch) update({ results });
+/** Fetches one at a time. All who ask before the next fetch starts share it, as each costs the server a look at the sources. */
+function refresh(): Promise<void> {
+  fetching = queued ??= fetching.then(async () => {
+    queued = undefined;
+    update({ results: await fetchResults() });
+  });
+  return fetching;
 }
 
 export function send(request: PanelRequest): Promise<void> {

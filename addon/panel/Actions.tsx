@@ -2,9 +2,9 @@ import { CheckIcon, PlayHollowIcon, UploadIcon } from '@storybook/icons';
 import React, { useRef, type ReactElement } from 'react';
 import { Button } from 'storybook/internal/components';
 import { codeOf } from '../../src/model/errors';
+import type { Decision } from '../../src/model/stored';
 import type { RungResult } from '../../src/model/verdict';
 import { isDifference } from '../../src/report/tally';
-import type { Decision } from './Banners';
 
 interface ActionsProps {
   rung?: RungResult;

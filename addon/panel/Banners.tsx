@@ -1,8 +1,7 @@
 import React, { useState, type CSSProperties, type ReactElement, type ReactNode } from 'react';
 import { Button } from 'storybook/internal/components';
 import type { Activity } from '../../src/model/panel';
-
-export type Decision = 'accept' | 'diverge';
+import type { Decision } from '../../src/model/stored';
 
 interface BannerProps {
   tone?: 'accent' | 'positive' | 'negative' | 'warning';

@@ -2,14 +2,15 @@ import React, { useState, type DragEvent, type ReactElement } from 'react';
 import { Badge, Button } from 'storybook/internal/components';
 import { messageOf } from '../../src/model/errors';
 import { MAX_UPLOAD_BYTES, type PanelRequest } from '../../src/model/panel';
+import type { Decision } from '../../src/model/stored';
 import { ResultBody } from '../viewer/ResultBody';
 import { headlineOf, sentence, variantName } from '../viewer/wording';
 import { Actions } from './Actions';
-import { Banner, ReasonForm, Running, type Decision } from './Banners';
+import { Banner, ReasonForm, Running } from './Banners';
 import { Empty } from './Empty';
 import { Ladder, StatusDot } from './Ladder';
 import { Control, Themed } from './Themed';
-import { rungsOf, shownRung, type PanelProps } from './types';
+import { allRungs, rungsOf, shownRung, type PanelProps } from './types';
 
 /** What the user is in the middle of. `seen` is the image that was on screen when they began to sign it off. */
 type Exchange = { id: string; decision: Decision } & ({ stage: 'asking'; seen: string } | { stage: 'done' });
@@ -137,7 +138,7 @@ export function Panel(props: PanelProps): ReactElement {
       )}
       {rung ? (
         <ResultBody key={rung.id} rung={rung} urls={props.urlsOf(rung)} Control={Control}>
-          <Ladder rung={rung} all={results.state === 'ready' ? results.verdict.rungs : []} onSelect={onSelect} />
+          <Ladder rung={rung} all={allRungs(results)} onSelect={onSelect} />
         </ResultBody>
       ) : (
         <Empty {...props}>{!activity && actions}</Empty>

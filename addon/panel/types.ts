@@ -20,9 +20,10 @@ export interface PanelProps {
   send?(request: PanelRequest): Promise<void>;
 }
 
-export function rungsOf(results: Results, storyId: string): RungResult[] {
-  return results.state === 'ready' ? results.verdict.rungs.filter(({ story }) => story === storyId) : [];
-}
+export const allRungs = (results: Results): RungResult[] => (results.state === 'ready' ? results.verdict.rungs : []);
+
+export const rungsOf = (results: Results, storyId: string): RungResult[] =>
+  allRungs(results).filter(({ story }) => story === storyId);
 
 /** The chosen rung; else the first that fails, as that is what the user came to see. */
 export const shownRung = (rungs: RungResult[], rungId: string | undefined): RungResult | undefined =>

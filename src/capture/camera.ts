@@ -3,7 +3,7 @@ import type { Capture } from '../model/capture';
 import type { System } from '../model/config';
 import { GateError, messageOf } from '../model/errors';
 import type { Aim } from './aim';
-import { RenderFault, wasReloaded } from './fault';
+import { despiteReloads, RenderFault, wasReloaded } from './fault';
 import { WrongDensity } from './expose';
 
 /** How a source of rungs lets the engine capture one of them. */
@@ -15,9 +15,6 @@ export interface Camera {
   /** A capture in a clean page. */
   shoot(aim: Aim): Promise<Capture>;
 }
-
-/** A dev server reloads its pages when it has bundled new dependencies, which is no fault of the UI. */
-const MAX_RELOADS = 3;
 
 /** Says whose fault an error during a capture is: the UI's is returned, and any other is thrown. */
 export function blame(error: unknown, tab: Tab | undefined): RenderFault {
@@ -43,13 +40,9 @@ export function blame(error: unknown, tab: Tab | undefined): RenderFault {
 }
 
 /** Repeats `attempt` where nothing was captured yet: after a reload by the server, or at the scale that was found. */
-export async function untilTaken(firstAim: Aim, attempt: (aim: Aim) => Promise<Capture>): Promise<Capture> {
-  for (let [aim, reloads] = [firstAim, 0]; ;) {
-    try {
-      return await attempt(aim);
-    } catch (error) {
-      if (error instanceof WrongDensity) aim = error.aim;
-      else if (!wasReloaded(error) || ++reloads > MAX_RELOADS) throw error;
-    }
-  }
+export function untilTaken(aim: Aim, attempt: (aim: Aim) => Promise<Capture>): Promise<Capture> {
+  return despiteReloads(() => attempt(aim)).catch((error: unknown) => {
+    if (error instanceof WrongDensity) return untilTaken(error.aim, attempt);
+    throw error;
+  });
 }

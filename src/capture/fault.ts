@@ -3,7 +3,20 @@ import { firstLine, GateError } from '../model/errors';
 const RELOADED =
   /Execution context was destroyed|interrupted by another navigation|dynamically imported module|net::ERR_ABORTED/;
 
+const MAX_RELOADS = 3;
+
 export const wasReloaded = (error: unknown): boolean => RELOADED.test(firstLine(error));
+
+/** A dev server reloads its pages when it has bundled new dependencies, which is no fault of the UI. */
+export async function despiteReloads<Result>(attempt: () => Promise<Result>): Promise<Result> {
+  for (let reloads = 0; ; reloads++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!wasReloaded(error) || reloads === MAX_RELOADS) throw error;
+    }
+  }
+}
 
 /** The UI's own failure to render, which makes its rung invalid. */
 export class RenderFault extends GateError {}

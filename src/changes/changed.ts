@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { git, gitPaths } from '../project/git';
 import { posixPath, type Project } from '../project/project';
-import { isOutput, readUiFiles, uiMatcher } from './files';
+import { isOutput, uiMatcher } from './files';
+import { readUiFiles } from './snapshot';
 
 const SPEAKS_OF_UI =
   /\b(ui|pages?|display(s|ed|ing)?|render(s|ed|ing)?|visual(s|ly)?|layouts?|responsive|components?|styl(e|es|ed|ing))\b/i;

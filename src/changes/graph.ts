@@ -2,7 +2,7 @@ import { isAbsolute, join, posix } from 'node:path';
 import { z } from 'zod';
 import { posixPath, type Project } from '../project/project';
 import { readCache } from '../project/read';
-import { readIfFile } from './files';
+import { readIfFile, stemOf } from './files';
 
 /** For each of the project's modules, those that import it. */
 export type Importers = Record<string, string[]>;
@@ -15,6 +15,7 @@ const innerModule = z.object({ name: z.string().nullish(), reasons: z.array(reas
 const stats = z.object({ modules: z.array(innerModule.extend({ modules: z.array(innerModule).nullish() })) });
 
 const STYLE_SHEET = /\.(css|scss|sass|less|styl|vue|svelte)$/;
+const STYLE_IMPORT = /(?:@import|@use|@forward|url\(|composes:[^;]*from)\s*(?:url\()?['"]?([^'"\s)?#;]+)/g;
 
 export const normalisePath = (path: string): string => posix.normalize(path.replaceAll('\\', '/'));
 
@@ -42,24 +43,13 @@ export function readGraph(project: Project, build: string): Importers | undefine
   }
 
   // Vite inlines a style sheet's @import and url() without a trace, so any sheet that mentions a file may depend on it.
-  const sheets = [...importers.keys()].filter((path) => STYLE_SHEET.test(path));
-  for (const sheet of sheets)
-    for (const [, target = ''] of (readIfFile(project, sheet)?.toString() ?? '').matchAll(
-      /(?:@import|@use|@forward|url\(|composes:[^;]*from)\s*(?:url\()?['"]?([^'"\s)?#;]+)/g,
-    )) {
-      const name = posix
-        .basename(target)
-        .replace(/^_/, '')
-        .replace(/\.\w+$/, '');
-      for (const path of importers.keys())
-        if (
-          posix
-            .basename(path)
-            .replace(/^_/, '')
-            .replace(/(\.\w+)$/, '') === name
-        )
-          link(path, EVERY_STORY);
-    }
+  const pulledIn = new Set(
+    [...importers.keys()]
+      .filter((path) => STYLE_SHEET.test(path))
+      .flatMap((sheet) => [...(readIfFile(project, sheet)?.toString() ?? '').matchAll(STYLE_IMPORT)])
+      .map(([, target = '']) => stemOf(target)),
+  );
+  for (const path of importers.keys()) if (pulledIn.has(stemOf(path))) link(path, EVERY_STORY);
   return Object.fromEntries([...importers].map(([path, found]) => [path, [...found]]));
 }
 

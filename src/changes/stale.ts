@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import type { RungResult, Snapshot, Verdict } from '../model/verdict';
+import { isInside } from '../project/bounds';
 import { digest } from '../project/names';
 import type { Project } from '../project/project';
 import { impactOf } from './affected';
@@ -47,15 +48,15 @@ export function asBuilt(
   build: string | undefined,
 ): { snapshot: Snapshot; unbuilt: string[] } {
   const modified = (file: string): number => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const builtAt = build ? modified(join(build, 'iframe.html')) : 0;
+  const builtAt = build && modified(join(build, 'iframe.html'));
+  if (!builtAt) return { snapshot, unbuilt: [] };
   // Only uncommitted files, because a checkout gives all others a new time.
-  const edited = builtAt ? (changedFiles(project, 'HEAD') ?? []) : [];
-  const unbuilt = edited.filter(
+  const unbuilt = (changedFiles(project, 'HEAD') ?? []).filter(
     (path) =>
       Object.hasOwn(snapshot.files, path) &&
       join(project.root, path) !== project.configFile &&
       modified(join(project.root, path)) > builtAt &&
-      !join(project.root, path).startsWith(`${build}${sep}`),
+      !isInside(build, join(project.root, path)),
   );
   const files = { ...snapshot.files, ...Object.fromEntries(unbuilt.map((path) => [path, 'unbuilt'])) };
   return { unbuilt, snapshot: unbuilt.length ? { takenAt: builtAt, files } : snapshot };

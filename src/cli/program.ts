@@ -4,10 +4,11 @@ import manifest from '../../package.json';
 import { problemOf, reasonOf } from '../model/errors';
 import { addCriteriaCommands } from './commands/criteria';
 import { addReferenceCommands } from './commands/references';
-import { addResultCommands } from './commands/results';
+import { addReportCommands } from './commands/reports';
 import { addReviewCommands } from './commands/review';
 import { addRunCommands } from './commands/run';
 import { addSetupCommands } from './commands/setup';
+import { addStatusCommand } from './commands/status';
 import { notice } from './shared';
 
 const SIGNALS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
@@ -22,7 +23,8 @@ export async function runProgram(): Promise<void> {
     addSetupCommands,
     addRunCommands,
     addReviewCommands,
-    addResultCommands,
+    addStatusCommand,
+    addReportCommands,
     addReferenceCommands,
     addCriteriaCommands,
   ])

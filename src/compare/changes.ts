@@ -8,7 +8,7 @@ export interface Marks {
   height: number;
 }
 
-const plainDifference = (a: Uint8Array, b: Uint8Array, at: number): number =>
+export const plainDifference = (a: Uint8Array, b: Uint8Array, at: number): number =>
   Math.max(
     Math.abs((a[at] ?? 0) - (b[at] ?? 0)),
     Math.abs((a[at + 1] ?? 0) - (b[at + 1] ?? 0)),

@@ -1,5 +1,6 @@
 import { eachPixel, type Pixels } from '../image/pixels';
 import { bottom, grow, right } from '../model/geometry';
+import { plainDifference } from './changes';
 import type { Changes } from './find-changes';
 
 const CHANGED = [225, 29, 72];
@@ -13,11 +14,7 @@ export function diffImage(reference: Pixels, candidate: Pixels, { marks, regions
   const [a, b] = [reference.data, candidate.data];
   for (let pixel = 0, at = 0; at < data.length; pixel++, at += 3) {
     const [red, green, blue] = [b[at] ?? 0, b[at + 1] ?? 0, b[at + 2] ?? 0];
-    const difference = Math.max(
-      Math.abs(red - (a[at] ?? 0)),
-      Math.abs(green - (a[at + 1] ?? 0)),
-      Math.abs(blue - (a[at + 2] ?? 0)),
-    );
+    const difference = plainDifference(a, b, at);
     if (marks.data[pixel] && difference) data.set(CHANGED, at);
     else if (difference > 32) data.set(TOLERATED, at);
     else data[at] = data[at + 1] = data[at + 2] = 204 + (red * 3 + green * 6 + blue) / 50;

@@ -1,6 +1,7 @@
 import { BrowserHost } from '../browser/launch';
 import type { Camera } from '../capture/camera';
 import type { Direction } from '../capture/direction';
+import { isLoopback } from '../model/config';
 import { GateError } from '../model/errors';
 import { bareRung, type Rung } from '../model/rung';
 import { suggest } from '../model/words';
@@ -13,7 +14,6 @@ import { PreviewPage } from '../sources/storybook/preview-page';
 import { openSite, type Site, type SiteOptions } from '../sources/storybook/site';
 import { Describer } from '../sources/storybook/describe';
 import { StoryCamera } from '../sources/storybook/story-camera';
-import { isLoopback } from '../model/config';
 import type { Criterion } from './parse';
 
 function occlusionCheck({ selector, occludedCheck }: Criterion): Direction['inspect'] {

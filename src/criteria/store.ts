@@ -3,9 +3,10 @@ import { z } from 'zod';
 import { storeJson } from '../project/bounds';
 import { fileNameOf } from '../project/names';
 import { realPath, type Project } from '../project/project';
-import { readRecord } from '../project/read';
-import type { FileSet } from '../reference/paths';
+import { readCache, readRecord } from '../project/read';
+import { fileSet, type FileSet } from '../reference/paths';
 import type { Criterion } from './parse';
+import type { CriterionResult } from './status';
 
 const answers = z.object({
   version: z.literal(1),
@@ -35,18 +36,22 @@ export class CriteriaStore {
     this.progress = forge ? join(forge, 'progress') : join(project.output, 'progress');
   }
 
-  progressFile(task: string): string {
-    return join(this.progress, `${fileNameOf(task)}.json`);
+  /** Returns the file. Other tools keep their own keys in it. */
+  writeProgress(task: string, results: CriterionResult[]): string {
+    const file = join(this.progress, `${fileNameOf(task)}.json`);
+    storeJson(this.project, file, {
+      ...readCache(file, z.record(z.string(), z.unknown())),
+      task_id: task,
+      last_updated: new Date().toISOString(),
+      visual_acs: results,
+    });
+    return file;
   }
 
   /** As with rungs, each system has its own. */
   baselineFiles({ requirementId, acId }: Criterion, system: string): FileSet {
-    const stem = join(
-      this.baselines,
-      system === this.project.config.platform ? '' : system,
-      `${requirementId}-${acId}`,
-    );
-    return { image: `${stem}.png`, record: `${stem}.json`, styles: `${stem}.styles.json` };
+    const folder = system === this.project.config.platform ? '' : system;
+    return fileSet(join(this.baselines, folder, `${requirementId}-${acId}`));
   }
 
   answersFor(criterion: Criterion, image: string): Map<string, Answer> {

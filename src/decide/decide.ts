@@ -24,7 +24,6 @@ export interface Evidence {
   /** A bad reference, or a missing tool. */
   obstacle?: Problem;
   measured?: Measured;
-
   /** The reason of an agreed difference that covers this capture. */
   excuse?: string;
   findings: Finding[];

@@ -1,15 +1,13 @@
+import { groupBy } from '../model/group';
 import type { Finding, RungResult } from '../model/verdict';
 
 const themeOf = ({ theme, colorScheme }: RungResult): string => [theme, colorScheme].filter(Boolean).join(', ');
 
 /** Finds rungs of one story or route that differ in theme and still look the same. */
 export function findFakeThemes(rungs: RungResult[]): Map<RungResult, Finding> {
-  const lookalikes = new Map<string, RungResult[]>();
-  for (const rung of rungs) {
-    if (!rung.capture || !rung.renderValid) continue;
-    const key = JSON.stringify([rung.base, rung.viewport, rung.capture.hash, rung.capture.background]);
-    lookalikes.set(key, [...(lookalikes.get(key) ?? []), rung]);
-  }
+  const lookalikes = groupBy(rungs, ({ base, viewport, capture, renderValid }) =>
+    capture && renderValid ? [JSON.stringify([base, viewport, capture.hash, capture.background])] : [],
+  );
   const differ = (a: RungResult, b: RungResult): boolean =>
     (a.colorScheme ?? 'light') !== (b.colorScheme ?? 'light') ||
     (a.theme !== b.theme && !!a.theme && !!b.theme) ||

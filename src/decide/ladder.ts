@@ -1,3 +1,4 @@
+import { groupBy } from '../model/group';
 import type { Outcome, RungResult } from '../model/verdict';
 import { listSome } from '../model/words';
 import { runError, skipped } from './decide';
@@ -6,10 +7,7 @@ import { runError, skipped } from './decide';
 export function partsIndex<Part extends Pick<RungResult, 'id' | 'base' | 'story'>>(
   rungs: Part[],
 ): (id: string) => Part[] {
-  const index = new Map<string, Part[]>();
-  for (const rung of rungs)
-    for (const name of new Set([rung.id, rung.base, rung.story ?? rung.id]))
-      index.set(name, [...(index.get(name) ?? []), rung]);
+  const index = groupBy(rungs, ({ id, base, story }) => [id, base, story ?? id]);
   return (id) => index.get(id) ?? [];
 }
 

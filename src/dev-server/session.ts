@@ -1,4 +1,4 @@
-import { takeSnapshot } from '../changes/files';
+import { takeSnapshot } from '../changes/snapshot';
 import { runGate } from '../engine/run-gate';
 import { GateError } from '../model/errors';
 import type { Activity, PanelRequest } from '../model/panel';
@@ -55,8 +55,8 @@ export class PanelSession {
   }
 
   /** Pages stay open only while no source has changed, so that none can be showing old code. */
-  private async catalogueFor(project: Project): Promise<Catalogue> {
-    const [config, sources] = [JSON.stringify(project.config), JSON.stringify(takeSnapshot(project, []).files)];
+  private async catalogueFor(project: Project, snapshot = takeSnapshot(project, [])): Promise<Catalogue> {
+    const [config, sources] = [JSON.stringify(project.config), JSON.stringify(snapshot.files)];
     const last = this.warm;
     clearTimeout(last?.timer);
     const catalogue = last?.config === config ? last.catalogue : new Catalogue(project, { url: this.url });
@@ -89,14 +89,15 @@ export class PanelSession {
     const { signal } = (this.abort = new AbortController());
     this.setActivity({ story, done: 0, total: 0 });
     try {
-      const catalogue = await this.catalogueFor(project);
+      const snapshot = takeSnapshot(project, []);
+      const catalogue = await this.catalogueFor(project, snapshot);
       const { stories } = await catalogue.storybook();
       if (story && !stories.some(({ id }) => id === story))
         throw new GateError('unknown-rung', `Storybook has no story "${story}".`);
       const onProgress = (done: number, total: number): void => void (done && this.setActivity({ story, done, total }));
       const { verdict } = await runGate(
         project,
-        { patterns: story ? [story] : [], only: 'story', signal, onProgress },
+        { patterns: story ? [story] : [], only: 'story', snapshot, signal, onProgress },
         catalogue,
       );
       if (verdict.overall === 'error' && this.warm) this.warm.sources = '';

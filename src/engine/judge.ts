@@ -12,7 +12,8 @@ import { digest } from '../project/names';
 import type { Project } from '../project/project';
 import { readCache } from '../project/read';
 import { RungFolder } from '../record/rung-folder';
-import type { Baseline, Export, References } from '../reference/pick';
+import type { Export } from '../reference/exports';
+import type { Baseline, References } from '../reference/pick';
 import { validate } from '../validate/validate';
 import { findExcuse, takeReading, type Reading, type Subject } from './measure';
 

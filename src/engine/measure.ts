@@ -1,16 +1,17 @@
+import { fits } from '../capture/scale';
 import { compare, IDENTICAL, type Comparison } from '../compare/compare';
 import { RATIO_LIMIT } from '../compare/limits';
 import { judgeMeasurement, type Measured } from '../decide/decide';
 import { sameSize, type Pixels } from '../image/pixels';
 import { decode, resize } from '../image/png';
-import { fits } from '../capture/scale';
 import type { CaptureFacts, Shot } from '../model/capture';
 import { fromHex } from '../model/colour';
 import type { Config } from '../model/config';
 import { scaleBox, boxOf } from '../model/geometry';
 import type { Rung } from '../model/rung';
+import type { Export } from '../reference/exports';
 import { decoding } from '../reference/image-file';
-import type { Baseline, Export, References } from '../reference/pick';
+import type { Baseline, References } from '../reference/pick';
 
 export interface Subject extends Shot {
   rung: Rung;
@@ -20,7 +21,8 @@ export interface Subject extends Shot {
 export interface Reading {
   measured: Measured;
   comparison: Comparison;
-  /** The reference as it was compared, if that is not the file itself. */ flattened?: Pixels;
+  /** The reference as it was compared, if that is not the file itself. */
+  flattened?: Pixels;
 }
 
 const exportLimit = ({ rules }: Rung, { lines }: CaptureFacts): number =>

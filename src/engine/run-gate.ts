@@ -1,113 +1,49 @@
 import { resolve } from 'node:path';
-import { readGraph } from '../changes/graph';
-import { codeOf, GateError, problemOf } from '../model/errors';
+import { readGraph, type Importers } from '../changes/graph';
+import { codeOf, problemOf, type Problem } from '../model/errors';
 import type { Verdict } from '../model/verdict';
-import { suggest } from '../model/words';
 import { headCommit } from '../project/git';
+import { withLock } from '../project/lock';
 import type { Project } from '../project/project';
 import { Catalogue, type CatalogueOptions } from '../sources/catalogue';
 import { buildOwn, hasOwnStorybook } from '../sources/storybook/own';
 import type { Unit } from '../sources/unit';
 import { Run, type RunSettings } from './run';
-import { readChanges, shardOf, toPattern, unitsChanged, type ChangeSet, type Pattern } from './select';
+import { readChanges, unitsChanged, type ChangeSet } from './select';
+import { takeSelection, type SelectionOptions } from './take-selection';
 
-export interface GateOptions extends CatalogueOptions, Omit<RunSettings, 'importers' | 'build'> {
-  patterns?: string[];
-  route?: string;
-  /** Leaves out the other sources of rungs. */
-  only?: Unit['source'];
-  /** The git ref to compare with. */
-  changed?: string;
+export interface GateOptions extends CatalogueOptions, SelectionOptions, Omit<RunSettings, 'importers' | 'build'> {
   taskText?: string;
   /** A missing browser or server is recorded as a skip. */
   optional?: boolean;
-
-  onProgress?(done: number, total: number): void;
 }
 
 export interface GateOutcome {
   verdict: Verdict;
-  /** The ids that this run took. */ taken: Set<string>;
+  /** The ids that this run took. */
+  taken: Set<string>;
 }
 
-async function candidates(catalogue: Catalogue, patterns: Pattern[], route: string | undefined): Promise<Unit[]> {
-  if (route) {
-    const routes = catalogue.declared.filter(({ source }) => source === 'route');
-    if (routes.some(({ base }) => base === route)) return routes.filter(({ base }) => base === route);
-    throw new GateError(
-      'no-match',
-      `the config has no route case "${route}".${suggest(
-        route,
-        routes.map(({ base }) => base),
-      )}`,
-    );
-  }
-  const isDeclared = ({ text }: Pattern): boolean =>
-    catalogue.declared.some(
-      ({ base, source }) =>
-        text === base || (source === 'route' && text.startsWith(`${base}--`) && text.split('--').length > 2),
-    );
-  return patterns.length && patterns.every(isDeclared) ? catalogue.declared : catalogue.all();
+interface Survey {
+  build?: string;
+  importers?: Importers;
+  changes?: ChangeSet;
+  /** Why the build that the changes need could not be made. */
+  problem?: Problem;
 }
 
-/** Takes the parts of what was taken that have no current result, and their parts in turn. */
-async function takeParts(run: Run, catalogue: Catalogue, take: (unit: Unit) => Promise<unknown>): Promise<void> {
-  for (const asked = new Set<string>(); ;) {
-    const needed = [...new Set([...run.fresh.values()].flatMap(({ builtFrom }) => builtFrom))].filter(
-      (id) => !asked.has(id) && asked.add(id) && !run.hasCurrent(id),
-    );
-    if (!needed.length) return;
-    const holds = (unit: Unit, id: string): boolean =>
-      unit.base === id || unit.story === id || id.startsWith(`${unit.base}--`);
-    const units = needed.every((id) => catalogue.declared.some((unit) => holds(unit, id)))
-      ? catalogue.declared
-      : await catalogue.all();
-    await Promise.all(units.filter((unit) => needed.some((id) => holds(unit, id))).map((unit) => take(unit)));
-  }
-}
-
-async function takeSelection(
-  run: Run,
-  catalogue: Catalogue,
-  options: GateOptions,
-  narrow: (units: Unit[]) => Unit[],
-): Promise<void> {
-  const patterns = (options.patterns ?? []).map(toPattern);
-  const all = (await candidates(catalogue, patterns, options.route)).filter(
-    ({ source }) => source === (options.only ?? source),
+/** Finds the static build, its module graph and what has changed. `--changed` makes a build if it needs one. */
+async function survey(project: Project, { dir, url, changed, taskText, onNotice }: GateOptions): Promise<Survey> {
+  const given = dir && resolve(dir);
+  const importers = given ? readGraph(project, given) : undefined;
+  const changes = changed === undefined ? undefined : readChanges(project, changed, taskText, importers);
+  if (!changes || changes.everything || given || url || !hasOwnStorybook(project))
+    return { build: given, importers, changes };
+  onNotice?.('Building Storybook for its module graph');
+  return withLock(project, () => buildOwn(project)).then(
+    (build) => ({ build, changes, importers: readGraph(project, build) }),
+    (error: unknown) => ({ changes, problem: problemOf(error) }),
   );
-  if (!all.length)
-    throw new GateError(
-      'no-match',
-      'there is nothing to run: Storybook has no stories, and the config has no routes or rungs.',
-    );
-  const isNamed = (unit: Unit): boolean => !patterns.length || patterns.some((pattern) => pattern.names(unit));
-  const reachable = all.filter((unit) => isNamed(unit) || patterns.some((pattern) => pattern.mayName(unit)));
-  const narrowed = narrow(reachable);
-  const units = options.shard ? shardOf(narrowed, options.shard) : narrowed;
-
-  let [done, total] = [0, 0];
-  const take = async (unit: Unit, whole = true): Promise<void> => {
-    options.onProgress?.(done, ++total);
-    await run.take(unit, whole ? undefined : (rung) => patterns.some((pattern) => pattern.matches(rung)));
-    options.onProgress?.(++done, total);
-  };
-  await Promise.all(units.map((unit) => take(unit, isNamed(unit))));
-
-  const taken = [...run.fresh.values()];
-  const isPartial = !!options.shard || options.changed !== undefined;
-  const found = (pattern: Pattern): boolean =>
-    isPartial ? reachable.some((unit) => pattern.names(unit) || pattern.mayName(unit)) : taken.some(pattern.matches);
-  for (const { text } of patterns.filter((pattern) => !found(pattern))) {
-    const skipped = all.some(({ base }) => base === text);
-    throw new GateError(
-      'no-match',
-      `"${text}" matches no rung.${skipped ? ' Its parameters skip it.' : suggest(text, [...all.map(({ base }) => base), ...run.previous.keys()])}`,
-    );
-  }
-  if (!taken.length && !isPartial)
-    throw new GateError('no-match', 'there is nothing to run: the parameters skip every story.');
-  if (!options.shard) await takeParts(run, catalogue, take);
 }
 
 function optionalWaiver(run: Run): Verdict['waiver'] {
@@ -129,20 +65,10 @@ function optionalWaiver(run: Run): Verdict['waiver'] {
 
 /** Plans a selection, takes it and writes the verdict. A catalogue that is passed in stays open, and so stays warm. */
 export async function runGate(project: Project, options: GateOptions, warm?: Catalogue): Promise<GateOutcome> {
-  const graphIn = (dir: string | undefined): ReturnType<typeof readGraph> =>
-    dir ? readGraph(project, resolve(dir)) : undefined;
-  let { dir } = options;
-  let importers = graphIn(dir);
-  const changes: ChangeSet | undefined =
-    options.changed === undefined ? undefined : readChanges(project, options.changed, options.taskText, importers);
+  const { build, importers, changes, problem } = await survey(project, options);
   const unchanged = options.changed !== undefined && !changes;
-  if (changes && !changes.everything && !dir && !options.url && hasOwnStorybook(project)) {
-    options.onNotice?.('Building Storybook for its module graph');
-    importers = graphIn((dir = await buildOwn(project)));
-  }
-
-  const catalogue = warm ?? new Catalogue(project, { ...options, dir });
-  const run = await Run.begin(project, catalogue, { ...options, importers, build: dir && resolve(dir) });
+  const catalogue = warm ?? new Catalogue(project, { ...options, dir: build });
+  const run = await Run.begin(project, catalogue, { ...options, importers, build });
   const narrow = (units: Unit[]): Unit[] => {
     if (!changes) return units;
     const { units: affected, doubt } = unitsChanged(project, changes, units, importers, [...run.previous.values()]);
@@ -151,11 +77,9 @@ export async function runGate(project: Project, options: GateOptions, warm?: Cat
     );
     return affected;
   };
-  try {
-    if (!unchanged) await takeSelection(run, catalogue, options, narrow);
-  } catch (error) {
-    run.errors.push(problemOf(error));
-  }
+  if (problem) run.errors.push(problem);
+  else if (!unchanged)
+    await takeSelection(run, catalogue, options, narrow).catch((error: unknown) => run.errors.push(problemOf(error)));
   if (options.signal?.aborted)
     run.errors.splice(0, Infinity, {
       code: 'cancelled',

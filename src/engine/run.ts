@@ -1,6 +1,6 @@
 import { debuglog } from 'node:util';
-import { takeSnapshot } from '../changes/files';
 import type { Importers } from '../changes/graph';
+import { takeSnapshot } from '../changes/snapshot';
 import { asBuilt, findStale } from '../changes/stale';
 import { failure, runError } from '../decide/decide';
 import { GateError, problemOf, type Problem } from '../model/errors';
@@ -22,7 +22,7 @@ import { takeRung } from './take';
 
 const debug = debuglog('design-gate');
 
-export const UNFINISHED: Problem = {
+const UNFINISHED: Problem = {
   code: 'unfinished',
   text: 'a run is in progress, or was interrupted. Wait for it, or run again.',
 };
@@ -34,6 +34,8 @@ export interface RunSettings {
   importers?: Importers;
   /** The folder of the static build that is captured, which may be older than the sources. */
   build?: string;
+  /** The UI files as they are now, if the caller has already read them. */
+  snapshot?: Snapshot;
   /** The selection is the whole plan for stories, so earlier results of other stories are not kept. */
   replacesStories?: boolean;
   signal?: AbortSignal;
@@ -49,7 +51,6 @@ export class Run {
   private readonly takenWhole = new Map<Unit, Promise<RungResult[]>>();
   private readonly replaced = new Set<string>();
   private readonly owners = new Map<string, Unit>();
-  private readonly snapshot: Snapshot;
   private readonly snapshotKey: string;
   private readonly base: Omit<Draft, 'rungs' | 'errors'>;
 
@@ -63,14 +64,14 @@ export class Run {
     const last = previousVerdict(project);
     const stale = last ? findStale(project, last) : undefined;
     this.previous = new Map(last?.rungs.map((rung) => [rung.id, { ...rung, stale: stale?.has(rung.id) || undefined }]));
-    const { snapshot, unbuilt } = asBuilt(project, takeSnapshot(project, Object.keys(importers ?? {})), settings.build);
+    const current = settings.snapshot ?? takeSnapshot(project, Object.keys(importers ?? {}));
+    const { snapshot, unbuilt } = asBuilt(project, current, settings.build);
     if (unbuilt.length)
       settings.onNotice?.(
         `The build is older than your edits to ${listSome(unbuilt)}, so its results are stale. Build Storybook again.`,
       );
-    this.snapshot = snapshot;
-    this.snapshotKey = digest(JSON.stringify(this.snapshot.files));
-    const sources = { importers, snapshots: { ...last?.sources?.snapshots, [this.snapshotKey]: this.snapshot } };
+    this.snapshotKey = digest(JSON.stringify(snapshot.files));
+    const sources = { importers, snapshots: { ...last?.sources?.snapshots, [this.snapshotKey]: snapshot } };
     this.base = { head: headCommit(project.root), policy, shard, sources };
     // Until the run ends, and for good if it is killed, no earlier pass may look current.
     writeVerdict(project, { ...this.base, rungs: [...this.previous.values()], errors: [UNFINISHED] });
@@ -183,7 +184,6 @@ export class Run {
   private record(result: RungResult): RungResult {
     const stamped = { ...result, snapshot: this.snapshotKey };
     this.fresh.set(result.id, stamped);
-
     return stamped;
   }
 

@@ -1,14 +1,8 @@
 import type { ElementFacts } from '../model/capture';
-import { area, formatSize, round, type Box } from '../model/geometry';
-import { count } from '../model/words';
+import { area, formatSize, round } from '../model/geometry';
+import { groupBy } from '../model/group';
 import { describeChange, labelOf, nameOf, quote, tokensAt, toNodes, type ElementNode } from './element-tree';
-
-/** A note before it is ranked. Its box is on the page. */
-export interface Remark {
-  subject: string;
-  says: string;
-  box: Box;
-}
+import type { Remark } from './remark';
 
 interface Pair {
   before: ElementNode;
@@ -49,8 +43,7 @@ function match(before: ElementNode, after: ElementNode, found: Matching): Matchi
     (node: ElementNode) => node.name,
     tagOf,
   ]) {
-    const waiting = new Map<string, ElementNode[]>();
-    for (const node of free) waiting.set(keyOf(node), [...(waiting.get(keyOf(node)) ?? []), node]);
+    const waiting = groupBy(free, (node) => [keyOf(node)]);
     for (const child of after.children) {
       const partner = partners.has(child) ? undefined : waiting.get(keyOf(child))?.shift();
       if (partner && free.delete(partner)) partners.set(child, partner);
@@ -147,20 +140,6 @@ function unexplainedLayout(pairs: Pair[]): Remark[] {
     const says = describeMove(pair);
     return says ? [{ subject: labelOf(pair.after), says, box: pair.after.box }] : [];
   });
-}
-
-/** The same change in many elements has one cause, such as a token, and is said once. */
-export function mergeAlike(remarks: Remark[]): Remark[] {
-  const groups = new Map<string, Remark[]>();
-  for (const remark of remarks) {
-    const key = remark.says.startsWith('is ') ? remark.subject + remark.says : remark.says;
-    groups.set(key, [...(groups.get(key) ?? []), remark]);
-  }
-  return [...groups.values()].flatMap(([first, ...others]) =>
-    first
-      ? [others.length ? { ...first, says: `${first.says}, as in ${count(others.length, 'other element')}` } : first]
-      : [],
-  );
 }
 
 /** Compares the elements stored with a baseline with those of the capture. */

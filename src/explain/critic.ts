@@ -3,9 +3,10 @@ import type { CaptureFacts, ElementFacts } from '../model/capture';
 import { area, grow, intersect, overlaps, snap, toImage, type Box } from '../model/geometry';
 import type { DesignValues } from '../model/stored';
 import type { Note } from '../model/verdict';
-import { compareElements, mergeAlike, type Remark } from './baseline-critic';
+import { compareElements } from './baseline-critic';
 import { compareWithDesign } from './design-values';
 import { PixelCritic } from './pixel-critic';
+import { mergeAlike, type Remark } from './remark';
 
 export const MAX_NOTES = 8;
 

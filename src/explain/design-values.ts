@@ -1,11 +1,8 @@
 import type { CaptureFacts } from '../model/capture';
-import { round } from '../model/geometry';
 import type { DesignValues } from '../model/stored';
-import type { Remark } from './baseline-critic';
+import { px } from '../model/words';
 import { describeChange, labelOf, tokensAt, toNodes, type ElementNode } from './element-tree';
-
-const px = (value: number | undefined): string | undefined =>
-  value === undefined ? undefined : `${round(value, 2)}px`;
+import type { Remark } from './remark';
 
 /** Top, right, bottom and left, written as a browser writes the shorthand. */
 function shorthand([top = 0, right = 0, bottom = 0, left = 0]: number[]): string {
@@ -30,7 +27,7 @@ function differences(
       ? [
           {
             subject: `${labelOf(node)}:`,
-            says: describeChange(spoken, `${value}`, found, tokensAt(node)),
+            says: describeChange(spoken, value, found, tokensAt(node)),
             box: node.box,
           },
         ]

@@ -18,9 +18,9 @@ import {
   toImage,
   type Box,
 } from '../model/geometry';
-import type { Remark } from './baseline-critic';
 import { describeChange, labelOf, tokensAt, toNodes, type ElementNode } from './element-tree';
 import { cornerRadius, displacement, mainRecolouring, replacedShare, type Images } from './infer';
+import type { Remark } from './remark';
 
 const MAX_REGIONS = 24;
 const MAX_SHIFT = 12;

@@ -6,7 +6,7 @@ import { GateError } from '../model/errors';
 import { listSome } from '../model/words';
 import { posixPath, type Project } from '../project/project';
 import { checkPng } from '../reference/image-file';
-import { scaleInName } from '../reference/pick';
+import { scaleInName } from '../reference/exports';
 import { exportDestination, placeExport } from '../reference/place-export';
 import { matchNames, withoutScale, type Nameable } from './match-names';
 

@@ -1,6 +1,7 @@
 import { toHex } from '../model/colour';
 import { figmaLink } from '../model/figma-link';
 import type { DesignValues, SyncRecord } from '../model/stored';
+import { px } from '../model/words';
 import { escapeMarkdown } from '../report/escape';
 import type { DesignNode } from './client';
 
@@ -43,8 +44,6 @@ export function valuesOf(node: DesignNode): DesignValues {
 }
 
 export function frameNotes({ values, width, height, file, node }: SyncRecord): string {
-  const px = (value: number | undefined): string | undefined =>
-    value === undefined ? undefined : `${Number(value.toFixed(2))}px`;
   const facts = {
     Figma: figmaLink({ file, node }),
     Size: `${px(width)} × ${px(height)}`,

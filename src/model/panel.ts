@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { decision } from './stored';
 
 export const ADDON_ID = 'design-gate';
 
@@ -15,7 +16,6 @@ export const RESULTS_PATH = 'design-gate';
 export const MAX_UPLOAD_BYTES = 25 * 2 ** 20;
 
 const id = z.string().min(1).max(2000);
-const decision = z.enum(['accept', 'diverge']);
 
 /** Any story's code can send these, so they carry ids, and never a path or a command. */
 export const panelRequest = z.discriminatedUnion('type', [

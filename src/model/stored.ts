@@ -4,6 +4,8 @@ import { framing, point } from './rung';
 
 const version = z.literal(1, 'written by a later release; upgrade storybook-addon-design-gate');
 
+export const decision = z.enum(['accept', 'diverge']);
+
 /** The record beside a baseline or a divergence. */
 export const signOff = z.object({
   version,
@@ -53,6 +55,7 @@ export const syncRecord = z.object({
   values: designValues,
 });
 
+export type Decision = z.infer<typeof decision>;
 export type SignOff = z.infer<typeof signOff>;
 export type DesignValues = z.infer<typeof designValues>;
 export type SyncRecord = z.infer<typeof syncRecord>;

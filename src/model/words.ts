@@ -13,6 +13,9 @@ export const listSome = (items: readonly string[], limit = 3): string =>
 export const formatRatio = (ratio: number): string =>
   String(Number(ratio > 0 && ratio < 0.001 ? ratio.toPrecision(2) : ratio.toFixed(4)));
 
+export const px = (value: number | undefined): string | undefined =>
+  value === undefined ? undefined : `${Number(value.toFixed(2))}px`;
+
 /** One argument of a command that a person will paste into a shell. */
 export const shellWord = (text: string): string =>
   /^[\p{L}\p{N}_./@:=-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

@@ -47,7 +47,6 @@ export const api = {
   async releaseStory(): Promise<Residue> {
     const loops = clock.hasLoops();
     undoAll();
-
     await unmountStory();
     const residue = resetPage?.() ?? { styled: true, spent: true };
     const heap = (performance as { memory?: { usedJSHeapSize: number } }).memory?.usedJSHeapSize ?? 0;

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { system } from '../model/config';
 import type { Rung } from '../model/rung';
 import type { Project } from '../project/project';
+import { locateExport } from './exports';
 import { baselineFiles } from './paths';
-import { locateExport } from './pick';
 
 /** What a rung has to be compared with, on any system, without reading an image. */
 export function referenceKind(project: Project, rung: Rung): 'export' | 'baseline' | 'hint' | undefined {

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { checkPixelLimit, isPng, sizeOfPng } from '../image/png';
 import { firstLine, GateError } from '../model/errors';
 import { readable } from '../project/bounds';
+import { digest } from '../project/names';
 import { posixPath, type Project } from '../project/project';
 
 const EXPORT_AGAIN = 'Export the frame as PNG and replace the file.';
@@ -33,14 +34,23 @@ export function checkPng(bytes: Buffer, name: string): Buffer {
   );
 }
 
-export function readPng(project: Project, file: string): Buffer {
-  const name = posixPath(project.root, file);
-  if (!statSync(readable(project, file), { throwIfNoEntry: false })?.isFile())
+export interface ReferenceFile {
+  path: string;
+  png: Buffer;
+  hash: string;
+  madeAt: string;
+}
+
+export function readReference(project: Project, file: string): ReferenceFile {
+  const path = posixPath(project.root, file);
+  const stats = statSync(readable(project, file), { throwIfNoEntry: false });
+  if (!stats?.isFile())
     throw new GateError(
       'reference-missing',
-      `${name} does not exist. Put the export there, or mend the ref; its path starts at the project root.`,
+      `${path} does not exist. Put the export there, or mend the ref; its path starts at the project root.`,
     );
-  return checkPng(readFileSync(file), name);
+  const png = checkPng(readFileSync(file), path);
+  return { path, png, hash: digest(png), madeAt: stats.mtime.toISOString() };
 }
 
 /** Names the file when its decoding fails. */

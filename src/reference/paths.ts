@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { System } from '../model/config';
 import type { FigmaNode } from '../model/figma-link';
 import type { Rung } from '../model/rung';
@@ -11,7 +11,7 @@ export interface FileSet {
   styles: string;
 }
 
-const fileSet = (stem: string): FileSet => ({
+export const fileSet = (stem: string): FileSet => ({
   image: `${stem}.png`,
   record: `${stem}.json`,
   styles: `${stem}.styles.json`,
@@ -39,3 +39,7 @@ export const EXPORT_SUFFIXES = ['', '@1x', '@2x', '@3x', '@4x', '@1.5x'];
 
 export const namedExportFile = (project: Project, id: string, suffix: string): string =>
   join(project.references, `${fileNameOf(id)}${suffix}.png`);
+
+/** A `ref` may have been typed on Windows. */
+export const refFile = (project: Project, ref: string): string =>
+  resolve(project.root, ref.trim().replaceAll('\\', '/'));

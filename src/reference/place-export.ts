@@ -1,19 +1,18 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { decodeWithAlpha } from '../image/png';
 import { GateError } from '../model/errors';
 import { isLink, type Rung } from '../model/rung';
 import { discard, isInside, store } from '../project/bounds';
 import { posixPath, type Project } from '../project/project';
+import { scaleInName } from './exports';
 import { checkPng, decoding } from './image-file';
-import { EXPORT_SUFFIXES, namedExportFile } from './paths';
-import { scaleInName } from './pick';
+import { EXPORT_SUFFIXES, namedExportFile, refFile } from './paths';
 
 /** Where an export of this file name must go for the rung to use it. */
 export function exportDestination(project: Project, { id, rules: { ref } }: Rung, name: string): string {
   const scale = scaleInName(name);
   if (!ref) return namedExportFile(project, id, EXPORT_SUFFIXES.find((suffix) => suffix === `@${scale}x`) ?? '');
-  const file = resolve(project.root, ref.trim().replaceAll('\\', '/'));
+  const file = refFile(project, ref);
   if (isLink(ref) || !isInside(project.references, file))
     throw new GateError('ref-wins', `${id} takes its export from ${ref}. Replace that, or remove the ref.`);
   if (scale && (scaleInName(ref) ?? scale) !== scale)

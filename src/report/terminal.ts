@@ -1,5 +1,6 @@
 import { join, relative } from 'node:path';
 import colours from 'picocolors';
+import { groupBy } from '../model/group';
 import type { RungResult, Verdict } from '../model/verdict';
 import { listSome } from '../model/words';
 import { printable } from './escape';
@@ -38,19 +39,13 @@ export function describeFailure(rung: RungResult, { output, cwd }: Place): strin
 
 /** Rungs that fail for one and the same reason, such as a missing browser, are listed together. */
 function failures(rungs: RungResult[], place: Place): string[] {
-  const groups = new Map<string, RungResult[]>();
-  for (const rung of worstFirst(rungs.filter(({ pass }) => pass === false))) {
-    const key = rung.images.candidate ? rung.id : rung.reason;
-    groups.set(key, [...(groups.get(key) ?? []), rung]);
-  }
-  return [...groups.values()].flatMap((group) => {
+  const groups = groupBy(worstFirst(rungs.filter(({ pass }) => pass === false)), (rung) => [
+    rung.images.candidate ? rung.id : rung.reason,
+  ]);
+  return [...groups.values()].map((group) => {
     const [rung] = group;
-    const label = colours.red(colours.bold(rung?.status === 'error' ? 'ERROR' : 'FAIL'));
-    return rung
-      ? [
-          `${label} ${printable(listSome(group.map(({ id }) => id)))}${rung.stale ? colours.dim(' (stale)') : ''}\n${describeFailure(rung, place)}\n`,
-        ]
-      : [];
+    const label = colours.red(colours.bold(rung.status === 'error' ? 'ERROR' : 'FAIL'));
+    return `${label} ${printable(listSome(group.map(({ id }) => id)))}${rung.stale ? colours.dim(' (stale)') : ''}\n${describeFailure(rung, place)}\n`;
   });
 }
 

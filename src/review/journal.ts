@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { GateError } from '../model/errors';
+import type { Decision } from '../model/stored';
 import { discard, readable, store } from '../project/bounds';
 import { digest } from '../project/names';
 import { posixPath, type Project } from '../project/project';
@@ -11,7 +12,6 @@ import { RungFolder } from '../record/rung-folder';
 /** For each file, what it held before, and a hash of what it was given. Null stands for no file. */
 const journal = z.array(z.object({ path: z.string(), before: z.base64().nullable(), after: z.string().nullable() }));
 
-export type Decision = 'accept' | 'diverge';
 /** A file's new content; undefined removes it. */
 export type Edit = [file: string, content: Buffer | string | undefined];
 

@@ -4,7 +4,7 @@ import { system } from '../model/config';
 import type { Rung } from '../model/rung';
 import { posixPath, type Project } from '../project/project';
 import { baselineFiles, divergenceFiles, frameNotesFile } from '../reference/paths';
-import { locateExport, syncedCopyOf } from '../reference/pick';
+import { locateExport, syncedCopyOf } from '../reference/exports';
 
 const MANAGED = ['**/*.png', '{baselines,divergences,figma}/**/*.json', 'frames/*.md'];
 

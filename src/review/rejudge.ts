@@ -7,13 +7,13 @@ import { replaceEvidence } from '../record/route-evidence';
 import { RungFolder } from '../record/rung-folder';
 import { amendVerdict, previousVerdict } from '../record/verdict-file';
 
-export interface Signed {
+export interface Rejudged {
   verdict?: Verdict;
   ids: string[];
 }
 
 /** Judges the stored captures again, so that a decision shows in the verdict at once. */
-export async function rejudge(project: Project, ids: string[]): Promise<Signed> {
+export async function rejudge(project: Project, ids: string[]): Promise<Rejudged> {
   const verdict = previousVerdict(project);
   if (!verdict) return { ids };
   const changed = new Set(ids);

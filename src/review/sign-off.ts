@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { ownResult } from '../decide/gather';
 import type { CaptureFacts, StoredCapture } from '../model/capture';
 import { codeOf, GateError } from '../model/errors';
-import type { SignOff } from '../model/stored';
+import type { Decision, SignOff } from '../model/stored';
 import type { RungResult, Verdict } from '../model/verdict';
 import { discard } from '../project/bounds';
 import { currentUser } from '../project/git';
@@ -12,9 +12,9 @@ import type { Project } from '../project/project';
 import { RungFolder } from '../record/rung-folder';
 import { findResult, requireVerdict } from '../record/verdict-file';
 import { baselineFiles, divergenceFiles } from '../reference/paths';
-import { readExport } from '../reference/pick';
-import { canUndo, editReversibly, undoEdits, type Decision, type Edit } from './journal';
-import { rejudge, type Signed } from './rejudge';
+import { readExport } from '../reference/exports';
+import { canUndo, editReversibly, undoEdits, type Edit } from './journal';
+import { rejudge, type Rejudged } from './rejudge';
 
 export interface Request {
   ids: string[];
@@ -96,7 +96,7 @@ export function isAcceptableInBulk(result: RungResult): boolean {
   );
 }
 
-export function accept(project: Project, request: Request & { all?: boolean; from?: string }): Promise<Signed> {
+export function accept(project: Project, request: Request & { all?: boolean; from?: string }): Promise<Rejudged> {
   return withLock(project, async () => {
     const from = request.from && resolve(request.from);
     const verdict = requireVerdict(from ? join(from, 'verdict.json') : project.verdictFile);
@@ -139,7 +139,7 @@ export function accept(project: Project, request: Request & { all?: boolean; fro
   });
 }
 
-export function diverge(project: Project, request: Request): Promise<Signed> {
+export function diverge(project: Project, request: Request): Promise<Rejudged> {
   return withLock(project, async () => {
     const results = resultsNamed(requireVerdict(project.verdictFile), request.ids);
     for (const result of results) {
@@ -171,7 +171,7 @@ export function diverge(project: Project, request: Request): Promise<Signed> {
   });
 }
 
-export function undo(project: Project, decision: Decision, named: string[]): Promise<Signed> {
+export function undo(project: Project, decision: Decision, named: string[]): Promise<Rejudged> {
   return withLock(project, () => {
     const ids = resultsNamed(requireVerdict(project.verdictFile), named).map(({ id }) => id);
     for (const id of ids) {

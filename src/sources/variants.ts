@@ -6,8 +6,10 @@ import { suggest } from '../model/words';
 export interface Variant {
   mode?: string;
   state?: string;
-  /** The first mode, which a `ref` serves unless it names another. */ firstMode: boolean;
-  /** No actions. */ resting: boolean;
+  /** The first mode, which a `ref` serves unless it names another. */
+  firstMode: boolean;
+  /** No actions. */
+  resting: boolean;
 }
 
 const RESTING_KEY = 'default';

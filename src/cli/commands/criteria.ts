@@ -1,6 +1,8 @@
 import { Argument, type Command } from 'commander';
-import type { CriterionResult } from '../../criteria/check';
+import { recordAnswer } from '../../criteria/answers';
 import { parseCriteria } from '../../criteria/parse';
+import { wholeStatus, type CriterionResult } from '../../criteria/status';
+import { CriteriaStore } from '../../criteria/store';
 import { GateError } from '../../model/errors';
 import { suggest } from '../../model/words';
 import { openProject } from '../../project/project';
@@ -36,12 +38,10 @@ export function addCriteriaCommands(program: Command): void {
       const criteria = parseCriteria(readTypedFile(spec), spec);
       if (options.list) return answer({ json: true }, criteria, []);
       const project = openProject(options);
-      const [{ CriteriaStore }, { CriterionCameras }, { checkCriterion, wholeStatus, writeProgress }] =
-        await Promise.all([
-          import('../../criteria/store'),
-          import('../../criteria/cameras'),
-          import('../../criteria/check'),
-        ]);
+      const [{ CriterionCameras }, { checkCriterion }] = await Promise.all([
+        import('../../criteria/cameras'),
+        import('../../criteria/check'),
+      ]);
       const [store, cameras] = [
         new CriteriaStore(project, spec, options.forgeDir),
         new CriterionCameras(project, options),
@@ -54,7 +54,7 @@ export function addCriteriaCommands(program: Command): void {
         await cameras.close();
       }
       const status = wholeStatus(results);
-      const progress = writeProgress(store, options.task ?? store.name, results);
+      const progress = store.writeProgress(options.task ?? store.name, results);
       const lines = results.map(
         ({ acId, status: own, detail, screenshot }) =>
           `${own.padEnd(8)} ${acId}  ${detail}${own !== 'pass' && screenshot ? `\n         ${screenshot}` : ''}`,
@@ -78,12 +78,7 @@ export function addCriteriaCommands(program: Command): void {
     .option('--check <n>', 'which check, if it has several', positiveInteger)
     .option('--forge-dir <folder>', FORGE_HELP)
     .action(
-      async (
-        spec: string,
-        id: string,
-        holds: string,
-        options: CriteriaOptions & { reason: string; check?: number },
-      ) => {
+      (spec: string, id: string, holds: string, options: CriteriaOptions & { reason: string; check?: number }) => {
         const criteria = parseCriteria(readTypedFile(spec), spec);
         const criterion = criteria.find(({ acId }) => acId === id);
         if (!criterion)
@@ -94,10 +89,6 @@ export function addCriteriaCommands(program: Command): void {
               criteria.map(({ acId }) => acId),
             )}`,
           );
-        const [{ CriteriaStore }, { recordAnswer }] = await Promise.all([
-          import('../../criteria/store'),
-          import('../../criteria/check'),
-        ]);
         recordAnswer(new CriteriaStore(openProject(options), spec, options.forgeDir), criterion, {
           check: options.check,
           holds: holds === 'yes',

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { SyncReport } from '../../figma/sync';
 import { GateError, reasonOf } from '../../model/errors';
+import { groupBy } from '../../model/group';
 import { count, listSome, suggest } from '../../model/words';
 import { discard } from '../../project/bounds';
 import { openProject } from '../../project/project';
@@ -11,13 +12,13 @@ type Options = Common & Where & { dryRun?: boolean };
 
 function syncLines({ rungs, files, requests, cost, stopped }: SyncReport, dryRun: boolean): (string | undefined)[] {
   const tally = (state: string): number => rungs.filter((rung) => rung.state === state).length;
-  const failures = new Map<string, string[]>();
-  for (const rung of rungs)
-    if (rung.state === 'failed') failures.set(rung.why, [...(failures.get(rung.why) ?? []), rung.id]);
+  const failures = [...groupBy(rungs, (rung) => (rung.state === 'failed' ? [rung.why] : []))].map(
+    ([why, failed]) => `${listSome(failed.map(({ id }) => id))}: ${why}`,
+  );
   const summary = dryRun
     ? `${count(tally('pending'), 'link')} in ${count(files, 'file')}: a sync would take ${cost.least === cost.most ? '' : `${cost.least} to `}${count(cost.most, 'API request')}.`
     : `${tally('updated')} updated, ${tally('unchanged')} unchanged, ${tally('failed')} failed${tally('pending') ? `, ${tally('pending')} not reached` : ''}; ${count(requests, 'API request')}.`;
-  return [...[...failures].map(([why, ids]) => `${listSome(ids)}: ${why}`), stopped && reasonOf(stopped), summary];
+  return [...failures, stopped && reasonOf(stopped), summary];
 }
 
 export function addReferenceCommands(program: Command): void {

@@ -5,7 +5,7 @@ import { headCommit } from '../../project/git';
 import { openProject } from '../../project/project';
 import { previousVerdict, writeVerdict } from '../../record/verdict-file';
 import { summarise } from '../../report/tally';
-import type { Signed } from '../../review/rejudge';
+import type { Rejudged } from '../../review/rejudge';
 import { answer, withProject, type Common } from '../shared';
 
 interface SignOptions extends Common {
@@ -20,7 +20,7 @@ function requireReason({ reason }: SignOptions): string {
   return reason;
 }
 
-function report(options: Common, done: string, { ids, verdict }: Signed): void {
+function report(options: Common, done: string, { ids, verdict }: Rejudged): void {
   answer(options, { ids, overall: verdict?.overall ?? null }, [
     ids.length
       ? `${done} ${count(ids.length, 'rung')}: ${listSome(ids, 8)}`

@@ -1,4 +1,5 @@
 import { area, bottom, formatSize, intersect, round } from '../../model/geometry';
+import { groupBy } from '../../model/group';
 import { describe } from '../dom/describe';
 import { closest, contains } from '../dom/tree';
 import { TOP_LAYER, visibleBox, type Part } from '../measure/scene';
@@ -44,14 +45,12 @@ function rowOf(part: Part): Part | undefined {
 }
 
 export function unevenRows(controls: Part[], strict: boolean): string[] {
-  const rows = new Map<Part | undefined, Part[]>();
   // A tick box or a link in running text is not meant to be as tall as its neighbour.
-  for (const part of controls)
-    if (
-      part.style.display !== 'inline' &&
-      !part.element.matches('[type=checkbox], [type=radio], [type=range], textarea')
-    )
-      rows.set(rowOf(part), [...(rows.get(rowOf(part)) ?? []), part]);
+  const boxed = controls.filter(
+    ({ style, element }) =>
+      style.display !== 'inline' && !element.matches('[type=checkbox], [type=radio], [type=range], textarea'),
+  );
+  const rows = groupBy(boxed, (part) => [rowOf(part)]);
 
   const middle = ({ box }: Part): number => box.y + box.height / 2;
   const isUneven = (a: Part, b: Part): boolean =>

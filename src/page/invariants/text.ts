@@ -1,4 +1,4 @@
-import { alphaOf } from '../../model/colour';
+import { alphaOf, fromHex, toHex } from '../../model/colour';
 import type { Box } from '../../model/geometry';
 import { nameOf, tidy } from '../dom/describe';
 import { closest } from '../dom/tree';
@@ -25,20 +25,16 @@ function isDisabled(element: Element): boolean {
 
 function paintedColour(part: Part): string | undefined {
   const own = hexOf(part.element instanceof SVGElement ? part.style.fill : part.style.webkitTextFillColor);
-  const faded = (opacity: number): string =>
-    own.slice(0, 7) +
-    Math.round(alphaOf(own) * opacity * 255)
-      .toString(16)
-      .padStart(2, '0');
+  const faded = toHex(fromHex(own), alphaOf(own) * part.opacity);
   let backed = false;
   for (let at: Part | undefined = part; at; at = at.parent) {
     // A filter or a blend mode makes the painted colour something else than the declared one.
     if (!/^(none|drop-shadow)/.test(at.style.filter) || at.style.mixBlendMode !== 'normal') return undefined;
     backed ||= alphaOf(hexOf(at.style.backgroundColor)) === 1;
     // Text that fades together with its own background mixes with what lies behind both.
-    if (backed && Number(at.style.opacity) < 1) return over(faded(part.opacity), colourBehind(at.element));
+    if (backed && Number(at.style.opacity) < 1) return over(faded, colourBehind(at.element));
   }
-  return alphaOf(own) ? faded(part.opacity) : undefined;
+  return alphaOf(own) ? faded : undefined;
 }
 
 export function textSamples(parts: Part[], viewport: Box): TextSample[] {

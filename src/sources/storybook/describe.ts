@@ -1,6 +1,6 @@
 import type { Tab } from '../../browser/tab';
 import { blame } from '../../capture/camera';
-import { Hang, RenderFault, wasReloaded, within } from '../../capture/fault';
+import { despiteReloads, Hang, RenderFault, within } from '../../capture/fault';
 import type { Config } from '../../model/config';
 import { DEFAULT_VIEWPORT } from '../../model/rung';
 import type { Described, StoryDescription } from '../../page/storybook/describe';
@@ -10,7 +10,6 @@ import type { StoryEntry } from './story-index';
 
 /** A dev server compiles a story's file when it is first asked for. */
 const IMPORT_TIMEOUT = 60_000;
-const MAX_RELOADS = 3;
 
 /** Loads the first story or throws, and describes it and the others, which are of the same file. */
 export async function loadStory(
@@ -62,17 +61,21 @@ export class Describer {
       epoch: epochOf(this.config.now),
       screen: { viewport: DEFAULT_VIEWPORT, density: 1, colorScheme: 'light' },
     };
-    const used = await page.reuse(setting.file);
-    for (let attempt = used ? 0 : 1; ; attempt++) {
+    const loadIn = async (tab: Tab | Promise<Tab>): ReturnType<typeof loadStory> => {
       try {
-        return await loadStory(used && !attempt ? used : await page.clean(setting), stories, setting.epoch);
+        return await loadStory(await tab, stories, setting.epoch);
       } catch (error) {
-        const last = attempt > 0 && (!wasReloaded(error) || attempt > MAX_RELOADS);
-        const fault = last ? blame(error, page.tab) : undefined;
-        if (error instanceof Hang) await page.close();
         page.spend();
-        if (fault) throw fault;
+        if (error instanceof Hang) await page.close();
+        throw error;
       }
-    }
+    };
+    const used = await page.reuse(setting.file);
+    return (
+      (used && (await loadIn(used).catch(() => undefined))) ??
+      despiteReloads(() => loadIn(page.clean(setting))).catch((error: unknown) =>
+        Promise.reject(blame(error, page.tab)),
+      )
+    );
   }
 }

@@ -1,24 +1,12 @@
-import { relative } from 'node:path';
 import type { Command } from 'commander';
-import { withStaleness } from '../../changes/stale';
-import type { Verdict } from '../../model/verdict';
 import { listSome } from '../../model/words';
-import { headCommit } from '../../project/git';
 import { openProject, type Project } from '../../project/project';
-import { publish, writeReport } from '../../record/reports';
-import { requireVerdict } from '../../record/verdict-file';
 import { forReaders } from '../../report/html';
-import type { Reporter } from '../../report/names';
 import { ratioText, summarise, worstFirst } from '../../report/tally';
-import { answer, withProject, withReporters, withStorybook, type Common, type Where } from '../shared';
+import { currentVerdict } from '../current-verdict';
+import { answer, withProject, withStorybook, type Common, type Where } from '../shared';
 
 type Coverage = Record<'export' | 'baseline' | 'nothing', string[]>;
-
-/** The last verdict as it stands now: with stale results marked, and without a waiver for another commit. */
-function currentVerdict(project: Project): Verdict {
-  const verdict = withStaleness(project, requireVerdict(project.verdictFile));
-  return verdict.waiver?.head === headCommit(project.root) ? verdict : { ...verdict, waiver: undefined };
-}
 
 function coverageOf(rungs: { id: string; kind?: string }[]): Coverage {
   const having = (...kinds: (string | undefined)[]): string[] =>
@@ -73,7 +61,7 @@ function showStatus(project: Project, options: Common): void {
   ]);
 }
 
-export function addResultCommands(program: Command): void {
+export function addStatusCommand(program: Command): void {
   withProject(withStorybook(program.command('status')))
     .summary('show the last verdict and the coverage')
     .description(
@@ -83,27 +71,5 @@ export function addResultCommands(program: Command): void {
       const project = openProject(options);
       if (options.url ?? options.dir) await showLiveCoverage(project, options);
       else showStatus(project, options);
-    });
-
-  withReporters(withProject(program.command('report')))
-    .description('write reports from the last verdict (default: html)')
-    .action((options: Common & { reporter?: Reporter[] }) => {
-      const project = openProject(options);
-      const verdict = currentVerdict(project);
-      const files = (options.reporter ?? ['html']).map((reporter) => writeReport(project, verdict, reporter));
-      answer(
-        options,
-        { files },
-        files.map((file) => `Wrote ${relative(process.cwd(), file)}`),
-      );
-    });
-
-  withProject(program.command('publish'))
-    .description('add the last results to a built Storybook, for its panel')
-    .argument('<folder>', 'the output of `storybook build`')
-    .action((build: string, options: Common) => {
-      const project = openProject(options);
-      const folder = publish(project, currentVerdict(project), build);
-      answer(options, { folder }, [`Added the results to ${relative(process.cwd(), folder)}`]);
     });
 }
