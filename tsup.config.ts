@@ -48,6 +48,7 @@ export default defineConfig([
       jest: 'src/test-runner/jest-config.ts',
       'jest-reporter': 'src/test-runner/reporter.ts',
       'test-runner': 'src/test-runner/hook.ts',
+      tether: 'src/sources/storybook/tether.ts',
       'write-schemas': 'src/setup/write-schemas.ts',
     },
     dts: { entry: { jest: 'src/test-runner/jest-config.ts', 'test-runner': 'src/test-runner/hook.ts' } },

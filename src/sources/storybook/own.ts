@@ -2,14 +2,15 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { GateError } from '../../model/errors';
 import { writable } from '../../project/bounds';
+import { packageFile } from '../../project/package-files';
 import type { Project } from '../../project/project';
 import { readRecord } from '../../project/read';
 
 const START_TIMEOUT = 180_000;
-const QUIET = { all: true, reject: false, stdin: 'ignore' } as const;
+const QUIET = { all: true, reject: false, stdin: 'ignore', ipc: true } as const;
 
 export const hasOwnStorybook = ({ root, config }: Project): boolean =>
   existsSync(resolve(root, config.storybookConfigDir));
@@ -46,6 +47,7 @@ const failedToStart = (output: unknown): GateError =>
   );
 
 const commandLine = (project: Project, ...args: string[]): string[] => [
+  packageFile('dist', 'tether.js'),
   storybookProgram(project),
   ...args,
   '--quiet',
