@@ -5,6 +5,7 @@ import { occlusionOf } from './invariants/occlusion';
 import { measure } from './measure';
 import { layOutAt } from './measure/lay-out';
 import { scrollStops, scrollTo } from './scroll';
+import { forgetSession, readSession, restoreSession } from './session';
 import { movedSince, step } from './settle';
 import { stabilisers } from './stabilisers';
 import { describeStories } from './storybook/describe';
@@ -24,12 +25,15 @@ export interface InstallOptions {
   epoch: number;
   /** The top page is a Storybook, where time starts with each story and not with the document. */
   storybook: boolean;
+  /** What a login left in session storage, which a browser context does not carry. */
+  session?: [key: string, value: string][];
 }
 
 /** All that the engine can ask of a page. Each method takes one argument; arguments and results are JSON. */
 export const api = {
-  install({ epoch, storybook }: InstallOptions): void {
+  install({ epoch, storybook, session }: InstallOptions): void {
     installTime(epoch);
+    if (session && window === window.top) restoreSession(session);
     if (storybook && window === window.top) quietenStorybook();
     watchActivity();
     watchFaults();
@@ -55,13 +59,10 @@ export const api = {
 
   /** Lets timers run while a request is open only if a service worker may be waiting for one of them. */
   awaitNetwork: (): void => clock.setLive(!!navigator.serviceWorker?.controller),
-  /** Clears what outlives a navigation and is not in the browser's storage. */
-  forgetSession(): void {
-    sessionStorage.clear();
-    window.name = '';
-  },
   resumeTime: (): void => clock.resume(),
   beforeInput: (): void => clock.nudge(),
+  forgetSession,
+  readSession,
   describeStories,
   renderStory,
   renderPhase,

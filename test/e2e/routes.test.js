@@ -93,6 +93,16 @@ test('leaving the origin fails the rung before a request is made, and a bounce t
   expect(strayed).toBe(0);
 });
 
+test('a login that is kept in session storage holds for each rung', async () => {
+  const project = appProject({
+    viewports: {},
+    login: { path: '/spa', actions: [{ type: 'click', selector: 'button' }], successSelector: 'h1' },
+    cases: [{ id: 'account', path: '/spa', readySelector: 'h1' }],
+  });
+  await project.cli('run');
+  expect(project.outcomes()).toEqual({ 'account--default--reflow': 'skipped no-reference' });
+});
+
 test('a console error is fatal on a route, and the secret in it is hidden', async () => {
   app.defects.echo = true;
   const project = appProject({ viewports: {}, cases: [CART] });

@@ -7,9 +7,14 @@ import { settle } from '../../capture/settle';
 import type { Config, Routes } from '../../model/config';
 import { firstLine, GateError } from '../../model/errors';
 import { DEFAULT_VIEWPORT } from '../../model/rung';
+import type { InstallOptions } from '../../page/api';
 import { epochOf } from '../unit';
+import { fence } from './fence';
 
-type Session = Awaited<ReturnType<BrowserContext['storageState']>>;
+interface SignedIn {
+  storageState: Awaited<ReturnType<BrowserContext['storageState']>>;
+  session: InstallOptions['session'];
+}
 type Login = NonNullable<Routes['login']>;
 
 export interface Visit {
@@ -19,27 +24,11 @@ export interface Visit {
   signedIn: boolean;
 }
 
-/** Stops the page from leaving `origin`, by a redirect too. Returns where it tried to go, if it did. */
-async function fence(tab: Tab, origin: string): Promise<() => string | undefined> {
-  const { frameTree } = await tab.session.send('Page.getFrameTree');
-  let escape: string | undefined;
-  tab.session.on('Fetch.requestPaused', ({ requestId, request, frameId }) => {
-    const leaves = frameId === frameTree.frame.id && new URL(request.url).origin !== origin;
-    if (leaves) escape ??= new URL(request.url).origin;
-    const answer = leaves
-      ? tab.session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
-      : tab.session.send('Fetch.continueRequest', { requestId });
-    answer.catch(() => undefined);
-  });
-  await tab.session.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
-  return () => escape;
-}
-
 /** Opens an app's pages, each in a clean context, signed in where the config says how. */
 export class Visitor {
   /** What was typed from the environment, which no output may hold. */
-  readonly secrets: string[] = [];
-  private session?: Promise<Session>;
+  private readonly secrets: string[] = [];
+  private signedIn?: Promise<SignedIn>;
 
   constructor(
     private readonly browsers: BrowserHost,
@@ -53,11 +42,11 @@ export class Visitor {
     onError: (error: unknown, tab: Tab) => Result,
   ): Promise<Result> {
     const login = visit.signedIn && visit.url.origin === this.origin ? this.config.routes?.login : undefined;
-    const storageState = login && (await (this.session ??= this.signIn(login)));
+    const { storageState, session } = (login && (await (this.signedIn ??= this.signIn(login)))) ?? {};
     const tab = await Tab.open(
       await this.browsers.get(),
       this.config,
-      { epoch: epochOf(visit.now ?? this.config.now), storybook: false },
+      { epoch: epochOf(visit.now ?? this.config.now), storybook: false, session },
       { storageState },
     );
     const escaped = await fence(tab, visit.url.origin);
@@ -115,8 +104,8 @@ export class Visitor {
       'login-failed',
       'the app went back to its sign-in page, so the run was stopped. Check that the session lasts and that this user may see the page.',
     );
-    this.session = Promise.reject(bounced);
-    this.session.catch(() => undefined);
+    this.signedIn = Promise.reject(bounced);
+    this.signedIn.catch(() => undefined);
     throw bounced;
   }
 
@@ -135,7 +124,7 @@ export class Visitor {
     return [...inputs, { type: 'wait-for-selector', selector: successSelector }];
   }
 
-  private async signIn(login: Login): Promise<Session> {
+  private async signIn(login: Login): Promise<SignedIn> {
     const inputs = this.inputsOf(login);
     const patience = { timeout: this.config.timeout, delay: 0, mask: [] };
     return this.visit(
@@ -147,7 +136,10 @@ export class Visitor {
       async (tab) => {
         await settle(tab, patience);
         await act(tab, inputs, patience);
-        return tab.page.context().storageState({ indexedDB: true });
+        return {
+          storageState: await tab.page.context().storageState({ indexedDB: true }),
+          session: await tab.call('readSession'),
+        };
       },
       (error) => {
         if (!(error instanceof RenderFault)) throw error;
