@@ -5,6 +5,7 @@ import { execa } from 'execa';
 import sirv from 'sirv';
 import { beforeAll, expect, test } from 'vitest';
 import { launchBrowser } from '../support/browser.js';
+import { CHANGES, graphFiles, takenAfter } from '../support/graph-project.js';
 import { ROOT } from '../support/paths.js';
 import { chipDesign, makeProject } from '../support/project.js';
 import { listen } from '../support/server.js';
@@ -163,4 +164,13 @@ test.for(Object.entries(CASES))('%s', { timeout: 900_000 }, async ([, setup], { 
   project.write(join(home, 'src/faithful.stories.js'), `${files['src/faithful.stories.js']}// edited\n`);
   await must(...gate, 'run', '--dir', 'storybook-static', '--changed', '--output', '.design-gate/changed');
   expect(statuses('.design-gate/changed')).toEqual(['faithful--one pass']);
+});
+
+test("--changed follows Webpack's module graph", { timeout: 900_000 }, async () => {
+  const project = makeProject({}, graphFiles('@storybook/react-webpack5'));
+  const packages = ['storybook@10.6', '@storybook/react-webpack5@10.6', ...REACT];
+  await project.exec('npm', ['install', '--no-audit', '--no-fund', '--save-dev', ...packages], { reject: true });
+  project.commit();
+  await project.exec('npx', ['--no', '--', 'storybook', 'build', '--stats-json', '-o', 'built'], { reject: true });
+  for (const [name, stories, change] of CHANGES) expect.soft(await takenAfter(project, change), name).toBe(stories);
 });
