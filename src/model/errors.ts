@@ -23,6 +23,12 @@ export function problemOf(error: unknown): Problem {
   if (error instanceof GateError) return { code: error.code, text: error.message };
   if (systemCode(error) === 'ENOSPC')
     return { code: 'disk-full', text: 'the disk is full. Free some space and run again.' };
+  // sharp throws as it is imported, so no caller can say this for it.
+  if (firstLine(error).startsWith('Could not load the "sharp" module'))
+    return {
+      code: 'differ-unavailable',
+      text: 'sharp has no binary for this system. Install it with `npm install --include=optional`.',
+    };
   if (error instanceof Error && 'syscall' in error)
     return { code: 'system-error', text: `${error.message}. Mend that and run again.` };
   return {

@@ -29,7 +29,8 @@ export interface ProjectOptions {
 
 export const CONFIG_NAMES = ['design-gate.json', join('.claude', 'design-gate.json')];
 
-export function openProject(options: ProjectOptions = {}): Project {
+/** Finds the project's folders, and gives it the default config in place of its own. */
+export function locateProject(options: ProjectOptions): Project {
   const cwd = options.cwd ?? process.cwd();
   const configFile = options.config ? resolve(cwd, options.config) : find.any(CONFIG_NAMES, { cwd });
   if (!configFile)
@@ -39,12 +40,6 @@ export function openProject(options: ProjectOptions = {}): Project {
     );
   if (!existsSync(configFile))
     throw new GateError('no-config', `${configFile} does not exist. Check --config, or run \`design-gate init\`.`);
-  const config = parseInput(
-    configSchema,
-    parseJson(readTypedFile(configFile), configFile, 'bad-config'),
-    'bad-config',
-    configFile,
-  );
 
   const agentLayout = basename(dirname(configFile)) === '.claude';
   const root = realpathSync(agentLayout ? dirname(dirname(configFile)) : dirname(configFile));
@@ -56,13 +51,20 @@ export function openProject(options: ProjectOptions = {}): Project {
     root,
     repository: git ? dirname(git) : root,
     configFile,
-    config,
+    config: configSchema.parse({}),
     references: join(root, 'design-ref'),
     output,
     images: join(output, usual ? 'rungs' : 'visual'),
     verdictFile: usual ? join(output, 'verdict.json') : join(root, '.claude', 'sessions', 'latest.visual-verdict.json'),
     agentLayout,
   };
+}
+
+export function openProject(options: ProjectOptions = {}): Project {
+  const project = locateProject(options);
+  const file = project.configFile;
+  const written = parseJson(readTypedFile(file), file, 'bad-config');
+  return { ...project, config: parseInput(configSchema, written, 'bad-config', file) };
 }
 
 /** Follows links in the part of the path that exists. */

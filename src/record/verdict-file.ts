@@ -1,9 +1,11 @@
+import { rmSync } from 'node:fs';
 import { gather, overallOf } from '../decide/gather';
-import { GateError } from '../model/errors';
+import { GateError, problemOf } from '../model/errors';
 import { verdictSchema, type RungResult, type Verdict } from '../model/verdict';
 import { suggest } from '../model/words';
-import { storeJson } from '../project/bounds';
-import type { Project } from '../project/project';
+import { storeJson, writable } from '../project/bounds';
+import { headCommit } from '../project/git';
+import { locateProject, type Project, type ProjectOptions } from '../project/project';
 import { readCache, readRecord } from '../project/read';
 
 /** The last verdict, if there is a usable one. */
@@ -63,4 +65,19 @@ export function amendVerdict(project: Project, verdict: Verdict, results: RungRe
     ...verdict,
     rungs: [...verdict.rungs.filter(({ id }) => !replaced.has(id)), ...results],
   });
+}
+
+/** For a run that could not begin or end: the last verdict must not go on looking current. */
+export function voidVerdict(options: ProjectOptions, error: unknown): void {
+  const problem = problemOf(error);
+  if (problem.code === 'no-config' || problem.code === 'busy') return;
+  const project = locateProject(options);
+  const { rungs = [], sources } = previousVerdict(project) ?? {};
+  const stale = rungs.map((rung) => ({ ...rung, stale: true }));
+  try {
+    writeVerdict(project, { head: headCommit(project.root), rungs: stale, errors: [problem], sources });
+  } catch {
+    // A full disk still lets a file be removed.
+    rmSync(writable(project, project.verdictFile), { force: true });
+  }
 }

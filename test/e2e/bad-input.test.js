@@ -51,6 +51,18 @@ test('a Storybook that cannot be used is an error, and no old pass looks current
   });
 });
 
+test('a config that has become invalid leaves no old pass looking current', async () => {
+  const project = makeProject();
+  await project.cli('run', '--dir', FIXTURE_BUILD, 'gate--atom');
+  project.write('design-gate.json', { stict: true });
+  await refusal(project, 'run', '--dir', FIXTURE_BUILD);
+  expect(project.verdict()).toMatchObject({
+    overall: 'error',
+    errors: [{ code: 'bad-config' }],
+    rungs: [{ stale: true }],
+  });
+});
+
 test('misuse names the nearest thing that would work', async () => {
   const project = makeProject();
   expect(await refusal(project, 'run', '--dir', FIXTURE_BUILD, 'gate--atmo')).toMatch(/Did you mean "gate--atom"/);

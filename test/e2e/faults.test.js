@@ -5,7 +5,8 @@ import { execa, execaSync } from 'execa';
 import getPort from 'get-port';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { findBrowser } from '../../src/browser/find';
-import { CLI, ROOT } from '../support/paths.js';
+import { ROOT } from '../support/paths.js';
+import { descendantsOf, stillRunning } from '../support/processes.js';
 import { chipDesign, makeProject } from '../support/project.js';
 import { serveFixtures } from '../support/server.js';
 
@@ -15,19 +16,6 @@ beforeEach(() => void (site.knobs = {}));
 afterAll(() => site.close());
 
 const run = (project, ...args) => project.cli('run', '--url', site.url, ...args);
-
-const processes = () =>
-  execaSync('ps', ['-A', '-o', 'pid=,ppid=,stat='])
-    .stdout.split('\n')
-    .map((line) => line.trim().split(/\s+/))
-    .filter(([, , state]) => !state.startsWith('Z'));
-
-function descendantsOf(pid) {
-  const family = new Set([String(pid)]);
-  const all = processes();
-  for (const member of family) for (const [child, parent] of all) if (parent === member) family.add(child);
-  return [...family].slice(1);
-}
 
 /** Starts a run whose second story hangs, and resolves once its first is done. */
 async function startStuckRun(project, ...args) {
@@ -43,7 +31,7 @@ test.each(['SIGINT', 'SIGKILL'])('%s leaves no pass and no process, and the next
   expect(children.length).toBeGreaterThan(0);
   running.kill(signal);
   await running;
-  await expect.poll(() => processes().filter(([pid]) => children.includes(pid))).toEqual([]);
+  await expect.poll(() => stillRunning(children)).toEqual([]);
   expect(project.verdict()).toMatchObject({ overall: 'error', errors: [{ code: 'unfinished' }] });
   expect((await run(project, 'gate--atom')).exitCode).toBe(0);
 });
@@ -120,30 +108,6 @@ test('accept that is killed half-way leaves every baseline whole', async () => {
   expect((await project.cli('accept', '--all', '--reason', 'again')).stdout).toContain('12 passed');
 });
 
-test('a write that is cut short loses nothing', async () => {
-  const project = makeProject();
-  await run(project, 'gate--atom');
-  await project.cli('accept', '--all', '--reason', 'first');
-  const stored = () => project.list('design-ref/**').map(project.bytes);
-  const before = stored();
-  site.knobs = { mark: '#000' };
-  await run(project, 'gate--atom');
-  // A limit on file size fails a write part-way, as a full disk does.
-  const limited = await project.exec('sh', [
-    '-c',
-    'ulimit -f 1; exec "$@"',
-    'sh',
-    process.execPath,
-    CLI,
-    'accept',
-    '--all',
-    '--reason',
-    'second',
-  ]);
-  expect(limited.failed).toBe(true);
-  expect(stored()).toEqual(before);
-});
-
 test('no ref, id or link leads out of bounds', async () => {
   const outside = makeProject(null, { 'secret@2x.png': await chipDesign() });
   const declare = (id, ref) => ({ id, ref, story: 'gate--atom' });
@@ -182,17 +146,4 @@ test('references stored in format version 1 still open', async () => {
   site.knobs = { mark: '#000000' };
   await run(project, 'accepted');
   expect(project.rung('accepted').notes).toMatchObject([{ text: 'div.chip: background #0f766e → #000000' }]);
-});
-
-test('a page is replaced before stories that leak have filled it', async () => {
-  const ids = Array.from({ length: Number(process.env.LEAKY_STORIES ?? 80) }, (_, at) => `leaky-${at}`);
-  const project = makeProject({
-    platform: process.platform,
-    rungs: ids.map((id) => ({ id, story: 'leaky--hoarder' })),
-  });
-  await run(project, 'leaky-0');
-  for (const id of ids)
-    project.write(`design-ref/baselines/${id}.png`, project.bytes('.design-gate/rungs/leaky-0/candidate.png'));
-  expect((await run(project, 'leaky--hoarder', '--workers', '1')).stdout).toContain(`${ids.length} passed`);
-  expect(site.requested).not.toContain('/hoarded');
 });

@@ -1,7 +1,10 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { GateOutcome } from '../../engine/run-gate';
 import type { Shard } from '../../model/verdict';
+import { openProject, type Project } from '../../project/project';
+import { voidVerdict } from '../../record/verdict-file';
 import type { Reporter } from '../../report/names';
-import { openProject } from '../../project/project';
+import { conclude } from '../conclude';
 import { notice, positiveInteger, withProject, withReporters, withStorybook, type Common, type Where } from '../shared';
 
 interface RunOptions extends Common, Where {
@@ -22,6 +25,22 @@ function parseShard(text: string): Shard {
   const [index = 0, total = 0] = /^\d+\/\d+$/.test(text) ? text.split('/').map(Number) : [];
   if (index < 1 || index > total) throw new InvalidArgumentError('Expected i/n with i from 1 to n, such as 1/3.');
   return { index, total };
+}
+
+async function run(patterns: string[], options: RunOptions): Promise<GateOutcome & { project: Project }> {
+  const project = openProject(options);
+  const [{ runGate }, { showProgress }] = await Promise.all([import('../../engine/run-gate'), import('../progress')]);
+  const { requireReference, requireReview, changed } = options;
+  const progress = showProgress();
+  const outcome = await runGate(project, {
+    ...options,
+    patterns,
+    changed: changed === true ? 'HEAD' : changed,
+    policy: { requireReference, requireReview },
+    onNotice: notice,
+    onProgress: progress.update,
+  }).finally(progress.stop);
+  return { ...outcome, project };
 }
 
 export function addRunCommands(program: Command): void {
@@ -46,22 +65,10 @@ export function addRunCommands(program: Command): void {
       "\nExamples:\n  design-gate run --dir storybook-static\n  design-gate run --url http://localhost:6006 'button--*'\n  design-gate run --changed origin/main --reporter html,markdown",
     )
     .action(async (patterns: string[], options: RunOptions) => {
-      const project = openProject(options);
-      const [{ runGate }, { conclude }, { showProgress }] = await Promise.all([
-        import('../../engine/run-gate'),
-        import('../conclude'),
-        import('../progress'),
-      ]);
-      const { requireReference, requireReview, changed } = options;
-      const progress = showProgress();
-      const { verdict, taken } = await runGate(project, {
-        ...options,
-        patterns,
-        changed: changed === true ? 'HEAD' : changed,
-        policy: { requireReference, requireReview },
-        onNotice: notice,
-        onProgress: progress.update,
-      }).finally(progress.stop);
+      const { project, verdict, taken } = await run(patterns, options).catch((error: unknown) => {
+        voidVerdict(options, error);
+        throw error;
+      });
       conclude(project, verdict, options, taken);
     });
 
@@ -73,7 +80,7 @@ export function addRunCommands(program: Command): void {
     .argument('<folders...>', 'the output folder of each shard')
     .action(async (folders: string[], options: Common & { reporter?: Reporter[] }) => {
       const project = openProject(options);
-      const [{ merge }, { conclude }] = await Promise.all([import('../../review/merge'), import('../conclude')]);
+      const { merge } = await import('../../review/merge');
       conclude(project, await merge(project, folders), options);
     });
 }
