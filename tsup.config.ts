@@ -46,6 +46,7 @@ export default defineConfig([
       ...named(nodeEntries),
       cli: 'src/cli/main.ts',
       jest: 'src/test-runner/jest-config.ts',
+      'jest-engine': 'src/test-runner/engine-process.ts',
       'jest-reporter': 'src/test-runner/reporter.ts',
       'test-runner': 'src/test-runner/hook.ts',
       tether: 'src/sources/storybook/tether.ts',

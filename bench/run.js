@@ -78,8 +78,8 @@ const contenders = {
   'test-storybook with the hook': () => testRunner('hook'),
 };
 const samples = { 'first run': [first] };
-// These take minutes each.
-const isSlow = (name) => /changed|jest|vitest|test-storybook/.test(name);
+// These take minutes each, and lie far from their targets.
+const isSlow = (name) => /changed|jest|vitest/.test(name);
 for (let round = 0; round < Number(flags.rounds); round++)
   for (const [name, run] of Object.entries(contenders).filter(
     ([name]) => wanted(name) && (round < Number(flags['slow-rounds']) || !isSlow(name)),

@@ -2,6 +2,7 @@ import { debuglog } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json';
 import { problemOf, reasonOf } from '../model/errors';
+import { exitOnSignals } from '../project/signals';
 import { addCriteriaCommands } from './commands/criteria';
 import { addReferenceCommands } from './commands/references';
 import { addReportCommands } from './commands/reports';
@@ -10,8 +11,6 @@ import { addRunCommands } from './commands/run';
 import { addSetupCommands } from './commands/setup';
 import { addStatusCommand } from './commands/status';
 import { notice } from './shared';
-
-const SIGNALS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
 
 export async function runProgram(): Promise<void> {
   const program = new Command('design-gate')
@@ -35,8 +34,7 @@ export async function runProgram(): Promise<void> {
     .command('stop')
     .description('the Claude Code Stop hook: blocks while changed UI has no passing verdict');
 
-  // Exiting runs the handlers that end the browser and Storybook, and restore a device.
-  for (const [signal, code] of Object.entries(SIGNALS)) process.once(signal, () => process.exit(code));
+  exitOnSignals();
   try {
     await program.parseAsync();
   } catch (error) {

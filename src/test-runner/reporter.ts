@@ -1,24 +1,13 @@
-import { randomUUID } from 'node:crypto';
+import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { basename, posix } from 'node:path';
-import { json } from 'node:stream/consumers';
-import { z } from 'zod';
-import { gather } from '../decide/gather';
-import { Run } from '../engine/run';
-import { problemOf, reasonOf } from '../model/errors';
-import { suggest } from '../model/words';
-import { openProject, type Project } from '../project/project';
-import { writeReports } from '../record/reports';
-import { printable } from '../report/escape';
-import { describeFailure, terminalReport, type Place } from '../report/terminal';
-import { Catalogue } from '../sources/catalogue';
-import type { StoryEntry } from '../sources/storybook/story-index';
-import type { DesignGateOptions } from './jest-config';
-import { ENGINE_VARIABLE, type StoryReply, type StoryRequest } from './protocol';
-
-const storyRequest = z.object({ storyId: z.string(), headers: z.record(z.string(), z.string()).optional() });
+import { packageFile } from '../project/package-files';
+import {
+  ENGINE_VARIABLE,
+  type Conclusion,
+  type DesignGateOptions,
+  type EngineMessage,
+  type TestedFile,
+} from './protocol';
 
 /** The parts of Jest's types that are read here. */
 interface GlobalConfig {
@@ -35,89 +24,53 @@ interface AllResults {
   wasInterrupted: boolean;
 }
 
-const loosely = (name = ''): string => name.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+const ENGINE_LOST = "the engine's process ended before the verdict was written. Check the memory, and run again.";
 
-/** The stories that each test of a file may stand for; a name alone can fit more than one. */
-function storiesTestedIn(
-  { testFilePath, testExecError, testResults }: FileResult,
-  stories: StoryEntry[],
-): StoryEntry[][] {
-  const inFile = ({ id, importPath }: StoryEntry): boolean =>
-    basename(testFilePath) === `${id.split('--')[0]}.test.js` ||
-    testFilePath.replaceAll('\\', '/').endsWith(posix.normalize(importPath).replace(/^(\.\.\/)+/, '/'));
-  const own = stories.filter(inFile);
-  if (testExecError) return own.map((story) => [story]);
-  return testResults
-    .filter(({ status }) => status === 'passed' || status === 'failed')
-    .map(({ ancestorTitles }) =>
-      own.filter(({ name, exportName }) =>
-        [name, exportName].some((known) => known && loosely(known) === loosely(ancestorTitles.at(-1))),
-      ),
-    );
+function toTestedFile({ testFilePath, testExecError, testResults }: FileResult): TestedFile {
+  const ran = testResults.filter(({ status }) => status === 'passed' || status === 'failed');
+  return {
+    path: testFilePath,
+    names: testExecError ? null : ran.map(({ ancestorTitles }) => ancestorTitles.at(-1) ?? ''),
+  };
 }
 
-/** Runs the engine in Jest's main process, where it outlives the workers and sees the end of the run. */
+/** Starts and ends the engine, as only a reporter outlives Jest's workers and sees the end of the run. */
 export default class DesignGateReporter {
-  private readonly project: Project;
-  private readonly catalogue: Catalogue;
-  private readonly place: Place;
-  private readonly announced = new Set<string>();
-  private run?: Promise<Run>;
-  private server?: Server;
+  private readonly engine = fork(packageFile('dist', 'jest-engine.js'), { execArgv: [] });
+  private readonly ended = once(this.engine, 'exit').catch(() => undefined);
   private error?: Error;
 
   constructor(
     private readonly jest: GlobalConfig,
     private readonly options: DesignGateOptions,
-  ) {
-    this.project = openProject({ config: options.config });
-    this.catalogue = new Catalogue(this.project, {
-      url: process.env.TARGET_URL,
-      workers: this.project.config.workers ?? Math.min(8, jest.maxWorkers),
-    });
-    this.place = { output: this.project.output, cwd: process.cwd() };
-  }
+  ) {}
 
   async onRunStart(): Promise<void> {
-    const { shard } = this.jest;
-    const run = Run.begin(this.project, this.catalogue, {
-      policy: this.policy,
-      replacesStories: true,
+    const { maxWorkers, shard } = this.jest;
+    const settings = {
+      ...this.options,
+      workers: maxWorkers,
       shard: shard && { index: shard.shardIndex, total: shard.shardCount },
-    });
-    this.run = run;
-    await run.catch(() => undefined);
-    // While Jest starts its workers. A failure is met again, and reported, by the first story.
-    this.catalogue.browsers.get().catch(() => undefined);
-
-    const secret = `/${randomUUID()}`;
-    this.server = createServer((request, response) => {
-      if (request.url !== secret) return void response.writeHead(404).end();
-      void json(request)
-        .then(async (body) => this.judgeStory(await run, storyRequest.parse(body)))
-        .catch((error: unknown): StoryReply => ({ failure: `Design Gate: ${printable(reasonOf(problemOf(error)))}` }))
-        .then((reply) => response.end(JSON.stringify(reply)));
-    }).listen(0, '127.0.0.1');
-    await once(this.server, 'listening');
-    process.env[ENGINE_VARIABLE] = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}${secret}`;
+    };
+    const address = await this.ask<string>({ type: 'begin', settings });
+    if (!address) throw new Error(`design-gate: ${ENGINE_LOST}`);
+    process.env[ENGINE_VARIABLE] = address;
   }
 
-  async onRunComplete(_contexts: unknown, results: AllResults): Promise<void> {
-    try {
-      const run = await this.run;
-      if (!run) return;
-      await this.accountFor(run, results).catch((error: unknown) => run.errors.push(problemOf(error)));
-      const verdict = await run.finish();
-      writeReports(this.project, verdict, this.options.reporters);
-      process.stderr.write(`\nDesign Gate\n\n${terminalReport(verdict, this.place, new Set(run.fresh.keys()))}\n`);
-      if (verdict.overall !== 'pass') this.error = new Error(`the Design Gate verdict is ${verdict.overall}`);
-    } catch (error) {
-      this.error = new Error(reasonOf(problemOf(error)));
-      process.stderr.write(`design-gate: ${printable(this.error.message)}\n`);
-    } finally {
-      this.server?.close().closeAllConnections();
-      await this.catalogue.close();
-    }
+  onTestFileStart({ path }: { path: string }): void {
+    this.tell({ type: 'file', path });
+  }
+
+  async onRunComplete(_contexts: unknown, { testResults, wasInterrupted }: AllResults): Promise<void> {
+    const outcome = { files: testResults.map(toTestedFile), interrupted: wasInterrupted };
+    const { report, failure } = (await this.ask<Conclusion>({ type: 'end', outcome })) ?? {
+      report: `design-gate: ${ENGINE_LOST}`,
+      failure: ENGINE_LOST,
+    };
+    process.stderr.write(`${report}\n`);
+    if (failure) this.error = new Error(failure);
+    if (this.engine.connected) this.engine.disconnect();
+    await this.ended;
   }
 
   /** Jest exits non-zero if a reporter has an error. */
@@ -125,49 +78,17 @@ export default class DesignGateReporter {
     return this.error;
   }
 
-  private get policy(): { requireReference?: boolean } {
-    return { requireReference: this.options.requireReference };
+  private tell(message: EngineMessage): void {
+    // An engine that has gone is noticed by `ask`.
+    this.engine.send(message, () => undefined);
   }
 
-  private async judgeStory(run: Run, { storyId, headers }: StoryRequest): Promise<StoryReply> {
-    this.announced.add(storyId);
-    const { units, stories } = await this.catalogue.storybook(headers);
-    const own = units.filter(({ story }) => story === storyId);
-    if (!own.length) {
-      // A test of a story, which is no story itself, has the story's id and a suffix.
-      if (stories.some(({ id }) => storyId.startsWith(`${id}:`))) return {};
-      const problem = {
-        code: 'story-missing',
-        text: `Jest tests "${storyId}", which this Storybook does not have. Build it again.${suggest(
-          storyId,
-          stories.map(({ id }) => id),
-        )}`,
-      };
-      run.errors.push(problem);
-      return { failure: `Design Gate: ${printable(reasonOf(problem))}` };
-    }
-    const results = (await Promise.all(own.map((unit) => run.take(unit)))).flat();
-    const failed = gather(results, this.policy).filter(({ pass }) => pass === false);
-    return {
-      failure:
-        failed.map((rung) => `Design Gate: ${printable(rung.id)}\n${describeFailure(rung, this.place)}`).join('\n\n') ||
-        undefined,
-    };
-  }
-
-  /** The plan is the tests that Jest selected: one that never reached the engine is a failure. */
-  private async accountFor(run: Run, { testResults, wasInterrupted }: AllResults): Promise<void> {
-    if (wasInterrupted)
-      run.errors.push({ code: 'cancelled', text: 'Jest was interrupted. Run again for a whole verdict.' });
-    const { units, stories } = await this.catalogue.storybook();
-    const silent = testResults
-      .flatMap((file) => storiesTestedIn(file, stories))
-      .filter((fitting) => !fitting.some(({ id }) => this.announced.has(id)))
-      .flat();
-    const text =
-      'Jest selected this story, but its test never reached the gate. Mend the failure that Jest shows, or run `npx design-gate init` to add the hook.';
-    for (const unit of units) if (silent.some(({ id }) => id === unit.story)) run.miss(unit, text);
-    if (!this.announced.size && !silent.length && !this.jest.shard)
-      run.errors.push({ code: 'no-match', text: 'Jest selected no story. Check the tags and patterns.' });
+  /** Undefined if the engine's process has ended. */
+  private ask<Reply>(message: EngineMessage): Promise<Reply | undefined> {
+    this.tell(message);
+    return Promise.race([
+      once(this.engine, 'message').then(([reply]) => reply as Reply),
+      this.ended.then(() => undefined),
+    ]);
   }
 }

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { commandOf, descendantsOf, stillRunning } from '../support/processes.js';
 import { chipDesign, makeProject } from '../support/project.js';
 import { serveFixtures } from '../support/server.js';
 
@@ -85,4 +86,17 @@ test('a test that never reaches the gate is a failure, even though Jest passes i
   expect((await testStorybook('--shard=1/1')).exitCode).not.toBe(0);
   expect(new Set(Object.values(project.outcomes()))).toEqual(new Set(['fail no-result']));
   expect(project.verdict().shard).toEqual({ index: 1, total: 1 });
+});
+
+test('SIGKILL of Jest ends the engine and its browser, and leaves no pass', async () => {
+  const { project, testStorybook } = await setUp({ timeout: 120_000 });
+  site.knobs = { hangs: true };
+  const running = testStorybook('--testTimeout', '120000');
+  await expect.poll(() => project.has('.design-gate/rungs/gate--atom/capture.json')).toBe(true);
+  const children = descendantsOf(running.pid);
+  const jest = children.find((pid) => /^\S*node .*jest\.js/.test(commandOf(pid)));
+  process.kill(Number(jest), 'SIGKILL');
+  await expect.poll(() => stillRunning(children)).toEqual([]);
+  await running;
+  expect(project.verdict()).toMatchObject({ overall: 'error', errors: [{ code: 'unfinished' }] });
 });

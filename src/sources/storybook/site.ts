@@ -1,10 +1,8 @@
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { join, resolve } from 'node:path';
 import sirv from 'sirv';
 import { GateError } from '../../model/errors';
+import { listenOnLoopback } from '../../project/loopback';
 import type { Project } from '../../project/project';
 import { startOwn } from './own';
 import { fetchStories, storybookRoot, type Headers, type StoryEntry } from './story-index';
@@ -39,11 +37,8 @@ async function serveBuild(folder: string): Promise<Site> {
       'storybook-unreachable',
       `${folder} is not a Storybook build: it lacks iframe.html or index.json. Run \`storybook build\`, and give its output to --dir.`,
     );
-  const server = createServer(sirv(folder, { maxAge: 86_400, dotfiles: true })).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  return reach(`http://127.0.0.1:${(server.address() as AddressInfo).port}`, {}, async () =>
-    server.close().closeAllConnections(),
-  );
+  const { origin, close } = await listenOnLoopback(sirv(folder, { maxAge: 86_400, dotfiles: true }));
+  return reach(origin, {}, close);
 }
 
 export function openSite(project: Project, { url, dir, headers }: SiteOptions): Promise<Site> {

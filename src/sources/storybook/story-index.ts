@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { firstLine, GateError } from '../../model/errors';
 
 const entry = z.object({
@@ -7,6 +7,7 @@ const entry = z.object({
   name: z.string(),
   importPath: z.string(),
   exportName: z.string().optional(),
+  tags: z.array(z.string()).optional(),
   type: z.string().optional(),
   subtype: z.string().optional(),
 });
