@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { box, framing, point, rungIdentity, size } from './rung';
 
 const severity = z.enum(['warn', 'error']);
@@ -85,6 +85,13 @@ export const verdictSchema = z.object({
       importers: z.record(z.string(), z.array(z.string())).optional().describe('For each module, those that import it'),
     })
     .optional(),
+});
+
+/** The keys that programs may rely on. The others serve the next run, and can change with any release. */
+export const publishedVerdict = verdictSchema.omit({ sources: true, policy: true }).extend({
+  rungs: z.array(
+    rungResult.omit({ judgedWith: true, own: true, unknownParts: true, fakeThemeLevel: true, snapshot: true }),
+  ),
 });
 
 export type Finding = z.infer<typeof finding>;

@@ -1,13 +1,13 @@
 import { writeFileSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { configSchema } from '../model/config';
-import { verdictSchema } from '../model/verdict';
+import { publishedVerdict } from '../model/verdict';
 import { packageFile } from '../project/package-files';
 
 // As input: defaults are optional in the config, and a later release may add keys to the verdict.
 for (const [file, schema] of [
   ['schema.json', configSchema],
-  ['verdict.schema.json', verdictSchema],
+  ['verdict.schema.json', publishedVerdict],
 ] as const)
   writeFileSync(
     packageFile(file),
