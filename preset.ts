@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { resolve } from 'node:path';
 import type { Channel } from 'storybook/internal/channels';
 import type { Options } from 'storybook/internal/types';
-import { z } from 'zod';
+import * as z from 'zod';
 import { serveResults } from './src/dev-server/results';
 import type { PanelSession } from './src/dev-server/session';
 import { GateError, problemOf } from './src/model/errors';

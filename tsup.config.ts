@@ -33,6 +33,7 @@ const esm: Options = {
   external: ['react', 'react-dom', '@storybook/icons'],
   esbuildPlugins: [inlineCss],
 };
+const node: Options = { platform: 'node', target: 'node20.19' };
 const browser: Options = { platform: 'browser', target: 'es2022' };
 
 export default defineConfig([
@@ -40,8 +41,7 @@ export default defineConfig([
   { ...esm, ...browser, entry: named(previewEntries), dts: true },
   {
     ...esm,
-    platform: 'node',
-    target: 'node20.19',
+    ...node,
     entry: {
       ...named(nodeEntries),
       cli: 'src/cli/main.ts',
@@ -52,7 +52,17 @@ export default defineConfig([
       tether: 'src/sources/storybook/tether.ts',
       'write-schemas': 'src/setup/write-schemas.ts',
     },
+    // Node takes several times as long to load zod's many files as one bundle of what is used.
+    noExternal: ['zod'],
     dts: { entry: { jest: 'src/test-runner/jest-config.ts', 'test-runner': 'src/test-runner/hook.ts' } },
+  },
+  {
+    ...node,
+    format: 'cjs',
+    entry: { 'stop-hook': 'src/cli/stop-hook.ts' },
+    noExternal: [/./],
+    shims: true,
+    minify: true,
   },
   {
     ...browser,

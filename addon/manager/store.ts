@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from 'react';
 import { addons } from 'storybook/manager-api';
-import { z } from 'zod';
+import * as z from 'zod';
 import { EVENTS, RESULTS_PATH, type Activity, type PanelReply, type PanelRequest } from '../../src/model/panel';
 import { verdictSchema, type RungResult } from '../../src/model/verdict';
 import type { Results } from '../panel/types';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { changedFiles, uiAmong } from '../changes/changed';
 import { withStaleness } from '../changes/stale';
 import type { Verdict } from '../model/verdict';

@@ -1,5 +1,5 @@
 import { isAbsolute, join, posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { posixPath, type Project } from '../project/project';
 import { readCache } from '../project/read';
 import { readIfFile, stemOf } from './files';

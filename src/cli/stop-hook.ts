@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { decideStop, type StopReply } from '../agent/stop';
 import { GateError, problemOf, reasonOf } from '../model/errors';
 import { openProject } from '../project/project';

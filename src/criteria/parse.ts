@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { appPath, viewportSide } from '../model/config';
 import { GateError } from '../model/errors';
 import { selector } from '../model/parameters';

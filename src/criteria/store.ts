@@ -1,5 +1,5 @@
 import { basename, extname, join, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { storeJson } from '../project/bounds';
 import { fileNameOf } from '../project/names';
 import { realPath, type Project } from '../project/project';

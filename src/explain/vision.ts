@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import Anthropic from '@anthropic-ai/sdk';
 import { zodOutputFormat } from '@anthropic-ai/sdk/helpers/zod';
-import { z } from 'zod';
+import * as z from 'zod';
 import { decode, encode, resize } from '../image/png';
 import { storeJson } from '../project/bounds';
 import { digest } from '../project/names';

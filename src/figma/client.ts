@@ -1,5 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { firstLine, GateError } from '../model/errors';
 
 /** A rate limit that ends within this many seconds is waited out. */

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import pLimit from 'p-limit';
-import { z } from 'zod';
+import * as z from 'zod';
 import { decodeWithAlpha, isPng, sizeOfPng } from '../image/png';
 import { GateError, messageOf } from '../model/errors';
 import { area } from '../model/geometry';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { system } from './config';
 import type { Problem } from './errors';
 import type { Size } from './geometry';

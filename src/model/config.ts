@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from './limits';
 import { action, actions, colorScheme, invariantLevels, isoTime, name, rungOptions, selector } from './parameters';
 

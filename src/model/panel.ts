@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { decision } from './stored';
 
 export const ADDON_ID = 'design-gate';

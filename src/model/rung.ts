@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { invariantLevels, type RungOptions } from './parameters';
 
 export const size = z.object({ width: z.number(), height: z.number() });

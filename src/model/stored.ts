@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { elementFacts } from './capture';
 import { framing, point } from './rung';
 

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { GateError, messageOf } from '../model/errors';
 import { LIMITS } from '../model/limits';
 import { parseInput } from '../model/parse';

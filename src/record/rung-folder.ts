@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { storedCapture, type StoredCapture } from '../model/capture';
 import { GateError } from '../model/errors';
 import type { Note, RungResult } from '../model/verdict';

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { GateError } from '../model/errors';
 import type { Decision } from '../model/stored';
 import { discard, readable, store } from '../project/bounds';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { packageFile } from '../project/package-files';
 import type { Project } from '../project/project';
 import { readCache, readText } from '../project/read';

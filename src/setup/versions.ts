@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as find from 'empathic/find';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Project } from '../project/project';
 import { readCache } from '../project/read';
 

@@ -65,7 +65,7 @@ test('the hook loads neither Playwright nor sharp, and its own failure never blo
     input: '{}',
     env: { NODE_DEBUG: 'esm,module' },
   });
-  expect(stderr).toContain('node_modules/zod');
+  expect(stderr).toContain('stop-hook.cjs');
   expect(stderr).not.toMatch(/node_modules\/(playwright|sharp)/);
 
   expect(await stop({ input: 'not json' })).toEqual({ systemMessage: expect.stringContaining('NOT verified') });

@@ -2,7 +2,7 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { glob } from 'tinyglobby';
-import { z } from 'zod';
+import * as z from 'zod';
 import { RenderFault } from '../../capture/fault';
 import type { IosApp } from '../../model/config';
 import { GateError, systemCode } from '../../model/errors';

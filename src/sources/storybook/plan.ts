@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Screen } from '../../browser/tab';
 import type { Direction } from '../../capture/direction';
 import type { DeclaredRung } from '../../model/config';

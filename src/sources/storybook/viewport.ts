@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { GateError } from '../../model/errors';
 import type { Size } from '../../model/geometry';
 import { DEFAULT_VIEWPORT } from '../../model/rung';
