@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { compareElements, mergeAlike } from '../../src/explain/baseline-critic';
+import { compareElements } from '../../src/explain/baseline-critic';
+import { mergeAlike } from '../../src/explain/remark';
 
 const row = (name, y, changes) => ({
   parent: 0,
