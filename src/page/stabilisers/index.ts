@@ -5,6 +5,7 @@ import { fonts } from './fonts';
 import { frames } from './frames';
 import { images } from './images';
 import { observers } from './observers';
+import { progressBars } from './progress-bars';
 import { svgAnimations } from './svg-animations';
 import type { Stabiliser } from './types';
 import { videos } from './videos';
@@ -17,6 +18,7 @@ export const stabilisers: Stabiliser[] = [
   animations,
   svgAnimations,
   videos,
+  progressBars,
   backgroundWork,
   observers,
 ];
