@@ -12,7 +12,7 @@ import type { Site } from './site';
 const BOOT_TIMEOUT = 120_000;
 const CLEANUP_TIMEOUT = 3000;
 /** Bounds what a renderer process and Playwright's records of it can accumulate. */
-const MAX_USES = 400;
+const MAX_USES = 200;
 const USES_PER_LOAD = 8;
 
 /** What a page was loaded for. It is clean for exactly this. */
