@@ -62,7 +62,9 @@ export class Run {
   ) {
     const { policy, shard, importers } = settings;
     const last = previousVerdict(project);
-    const stale = last ? findStale(project, last) : undefined;
+    // This run's module graph also clears results that were taken without one.
+    const known = last?.sources && { ...last.sources, importers: importers ?? last.sources.importers };
+    const stale = last && findStale(project, { ...last, sources: known });
     this.previous = new Map(last?.rungs.map((rung) => [rung.id, { ...rung, stale: stale?.has(rung.id) || undefined }]));
     const current = settings.snapshot ?? takeSnapshot(project, Object.keys(importers ?? {}));
     const { snapshot, unbuilt } = asBuilt(project, current, settings.build);

@@ -1,7 +1,9 @@
 import { pathToFileURL } from 'node:url';
+import sirv from 'sirv';
 import { beforeAll, expect, test } from 'vitest';
 import { CHANGES, edit, graphFiles, takenAfter } from '../support/graph-project.js';
 import { makeProject } from '../support/project.js';
+import { listen } from '../support/server.js';
 
 let project;
 beforeAll(async () => {
@@ -41,4 +43,15 @@ test('a shallow clone takes every story, until it has the base commit', async ()
   expect(clone.verdict().rungs).toHaveLength(4);
   clone.git('fetch', '-q', '--unshallow');
   expect((await run()).stderr).toContain('can affect 2 of 4');
+});
+
+test('results that were taken with no graph stay current when --changed shows that nothing affects them', async () => {
+  const own = makeProject({}, graphFiles('@storybook/react-vite'));
+  own.commit();
+  const site = await listen(sirv(project.path('built')));
+  await own.cli('run', '--url', site.url).finally(site.close);
+  edit('src/a.css')(own);
+  own.commit();
+  await own.cli('run', '--dir', project.path('built'), '--changed', 'HEAD~1');
+  expect(own.verdict().rungs.map(({ stale }) => stale)).toEqual(Array(4).fill(undefined));
 });
