@@ -22,7 +22,7 @@ const blocks = z.object({ head: z.string().nullable(), count: z.int() });
 export type StopReply = { decision: 'block'; reason: string } | { systemMessage: string } | undefined;
 
 /** What keeps the work from being done, with the command to run; undefined if nothing does. */
-export function objection(verdict: Verdict | undefined): string | undefined {
+function objection(verdict: Verdict | undefined): string | undefined {
   if (!verdict?.rungs.length && !verdict?.errors.length)
     return `UI files have changed, and there is no visual verdict.\nRun: ${RUN}`;
   const failing = verdict.rungs.filter(({ pass, stale }) => pass === false && !stale);

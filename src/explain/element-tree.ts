@@ -48,7 +48,7 @@ const TOKEN_WORDS: [RegExp, RegExp][] = [
   [/border/, /border|line|stroke/],
 ];
 
-export function tokenWith(tokens: Record<string, string>, property: string, value: string): string | undefined {
+function tokenWith(tokens: Record<string, string>, property: string, value: string): string | undefined {
   const names = Object.keys(tokens).filter((name) => tokens[name] === value);
   const words = TOKEN_WORDS.find(([properties]) => properties.test(property))?.[1];
   return names.find((name) => words?.test(name)) ?? (value.startsWith('#') ? names[0] : undefined);

@@ -62,7 +62,7 @@ function remarks(rungs: RungResult[]): string[] {
   return lines.length ? [...lines.slice(0, MAX_WARNINGS), ...more, ''] : [];
 }
 
-export function summaryLine(verdict: Verdict): string {
+function summaryLine(verdict: Verdict): string {
   const { overall, waiver, rungs } = verdict;
   const paint = overall === 'pass' ? colours.green : colours.red;
   return waiver

@@ -84,7 +84,7 @@ async function recordFor(
 }
 
 /** What `accept --all` takes: sound captures that no export judges and no baseline already matches. */
-export function isAcceptableInBulk(result: RungResult): boolean {
+function isAcceptableInBulk(result: RungResult): boolean {
   const { renderValid, status, reference, reason, images } = ownResult(result);
   const differs = !reference || reference.kind === 'hint' || !!images.diff || codeOf(reason) === 'background';
   return (

@@ -14,7 +14,7 @@ export interface Expectations {
 
 type Facts = Pick<CaptureFacts, 'framing' | 'background' | 'fillsScreen' | 'masks'>;
 
-export function checkContent(image: Pixels, facts: Facts, { strict, allowBlank }: Expectations): Problem | undefined {
+function checkContent(image: Pixels, facts: Facts, { strict, allowBlank }: Expectations): Problem | undefined {
   if (allowBlank) return undefined;
   const size = { width: image.width / facts.framing.scale, height: image.height / facts.framing.scale };
   if (Math[strict ? 'min' : 'max'](size.width, size.height) < MIN_SIDE)

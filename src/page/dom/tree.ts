@@ -18,7 +18,7 @@ function remember(root: ShadowRoot): void {
   shadows.add(new WeakRef(root));
 }
 
-export function shadowRootOf(element: Element): ShadowRoot | undefined {
+function shadowRootOf(element: Element): ShadowRoot | undefined {
   // A declarative root never passes through attachShadow.
   if (element.shadowRoot) remember(element.shadowRoot);
   return shadowOf.get(element);
@@ -43,7 +43,7 @@ export function childNodesOf(element: Element): Node[] {
   return assigned.length ? assigned : [...(shadowRootOf(element) ?? element).childNodes];
 }
 
-export function parentOf(node: Node): Element | null {
+function parentOf(node: Node): Element | null {
   const slot = node instanceof Element || node instanceof Text ? node.assignedSlot : null;
   return slot ?? node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : null);
 }

@@ -2,8 +2,7 @@ import { area, grow, intersect, move, union, type Box } from '../../model/geomet
 import { COLOUR_FUNCTION, isVisibleColour } from './colours';
 import { lineBoxes, TOP_LAYER, type Part, type Scene } from './scene';
 
-export const DRAWS_ITSELF =
-  'svg, img, canvas, video, audio, iframe, embed, object, input, select, textarea, progress, meter';
+const DRAWS_ITSELF = 'svg, img, canvas, video, audio, iframe, embed, object, input, select, textarea, progress, meter';
 const SIDES = ['Top', 'Right', 'Bottom', 'Left'] as const;
 
 export interface Shadow {
