@@ -53,4 +53,7 @@ export async function measure([program, ...args], { cwd, expected = 0, env }) {
   return { seconds: (performance.now() - started) / 1000, megabytes };
 }
 
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export function median(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}

@@ -22,6 +22,7 @@ const cli = [process.execPath, join(import.meta.dirname, '..', 'dist', 'cli.js')
 const checks = JSON.parse((await execa(cli[0], [cli[1], 'doctor', '--json'])).stdout);
 const [version, browser] = checks.find(({ name }) => name === 'browser').text.split(' at ');
 const wanted = (name) => new RegExp(flags.only).test(name);
+const BESIDE = 'design-gate run, beside the 3,000';
 const servers = [];
 
 async function build(cwd, name, env) {
@@ -88,7 +89,13 @@ for (let round = 0; round < Number(flags.rounds); round++)
     console.error(name, samples[name].at(-1));
   }
 const panel = wanted('panel') ? await timePanel(cwd, browser) : NaN;
-if (wanted('3,000 stories')) samples['3,000 stories'] = [await (await prepare(3000, cwd)).gate()];
+if (wanted('3,000 stories')) {
+  const large = await prepare(3000, cwd);
+  // A shared machine's speed drifts over minutes, so the yardstick is taken right before and after.
+  samples[BESIDE] = [await gate()];
+  samples['3,000 stories'] = [await large.gate()];
+  samples[BESIDE].push(await gate());
+}
 for (const server of servers) server.close().closeAllConnections();
 
 const of = (name, unit = 'seconds') => median((samples[name] ?? []).map((sample) => sample[unit]));
@@ -106,13 +113,8 @@ const targets = [
   ['with the default invariants', of('default invariants') / own, '≤', 1.3],
   ['a first run, against jest-image-snapshot', of('first run') / of('jest-image-snapshot'), '≤', 1],
   ['every story changed, against jest-image-snapshot', of('every story changed') / of('jest-image-snapshot'), '≤', 1],
-  ['3,000 stories against 300, time', of('3,000 stories') / own, '≤', 11],
-  [
-    '3,000 stories against 300, memory',
-    of('3,000 stories', 'megabytes') / of('design-gate run', 'megabytes'),
-    '≤',
-    1.5,
-  ],
+  ['3,000 stories against 300, time', of('3,000 stories') / of(BESIDE), '≤', 11],
+  ['3,000 stories against 300, memory', of('3,000 stories', 'megabytes') / of(BESIDE, 'megabytes'), '≤', 1.5],
   ['one story again from the panel, seconds', panel, '≤', 1],
 ];
 console.log(`${availableParallelism()} × ${cpus()[0].model}, Node ${process.versions.node}, ${version}\n`);
