@@ -27,7 +27,7 @@ async function canReachPlaywright() {
     ['node_modules/playwright/cli.js', 'install', '--dry-run', '--only-shell', 'chromium'],
     { encoding: 'utf8' },
   );
-  const url = /https:\S+/.exec(stdout)?.[0];
+  const url = /https?:\S+/.exec(stdout)?.[0];
   return fetch(url, { method: 'HEAD', signal: AbortSignal.timeout(5000) }).then(
     ({ ok }) => ok,
     () => false,
