@@ -16,3 +16,6 @@ export interface Aim {
 }
 
 export const scaleOf = ({ framing, target }: Aim): number => framing?.scale ?? target?.scale ?? 1;
+
+/** A baseline that was signed off against an export is still cut as the export was. */
+export const isForExport = ({ framing, target }: Aim): boolean => !!(target ?? framing?.forExport);

@@ -10,6 +10,7 @@ import type { Patience } from './settle';
 export interface Direction extends Patience {
   actions: Input[];
   crop?: string;
+  unroll?: boolean;
   width?: number;
   fullPage?: boolean;
   levels: Levels;

@@ -5,12 +5,13 @@ import { boxOf, scaleBox, type Box } from '../model/geometry';
 import type { InvariantRule } from '../model/parameters';
 import type { Measurement, MeasureOptions } from '../page/measure';
 import { act } from './actions';
-import { scaleOf, type Aim } from './aim';
+import { isForExport, scaleOf, type Aim } from './aim';
 import type { Direction } from './direction';
 import { RenderFault } from './fault';
 import { areaFor, boxesOf, ruleFor } from './frame';
 import { densityFor, fits, guessScale, shotScaleFor } from './scale';
-import { scrollThrough, settle, unsettled } from './settle';
+import { scrollThrough, settle } from './settle';
+import { steadily, type Take } from './steady';
 
 /** The export's scale has only now been found, and the page must be rendered for it. */
 export class WrongDensity extends Error {
@@ -19,19 +20,19 @@ export class WrongDensity extends Error {
   }
 }
 
-export interface Exposure {
+export interface Exposure extends Take {
   measured: Measurement;
   aim: Aim;
   area: Box;
-  screenshot: Buffer;
   /** The width that the component was laid out in, if that came from its reference. */
   width?: number;
 }
 
 function measureOptions(
-  { mask, crop, strict, detail, levels, fullPage }: Direction,
-  { target, framing }: Aim,
+  { mask, crop, strict, detail, levels, fullPage, unroll = true }: Direction,
+  aim: Aim,
 ): MeasureOptions {
+  const { target, framing } = aim;
   const rules = (Object.keys(levels) as InvariantRule[]).filter(
     (rule) => levels[rule] !== 'off' && rule !== 'fake-theme',
   );
@@ -41,6 +42,7 @@ function measureOptions(
     strict,
     detail,
     rules,
+    unroll: unroll && !isForExport(aim),
     component: !fullPage && (!!target || (framing?.rule ?? 'paint') !== 'paint'),
   };
 }
@@ -89,32 +91,19 @@ async function takeScreenshot(tab: Tab, direction: Direction, firstAim: Aim, mea
   const area = areaFor(ruleFor(aim, measured, direction), measured);
   const scale = shotScaleFor(scaleOf(aim));
   checkPixelLimit(scaleBox(area, scale), 'the capture', 'Use "crop", or split the story.');
-  return { measured, aim, area, screenshot: await tab.screenshot(area, measured.viewport, scale) };
+  const screenshot = await tab.screenshot(area, measured.viewport, scale);
+  return { measured, aim, area, screenshot, changes: measured.changes };
 }
 
-/** Takes the screenshot, and takes it again if the page moved meanwhile in a way that settling could not foresee. */
 export async function expose(tab: Tab, direction: Direction, aim: Aim): Promise<Exposure> {
-  const { traffic } = tab;
   const { width, measured: early } = await pose(tab, direction, aim);
-  const deadline = performance.now() + direction.timeout;
-  for (let last: Exposure | undefined; ;) {
-    const events = traffic.events;
-    const exposure = await takeScreenshot(
+  const exposure = await steadily(tab, direction, async (isFirst) =>
+    takeScreenshot(
       tab,
       direction,
       aim,
-      (!last && early) || (await tab.call('measure', measureOptions(direction, aim))),
-    );
-    const { moving, fatal } = await tab.call('movedSince', {
-      changes: exposure.measured.changes,
-      skipNetwork: traffic.hasAbandoned,
-    });
-    if (fatal) throw new RenderFault(fatal.code, fatal.text);
-    // Some pages react to the screenshot itself, each time, and come to rest as they were.
-    if ((!moving.length && traffic.events === events) || last?.screenshot.equals(exposure.screenshot))
-      return { ...exposure, width };
-    if (performance.now() > deadline) throw unsettled(direction.timeout, [...moving, ...traffic.waitingFor()]);
-    last = exposure;
-    await settle(tab, direction);
-  }
+      (isFirst && early) || (await tab.call('measure', measureOptions(direction, aim))),
+    ),
+  );
+  return { ...exposure, width };
 }

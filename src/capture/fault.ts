@@ -35,3 +35,13 @@ export async function within<Result>(
   if (outcome === 'expired') throw await onTimeout();
   return outcome.value;
 }
+
+const SCREENSHOT_TIMEOUT = 60_000;
+
+/** Each stage of a capture bounds its own waits, which add up to `allowance`; this is for a page that freezes between them. */
+export const unlessFrozen = <Result>(allowance: number, work: Promise<Result>): Promise<Result> =>
+  within(
+    allowance + SCREENSHOT_TIMEOUT,
+    work,
+    () => new Hang('hung', 'the page stopped responding during its capture. Look for an endless loop in the UI.'),
+  );

@@ -6,14 +6,14 @@ import type { Capture, Shot } from '../model/capture';
 import { fromHex } from '../model/colour';
 import { boxOf, move, overlaps, scaleBox } from '../model/geometry';
 import type { Finding } from '../model/verdict';
-import { scaleOf, type Aim } from './aim';
+import { isForExport, scaleOf, type Aim } from './aim';
 import type { Direction } from './direction';
 import { expose, type Exposure } from './expose';
-import { Hang, within } from './fault';
+import { unlessFrozen } from './fault';
 import { frame, ruleFor } from './frame';
 import { shotScaleFor } from './scale';
-
-const SCREENSHOT_TIMEOUT = 60_000;
+import { appendSheets, unrollFindings } from './sheets';
+import { unroll } from './unroll';
 
 async function develop(
   tab: Tab,
@@ -27,8 +27,9 @@ async function develop(
     scale: shotScaleFor(scaleOf(aim)),
     padding: fromHex(backdrop),
   };
-  const { pixels, origin, framing, misfit } = await frame(view, ruleFor(aim, measured, direction), aim, measured);
-  const shown = move(scaleBox(boxOf(pixels), 1 / framing.scale), origin.x, origin.y);
+  const framed = await frame(view, ruleFor(aim, measured, direction), aim, measured);
+  const { origin, framing, misfit } = framed;
+  const shown = move(scaleBox(boxOf(framed.pixels), 1 / framing.scale), origin.x, origin.y);
 
   const findings = findingsFrom(
     [...lowContrast(view, measured.textSamples, direction.strict), ...measured.violations],
@@ -41,15 +42,18 @@ async function develop(
       text: `the export's scale (${Number(framing.scale.toFixed(3))}) was guessed from its size, so a UI of the wrong size could pass. Put the scale in its name, as in name@2x.png.`,
     });
   findings.push(...((await direction.inspect?.(measured, tab)) ?? []));
+  // Last, because a page may not return to what it was once it has been scrolled.
+  const rolls = await unroll(tab, direction, measured.scrollers);
+  const { pixels, elements, sheets } = await appendSheets(framed, rolls, fromHex(backdrop), measured.elements);
   return {
     png: await encode(pixels),
     pixels,
     facts: {
-      framing: { ...framing, width },
+      framing: { ...framing, width, forExport: isForExport(aim) || undefined },
       origin,
       backdrop,
       misfit,
-      findings,
+      findings: [...findings, ...unrollFindings(rolls)],
       anchor: measured.anchor,
       system: tab.renderer.system,
       browser: tab.renderer.version,
@@ -58,7 +62,8 @@ async function develop(
       masks: measured.masks,
       lines: measured.lines.filter(({ box }) => overlaps(box, shown)),
       fallbackFonts: measured.fallbackFonts,
-      elements: measured.elements,
+      sheets,
+      elements,
     },
   };
 }
@@ -74,11 +79,8 @@ export function incidentFindings(
 
 /** From a rendered page to its one image. */
 export async function photograph(tab: Tab, direction: Direction, aim: Aim): Promise<Capture> {
-  // Each stage bounds its own waits; this is for a page that freezes between them.
-  const limit = direction.timeout * (3 + 2 * direction.actions.length) + SCREENSHOT_TIMEOUT;
-  const frozen = (): Hang =>
-    new Hang('hung', 'the page stopped responding during its capture. Look for an endless loop in the UI.');
-  const shot = await develop(tab, direction, await within(limit, expose(tab, direction, aim), frozen));
+  const allowance = direction.timeout * (3 + 2 * direction.actions.length);
+  const shot = await develop(tab, direction, await unlessFrozen(allowance, expose(tab, direction, aim)));
 
   const incidents = incidentFindings(tab, direction);
   const findings = [...incidents, ...shot.facts.findings];

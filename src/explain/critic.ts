@@ -1,6 +1,6 @@
 import type { Comparison } from '../compare/compare';
 import type { CaptureFacts, ElementFacts } from '../model/capture';
-import { area, grow, intersect, overlaps, snap, toImage, type Box } from '../model/geometry';
+import { area, grow, intersect, move, overlaps, snap, toImage, type Box } from '../model/geometry';
 import type { DesignValues } from '../model/stored';
 import type { Note } from '../model/verdict';
 import { compareElements } from './baseline-critic';
@@ -14,6 +14,17 @@ export const MAX_NOTES = 8;
 export interface Knowledge {
   elements?: ElementFacts[];
   values?: DesignValues;
+}
+
+/** What shows in a scroller's window shows in its sheet too, and is explained there. */
+function withoutEchoes(regions: Box[], { sheets = [], origin, framing: { scale } }: CaptureFacts): Box[] {
+  const echoes = (region: Box): boolean =>
+    sheets.some(
+      ({ port, copy }) =>
+        overlaps(region, toImage(port, { origin, scale })) &&
+        regions.some((other) => overlaps(other, move(region, copy.x - port.x, copy.y - port.y))),
+    );
+  return regions.filter((region) => !echoes(region));
 }
 
 /** Says what differs, the largest change first. Its notes are never part of the verdict. */
@@ -39,7 +50,7 @@ export function critique(
   );
   const unexplained = (box: Box): boolean => !displaced && !fromStyles.some((remark) => overlaps(reach(remark), box));
   const fromPixels = new PixelCritic(detail, facts).explain(
-    regions.filter(unexplained),
+    withoutEchoes(regions, facts).filter(unexplained),
     text.filter(({ box }) => unexplained(box)),
   );
 

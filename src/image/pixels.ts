@@ -1,5 +1,16 @@
 import type { Rgb } from '../model/colour';
-import { area, bottom, boxOf, fromEdges, intersect, right, type Box, type Size } from '../model/geometry';
+import {
+  area,
+  bottom,
+  boxOf,
+  fromEdges,
+  intersect,
+  move,
+  right,
+  type Box,
+  type Point,
+  type Size,
+} from '../model/geometry';
 
 /** Opaque sRGB, three bytes to a pixel. */
 export interface Pixels extends Size {
@@ -21,14 +32,19 @@ export const sameSize = (a: Size, b: Size): boolean => a.width === b.width && a.
 
 export const rowOf = ({ data, width }: Pixels, y: number): Buffer => data.subarray(y * width * 3, (y + 1) * width * 3);
 
+/** Draws `image` with its top left corner `at` that point, as far as it fits. */
+export function paste(canvas: Pixels, image: Pixels, at: Point): void {
+  const shared = intersect(move(boxOf(image), at.x, at.y), boxOf(canvas));
+  if (area(shared))
+    for (let y = shared.y; y < bottom(shared); y++)
+      rowOf(image, y - at.y).copy(rowOf(canvas, y), shared.x * 3, (shared.x - at.x) * 3, (right(shared) - at.x) * 3);
+}
+
 /** Where `box` reaches beyond the image, the result is `padding`. */
 export function crop(image: Pixels, box: Box, padding: Rgb): Pixels {
   if (!box.x && !box.y && sameSize(box, image)) return image;
   const result = filled(box, padding);
-  const shared = intersect(box, boxOf(image));
-  if (area(shared))
-    for (let y = shared.y; y < bottom(shared); y++)
-      rowOf(image, y).copy(rowOf(result, y - box.y), (shared.x - box.x) * 3, shared.x * 3, right(shared) * 3);
+  paste(result, image, { x: -box.x, y: -box.y });
   return result;
 }
 

@@ -35,6 +35,8 @@ export const captureFacts = z.object({
   fallbackFonts: z.array(z.string()),
   /** Set when no cut of the page has the export's size. */
   misfit: z.object({ width: z.number(), height: z.number(), sameShape: z.boolean() }).optional(),
+  /** The window of each element that scrolls, and where the same content lies in its sheet under the picture. */
+  sheets: z.array(z.object({ port: box, copy: box })).optional(),
   elements: z.array(elementFacts).optional(),
 });
 

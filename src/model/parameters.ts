@@ -47,6 +47,7 @@ export const rungOptions = z.strictObject({
     .optional()
     .describe('Selectors to leave out of the comparison'),
   crop: selector.optional().describe('A selector to crop to'),
+  unroll: z.boolean().optional().describe('Also capture what is scrolled out of sight inside elements. Default: true'),
   now: isoTime.optional().describe('The date that the page sees'),
   width: z.number().positive().max(16384).optional().describe('CSS pixels to lay a block component out in'),
   allowBlank: z.boolean().optional().describe('Painting nothing is a valid render'),

@@ -11,6 +11,8 @@ export const framing = z.object({
   scale: z.number().positive(),
   /** The width that a block component was laid out in, to match its export. */
   width: z.number().optional(),
+  /** It shows what an export would, and so nothing that is scrolled out of sight. */
+  forExport: z.literal(true).optional(),
   /** How up to one CSS pixel of rounding was absorbed: what to add to the area that is cut, and to the final size. */
   fit: z.object({ cut: box, size }).optional(),
 });

@@ -15,6 +15,7 @@ import { listenToStorybook, renderPhase, renderStory, unmountStory } from './sto
 import { rememberPristinePage, type Residue } from './storybook/residue';
 import { clock } from './time/clock';
 import { installTime } from './time/install';
+import { closeScroller, openScroller, readTile, reveal } from './unroll';
 
 /** Above this, stories have leaked enough that the page is worth replacing. */
 const MAX_HEAP = 200 * 2 ** 20;
@@ -69,6 +70,10 @@ export const api = {
   step,
   scrollStops,
   scrollTo,
+  openScroller,
+  reveal,
+  readTile,
+  closeScroller,
   movedSince,
   layOutAt,
   measure,

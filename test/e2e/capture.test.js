@@ -83,6 +83,7 @@ test('each unsound story costs one rung, and says why', async () => {
     'unsound--rule': 'skipped no-reference',
     'unsound--same-in-both-themes--dark': 'skipped no-reference',
     'unsound--same-in-both-themes--light': 'skipped no-reference',
+    'unsound--scrolls-nothing': 'fail blank',
     'unsound--speck': 'fail too-small',
     'unsound--unknown-global--night': 'error mode-ignored',
   });

@@ -103,6 +103,15 @@ test('a login that is kept in session storage holds for each rung', async () => 
   expect(project.outcomes()).toEqual({ 'account--default--reflow': 'skipped no-reference' });
 });
 
+test('an app that scrolls inside its shell is seen to the end', async () => {
+  const project = makeProject({ rungs: [{ id: 'orders', url: `${app.url}/shell` }] });
+  await project.cli('run', 'orders');
+  await project.cli('accept', '--all', '--reason', 'first');
+  app.defects.total = '$48.09';
+  await project.cli('run', 'orders');
+  expect(project.rung('orders')).toMatchObject({ pass: false, notes: [{ text: 'p#total: text "$48.00" → "$48.09"' }] });
+});
+
 test('a console error is fatal on a route, and the secret in it is hidden', async () => {
   app.defects.echo = true;
   const project = appProject({ viewports: {}, cases: [CART] });

@@ -27,6 +27,9 @@ export async function serveApp() {
     if (request.url === '/live')
       return response.writeHead(200, { 'content-type': 'text/event-stream' }).write('data: 1\n\n');
     if (request.url === '/welcome') return html('<h1>Welcome</h1>');
+    if (request.url === '/shell')
+      return html(`<main style="position: fixed; inset: 0; overflow: auto">
+        <h1 style="height: 150vh">Orders</h1><p id="total">${app.defects.total ?? '$48.00'}</p></main>`);
     if (request.url === '/spa')
       return html(`<button onclick="sessionStorage.token = 1; location.reload()">Enter</button>
         <script>if (sessionStorage.token) document.body.innerHTML = '<h1>Account</h1>'</script>`);

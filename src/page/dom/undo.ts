@@ -4,8 +4,16 @@ const undos: (() => void)[] = [];
 
 export const onUndo = (undo: () => void): void => void undos.push(undo);
 
-export function undoAll(): void {
-  for (const undo of undos.splice(0).reverse()) undo();
+function undoFrom(first: number): void {
+  for (const undo of undos.splice(first).reverse()) undo();
+}
+
+export const undoAll = (): void => undoFrom(0);
+
+/** Returns a function that undoes all that is done from now on. */
+export function checkpoint(): () => void {
+  const { length } = undos;
+  return () => undoFrom(length);
 }
 
 /** Overrides inline styles until the rung is over. */

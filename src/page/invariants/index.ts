@@ -16,7 +16,7 @@ export interface InvariantReport {
 
 export function checkInvariants(scene: Scene, { rules, strict }: InvariantOptions): InvariantReport {
   if (!rules.length) return { violations: [], textSamples: [] };
-  const parts = reachable(scene);
+  const parts = reachable(scene.parts);
   const controls = controlsAmong(parts);
   const checks: Partial<Record<InvariantRule, () => string[]>> = {
     overlap: () => overlappingControls(controls),

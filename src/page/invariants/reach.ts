@@ -1,12 +1,12 @@
 import { area, type Box } from '../../model/geometry';
 import { contains, elementAt } from '../dom/tree';
-import { visibleBox, type Part, type Scene } from '../measure/scene';
+import { visibleBox, type Part } from '../measure/scene';
 
 const CONTROL =
   'button, a[href], input, select, textarea, summary, [role=button], [role=link], [role=checkbox], [role=radio], [role=switch], [role=tab], [role=menuitem], [role=option], [role=combobox]';
 
 /** The parts that a user can get at: all of them, or those in the modal that is open. */
-export function reachable({ parts }: Scene): Part[] {
+export function reachable(parts: Part[]): Part[] {
   const modal = parts.findLast(({ element, visible }) => visible && element.matches(':modal, [aria-modal=true]'));
   return parts.filter(
     ({ element, visible }) => visible && (!modal || contains(modal.element, element)) && !element.closest('[inert]'),

@@ -3,7 +3,7 @@ import { round } from '../../model/geometry';
 import { nameOf, tidy } from '../dom/describe';
 import { allRoots } from '../dom/tree';
 import { COLOUR_FUNCTION, hexOf } from './colours';
-import { subtree, type Part, type Scene } from './scene';
+import type { Part } from './scene';
 
 const MAX_ELEMENTS = 2000;
 
@@ -103,10 +103,10 @@ function tokensOf(element: Element): Record<string, string> {
   return tokens;
 }
 
-/** The rendered elements with the styles that the critic compares. Masked ones are left out. */
-export function readElements({ parts, body }: Scene, masked: Part[]): ElementFacts[] {
-  const hidden = new Set(masked.flatMap(subtree));
-  const listed = parts.filter((part) => !hidden.has(part)).slice(0, MAX_ELEMENTS);
+/** The rendered elements, from the body on, with the styles that the critic compares. */
+export function readElements(parts: Part[]): ElementFacts[] {
+  const listed = parts.slice(0, MAX_ELEMENTS);
+  const [body] = listed;
   const indexOf = new Map(listed.map((part, index) => [part, index]));
   const scopes = ['[style*="--"]', ...new Set(tokenScopes())].join(',');
   const inScope = new Map<Part | undefined, Record<string, string>>();

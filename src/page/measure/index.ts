@@ -2,15 +2,16 @@ import type { ElementFacts, TextLine } from '../../model/capture';
 import { area, bottom, fromEdges, intersect, right, union, type Box, type Point } from '../../model/geometry';
 import { changeCount } from '../activity';
 import { isSelector } from '../dom/selectors';
-import { queryAll } from '../dom/tree';
-import { restyle } from '../dom/undo';
 import { checkInvariants, type InvariantOptions, type InvariantReport } from '../invariants';
+import { reachable } from '../invariants/reach';
 import { colourBehind, pageColour } from './colours';
 import { findComponent } from './find-component';
 import { readElements } from './elements';
 import { fallbackFonts } from './fonts';
+import { applyMasks } from './masks';
 import { drawnExtent, paintBounds } from './paint';
 import { lineBoxes, readScene, subtree, visibleBox, type Part } from './scene';
+import { findScrollers, type Scroller } from './scrollers';
 
 export interface MeasureOptions extends InvariantOptions {
   mask: string[];
@@ -19,6 +20,8 @@ export interface MeasureOptions extends InvariantOptions {
   component: boolean;
   /** Also read what only the critic needs. */
   detail: boolean;
+  /** Also find what scrolls inside the page. */
+  unroll: boolean;
 }
 
 export interface Measurement extends InvariantReport {
@@ -34,6 +37,7 @@ export interface Measurement extends InvariantReport {
   lines: TextLine[];
   fallbackFonts: string[];
   elements?: ElementFacts[];
+  scrollers: Scroller[];
   changes: number;
   badSelector?: string;
 }
@@ -67,12 +71,11 @@ function linesOf(part: Part): TextLine[] {
 export function measure(options: MeasureOptions): Measurement {
   const badSelector = [...options.mask, options.crop ?? '*'].find((selector) => !isSelector(selector));
   const { mask = [], crop } = badSelector ? {} : options;
-  const maskedElements = new Set(mask.flatMap((selector) => queryAll(selector)));
-  // Transparent where it stands, so that what is drawn over it stays in the picture.
-  for (const element of maskedElements) restyle(element, { transition: 'none', opacity: '0' });
-
+  const maskedElements = applyMasks(mask);
   const scene = readScene();
   const masked = scene.parts.filter(({ element }) => maskedElements.has(element));
+  const hidden = new Set(masked.flatMap(subtree));
+  const listed = scene.parts.filter((part) => !hidden.has(part));
   const component = findComponent(scene);
 
   const cropped = crop
@@ -88,7 +91,8 @@ export function measure(options: MeasureOptions): Measurement {
     masks: masked.map(visibleBox).filter(area),
     lines: scene.parts.flatMap(linesOf),
     fallbackFonts: options.detail ? fallbackFonts(scene.parts) : [],
-    elements: options.detail ? readElements(scene, masked) : undefined,
+    elements: options.detail ? readElements(listed) : undefined,
+    scrollers: options.unroll ? findScrollers(reachable(cropped?.flatMap(subtree) ?? listed), listed) : [],
     ...checkInvariants(scene, options),
     changes: changeCount(),
     badSelector,

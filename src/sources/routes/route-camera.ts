@@ -17,7 +17,7 @@ import type { Visitor } from './visitor';
 
 export const REFLOW = 'reflow';
 
-export interface RoutePlan extends Pick<RungOptions, 'mask' | 'crop' | 'now'> {
+export interface RoutePlan extends Pick<RungOptions, 'mask' | 'crop' | 'unroll' | 'now'> {
   rung: Rung;
   url: URL;
   readySelector?: string;
@@ -46,12 +46,13 @@ function redacted(capture: Capture, redact: (text: string) => string): Capture {
 }
 
 export function routeCamera(browsers: BrowserHost, visitor: Visitor, config: Config, plan: RoutePlan): Camera {
-  const { rung, readySelector, crop } = plan;
+  const { rung, readySelector, crop, unroll } = plan;
   const { timeout, strict } = config;
   const direction: Direction = {
     timeout,
     strict,
     crop,
+    unroll,
     delay: 0,
     actions: [
       ...(readySelector ? [{ type: 'wait-for-selector', selector: readySelector } as const] : []),

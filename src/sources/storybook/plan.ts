@@ -31,7 +31,7 @@ export interface StoryRung {
   globals: Globals;
   screen: Omit<Screen, 'density'>;
   now?: string;
-  pose: Pick<Direction, 'actions' | 'mask' | 'crop' | 'width' | 'delay' | 'inspect'>;
+  pose: Pick<Direction, 'actions' | 'mask' | 'crop' | 'unroll' | 'width' | 'delay' | 'inspect'>;
   /** Why it must not be captured. */
   problem?: Problem;
 }
@@ -150,6 +150,7 @@ export function planStory(entry: StoryEntry, story: StoryDescription, declared?:
       pose: {
         actions,
         crop: options.crop,
+        unroll: options.unroll,
         width: options.width,
         delay: chromatic.delay ?? 0,
         mask: [...[options.mask ?? []].flat(), ...(chromatic.ignoreSelectors ?? []), ...CHROMATIC_MASKS],

@@ -1,0 +1,88 @@
+import { colourAt, filled, inkBox, paste, type Pixels } from '../image/pixels';
+import { checkPixelLimit, decode } from '../image/png';
+import type { CaptureFacts, ElementFacts } from '../model/capture';
+import type { Rgb } from '../model/colour';
+import { boxOf, join, move, type Point, type Size } from '../model/geometry';
+import type { Finding } from '../model/verdict';
+import type { Cut } from './cut';
+import { MAX_STOPS, type Roll } from './unroll';
+
+/** The room above each sheet, with a dashed line through it. */
+const GAP = 17;
+const DASH = filled({ width: 6, height: 1 }, [140, 140, 140]);
+const STEP = 'Use "crop", split the story, or set "unroll": false.';
+
+const sizeOf = ({ tiles }: Roll): Size => tiles.map(({ area, at }) => ({ ...area, ...at })).reduce(join, boxOf(DASH));
+
+async function stitch(roll: Roll, padding: Rgb): Promise<Pixels> {
+  const sheet = filled(sizeOf(roll), padding);
+  for (const { screenshot, at } of roll.tiles) paste(sheet, await decode(screenshot), at);
+  return sheet;
+}
+
+interface Placed {
+  roll: Roll;
+  /** From where its content lies on the page to where it lies in the sheet. */
+  shift: Point;
+}
+
+/** Moves what each scroller carries to its sheet, where all of it shows, so that the critic looks there. */
+function relocate(placed: Placed[], elements?: ElementFacts[]): Pick<CaptureFacts, 'elements' | 'sheets'> {
+  const shifts = new Map(placed.flatMap(({ roll, shift }) => roll.carried.map((index) => [index, shift])));
+  const shiftOf = (index: number): Point => shifts.get(index) ?? { x: 0, y: 0 };
+  return {
+    elements: elements?.map((element, index) => ({
+      ...element,
+      box: move(element.box, shiftOf(index).x, shiftOf(index).y),
+    })),
+    sheets: placed.map(({ roll: { port, element }, shift }) => ({
+      port: move(port, shiftOf(element).x, shiftOf(element).y),
+      copy: move(port, shift.x, shift.y),
+    })),
+  };
+}
+
+/** Lays the whole content of each scroller under the picture, as a sheet. */
+export async function appendSheets(
+  { pixels, origin }: Cut,
+  rolls: Roll[],
+  padding: Rgb,
+  elements?: ElementFacts[],
+): Promise<{ pixels: Pixels } & Pick<CaptureFacts, 'elements' | 'sheets'>> {
+  const under = (above: Size, sheet: Size): Size => ({
+    width: Math.max(above.width, sheet.width),
+    height: above.height + GAP + sheet.height,
+  });
+  checkPixelLimit(rolls.map(sizeOf).reduce(under, pixels), 'the capture with what scrolls inside it', STEP);
+
+  const placed: (Placed & { sheet: Pixels; top: number })[] = [];
+  let size: Size = pixels;
+  for (const roll of rolls) {
+    const sheet = await stitch(roll, padding);
+    // The dashes over an empty sheet would make a blank render look sound.
+    if (!inkBox(sheet, colourAt(sheet, 0, 0))) continue;
+    const { port, offset } = roll;
+    const top = size.height + GAP;
+    const shift = { x: origin.x - port.x + offset.x, y: origin.y + top - port.y + offset.y };
+    placed.push({ roll, sheet, top, shift });
+    size = under(size, sheet);
+  }
+  if (!placed.length) return { pixels, elements };
+
+  const whole = filled(size, padding);
+  paste(whole, pixels, { x: 0, y: 0 });
+  for (const { sheet, top } of placed) {
+    for (let x = 0; x < size.width; x += DASH.width * 2) paste(whole, DASH, { x, y: top - (GAP + 1) / 2 });
+    paste(whole, sheet, { x: 0, y: top });
+  }
+  return { pixels: whole, ...relocate(placed, elements) };
+}
+
+export function unrollFindings(rolls: Roll[]): Finding[] {
+  const names = new Set(rolls.filter(({ complete }) => !complete).map(({ name }) => name));
+  return [...names].map((name) => ({
+    rule: 'scroll-unchecked',
+    severity: 'warn',
+    text: `${name} was not captured to its end (the limit is ${MAX_STOPS.scroller} screenfuls of one element, and ${MAX_STOPS.rung} of all). Give the story less content.`,
+  }));
+}
