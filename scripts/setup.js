@@ -50,7 +50,9 @@ async function installBrowser() {
   }
   console.log("No browser was found, and Playwright's is out of reach. Installing Debian's chromium-headless-shell.");
   const apt = (...args) => run(...(isRoot ? [] : ['sudo']), 'apt-get', '-qq', ...args);
-  if (!(apt('update') && apt('install', '-y', 'chromium-headless-shell') && hasBrowser()))
+  // Of what Debian recommends only the fonts matter here. The rest is a desktop, down to printer settings.
+  const packages = ['--no-install-recommends', 'chromium-headless-shell', 'fonts-liberation'];
+  if (!(apt('update') && apt('install', '-y', ...packages) && hasBrowser()))
     stop('No browser could be installed. Install Chromium, and set DESIGN_GATE_BROWSER if it is not on the PATH.');
 }
 
