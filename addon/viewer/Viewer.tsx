@@ -1,4 +1,12 @@
-import React, { useEffect, useRef, useState, type ComponentType, type ReactElement, type ReactNode } from 'react';
+import React, {
+  useEffect,
+  useMemo,
+  useRef,
+  useState,
+  type ComponentType,
+  type ReactElement,
+  type ReactNode,
+} from 'react';
 import type { Box, Point } from '../../src/model/geometry';
 import { colourUnder, useImage, type ImageUrls } from './images';
 import { Pane, type Layer } from './Pane';
@@ -88,6 +96,7 @@ export function Viewer({ urls, referenceName, scale, highlight, Control }: Viewe
   const [mix, setMix] = useState(50);
   const [point, setPoint] = useState<Point>();
   const [reference, candidate] = [useImage(urls.reference), useImage(urls.candidate)];
+  const readsColours = useMemo(() => colourUnder(candidate, { x: 0, y: 0 }) !== undefined, [candidate]);
   const stage = useRef<HTMLDivElement>(null);
   const layer = (url: string | undefined, name: string): Layer | undefined => (url ? { url, name } : undefined);
   const panes = panesOf(
@@ -167,7 +176,7 @@ export function Viewer({ urls, referenceName, scale, highlight, Control }: Viewe
             <Swatch name="Built" colour={colourUnder(candidate, point)} />
           </>
         ) : (
-          'Point to read colours. Drag to pan. Ctrl or ⌘ and scroll to zoom.'
+          `${readsColours ? 'Point to read colours. ' : ''}Drag to pan. Ctrl or ⌘ and scroll to zoom.`
         )}
       </p>
     </div>

@@ -196,6 +196,8 @@ describe('in a static build', () => {
         .toBe(true);
       await keepScreenshot(page, `static-${view}`);
     }
+    await page.mouse.move(0, 0);
+    await panel.getByText('Point to read colours').waitFor();
     await panel.locator('.dg-pane').first().press('+');
     await panel.locator('.dg-pane').first().press('ArrowLeft');
     expect(
@@ -207,6 +209,8 @@ describe('in a static build', () => {
     await page.getByRole('heading', { name: 'atoms-badge--paid' }).waitFor();
     await expect.poll(() => page.getByAltText('Built').evaluate(({ naturalWidth }) => naturalWidth)).toBe(128);
     expect(await axeViolations(page, 'body')).toEqual([]);
+    // A page from disk may not read its images, so it must not offer to.
+    expect(await page.locator('.dg-readout').textContent()).toMatch(/^Drag to pan/);
     await keepScreenshot(page, 'report');
   });
 
