@@ -44,7 +44,7 @@ async function develop(
   findings.push(...((await direction.inspect?.(measured, tab)) ?? []));
   // Last, because a page may not return to what it was once it has been scrolled.
   const rolls = await unroll(tab, direction, measured.scrollers);
-  const { pixels, elements, sheets } = await appendSheets(framed, rolls, fromHex(backdrop), measured.elements);
+  const { pixels, elements, sheets } = await appendSheets(framed, rolls, view.padding, measured.elements);
   return {
     png: await encode(pixels),
     pixels,

@@ -2,7 +2,7 @@ import { colourAt, filled, inkBox, paste, type Pixels } from '../image/pixels';
 import { checkPixelLimit, decode } from '../image/png';
 import type { CaptureFacts, ElementFacts } from '../model/capture';
 import type { Rgb } from '../model/colour';
-import { boxOf, join, move, type Point, type Size } from '../model/geometry';
+import { boxOf, join, move, type Box, type Point, type Size } from '../model/geometry';
 import type { Finding } from '../model/verdict';
 import type { Cut } from './cut';
 import { MAX_STOPS, type Roll } from './unroll';
@@ -29,14 +29,14 @@ interface Placed {
 /** Moves what each scroller carries to its sheet, where all of it shows, so that the critic looks there. */
 function relocate(placed: Placed[], elements?: ElementFacts[]): Pick<CaptureFacts, 'elements' | 'sheets'> {
   const shifts = new Map(placed.flatMap(({ roll, shift }) => roll.carried.map((index) => [index, shift])));
-  const shiftOf = (index: number): Point => shifts.get(index) ?? { x: 0, y: 0 };
+  const moveWith = (index: number, box: Box): Box => {
+    const { x, y } = shifts.get(index) ?? { x: 0, y: 0 };
+    return move(box, x, y);
+  };
   return {
-    elements: elements?.map((element, index) => ({
-      ...element,
-      box: move(element.box, shiftOf(index).x, shiftOf(index).y),
-    })),
+    elements: elements?.map((element, index) => ({ ...element, box: moveWith(index, element.box) })),
     sheets: placed.map(({ roll: { port, element }, shift }) => ({
-      port: move(port, shiftOf(element).x, shiftOf(element).y),
+      port: moveWith(element, port),
       copy: move(port, shift.x, shift.y),
     })),
   };

@@ -34,12 +34,19 @@ function locate(element: Element | undefined): { scene: Scene; part?: Part } {
   return { scene, part: scene.parts.find((part) => part.element === element) };
 }
 
+/** Has the present scroll position restored on undo, and returns the function that does so. */
+function rememberScroll(element: Element): () => void {
+  const { scrollLeft: left, scrollTop: top } = element;
+  const back = (): void => element.scrollTo({ left, top, behavior: 'instant' });
+  onUndo(back);
+  return back;
+}
+
 /** Moves only the ways that a user can. */
 function scrollBy(part: Part, x: number, y: number): void {
   const { element } = part;
-  const { scrollLeft: left, scrollTop: top } = element;
   const { width, height } = travelOf(part);
-  onUndo(() => element.scrollTo({ left, top, behavior: 'instant' }));
+  rememberScroll(element);
   element.scrollBy({ left: width && x, top: height && y, behavior: 'instant' });
 }
 
@@ -54,9 +61,7 @@ export function openScroller(index: number): Point | null {
   if (!part) return null;
   const { element } = part;
   const close = checkpoint();
-  const { scrollLeft, scrollTop } = element;
-  const back = (): void => element.scrollTo({ left: scrollLeft, top: scrollTop, behavior: 'instant' });
-  onUndo(back);
+  const back = rememberScroll(element);
   for (const holder of [part, ...holdersOf(part)])
     if (holder.style.overflow !== 'visible')
       restyle(holder.element, { transition: 'none', 'scroll-snap-type': 'none', ...SQUARE });
