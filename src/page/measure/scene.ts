@@ -38,9 +38,12 @@ function scrollOrigin(): { x: number; y: number } {
 let origin = { x: 0, y: 0 };
 export const onPage = ({ x, y, width, height }: DOMRect): Box => ({ x: x + origin.x, y: y + origin.y, width, height });
 
+/** The body's overflow belongs to the viewport, unless the root has one of its own. */
+export const ownsOverflow = (element: Element): boolean =>
+  element !== document.body || getComputedStyle(document.documentElement).overflow !== 'visible';
+
 export function innerClip({ style, box, clip, element }: Part): Box {
-  // The body's overflow belongs to the viewport.
-  if (element === document.body || style.display === 'contents' || style.display === 'inline') return clip;
+  if (!ownsOverflow(element) || style.display === 'contents' || style.display === 'inline') return clip;
   const contained = /paint|strict|content/.test(style.contain);
   const across = contained || style.overflowX !== 'visible' ? box : EVERYWHERE;
   const down = contained || style.overflowY !== 'visible' ? box : EVERYWHERE;

@@ -1,7 +1,7 @@
 import { area, snap, type Box, type Size } from '../../model/geometry';
 import { groupBy } from '../../model/group';
 import { nameOf } from '../dom/describe';
-import { clippingParent, type Part } from './scene';
+import { clippingParent, ownsOverflow, type Part } from './scene';
 
 /** An element with content that a user can scroll to. */
 export interface Scroller {
@@ -29,9 +29,7 @@ export function travelOf({ element, style }: Part): Size {
 }
 
 export function isScroller(part: Part): boolean {
-  if (!SCROLLS.test(part.style.overflow)) return false;
-  // The body's overflow belongs to the viewport, unless the root has one of its own.
-  if (part.element === document.body && getComputedStyle(document.documentElement).overflow === 'visible') return false;
+  if (!SCROLLS.test(part.style.overflow) || !ownsOverflow(part.element)) return false;
   const { width, height } = travelOf(part);
   return width + height > 0;
 }
