@@ -1,4 +1,4 @@
-import type { BrowserContextOptions, CDPSession, Frame, Page } from 'playwright';
+import type { BrowserContextOptions, CDPSession, Frame, Page, Request } from 'playwright';
 import type { Config } from '../model/config';
 import { bottom, right, type Box, type Size } from '../model/geometry';
 import type { InstallOptions, PageApi } from '../page/api';
@@ -28,7 +28,7 @@ export class Tab {
     /** An app moves between its pages; a story never leaves its own. */
     readonly navigates: boolean,
   ) {
-    this.traffic = new Traffic(page);
+    this.traffic = new Traffic(page, (request) => handOverSvg(request).catch(() => undefined));
     page.on('crash', () => (this.crashed = true));
     page.on('popup', (popup) => void popup.close().catch(() => undefined));
   }
@@ -114,6 +114,16 @@ export class Tab {
       .close()
       .catch(() => undefined);
   }
+}
+
+/** Gives the page an SVG image that CSS animates. This fails if the page has gone meanwhile. */
+async function handOverSvg(request: Request): Promise<void> {
+  const response = request.resourceType() === 'image' ? await request.response() : null;
+  if (!response?.headers()['content-type']?.startsWith('image/svg')) return;
+  const body = await response.body();
+  if (!body.includes('@keyframes')) return;
+  for (let asked: Request | null = request; asked; asked = asked.redirectedFrom())
+    await callIn(request.frame(), 'noteSvgFile', { url: asked.url(), bytes: body.toString('latin1') });
 }
 
 /** JSON crosses the boundary as one string, which is far quicker than Playwright's walk through each value. */

@@ -6,6 +6,8 @@ const PATIENCE = { data: 2000, asset: 5000 };
 const ASSETS = new Set(['font', 'image', 'stylesheet', 'script', 'document']);
 /** These stay open by design. */
 const STREAMS = new Set(['eventsource', 'websocket', 'media', 'ping']);
+/** The browser's line about a failed request says less than ours. A sandboxed frame complains of the engine's script. */
+const NOISE = /^(Failed to load resource|Blocked script execution in)/;
 
 export interface Incident {
   rule: 'console-error' | 'failed-request' | 'open-request';
@@ -28,7 +30,8 @@ export class Traffic {
   private readonly abandoned = new Set<Request>();
   private readonly emitter = new EventEmitter();
 
-  constructor(page: Page) {
+  /** A request counts as open until `inspect` has seen it. */
+  constructor(page: Page, inspect: (finished: Request) => Promise<void>) {
     // The requests of a document that has been replaced may never report their end.
     let superseded: Request[] = [];
     page.on(
@@ -46,15 +49,14 @@ export class Traffic {
     page.on('response', (response) => {
       if (response.status() >= 400) this.failed(response.request(), `HTTP ${response.status()}`);
     });
-    page.on('requestfinished', (request) => this.ended(request));
+    page.on('requestfinished', (request) => void inspect(request).finally(() => this.ended(request)));
     page.on('requestfailed', (request) => {
       const cause = request.failure()?.errorText ?? 'failed';
       if (cause !== 'net::ERR_ABORTED') this.failed(request, cause);
       this.ended(request);
     });
     page.on('console', (message) => {
-      // The browser's own line about a failed request says less than ours.
-      if (message.type() === 'error' && !message.text().startsWith('Failed to load resource'))
+      if (message.type() === 'error' && !NOISE.test(message.text()))
         this.incidents.push({
           rule: 'console-error',
           text: `console.error: ${message.text().trim().split('\n')[0]?.slice(0, 300)}`,

@@ -8,6 +8,7 @@ import { scrollStops, scrollTo } from './scroll';
 import { forgetSession, readSession, restoreSession } from './session';
 import { movedSince, step } from './settle';
 import { stabilisers } from './stabilisers';
+import { noteSvgFile } from './stabilisers/svg-images';
 import { describeStories } from './storybook/describe';
 import { quietenStorybook } from './storybook/features';
 import { connect } from './storybook/preview';
@@ -68,6 +69,7 @@ export const api = {
   renderStory,
   renderPhase,
   step,
+  noteSvgFile,
   scrollStops,
   scrollTo,
   openScroller,

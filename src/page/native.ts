@@ -9,6 +9,9 @@ export const native = {
   cancelAnimationFrame: window.cancelAnimationFrame.bind(window),
 };
 
+/** A sandboxed frame answers the engine, but calls no timer and no listener. */
+const callsBack = !matchMedia('(scripting: none)').matches;
+
 const channel = new MessageChannel();
 const waiting: (() => void)[] = [];
 channel.port1.onmessage = () => waiting.shift()?.();
@@ -16,12 +19,14 @@ channel.port1.onmessage = () => waiting.shift()?.();
 /** Lets the tasks that are already queued run, such as a framework's scheduled render. */
 export const nextTask = (): Promise<void> =>
   new Promise((done) => {
+    if (!callsBack) return done();
     waiting.push(done);
     channel.port2.postMessage(0);
   });
 
 /** Waits until a real frame has delivered its observers and animation events. */
 export async function nextFrame(): Promise<void> {
+  if (!callsBack) return;
   await new Promise<unknown>((done) => {
     native.requestAnimationFrame(done);
     // An iframe that is hidden or off screen gets no frames.

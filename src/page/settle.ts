@@ -5,7 +5,7 @@ import { measure, type Measurement, type MeasureOptions } from './measure';
 import { nextFrame, nextTask } from './native';
 import { stabilisers } from './stabilisers';
 import { forgetRestarts } from './stabilisers/animations';
-import { isRenderPending } from './storybook/render';
+import { isRenderPending, stopAwaitingAnimations } from './storybook/render';
 import { clock } from './time/clock';
 
 export interface StepOptions {
@@ -81,13 +81,25 @@ async function advance(skipNetwork: boolean, mayTick: boolean): Promise<string[]
   const waits = stabilise(skipNetwork);
   if (waits.length) return nextFrame().then(() => waits);
   if (changeCount() !== before) return [`${lastChange()} kept changing`];
-  if (!clock.hasDue()) return isRenderPending() ? nextFrame().then(() => ["Storybook's afterEach"]) : [];
+  if (!clock.hasDue()) return lastWaits();
 
   if (mayTick) await clock.tick();
   // So that the requests of this moment start before the next.
   await nextTask();
   layOut();
   return [TIMERS];
+}
+
+/** What is left once the page itself is still. */
+async function lastWaits(): Promise<string[]> {
+  if (isRenderPending()) {
+    await nextFrame();
+    stopAwaitingAnimations();
+    return ["Storybook's afterEach"];
+  }
+  const waits = stabilisers.flatMap((stabiliser) => stabiliser.finish?.() ?? []);
+  if (waits.length) await nextFrame();
+  return waits;
 }
 
 /** Layout is what starts the requests for fonts and background images. */

@@ -40,23 +40,28 @@ const otherThan = (project, outcome) =>
     .rungs.filter(({ id }) => !outcome.test(project.outcomes()[id]))
     .map(({ id, reason, notes }) => [id, reason, notes[0]?.text]);
 
+const HARD = '{hard,mocked,platform}--*';
+
 test('hard stories give the same image every time, and a change in each is seen', async () => {
   const project = makeProject();
-  await run(project, 'hard--*', 'mocked--*');
+  await run(project, HARD);
   expect(otherThan(project, /no-reference/)).toEqual([]);
   expect(project.verdict().rungs.length).toBeGreaterThan(35);
   expect(project.rung('hard--stalled-request').findings).toMatchObject([{ rule: 'open-request', severity: 'warn' }]);
   expect(project.rung('hard--far-right').capture).toMatchObject({ width: 3000, height: 48 });
   expect(project.rung('hard--cropped').capture).toMatchObject({ width: 120, height: 48 });
+  const widthOf = (id) => project.rung(`platform--animated-svg-${id}`).capture.width;
+  expect(['image', 'in-pseudo-element', 'background', 'background--hovered'].map(widthOf)).toEqual([20, 40, 200, 40]);
+  expect(project.rung('platform--frame-without-scripts').findings).toEqual([]);
   await project.cli('accept', '--all', '--reason', 'first');
 
   for (const workers of ['1', '4']) {
-    await run(project, 'hard--*', 'mocked--*', '--workers', workers);
+    await run(project, HARD, '--workers', workers);
     expect(otherThan(project, /^pass$/)).toEqual([]);
   }
 
   site.knobs = { mark: '#be123c' };
-  await run(project, 'hard--*', 'mocked--*');
+  await run(project, HARD);
   expect(otherThan(project, /^fail (ratio|regions|size)$/)).toEqual([]);
 });
 

@@ -27,6 +27,7 @@ export async function serveFixtures() {
       response.writeHead(200, { 'content-type': type, 'cache-control': 'no-store' }).end(body);
     site.requested.add(pathname);
     if (pathname === '/knobs.js') return send('text/javascript', `window.KNOBS = ${JSON.stringify(site.knobs)}`);
+    if (pathname === '/echo.svg') return send('image/svg+xml', searchParams.get('text'));
     if (pathname === '/stall') return;
     if (pathname === '/late.png')
       return delay(100 + ((requests++ * 137) % 400)).then(async () =>

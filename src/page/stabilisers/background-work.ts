@@ -26,6 +26,34 @@ function trackUntil(target: unknown, what: string, events: string[]): void {
   for (const event of events) target.addEventListener(event, () => work.delete(target), { once: true });
 }
 
+const trackWorker = (worker: unknown): void => trackUntil(worker, 'the answer of a worker', ['message', 'error']);
+
+function trackWorkers(): void {
+  afterCall(Worker.prototype, 'postMessage', (_, worker) => trackWorker(worker));
+  afterCall(Worker.prototype, 'terminate', (_, worker) => work.delete(worker));
+  // Some speak first.
+  window.Worker = new Proxy(Worker, {
+    construct(target, args: unknown[], newTarget) {
+      const worker = Reflect.construct(target, args, newTarget) as Worker;
+      trackWorker(worker);
+      return worker;
+    },
+  });
+}
+
+function trackCanvasEncoding(): void {
+  const { toBlob } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.toBlob = function (receive, ...format) {
+    const finish: BlobCallback = (blob) => {
+      work.delete(finish);
+      receive(blob);
+    };
+    toBlob.call(this, finish, ...format);
+    begin(finish, 'toBlob()');
+  };
+  trackPromises(OffscreenCanvas.prototype, ['convertToBlob']);
+}
+
 /** Work that runs off the main thread, and so shows as neither a request nor a timer. */
 export const backgroundWork: Stabiliser = {
   install() {
@@ -35,9 +63,12 @@ export const backgroundWork: Stabiliser = {
     trackPromises(window, ['createImageBitmap']);
     trackPromises(crypto.subtle, ['digest', 'encrypt', 'decrypt', 'importKey', 'generateKey']);
     trackPromises(WebAssembly, ['instantiate', 'instantiateStreaming', 'compile']);
-    afterCall(Worker.prototype, 'postMessage', (_, worker) =>
-      trackUntil(worker, 'the answer of a worker', ['message', 'error']),
-    );
+    trackPromises(BaseAudioContext.prototype, ['decodeAudioData']);
+    // These two exist only on a secure origin.
+    trackPromises(window.CacheStorage?.prototype, ['open', 'match', 'has', 'keys']);
+    trackPromises(window.Cache?.prototype, ['put', 'match', 'keys']);
+    trackWorkers();
+    trackCanvasEncoding();
     for (const read of ['readAsDataURL', 'readAsText', 'readAsArrayBuffer'] as const)
       afterCall(FileReader.prototype, read, (_, reader) => trackUntil(reader, 'a FileReader', ['loadend']));
     afterCall(IDBFactory.prototype, 'open', (request) => trackUntil(request, 'IndexedDB', ['success', 'error']));

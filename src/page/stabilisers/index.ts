@@ -4,11 +4,12 @@ import { caret } from './caret';
 import { fonts } from './fonts';
 import { frames } from './frames';
 import { images } from './images';
+import { media } from './media';
 import { observers } from './observers';
 import { progressBars } from './progress-bars';
 import { svgAnimations } from './svg-animations';
+import { svgImages } from './svg-images';
 import type { Stabiliser } from './types';
-import { videos } from './videos';
 
 export const stabilisers: Stabiliser[] = [
   caret,
@@ -17,7 +18,8 @@ export const stabilisers: Stabiliser[] = [
   frames,
   animations,
   svgAnimations,
-  videos,
+  svgImages,
+  media,
   progressBars,
   backgroundWork,
   observers,

@@ -6,6 +6,8 @@ export interface Stabiliser {
   apply?(): boolean | void;
   /** What it is still waiting for. */
   pending?(): string[];
+  /** Work too slow for every step, done once all else is still. Returns what then needs a frame. */
+  finish?(): string[];
   /** Its waits are for requests, so they end when the engine gives up on those. */
   network?: boolean;
 }

@@ -10,6 +10,11 @@ let changedGlobals: string[] = [];
 export const renderPhase = (): string => phase;
 export const isRenderPending = (): boolean => phase === 'completing' || phase === 'afterEach';
 
+/** Storybook waits for every animation to end, which one that follows the scroll position never does. */
+export function stopAwaitingAnimations(): void {
+  if (phase === 'completing') clock.expireLimits();
+}
+
 const FAILURES = {
   storyThrewException: ['story-threw', 'the story threw'],
   storyErrored: ['story-threw', 'the story could not be rendered'],

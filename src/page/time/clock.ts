@@ -33,6 +33,7 @@ class Clock {
   private longestWait = LONGEST_WAIT;
   private ticks = 0;
   private hurrying = false;
+  private limits: (() => void)[] = [];
   private pump = 0;
   // Far from the browser's own ids, which timers from outside a story keep using.
   private lastId = 1e8;
@@ -55,6 +56,7 @@ class Clock {
 
   stop(): void {
     this.timers.clear();
+    this.limits = [];
     this.running = false;
     this.elapsed = this.reads = 0;
     this.horizon = Infinity;
@@ -84,15 +86,23 @@ class Clock {
     this.setLive(false);
   }
 
-  /** Short timers that are set before the current script ends run at once, and take none of the page's time. */
+  /**
+   * Timers that are set before the current script ends take none of the page's time. Short ones run at once; long ones
+   * are time limits, and wait for `expireLimits`.
+   */
   hurryNewTimers(): void {
     this.hurrying = true;
     queueMicrotask(() => (this.hurrying = false));
   }
 
+  expireLimits(): void {
+    for (const expire of this.limits.splice(0)) expire();
+  }
+
   add(run: () => void, wanted: number, repeats = false): number {
-    if (this.hurrying && !repeats && wanted <= LONGEST_WAIT) {
-      void nextTask().then(run);
+    if (this.hurrying && !repeats) {
+      if (wanted <= LONGEST_WAIT) void nextTask().then(run);
+      else this.limits.push(run);
       return ++this.lastId;
     }
     const delay = Math.max(repeats ? 4 : 1, Math.floor(wanted) || 0);
