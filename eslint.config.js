@@ -6,15 +6,14 @@ import typescript from 'typescript-eslint';
 /** The folders of src/, from the bottom up. Each may import only those before it. */
 const LAYERS = [
   ['model'],
-  ['project', 'image', 'page', 'report', 'decide'],
-  ['browser', 'compare', 'validate', 'changes', 'record'],
-  ['explain'],
-  ['capture'],
-  ['reference', 'sources'],
+  ['wording'],
+  ['project', 'image', 'page'],
+  ['compare', 'invariants'],
+  ['capture', 'verdict'],
+  ['explain', 'plan', 'report'],
+  ['references'],
   ['engine'],
-  ['review', 'figma', 'agent', 'setup'],
-  ['criteria', 'dev-server', 'test-runner'],
-  ['cli'],
+  ['adapters'],
 ];
 
 const forbid = (folders) => ({
@@ -37,7 +36,8 @@ const oneWayImports = LAYERS.flatMap((layer, level) =>
     rules: forbid([
       ...LAYERS.slice(level)
         .flat()
-        .filter((other) => other !== folder),
+        // The page has an invariants folder of its own.
+        .filter((other) => other !== folder && !(folder === 'page' && other === 'invariants')),
       'addon',
     ]),
   })),
@@ -65,5 +65,8 @@ export default defineConfig(
     },
   },
   oneWayImports,
-  { files: ['addon/**'], rules: forbid(LAYERS.slice(2).flat().concat('project', 'image')) },
+  {
+    files: ['addon/**'],
+    rules: forbid(['project', 'image', 'compare', 'capture', 'explain', 'plan', 'references', 'engine', 'adapters']),
+  },
 );

@@ -4,12 +4,13 @@ import { resolve } from 'node:path';
 import type { Channel } from 'storybook/internal/channels';
 import type { Options } from 'storybook/internal/types';
 import * as z from 'zod';
-import { serveResults } from './src/dev-server/results';
-import type { PanelSession } from './src/dev-server/session';
-import { GateError, problemOf } from './src/model/errors';
+import { serveResults } from './src/adapters/dev-server/results';
+import type { PanelSession } from './src/adapters/dev-server/session';
+import { GateError } from './src/model/errors';
 import { EVENTS, panelRequest, RESULTS_PATH, type PanelReply } from './src/model/panel';
-import { parseInput } from './src/model/parse';
 import { openProject } from './src/project/project';
+import { problemOf } from './src/wording/errors/run';
+import { parseInput } from './src/wording/parse-input';
 
 const envelope = z.object({ requestId: z.string().max(100), request: z.unknown() });
 
@@ -39,7 +40,7 @@ export function experimental_serverChannel(channel: Channel, options: Options & 
   // The engine brings Playwright and sharp, which Storybook's start should not wait for.
   let session: Promise<PanelSession> | undefined;
   const start = async (): Promise<PanelSession> =>
-    new (await import('./src/dev-server/session')).PanelSession(
+    new (await import('./src/adapters/dev-server/session')).PanelSession(
       folder,
       options.localAddress ?? `http://localhost:${options.port}`,
       (activity) => channel.emit(EVENTS.activity, activity),

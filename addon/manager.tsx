@@ -3,9 +3,9 @@ import { AddonPanel, Badge } from 'storybook/internal/components';
 import { addons, types, useParameter, useStorybookApi, useStorybookState } from 'storybook/manager-api';
 import { ADDON_ID } from '../src/model/panel';
 import { OverlayTool } from './manager/OverlayTool';
+import { Widget } from './manager/Widget';
 import { PANEL_ID, showStatuses } from './manager/statuses';
 import { connect, hasServer, send, update, urlsOf, useGate } from './manager/store';
-import { Widget } from './manager/Widget';
 import { Panel } from './panel/Panel';
 import { rungsOf, type PanelProps } from './panel/types';
 

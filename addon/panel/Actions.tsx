@@ -1,10 +1,9 @@
 import { CheckIcon, PlayHollowIcon, UploadIcon } from '@storybook/icons';
 import React, { useRef, type ReactElement } from 'react';
 import { Button } from 'storybook/internal/components';
-import { codeOf } from '../../src/model/errors';
+import { isDifference } from '../../src/model/codes';
 import type { Decision } from '../../src/model/stored';
 import type { RungResult } from '../../src/model/verdict';
-import { isDifference } from '../../src/report/tally';
 
 interface ActionsProps {
   rung?: RungResult;
@@ -17,8 +16,8 @@ interface ActionsProps {
 
 export function Actions({ rung, busy, onRun, onDecide, onWithdraw, onFile }: ActionsProps): ReactElement {
   const picker = useRef<HTMLInputElement>(null);
-  const code = codeOf(rung?.reason ?? '');
-  const differs = !!rung && (isDifference(rung) || code === 'reference-mismatch');
+  const code = rung?.code;
+  const differs = !!rung && (isDifference(rung.code) || code === 'reference-mismatch');
   const button = { ariaLabel: false, disabled: busy } as const;
   return (
     <div className="dg-actions">

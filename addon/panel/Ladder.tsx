@@ -1,6 +1,6 @@
 import React, { type ReactElement } from 'react';
-import { partsIndex } from '../../src/decide/ladder';
 import type { RungResult } from '../../src/model/verdict';
+import { partsIndex } from '../../src/verdict/ladder';
 import { Section } from '../viewer/Details';
 import { headlineOf } from '../viewer/wording';
 import type { PanelProps } from './types';

@@ -2,9 +2,9 @@ import React, { useMemo, useState, type ReactElement } from 'react';
 import type { RungResult, Verdict } from '../../src/model/verdict';
 import { comparedNothing, NOTHING_COMPARED, summarise, worstFirst } from '../../src/report/tally';
 import { Section } from '../viewer/Details';
-import { imageUrls } from '../viewer/images';
 import { ResultBody } from '../viewer/ResultBody';
 import type { ControlProps } from '../viewer/Viewer';
+import { imageUrls } from '../viewer/images';
 import { formatTime, headlineOf, sentence } from '../viewer/wording';
 
 /** Rows are added this many at a time, which keeps thousands of rungs quick. */

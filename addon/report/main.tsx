@@ -1,8 +1,8 @@
 import React from 'react';
 import { createRoot } from 'react-dom/client';
 import type { Verdict } from '../../src/model/verdict';
-import viewerCss from '../viewer/viewer.css?inline';
 import { Report } from './Report';
+import viewerCss from '../viewer/viewer.css?inline';
 import reportCss from './report.css?inline';
 
 const verdict = JSON.parse(document.getElementById('verdict')?.textContent ?? '') as Verdict;

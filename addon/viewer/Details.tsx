@@ -1,6 +1,6 @@
 import React, { type ReactElement, type ReactNode } from 'react';
 import type { Note, RungResult } from '../../src/model/verdict';
-import { formatRatio } from '../../src/model/words';
+import { formatRatio } from '../../src/wording/words';
 import { formatTime, validityChecks } from './wording';
 
 export const Section = ({ title, children }: { title: string; children: ReactNode }): ReactElement => (

@@ -8,8 +8,8 @@ import React, {
   type ReactNode,
 } from 'react';
 import type { Box, Point } from '../../src/model/geometry';
-import { colourUnder, useImage, type ImageUrls } from './images';
 import { Pane, type Layer } from './Pane';
+import { colourUnder, useImage, type ImageUrls } from './images';
 import { useCamera } from './use-camera';
 
 const VIEWS = ['Side by side', 'Diff', 'Slider', 'Onion skin', 'Blink'] as const;

@@ -6,12 +6,8 @@ import type { RungResult } from '../../src/model/verdict';
 export type ImageUrls = RungResult['images'];
 
 /** A file keeps its name from run to run, so its address carries what it was made from. */
-export function imageUrls(
-  { images, judgedWith, capture }: RungResult,
-  folder: string,
-  fallbackVersion = '',
-): ImageUrls {
-  const version = encodeURIComponent(judgedWith ?? capture?.hash ?? fallbackVersion);
+export function imageUrls({ images, reference, capture }: RungResult, folder: string, fallbackVersion = ''): ImageUrls {
+  const version = encodeURIComponent(capture ? `${capture.hash}-${reference?.hash}` : fallbackVersion);
   return Object.fromEntries(
     Object.entries(images).map(([name, path]) => [
       name,

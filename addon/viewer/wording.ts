@@ -1,5 +1,5 @@
-import { codeOf } from '../../src/model/errors';
 import type { RungResult } from '../../src/model/verdict';
+import { withoutCode } from '../../src/wording/reasons';
 
 export type Tone = 'positive' | 'negative' | 'warning' | 'neutral';
 
@@ -14,12 +14,10 @@ export interface Headline {
 export const sentence = (text: string): string =>
   text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text.trim()) ? '' : '.');
 
-const explanation = (reason: string): string =>
-  reason.includes(': ') ? sentence(reason.slice(reason.indexOf(': ') + 2)) : '';
-
 /** A result in a designer's words. */
-export function headlineOf({ status, reason, renderValid, reference }: RungResult): Headline {
-  const [code, detail] = [codeOf(reason), explanation(reason)];
+export function headlineOf({ status, code, reason, renderValid, reference }: RungResult): Headline {
+  const said = withoutCode({ code, reason });
+  const detail = said && sentence(said);
   const target = reference?.kind === 'baseline' ? 'the baseline' : 'the design';
   if (code === 'diverged')
     return {
@@ -84,8 +82,8 @@ const IMAGE_CHECKS = [
 ] as const;
 
 /** The render-validity checks in their order. `passed` is undefined for one that was not reached. */
-export function validityChecks({ renderValid, reason, status }: RungResult): { name: string; passed?: boolean }[] {
-  const failedAt = IMAGE_CHECKS.findIndex(([, code]) => code === codeOf(reason));
+export function validityChecks({ renderValid, code, status }: RungResult): { name: string; passed?: boolean }[] {
+  const failedAt = IMAGE_CHECKS.findIndex(([, own]) => own === code);
   const ofImage = IMAGE_CHECKS.map(([name], at) => ({
     name,
     passed: renderValid || at < failedAt ? true : at === failedAt ? false : undefined,

@@ -1,9 +1,9 @@
 import type { Locator } from 'playwright';
-import type { Tab } from '../browser/tab';
-import { firstLine, GateError, messageOf } from '../model/errors';
+import { firstLine, messageOf } from '../model/errors';
 import type { Action } from '../model/parameters';
-import { RenderFault } from './fault';
-import { settle, type Patience } from './settle';
+import { actionFailed, badActionSelector } from '../wording/errors/capture';
+import type { Tab } from './browser/tab';
+import { settle, type SettleOptions } from './settle';
 
 export type Input = Action | { type: 'fill'; selector: string; value: string };
 
@@ -14,7 +14,7 @@ async function perform(tab: Tab, input: Input, target: Locator | undefined, time
   return target?.[input.type]({ timeout });
 }
 
-export async function act(tab: Tab, inputs: Input[], patience: Patience): Promise<void> {
+export async function act(tab: Tab, inputs: Input[], options: SettleOptions): Promise<void> {
   for (const input of inputs) {
     const target = input.selector
       ? tab.page.locator(`css=${input.selector}`).filter({ visible: true }).first()
@@ -22,22 +22,18 @@ export async function act(tab: Tab, inputs: Input[], patience: Patience): Promis
     try {
       // What is not there after settling can only be waiting for a long timer.
       await (target && !(await target.count()) ? tab.call('resumeTime') : tab.call('beforeInput'));
-      await perform(tab, input, target, patience.timeout);
+      await perform(tab, input, target, options.timeout);
     } catch (cause) {
       if (!tab.alive) throw cause;
-      if (/parsing css selector|not a valid selector/.test(messageOf(cause)))
-        throw new GateError('bad-selector', `"${input.selector}" is not a CSS selector. Mend it.`);
+      if (/parsing css selector|not a valid selector/.test(messageOf(cause))) throw badActionSelector(input.selector);
       const why = messageOf(cause).includes('intercepts pointer events')
-        ? 'another element covers it'
+        ? 'covered'
         : /Timeout/.test(firstLine(cause))
-          ? 'no such element became visible and enabled'
-          : 'it does not take that input';
+          ? 'absent'
+          : 'refused';
       // The cause is left out: Playwright's log quotes what was typed.
-      throw new RenderFault(
-        'action-failed',
-        `could not ${input.type} "${input.selector}": ${why}. Mend the UI or the action.`,
-      );
+      throw actionFailed(input.type, input.selector, why);
     }
-    await settle(tab, patience);
+    await settle(tab, options);
   }
 }

@@ -4,11 +4,11 @@ import type { CaptureFacts, Framing } from '../model/capture';
 import { fromHex } from '../model/colour';
 import { area, grow, intersect, move, roundOut, scaleBox, snap, union, type Box } from '../model/geometry';
 import type { Measurement } from '../page/measure';
-import { scaleOf, type Aim, type ExportTarget } from './aim';
-import { cut, cutToFit, type Cut, type View } from './cut';
+import { clip, clipToFit, type Clip, type View } from './clip';
 import { fits, misfitOf, sameShape } from './scale';
+import { scaleOf, type CaptureTarget, type DesignImage } from './target';
 
-export interface Framed extends Cut {
+export interface Framed extends Clip {
   framing: Framing;
   misfit?: CaptureFacts['misfit'];
 }
@@ -18,16 +18,16 @@ const MARGIN = 4;
 
 /** The crop rule, or `export` where it is still to be chosen by the export's size. */
 export function ruleFor(
-  aim: Aim,
+  target: CaptureTarget,
   measured: Measurement,
   request: { crop?: string; fullPage?: boolean },
 ): Framing['rule'] | 'export' {
   if (request.fullPage && !request.crop) return 'page';
   if (!measured.subject) return 'paint';
-  if (aim.target) return 'export';
-  return request.crop && (!aim.framing || aim.framing.rule === 'paint' || aim.framing.rule === 'page')
+  if (target.design) return 'export';
+  return request.crop && (!target.framing || target.framing.rule === 'paint' || target.framing.rule === 'page')
     ? 'box'
-    : (aim.framing?.rule ?? 'paint');
+    : (target.framing?.rule ?? 'paint');
 }
 
 /** The part of the page that the screenshot must hold. */
@@ -61,53 +61,56 @@ export function boxesOf({ box, extent }: NonNullable<Measurement['subject']>): {
 export async function frameForExport(
   view: View,
   choices: { rule: Framing['rule']; box: Box }[],
-  target: ExportTarget,
+  design: DesignImage,
 ): Promise<Framed> {
-  const scale = target.scale ?? 1;
+  const scale = design.scale ?? 1;
   const fitting = choices.filter(
     ({ box }) =>
-      fits(box, target.size, scale) ||
-      (target.scaleFrom === 'size' &&
-        sameShape(box, target.size) &&
-        misfitOf(box, target.size, scale) <= Math.max(box.width, box.height) / 100 + 1),
+      fits(box, design.size, scale) ||
+      (design.scaleFrom === 'size' &&
+        sameShape(box, design.size) &&
+        misfitOf(box, design.size, scale) <= Math.max(box.width, box.height) / 100 + 1),
   );
   const [choice] = fitting;
   if (choice) {
-    const { fit, pixels, origin } = await cutToFit(view, choice.box, scale, await decode(target.png, view.padding));
+    const { fit, pixels, origin } = await clipToFit(view, choice.box, scale, await decode(design.png, view.padding));
     return { pixels, origin, framing: { rule: choice.rule, scale, fit } };
   }
-  const { rule, box } = choices[0] ?? { rule: 'page', box: { ...view.origin, ...target.size } };
+  const { rule, box } = choices[0] ?? { rule: 'page', box: { ...view.origin, ...design.size } };
   const misfit = {
     width: box.width,
     height: box.height,
-    sameShape: choices.slice(0, 2).some((other) => sameShape(other.box, target.size)),
+    sameShape: choices.slice(0, 2).some((other) => sameShape(other.box, design.size)),
   };
-  return { ...(await cut(view, box, scale)), framing: { rule, scale }, misfit };
+  return { ...(await clip(view, box, scale)), framing: { rule, scale }, misfit };
 }
 
 export async function frame(
   view: View,
   rule: Framing['rule'] | 'export',
-  aim: Aim,
+  target: CaptureTarget,
   measured: Measurement,
 ): Promise<Framed> {
   const { subject, page, viewport, masks, background } = measured;
-  const scale = scaleOf(aim);
-  if (rule === 'page' && aim.target) return frameForExport(view, [{ rule, box: page }], aim.target);
+  const scale = scaleOf(target);
+  if (rule === 'page' && target.design) return frameForExport(view, [{ rule, box: page }], target.design);
   if (rule === 'page')
-    return { ...(await cut(view, page, scale, aim.framing?.fit)), framing: { rule, scale, fit: aim.framing?.fit } };
+    return {
+      ...(await clip(view, page, scale, target.framing?.fit)),
+      framing: { rule, scale, fit: target.framing?.fit },
+    };
 
   if (rule === 'paint' || !subject) {
     const onPage = { ...view, padding: fromHex(background) };
     const painted = union([inkOnPage(onPage), ...masks.map((mask) => intersect(snap(mask), page))]);
-    return { ...(await cut(onPage, painted ?? roundOut(viewport), scale)), framing: { rule: 'paint', scale } };
+    return { ...(await clip(onPage, painted ?? roundOut(viewport), scale)), framing: { rule: 'paint', scale } };
   }
 
   const choices = [...boxesOf(subject), { rule: 'ink' as const, box: inkOnPage(view) ?? snap(subject.box) }];
-  if (aim.target) return frameForExport(view, choices, aim.target);
+  if (target.design) return frameForExport(view, choices, target.design);
   const chosen = choices.find((choice) => choice.rule === rule) ?? { rule: 'box' as const, box: snap(subject.box) };
   return {
-    ...(await cut(view, chosen.box, scale, aim.framing?.fit)),
-    framing: { rule: chosen.rule, scale, fit: aim.framing?.fit },
+    ...(await clip(view, chosen.box, scale, target.framing?.fit)),
+    framing: { rule: chosen.rule, scale, fit: target.framing?.fit },
   };
 }

@@ -1,7 +1,7 @@
-import { callIn, type Tab } from '../browser/tab';
-import { listSome } from '../model/words';
 import type { Step, StepOptions } from '../page/settle';
-import { Hang, RenderFault, wasReloaded, within } from './fault';
+import { faultInPage, frozen, unsettled } from '../wording/errors/capture';
+import { callIn, type Tab } from './browser/tab';
+import { wasReloaded, within } from './timeouts';
 
 /** How long past the deadline a step may run before the page counts as frozen. */
 const GRACE = 2000;
@@ -9,18 +9,11 @@ const GRACE = 2000;
 /** Playing a page's timers always ends, so a slow machine gets up to this many more timeouts for it. */
 const PLAYBACK_ALLOWANCE = 4;
 
-export interface Patience {
+export interface SettleOptions {
   timeout: number;
   delay: number;
   /** What changes under these selectors does not keep the page from being still. */
   mask: string[];
-}
-
-export function unsettled(timeout: number, moving: string[]): RenderFault {
-  return new RenderFault(
-    'unsettled',
-    `the page was still changing after ${timeout} ms: ${listSome(moving)}. Stop that in the story, mask it, or raise "timeout".`,
-  );
 }
 
 async function stepAllFrames(tab: Tab, options: StepOptions): Promise<Step> {
@@ -47,16 +40,14 @@ async function stepAllFrames(tab: Tab, options: StepOptions): Promise<Step> {
  */
 export async function settle(
   tab: Tab,
-  { timeout, delay, mask }: Patience,
+  { timeout, delay, mask }: SettleOptions,
   measure?: StepOptions['measure'],
 ): Promise<Step> {
   const { traffic } = tab;
   let deadline = performance.now() + timeout;
   const latest = deadline + timeout * PLAYBACK_ALLOWANCE;
-  const frozen = (): Hang =>
-    new Hang('hung', `the page stopped responding for ${timeout} ms. Look for an endless loop in the UI.`);
   const bounded = <Result>(work: Promise<Result>): Promise<Result> =>
-    within(deadline + GRACE - performance.now(), work, frozen);
+    within(deadline + GRACE - performance.now(), work, () => frozen(timeout));
   const recent: string[] = [];
 
   for (let first = true; ; first = false) {
@@ -70,7 +61,7 @@ export async function settle(
         skipNetwork: traffic.hasAbandoned,
       }),
     );
-    if (step.fatal) throw new RenderFault(step.fatal.code, step.fatal.text);
+    if (step.fatal) throw faultInPage(step.fatal);
     if (!step.moving.length && !traffic.busy && traffic.events === events) return step;
 
     if (step.ticked) deadline = Math.min(latest, deadline + performance.now() - started);
@@ -85,9 +76,9 @@ export async function settle(
 }
 
 /** Shows each screenful of a long page once, for what loads on scrolling. */
-export async function scrollThrough(tab: Tab, patience: Patience): Promise<void> {
+export async function scrollThrough(tab: Tab, options: SettleOptions): Promise<void> {
   for (const stop of await tab.call('scrollStops')) {
     await tab.call('scrollTo', stop);
-    await settle(tab, patience);
+    await settle(tab, options);
   }
 }

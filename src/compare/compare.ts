@@ -3,7 +3,7 @@ import type { CaptureFacts } from '../model/capture';
 import { fromHex } from '../model/colour';
 import { boxOf, fromEdges, join, toImage, type Box, type Size } from '../model/geometry';
 import { diffImage } from './diff-image';
-import { findChanges, withMasks } from './find-changes';
+import { findRegions, withMasks } from './find-regions';
 import { diffRatio } from './ratio';
 import type { TextDifference } from './text';
 
@@ -47,7 +47,7 @@ export async function compare(
   if (!resized && reference.data.equals(candidate.data)) return IDENTICAL;
 
   const lines = facts.lines.map(({ box, fontSize }) => ({ box: toImage(box, view), fontSize: fontSize * scale }));
-  const changes = findChanges(reference, candidate, { foreign, scale, lines });
+  const changes = findRegions(reference, candidate, { foreign, scale, lines });
   const diff = diffImage(reference, candidate, changes);
   if (resized)
     hatch(diff, {

@@ -1,7 +1,7 @@
 import { eachPixel, type Pixels } from '../image/pixels';
 import { bottom, grow, right } from '../model/geometry';
-import { plainDifference } from './changes';
-import type { Changes } from './find-changes';
+import type { Changes } from './find-regions';
+import { plainDifference } from './marks';
 
 const CHANGED = [225, 29, 72];
 const TOLERATED = [251, 191, 36];

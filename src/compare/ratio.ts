@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import odiff from 'odiff-bin';
 import type { Pixels } from '../image/pixels';
 import { encode } from '../image/png';
-import { firstLine, GateError } from '../model/errors';
 import { area } from '../model/geometry';
+import { noDiffer } from '../wording/errors/capture';
 
 async function countDiffering(referenceFile: string, candidateFile: string, diffFile: string): Promise<number> {
   try {
@@ -14,11 +14,7 @@ async function countDiffering(referenceFile: string, candidateFile: string, diff
     if (result.reason === 'pixel-diff') return result.diffCount;
     throw new Error(result.reason);
   } catch (cause) {
-    throw new GateError(
-      'differ-unavailable',
-      `odiff did not run (${firstLine(cause)}). Install it with \`npm install --include=optional odiff-bin\`.`,
-      { cause },
-    );
+    throw noDiffer(cause);
   }
 }
 

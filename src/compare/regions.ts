@@ -1,5 +1,5 @@
 import { area, join, type Box } from '../model/geometry';
-import type { Marks } from './changes';
+import type { Marks } from './marks';
 
 /** Groups marks that lie within about `gap` pixels of each other. The largest region comes first. */
 export function regionsOf({ data, width }: Marks, gap: number): Box[] {

@@ -1,15 +1,15 @@
-import { findChanges } from '../compare/find-changes';
-import { failure } from '../decide/decide';
+import type { Capture } from '../capture/capturer';
+import { findRegions } from '../compare/find-regions';
 import { nameOf, toNodes } from '../explain/element-tree';
 import { crop } from '../image/pixels';
 import { decode } from '../image/png';
-import type { Capture, Shot } from '../model/capture';
+import type { Screenshot } from '../model/capture';
 import { fromHex } from '../model/colour';
+import type { Decided } from '../model/decision';
 import { area, boxOf, grow, intersect, join, toImage } from '../model/geometry';
-import type { RungResult } from '../model/verdict';
 
 /** Selectors for the smallest elements that hold what differs between two captures. */
-async function restlessElements(first: Shot, other: Shot): Promise<string[]> {
+async function flakyElements(first: Screenshot, other: Screenshot): Promise<string[]> {
   const {
     elements = [],
     origin,
@@ -18,7 +18,7 @@ async function restlessElements(first: Shot, other: Shot): Promise<string[]> {
   } = first.facts;
   const [a, b] = await Promise.all([decode(first.png), decode(other.png)]);
   const canvas = join(boxOf(a), boxOf(b));
-  const { regions } = findChanges(crop(a, canvas, fromHex(backdrop)), crop(b, canvas, fromHex(backdrop)), {
+  const { regions } = findRegions(crop(a, canvas, fromHex(backdrop)), crop(b, canvas, fromHex(backdrop)), {
     foreign: false,
     scale,
     lines: [],
@@ -34,28 +34,19 @@ async function restlessElements(first: Shot, other: Shot): Promise<string[]> {
   });
 }
 
-/** Captures a rung `times` in all, and fails it if it differs from itself. */
-export async function checkSteadiness(
-  result: RungResult,
-  first: Shot,
+/** Captures a rung `times` in all, and says so if it differs from itself. */
+export async function findFlakiness(
+  first: Screenshot,
   times: number,
-  shoot: () => Promise<Capture>,
-): Promise<RungResult> {
+  capture: () => Promise<Capture>,
+): Promise<Decided | undefined> {
   const culprits = new Set<string>();
   let differing = 0;
   for (let taken = 1; taken < times; taken++) {
-    const other = await shoot();
+    const other = await capture();
     if (!other.fatal && other.png.equals(first.png)) continue;
     differing++;
-    if (!other.fatal) for (const name of await restlessElements(first, other)) culprits.add(name);
+    if (!other.fatal) for (const name of await flakyElements(first, other)) culprits.add(name);
   }
-  if (!differing) return result;
-  const step = culprits.size
-    ? `Make these steady, or add mask: ${JSON.stringify([...culprits].slice(0, 8))}`
-    : 'Open the story and look for what varies.';
-  return {
-    ...result,
-    ...failure({ code: 'flaky', text: `${differing} of ${times} captures differ from the first. ${step}` }),
-    judgedWith: undefined,
-  };
+  return differing ? { code: 'flaky', differing, times, elements: [...culprits] } : undefined;
 }

@@ -1,16 +1,17 @@
 import { resolve } from 'node:path';
-import { readGraph, type Importers } from '../changes/graph';
-import { codeOf, problemOf, type Problem } from '../model/errors';
+import { buildOwn, hasOwnStorybook } from '../capture/storybook/own';
+import type { Problem } from '../model/errors';
 import type { Verdict } from '../model/verdict';
+import { Catalogue, type CatalogueOptions } from '../plan/catalogue';
+import { readChangedFiles, unitsChanged, type ChangedFiles } from '../plan/select';
+import type { Unit } from '../plan/unit';
 import { headCommit } from '../project/git';
+import { readGraph, type Importers } from '../project/impact/graph';
 import { withLock } from '../project/lock';
 import type { Project } from '../project/project';
-import { Catalogue, type CatalogueOptions } from '../sources/catalogue';
-import { buildOwn, hasOwnStorybook } from '../sources/storybook/own';
-import type { Unit } from '../sources/unit';
+import { problemOf } from '../wording/errors/run';
 import { Run, type RunSettings } from './run';
-import { readChanges, unitsChanged, type ChangeSet } from './select';
-import { takeSelection, type SelectionOptions } from './take-selection';
+import { runSelection, type SelectionOptions } from './run-selection';
 
 export interface GateOptions extends CatalogueOptions, SelectionOptions, Omit<RunSettings, 'importers' | 'build'> {
   taskText?: string;
@@ -27,7 +28,7 @@ export interface GateOutcome {
 interface Survey {
   build?: string;
   importers?: Importers;
-  changes?: ChangeSet;
+  changes?: ChangedFiles;
   /** Why the build that the changes need could not be made. */
   problem?: Problem;
 }
@@ -36,7 +37,7 @@ interface Survey {
 async function survey(project: Project, { dir, url, changed, taskText, onNotice }: GateOptions): Promise<Survey> {
   const given = dir && resolve(dir);
   const importers = given ? readGraph(project, given) : undefined;
-  const changes = changed === undefined ? undefined : readChanges(project, changed, taskText, importers);
+  const changes = changed === undefined ? undefined : readChangedFiles(project, changed, taskText, importers);
   if (!changes || changes.everything || given || url || !hasOwnStorybook(project))
     return { build: given, importers, changes };
   onNotice?.('Building Storybook for its module graph');
@@ -49,9 +50,7 @@ async function survey(project: Project, { dir, url, changed, taskText, onNotice 
 function optionalWaiver(run: Run): Verdict['waiver'] {
   const problems = [
     ...run.errors,
-    ...[...run.fresh.values()]
-      .filter(({ pass }) => pass === false)
-      .map(({ reason }) => ({ code: codeOf(reason), text: reason })),
+    ...[...run.fresh.values()].filter(({ pass }) => pass === false).map(({ code, reason }) => ({ code, text: reason })),
   ];
   const [first] = problems;
   if (!first || !problems.every(({ code }) => /^(capture-unavailable|(storybook|app)-unreachable)$/.test(code)))
@@ -79,7 +78,7 @@ export async function runGate(project: Project, options: GateOptions, warm?: Cat
   };
   if (problem) run.errors.push(problem);
   else if (!unchanged)
-    await takeSelection(run, catalogue, options, narrow).catch((error: unknown) => run.errors.push(problemOf(error)));
+    await runSelection(run, catalogue, options, narrow).catch((error: unknown) => run.errors.push(problemOf(error)));
   if (options.signal?.aborted)
     run.errors.splice(0, Infinity, {
       code: 'cancelled',

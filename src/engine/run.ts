@@ -1,31 +1,29 @@
 import { debuglog } from 'node:util';
-import type { Importers } from '../changes/graph';
-import { takeSnapshot } from '../changes/snapshot';
-import { asBuilt, findStale } from '../changes/stale';
-import { failure, runError } from '../decide/decide';
-import { GateError, problemOf, type Problem } from '../model/errors';
+import type { Problem } from '../model/errors';
 import { LIMITS } from '../model/limits';
+import type { OwnResult, Policy, RunRecord, Snapshot } from '../model/run-state';
 import { bareRung, isUnplanned, type Rung } from '../model/rung';
-import type { Outcome, Policy, RungResult, Shard, Snapshot, Verdict } from '../model/verdict';
-import { listSome, suggest } from '../model/words';
+import type { Shard, Verdict } from '../model/verdict';
+import type { Catalogue } from '../plan/catalogue';
+import type { Planned, Unit } from '../plan/unit';
 import { headCommit } from '../project/git';
+import type { Importers } from '../project/impact/graph';
+import { takeSnapshot } from '../project/impact/snapshot';
+import { asBuilt, findStale } from '../project/impact/stale';
 import { lockOutput } from '../project/lock';
 import { digest } from '../project/names';
 import type { Project } from '../project/project';
-import { replaceEvidence } from '../record/route-evidence';
-import { RungFolder } from '../record/rung-folder';
-import { previousVerdict, writeVerdict, type Draft } from '../record/verdict-file';
-import type { Catalogue } from '../sources/catalogue';
-import type { Planned, Unit } from '../sources/unit';
-import { resultWithout } from './judge';
-import { takeRung } from './take';
+import { replaceEvidence } from '../report/route-evidence';
+import { previousRun, writeVerdict } from '../verdict/verdict-file';
+import { duplicateId, NEVER_REACHED, problemOf, tooManyRungs, UNFINISHED } from '../wording/errors/run';
+import { listSome, nearest } from '../wording/words';
+import { recordInvalid, resultWithout } from './result';
+import { runRung } from './run-rung';
 
 const debug = debuglog('design-gate');
 
-const UNFINISHED: Problem = {
-  code: 'unfinished',
-  text: 'a run is in progress, or was interrupted. Wait for it, or run again.',
-};
+/** The units that a run knows of. */
+export type KnownUnits = Pick<Catalogue, 'units' | 'knowsStories'>;
 
 export interface RunSettings {
   policy?: Policy;
@@ -46,26 +44,28 @@ export interface RunSettings {
 export class Run {
   readonly errors: Problem[] = [];
   /** Results of earlier runs, with those marked that have gone stale. */
-  readonly previous: Map<string, RungResult>;
-  readonly fresh = new Map<string, RungResult>();
-  private readonly takenWhole = new Map<Unit, Promise<RungResult[]>>();
+  readonly previous: Map<string, OwnResult>;
+  readonly fresh = new Map<string, OwnResult>();
+  private readonly takenWhole = new Map<Unit, Promise<OwnResult[]>>();
   private readonly replaced = new Set<string>();
   private readonly owners = new Map<string, Unit>();
   private readonly snapshotKey: string;
-  private readonly base: Omit<Draft, 'rungs' | 'errors'>;
+  private readonly base: Omit<RunRecord, 'results' | 'errors'>;
 
   private constructor(
     readonly project: Project,
-    private readonly catalogue: Catalogue,
+    private readonly catalogue: KnownUnits,
     private readonly settings: RunSettings,
     private readonly unlock: () => Promise<void>,
   ) {
     const { policy, shard, importers } = settings;
-    const last = previousVerdict(project);
+    const last = previousRun(project);
     // This run's module graph also clears results that were taken without one.
     const known = last?.sources && { ...last.sources, importers: importers ?? last.sources.importers };
     const stale = last && findStale(project, { ...last, sources: known });
-    this.previous = new Map(last?.rungs.map((rung) => [rung.id, { ...rung, stale: stale?.has(rung.id) || undefined }]));
+    this.previous = new Map(
+      last?.results.map((rung) => [rung.id, { ...rung, stale: stale?.has(rung.id) || undefined }]),
+    );
     const current = settings.snapshot ?? takeSnapshot(project, Object.keys(importers ?? {}));
     const { snapshot, unbuilt } = asBuilt(project, current, settings.build);
     if (unbuilt.length)
@@ -76,10 +76,10 @@ export class Run {
     const sources = { importers, snapshots: { ...last?.sources?.snapshots, [this.snapshotKey]: snapshot } };
     this.base = { head: headCommit(project.root), policy, shard, sources };
     // Until the run ends, and for good if it is killed, no earlier pass may look current.
-    writeVerdict(project, { ...this.base, rungs: [...this.previous.values()], errors: [UNFINISHED] });
+    writeVerdict(project, { ...this.base, results: [...this.previous.values()], errors: [UNFINISHED] });
   }
 
-  static async begin(project: Project, catalogue: Catalogue, settings: RunSettings = {}): Promise<Run> {
+  static async begin(project: Project, catalogue: KnownUnits, settings: RunSettings = {}): Promise<Run> {
     const unlock = await lockOutput(project);
     try {
       return new Run(project, catalogue, settings, unlock);
@@ -90,20 +90,20 @@ export class Run {
   }
 
   /** Takes a unit's rungs, or those of them that are `wanted`. A unit is taken whole only once. */
-  take(unit: Unit, wanted?: (rung: Rung) => boolean): Promise<RungResult[]> {
+  take(unit: Unit, wanted?: (rung: Rung) => boolean): Promise<OwnResult[]> {
     const taking = this.takenWhole.get(unit) ?? this.visit(unit, wanted);
     if (!wanted) this.takenWhole.set(unit, taking);
     return taking;
   }
 
   /** Fails a unit that was planned and never taken. */
-  miss(unit: Unit, text: string): void {
+  miss(unit: Unit): void {
     if (this.takenWhole.has(unit)) return;
     this.replaced.add(unit.base);
     this.record(
-      this.decided(
+      this.failed(
         { ...bareRung(unit.base, unit.source), story: unit.story, importPath: unit.importPath },
-        failure({ code: 'no-result', text }),
+        NEVER_REACHED,
       ),
     );
   }
@@ -118,10 +118,10 @@ export class Run {
     try {
       await Promise.allSettled(this.takenWhole.values());
       // What a broken run did not redo cannot be vouched for.
-      const rungs = this.withUnknownParts(this.results()).map((rung) =>
+      const results = this.withUnknownParts(this.results()).map((rung) =>
         this.errors.length && !this.fresh.has(rung.id) ? { ...rung, stale: true } : rung,
       );
-      const verdict = writeVerdict(this.project, { ...this.base, rungs, waiver, errors: this.errors });
+      const verdict = writeVerdict(this.project, { ...this.base, results, waiver, errors: this.errors });
       const routes = [...this.fresh.values()].filter(({ source }) => source === 'route');
       if (
         routes.length &&
@@ -135,8 +135,8 @@ export class Run {
     }
   }
 
-  private async visit(unit: Unit, wanted?: (rung: Rung) => boolean): Promise<RungResult[]> {
-    const results: RungResult[] = [];
+  private async visit(unit: Unit, wanted?: (rung: Rung) => boolean): Promise<OwnResult[]> {
+    const results: OwnResult[] = [];
     await unit.visit(async (planned) => {
       if (!wanted && !this.settings.signal?.aborted) this.replaced.add(unit.base);
       for (const one of planned.filter(({ rung }) => wanted?.(rung) ?? true)) {
@@ -148,18 +148,18 @@ export class Run {
     return results;
   }
 
-  private async resultOf(planned: Planned, unit: Unit): Promise<RungResult> {
+  private async resultOf(planned: Planned, unit: Unit): Promise<OwnResult> {
     const { rung } = planned;
     try {
       this.claim(rung.id, unit);
-      if (planned.outcome) return this.decided(rung, planned.outcome);
-      return await takeRung(this.project, rung, planned.camera, {
+      if (planned.problem) return this.failed(rung, planned.problem);
+      return await runRung(this.project, rung, planned.capturer, {
         previous: this.previous.get(rung.id),
         repeat: this.settings.repeat,
       });
     } catch (error) {
       debug('%s: %O', rung.id, error);
-      return resultWithout(rung, runError(problemOf(error)));
+      return resultWithout(rung, problemOf(error));
     }
   }
 
@@ -167,37 +167,31 @@ export class Run {
   private claim(id: string, unit: Unit): void {
     const key = id.toLowerCase();
     const clash = this.owners.has(key) && (this.owners.get(key) !== unit || !this.fresh.has(id));
-    const problem = clash
-      ? new GateError('duplicate-id', `two rungs have the id "${id}", letter case aside. Rename one of them.`)
-      : this.owners.size >= LIMITS.rungs &&
-        new GateError(
-          'too-large',
-          `there are more than ${LIMITS.rungs} rungs. Use fewer modes, or split the Storybook.`,
-        );
+    const problem = clash ? duplicateId(id) : this.owners.size >= LIMITS.rungs && tooManyRungs();
     if (!problem) return void this.owners.set(key, unit);
     if (!this.errors.some(({ text }) => text === problem.message)) this.errors.push(problemOf(problem));
     throw problem;
   }
 
-  private decided(rung: Rung, outcome: Outcome): RungResult {
-    return { ...resultWithout(rung, outcome), images: new RungFolder(this.project, rung.id).saveImages({}) };
+  private failed(rung: Rung, problem: Problem): OwnResult {
+    return recordInvalid(this.project, rung, problem, []);
   }
 
-  private record(result: RungResult): RungResult {
+  private record(result: OwnResult): OwnResult {
     const stamped = { ...result, snapshot: this.snapshotKey };
     this.fresh.set(result.id, stamped);
     return stamped;
   }
 
   /** This run's results, and those of earlier runs whose rungs still exist and were not redone. */
-  private results(): RungResult[] {
+  private results(): OwnResult[] {
     const bases = new Set(this.catalogue.units.map(({ base }) => base));
-    const exists = ({ base, source }: RungResult): boolean =>
+    const exists = ({ base, source }: OwnResult): boolean =>
       source === 'story'
         ? !this.settings.replacesStories && (bases.has(base) || !this.catalogue.knowsStories)
         : bases.has(base);
     const planned = new Set([...this.fresh.values()].map(({ base }) => base));
-    const isSuperseded = (rung: RungResult): boolean => isUnplanned(rung) && planned.has(rung.base);
+    const isSuperseded = (rung: OwnResult): boolean => isUnplanned(rung) && planned.has(rung.base);
     const kept = this.settings.shard
       ? []
       : [...this.previous.values()].filter(
@@ -206,14 +200,16 @@ export class Run {
     return [...kept, ...this.fresh.values()];
   }
 
-  private withUnknownParts(rungs: RungResult[]): RungResult[] {
+  private withUnknownParts(rungs: OwnResult[]): OwnResult[] {
     if (!this.catalogue.knowsStories) return rungs;
     const { units } = this.catalogue;
     const known = new Set([...rungs.map(({ id }) => id), ...units.flatMap(({ base, story }) => [base, story ?? base])]);
     const mayExist = (id: string): boolean =>
       known.has(id) || units.some(({ base }) => id.startsWith(`${base}--`) && !this.replaced.has(base));
     return rungs.map((rung) => {
-      const unknown = rung.builtFrom.filter((id) => !mayExist(id)).map((id) => `"${id}".${suggest(id, [...known])}`);
+      const unknown = rung.builtFrom
+        .filter((id) => !mayExist(id))
+        .map((id) => ({ id, nearest: nearest(id, [...known]) }));
       return { ...rung, unknownParts: unknown.length ? unknown : undefined };
     });
   }

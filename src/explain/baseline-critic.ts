@@ -1,8 +1,8 @@
 import type { ElementFacts } from '../model/capture';
-import { area, formatSize, round } from '../model/geometry';
+import type { Change } from '../model/change';
+import { area, formatSize, round, type Point } from '../model/geometry';
 import { groupBy } from '../model/group';
-import { describeChange, labelOf, nameOf, quote, tokensAt, toNodes, type ElementNode } from './element-tree';
-import type { Remark } from './remark';
+import { changeIn, styleChange, subjectOf, toNodes, type ElementNode } from './element-tree';
 
 interface Pair {
   before: ElementNode;
@@ -16,11 +16,6 @@ interface Matching {
 
 const LAYOUT =
   /^(padding|margin|gap|border(?!-radius)|font-|line-height|letter-spacing|text-transform|text-align|flex-direction|align-items|justify-content|transform)/;
-const SPOKEN: Record<string, string> = {
-  'background-color': 'background',
-  color: 'text colour',
-  'text-decoration-line': 'text-decoration',
-};
 const UNSET: Record<string, string> = {
   'background-color': 'transparent',
   'border-radius': '0px',
@@ -59,7 +54,7 @@ function match(before: ElementNode, after: ElementNode, found: Matching): Matchi
   return found;
 }
 
-function styleChanges({ before, after }: Pair): { property: string; says: string }[] {
+function styleChanges({ before, after }: Pair): Change[] {
   const properties = [...new Set([...Object.keys(before.styles), ...Object.keys(after.styles)])];
   const resized = Math.abs(before.box.width - after.box.width) > 0.5;
   return properties.flatMap((property) => {
@@ -72,87 +67,67 @@ function styleChanges({ before, after }: Pair): { property: string; says: string
       (!before.text !== !after.text && /^(color|font|line|letter|text-[tas])/.test(property)) ||
       (property === 'margin' && resized);
     if (wanted === found || incomparable || property === 'visibility') return [];
-    return [
-      {
-        property,
-        says: describeChange(SPOKEN[property] ?? property, wanted, found, tokensAt(after), tokensAt(before)),
-      },
-    ];
+    return [styleChange(after, property, wanted, found, before)];
   });
 }
 
-function describeMove({ before, after }: Pair): string | undefined {
+function moveOf({ before, after }: Pair): Point | undefined {
   const along = (axis: 'x' | 'y'): number =>
     round(after.box[axis] - (after.parent?.box[axis] ?? 0) - before.box[axis] + (before.parent?.box[axis] ?? 0));
-  const steps = (
-    [
-      [along('x'), 'right', 'left'],
-      [along('y'), 'down', 'up'],
-    ] as const
-  ).flatMap(([px, forward, back]) => (Math.abs(px) >= 0.5 ? [`${Math.abs(px)} px ${px > 0 ? forward : back}`] : []));
-  return steps.length && area(after.box) ? `moved ${steps.join(' and ')}` : undefined;
+  const [x = 0, y = 0] = [along('x'), along('y')].map((px) => (Math.abs(px) >= 0.5 ? px : 0));
+  return (x || y) && area(after.box) ? { x, y } : undefined;
 }
 
 const isResized = ({ before, after }: Pair): boolean =>
   Math.abs(before.box.width - after.box.width) >= 0.5 || Math.abs(before.box.height - after.box.height) >= 0.5;
 const isHidden = (node: ElementNode | undefined): boolean => !!node?.styles.visibility;
 
-/** What changed in one element, and whether that can displace others. */
-function causesIn(pair: Pair, pairs: Pair[]): { remarks: Remark[]; displaces: boolean } {
+/** Whether a change can move other elements. */
+export const displaces = ({ kind, property }: Change): boolean =>
+  kind === 'style' ? LAYOUT.test(property ?? '') : property !== 'visibility';
+
+function changesIn(pair: Pair, pairs: Pair[]): Change[] {
   const { before, after } = pair;
-  const remark = (says: string, subject = `${labelOf(after)}:`): Remark => ({ subject, says, box: after.box });
   if (isHidden(before) || isHidden(after)) {
     const switched = isHidden(before) !== isHidden(after) && !isHidden(isHidden(after) ? after.parent : before.parent);
-    return {
-      remarks: switched
-        ? [remark(isHidden(after) ? 'is missing (visibility: hidden)' : 'is new (it was hidden)', labelOf(after))]
-        : [],
-      displaces: false,
-    };
+    return switched ? [changeIn(after, { kind: isHidden(after) ? 'missing' : 'extra', property: 'visibility' })] : [];
   }
   const changes = styleChanges(pair);
-  const remarks = changes.map(({ says }) => remark(says));
-  const retyped = (before.text ?? '') !== (after.text ?? '');
-  if (retyped)
-    remarks.unshift(remark(`text ${quote(before.text ?? '')} → ${quote(after.text ?? '')}`, `${nameOf(after)}:`));
-
-  const spacing = changes.findIndex(({ property }) =>
-    /^(gap|flex-direction|align-items|justify-content)/.test(property),
+  const spacing = changes.find(({ property }) =>
+    /^(gap|flex-direction|align-items|justify-content)/.test(property ?? ''),
   );
-  const pushed = spacing < 0 ? undefined : pairs.find((other) => other.after.parent === after && describeMove(other));
-  const cause = remarks[spacing + (retyped ? 1 : 0)];
-  if (pushed && cause) cause.says += `, so ${labelOf(pushed.after)} ${describeMove(pushed)}`;
-  return { remarks, displaces: retyped || changes.some(({ property }) => LAYOUT.test(property)) };
+  const pushed = spacing && pairs.find((other) => other.after.parent === after && moveOf(other));
+  const offset = pushed && moveOf(pushed);
+  if (spacing && offset) spacing.displaced = { ...subjectOf(pushed.after), offset };
+  const [from, to] = [before.text ?? '', after.text ?? ''];
+  return from === to ? changes : [changeIn(after, { kind: 'text', from, to, label: undefined }), ...changes];
 }
 
 /** With no change of style or content to explain it: the innermost elements that changed size, or else the first that moved. */
-function unexplainedLayout(pairs: Pair[]): Remark[] {
+function unexplainedLayout(pairs: Pair[]): Change[] {
   const resized = pairs.slice(1).filter(isResized);
   const holders = new Set(resized.map(({ after }) => after.parent));
   const innermost = resized.filter(({ after }) => !holders.has(after));
   if (innermost.length)
-    return innermost.map(({ before, after }) => ({
-      subject: `${labelOf(after)}:`,
-      says: `size ${formatSize(before.box)} → ${formatSize(after.box)} px`,
-      box: after.box,
-    }));
+    return innermost.map(({ before, after }) =>
+      changeIn(after, { kind: 'size', from: formatSize(before.box), to: formatSize(after.box) }),
+    );
   return pairs.slice(1).flatMap((pair) => {
-    const says = describeMove(pair);
-    return says ? [{ subject: labelOf(pair.after), says, box: pair.after.box }] : [];
+    const offset = moveOf(pair);
+    return offset ? [changeIn(pair.after, { kind: 'move', offset })] : [];
   });
 }
 
 /** Compares the elements stored with a baseline with those of the capture. */
-export function compareElements(baseline: ElementFacts[], candidate: ElementFacts[]): Remark[] {
+export function compareElements(baseline: ElementFacts[], candidate: ElementFacts[]): Change[] {
   const [[before], [after]] = [toNodes(baseline), toNodes(candidate)];
   if (!before || !after) return [];
   const { pairs, missing, added } = match(before, after, { pairs: [], missing: [], added: [] });
   const shows = (node: ElementNode): boolean => area(node.box) > 0 || node.children.some(shows);
-  const presence = [
-    ...missing.filter(shows).map((node) => ({ subject: labelOf(node), says: 'is missing', box: node.box })),
-    ...added.filter(shows).map((node) => ({ subject: labelOf(node), says: 'is new', box: node.box })),
+  const changes = [
+    ...missing.filter(shows).map((node) => changeIn(node, { kind: 'missing' })),
+    ...added.filter(shows).map((node) => changeIn(node, { kind: 'extra' })),
+    ...pairs.flatMap((pair) => changesIn(pair, pairs)),
   ];
-  const causes = pairs.map((pair) => causesIn(pair, pairs));
-  const explained = presence.length > 0 || causes.some(({ displaces }) => displaces);
-  return [...presence, ...causes.flatMap(({ remarks }) => remarks), ...(explained ? [] : unexplainedLayout(pairs))];
+  return changes.some(displaces) ? changes : [...changes, ...unexplainedLayout(pairs)];
 }

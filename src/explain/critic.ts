@@ -1,14 +1,13 @@
 import type { Comparison } from '../compare/compare';
 import type { CaptureFacts, ElementFacts } from '../model/capture';
+import type { Change } from '../model/change';
 import { area, grow, intersect, move, overlaps, snap, toImage, type Box } from '../model/geometry';
 import type { DesignValues } from '../model/stored';
-import type { Note } from '../model/verdict';
-import { compareElements } from './baseline-critic';
+import { compareElements, displaces } from './baseline-critic';
 import { compareWithDesign } from './design-values';
 import { PixelCritic } from './pixel-critic';
-import { mergeAlike, type Remark } from './remark';
 
-export const MAX_NOTES = 8;
+const MAX_CHANGES = 100;
 
 /** What is known of the reference beside its pixels. */
 export interface Knowledge {
@@ -27,40 +26,39 @@ function withoutEchoes(regions: Box[], { sheets = [], origin, framing: { scale }
   return regions.filter((region) => !echoes(region));
 }
 
-/** Says what differs, the largest change first. Its notes are never part of the verdict. */
+/** Says what differs, the largest change first. Its changes are never part of the verdict. */
 export function critique(
   { detail, regions, text, resized }: Comparison,
   facts: CaptureFacts,
   known: Knowledge,
-): Note[] {
+): Change[] {
   if (!detail) return [];
-  const inImage = ({ box }: Remark): Box => snap(toImage(box, { origin: facts.origin, scale: facts.framing.scale }));
+  const {
+    origin,
+    framing: { scale },
+  } = facts;
+  const inImage = (change: Change): Change => ({ ...change, region: snap(toImage(change.region, { origin, scale })) });
   // A shadow or an outline changes pixels beside its element.
-  const reach = (remark: Remark): Box =>
-    grow(inImage(remark), (/shadow|outline|margin|filter/.test(remark.says) ? 48 : 2) * facts.framing.scale);
-  const changedArea = (remark: Remark): number =>
-    regions.reduce((sum, region) => sum + area(intersect(reach(remark), region)), 0);
+  const reach = ({ region, property }: Change): Box =>
+    grow(region, (/shadow|outline|margin|filter/.test(property ?? '') ? 48 : 2) * scale);
+  const changedArea = (change: Change): number =>
+    regions.reduce((sum, region) => sum + area(intersect(reach(change), region)), 0);
 
-  const stored = known.elements && facts.elements ? compareElements(known.elements, facts.elements) : [];
-  const designed = known.values && facts.elements ? compareWithDesign(known.values, facts) : [];
-  const fromStyles = [...stored, ...designed].filter((remark) => resized || changedArea(remark) > 0);
+  const stored = known.elements && facts.elements ? compareElements(known.elements, facts.elements).map(inImage) : [];
+  const designed = known.values && facts.elements ? compareWithDesign(known.values, facts).map(inImage) : [];
+  const fromStyles = [...stored, ...designed].filter((change) => resized || changedArea(change) > 0);
   // Once an element has been displaced, pixels differ everywhere after it and say nothing new.
-  const displaced = stored.some(({ says }) =>
-    /^(is (missing|new)$|text "|size|moved|padding|margin|gap|font|line-height|border )/.test(says),
-  );
-  const unexplained = (box: Box): boolean => !displaced && !fromStyles.some((remark) => overlaps(reach(remark), box));
+  const displaced = stored.some(displaces);
+  const unexplained = (box: Box): boolean => !displaced && !fromStyles.some((change) => overlaps(reach(change), box));
   const fromPixels = new PixelCritic(detail, facts).explain(
     withoutEchoes(regions, facts).filter(unexplained),
     text.filter(({ box }) => unexplained(box)),
   );
 
-  const remarks = [...fromStyles, ...fromPixels];
-  return mergeAlike(
-    (remarks.length ? remarks : stored)
-      .map((remark) => ({ remark, weight: changedArea(remark) }))
-      .sort((a, b) => b.weight - a.weight)
-      .map(({ remark }) => remark),
-  )
-    .slice(0, MAX_NOTES)
-    .map((remark) => ({ text: `${remark.subject} ${remark.says}`, by: 'critic', box: inImage(remark) }));
+  const changes = [...fromStyles, ...fromPixels];
+  return (changes.length ? changes : stored)
+    .map((change) => ({ change, weight: changedArea(change) }))
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, MAX_CHANGES)
+    .map(({ change }) => change);
 }

@@ -1,8 +1,8 @@
 import type { CaptureFacts } from '../model/capture';
+import type { Change } from '../model/change';
 import type { DesignValues } from '../model/stored';
-import { px } from '../model/words';
-import { describeChange, labelOf, tokensAt, toNodes, type ElementNode } from './element-tree';
-import type { Remark } from './remark';
+import { px } from '../wording/words';
+import { styleChange, toNodes, type ElementNode } from './element-tree';
 
 /** Top, right, bottom and left, written as a browser writes the shorthand. */
 function shorthand([top = 0, right = 0, bottom = 0, left = 0]: number[]): string {
@@ -17,26 +17,15 @@ function shorthand([top = 0, right = 0, bottom = 0, left = 0]: number[]): string
   return sides.map(px).join(' ');
 }
 
-function differences(
-  node: ElementNode,
-  wanted: [spoken: string, property: string, value: string | undefined][],
-): Remark[] {
-  return wanted.flatMap(([spoken, property, value]) => {
+function differences(node: ElementNode, wanted: [property: string, value: string | undefined][]): Change[] {
+  return wanted.flatMap(([property, value]) => {
     const found = node.styles[property];
-    return value && found && found !== value
-      ? [
-          {
-            subject: `${labelOf(node)}:`,
-            says: describeChange(spoken, value, found, tokensAt(node)),
-            box: node.box,
-          },
-        ]
-      : [];
+    return value && found && found !== value ? [styleChange(node, property, value, found)] : [];
   });
 }
 
 /** Compares the component with the values that were synced from its Figma node. */
-export function compareWithDesign(values: DesignValues, { elements = [], origin }: CaptureFacts): Remark[] {
+export function compareWithDesign(values: DesignValues, { elements = [], origin }: CaptureFacts): Change[] {
   const nodes = toNodes(elements);
   const inImage = nodes.filter(({ box, parent }) => parent && box.x >= origin.x - 1 && box.y >= origin.y - 1);
   const component = inImage.find(({ styles }) => Object.keys(styles).some((name) => /^(background|border)/.test(name)));
@@ -48,19 +37,19 @@ export function compareWithDesign(values: DesignValues, { elements = [], origin 
 
   const ofFrame = component
     ? differences(component, [
-        ['background', 'background-color', values.fill],
-        ['border-radius', 'border-radius', bothPills ? undefined : px(values.radius)],
-        ['padding', 'padding', values.padding && !bordered ? shorthand(values.padding) : undefined],
-        ['gap', 'gap', px(values.gap)],
+        ['background-color', values.fill],
+        ['border-radius', bothPills ? undefined : px(values.radius)],
+        ['padding', values.padding && !bordered ? shorthand(values.padding) : undefined],
+        ['gap', px(values.gap)],
       ])
     : [];
   const ofTexts = values.texts.flatMap(({ text, color, size, weight }) => {
     const node = inImage.find((candidate) => candidate.text === text.replace(/\s+/g, ' ').trim());
     return node
       ? differences(node, [
-          ['text colour', 'color', color],
-          ['font-size', 'font-size', px(size)],
-          ['font-weight', 'font-weight', weight?.toString()],
+          ['color', color],
+          ['font-size', px(size)],
+          ['font-weight', weight?.toString()],
         ])
       : [];
   });

@@ -1,4 +1,5 @@
 import type { ElementFacts } from '../model/capture';
+import { changeOf, type Change } from '../model/change';
 
 export interface ElementNode extends Omit<ElementFacts, 'parent'> {
   parent?: ElementNode;
@@ -16,11 +17,9 @@ export function toNodes(elements: ElementFacts[]): ElementNode[] {
   return nodes;
 }
 
-export const quote = (text: string): string => `"${text.length > 40 ? `${text.slice(0, 39)}…` : text}"`;
-
 const allText = (node: ElementNode): string[] => [...(node.text ? [node.text] : []), ...node.children.flatMap(allText)];
 
-/** Such as `button.save "Save"`. A bare tag is placed by the nearest ancestor that has a name. */
+/** Such as `button.save`. A bare tag is placed by the nearest ancestor that has a name. */
 export function nameOf(node: ElementNode): string {
   if (/[.#[]/.test(node.name)) return node.name;
   let named = node.parent;
@@ -28,10 +27,14 @@ export function nameOf(node: ElementNode): string {
   return named ? `${named.name} ${node.name}` : node.name;
 }
 
-export function labelOf(node: ElementNode): string {
+export function subjectOf(node: ElementNode): { element: string; label?: string } {
   const texts = allText(node);
-  return texts.length === 1 && texts[0] ? `${nameOf(node)} ${quote(texts[0])}` : nameOf(node);
+  return { element: nameOf(node), label: texts.length === 1 ? texts[0] : undefined };
 }
+
+/** A change of an element. Its region is the element's box on the page, until the critic maps it into the image. */
+export const changeIn = (node: ElementNode, given: Pick<Change, 'kind'> & Partial<Change>): Change =>
+  changeOf({ ...subjectOf(node), region: node.box, ...given });
 
 export function tokensAt(node: ElementNode | undefined): Record<string, string> {
   return node ? { ...tokensAt(node.parent), ...node.tokens } : {};
@@ -54,24 +57,38 @@ function tokenWith(tokens: Record<string, string>, property: string, value: stri
   return names.find((name) => words?.test(name)) ?? (value.startsWith('#') ? names[0] : undefined);
 }
 
-/** Such as `background #2563eb → #1d4ed8 (should be var(--brand))`: the reference's value, then the candidate's. */
-export function describeChange(
+/** The token that a change of value concerns, as far as the values tell. */
+function tokenFor(
   property: string,
   wanted: string,
   found: string,
   tokens: Record<string, string>,
   tokensBefore: Record<string, string> = {},
-): string {
-  const change = `${property} ${wanted} → ${found}`;
+): Pick<Change, 'token' | 'tokenRole'> {
   // Of a shorthand such as `1px solid #ccc`, only the part that changed can be a token.
   const [from, to] = [wanted.split(' '), found.split(' ')];
   const at = from.length === to.length ? from.findIndex((part, index) => part !== to[index]) : -1;
   const [right, wrong] = [from[at] ?? wanted, to[at] ?? found];
 
   const edited = Object.keys(tokensBefore).find((name) => tokensBefore[name] === right && tokens[name] === wrong);
-  if (edited) return `${change} (${edited} was changed)`;
+  if (edited) return { token: edited, tokenRole: 'edited' };
   const correct = tokenWith(tokens, property, right);
-  if (correct) return `${change} (should be var(${correct}))`;
+  if (correct) return { token: correct, tokenRole: 'expected' };
   const used = tokenWith(tokens, property, wrong);
-  return used ? `${change} (${used} has the new value)` : change;
+  return used ? { token: used, tokenRole: 'used' } : { token: null };
 }
+
+export const styleChange = (
+  node: ElementNode,
+  property: string,
+  from: string,
+  to: string,
+  before?: ElementNode,
+): Change =>
+  changeIn(node, {
+    kind: 'style',
+    property,
+    from,
+    to,
+    ...tokenFor(property, from, to, tokensAt(node), tokensAt(before)),
+  });

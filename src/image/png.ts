@@ -1,8 +1,8 @@
 import sharp, { type Sharp } from 'sharp';
 import type { Rgb } from '../model/colour';
-import { GateError } from '../model/errors';
-import { area, formatSize, type Size } from '../model/geometry';
+import { area, type Size } from '../model/geometry';
 import { LIMITS } from '../model/limits';
+import { tooManyPixels, type ImageSubject } from '../wording/errors/project';
 import { sameSize, type Pixels } from './pixels';
 
 // No image is read twice, and the cores are shared with the browser.
@@ -18,9 +18,8 @@ export const isPng = (bytes: Buffer): boolean =>
 
 export const sizeOfPng = (png: Buffer): Size => ({ width: png.readUInt32BE(16), height: png.readUInt32BE(20) });
 
-export function checkPixelLimit(size: Size, what: string, step: string): void {
-  if (area(size) > LIMITS.pixels)
-    throw new GateError('too-large', `${what} is ${formatSize(size)} px, over the limit of 100 megapixels. ${step}`);
+export function checkPixelLimit(size: Size, subject: ImageSubject): void {
+  if (area(size) > LIMITS.pixels) throw tooManyPixels(subject, size);
 }
 
 // A damaged colour profile is only a warning, and leaves the pixels usable.

@@ -1,9 +1,8 @@
 import * as z from 'zod';
 import { system } from './config';
-import type { Problem } from './errors';
 import type { Size } from './geometry';
 import { box, framing, point, rungSchema } from './rung';
-import { finding, type Finding } from './verdict';
+import { finding } from './verdict';
 
 export const elementFacts = z.object({
   /** Index of the parent in the same list, or -1. */
@@ -54,12 +53,20 @@ export type TextLine = z.infer<typeof textLine>;
 export type CaptureFacts = z.infer<typeof captureFacts>;
 export type StoredCapture = z.infer<typeof storedCapture>;
 
-export interface Shot {
+/** What the page reported that makes its render invalid. */
+export interface PageFault {
+  event: 'error' | 'rejection' | 'storyThrewException' | 'storyErrored' | 'playFunctionThrewException' | 'storyMissing';
+  message: string;
+}
+
+export interface Incident {
+  rule: 'console-error' | 'failed-request' | 'open-request';
+  text: string;
+}
+
+export interface Screenshot {
   png: Buffer;
   facts: CaptureFacts;
   /** What `png` was encoded from, which saves decoding it. */
   pixels?: Size & { data: Buffer };
 }
-
-/** A fatal render may still have an image, which helps to see what went wrong. */
-export type Capture = (Shot & { fatal?: undefined }) | { fatal: Problem; png?: Buffer; findings: Finding[] };

@@ -65,3 +65,6 @@ export type InvariantLevels = z.infer<typeof invariantLevels>;
 export type InvariantRule = keyof InvariantLevels;
 export type RungOptions = z.infer<typeof rungOptions>;
 export type StoryParameters = z.infer<typeof storyParameters>;
+
+/** A time with no offset is UTC, so that it does not depend on the machine. */
+export const epochOf = (time: string): number => Date.parse(/T[^Z+-]*$/.test(time) ? `${time}Z` : time);

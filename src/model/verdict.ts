@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { change } from './change';
+import { CODES } from './codes';
 import { box, framing, point, rungIdentity, size } from './rung';
 
 const severity = z.enum(['warn', 'error']);
@@ -10,10 +12,11 @@ export const note = z.object({
   box: box.optional().describe('Where, in pixels of the candidate'),
 });
 
-const outcome = z.object({
+export const outcome = z.object({
   status: z.enum(['pass', 'fail', 'error', 'skipped']),
   pass: z.boolean().nullable(),
-  reason: z.string().describe('Starts with a stable code; empty for a plain pass'),
+  code: z.enum(['', ...CODES]).describe('Why, for programs; empty for a plain pass'),
+  reason: z.string().describe('Why, for people. It starts with the code'),
 });
 
 export const rungResult = rungIdentity.extend({
@@ -22,6 +25,7 @@ export const rungResult = rungIdentity.extend({
   diffRatio: z.number().nullable(),
   threshold: z.number().nullable(),
   thresholdOverridden: z.boolean().optional(),
+  changes: z.array(change).describe('What differs, the largest first'),
   notes: z.array(note),
   findings: z.array(finding),
   regions: z.array(box).describe('Changed areas, in pixels of the candidate, the largest first'),
@@ -50,18 +54,9 @@ export const rungResult = rungIdentity.extend({
       at: z.string(),
     })
     .optional(),
-  judgedWith: z.string().optional().describe('A digest of all that the comparison depended on'),
-  own: outcome
-    .optional()
-    .describe('The outcome before the ladder and the other rules across rungs, where they changed it'),
   blockedBy: z.array(z.string()).optional(),
-  unknownParts: z.array(z.string()).optional().describe('Ids in builtFrom that name no rung'),
-  fakeThemeLevel: z.enum(['off', 'warn', 'error']).optional(),
-  snapshot: z.string().optional().describe('Key into sources.snapshots'),
   stale: z.boolean().optional(),
 });
-
-const snapshot = z.object({ takenAt: z.number(), files: z.record(z.string(), z.string()) });
 
 export const verdictSchema = z.object({
   version: z.literal(1),
@@ -69,7 +64,7 @@ export const verdictSchema = z.object({
   generatedAt: z.string(),
   overall: z.enum(['pass', 'fail', 'error']),
   rungs: z.array(rungResult),
-  errors: z.array(z.object({ code: z.string(), text: z.string() })).describe('Faults of the run as a whole'),
+  errors: z.array(z.object({ code: z.enum(CODES), text: z.string() })).describe('Faults of the run as a whole'),
   shard: z.object({ index: z.int(), total: z.int() }).optional(),
   waiver: z
     .object({
@@ -78,20 +73,6 @@ export const verdictSchema = z.object({
       head: z.string().nullable(),
     })
     .optional(),
-  policy: z.object({ requireReference: z.boolean(), requireReview: z.boolean() }).partial().optional(),
-  sources: z
-    .object({
-      snapshots: z.record(z.string(), snapshot).describe('Content hashes of the UI files when rungs were captured'),
-      importers: z.record(z.string(), z.array(z.string())).optional().describe('For each module, those that import it'),
-    })
-    .optional(),
-});
-
-/** The keys that programs may rely on. The others serve the next run, and can change with any release. */
-export const publishedVerdict = verdictSchema.omit({ sources: true, policy: true }).extend({
-  rungs: z.array(
-    rungResult.omit({ judgedWith: true, own: true, unknownParts: true, fakeThemeLevel: true, snapshot: true }),
-  ),
 });
 
 export type Finding = z.infer<typeof finding>;
@@ -99,7 +80,5 @@ export type Severity = z.infer<typeof severity>;
 export type Note = z.infer<typeof note>;
 export type Outcome = z.infer<typeof outcome>;
 export type RungResult = z.infer<typeof rungResult>;
-export type Snapshot = z.infer<typeof snapshot>;
 export type Verdict = z.infer<typeof verdictSchema>;
-export type Policy = NonNullable<Verdict['policy']>;
 export type Shard = NonNullable<Verdict['shard']>;

@@ -18,9 +18,6 @@ import { clock } from './time/clock';
 import { installTime } from './time/install';
 import { closeScroller, openScroller, readTile, reveal } from './unroll';
 
-/** Above this, stories have leaked enough that the page is worth replacing. */
-const MAX_HEAP = 200 * 2 ** 20;
-
 let resetPage: (() => Residue) | undefined;
 
 export interface InstallOptions {
@@ -54,9 +51,8 @@ export const api = {
     const loops = clock.hasLoops();
     undoAll();
     await unmountStory();
-    const residue = resetPage?.() ?? { styled: true, spent: true };
-    const heap = (performance as { memory?: { usedJSHeapSize: number } }).memory?.usedJSHeapSize ?? 0;
-    return { ...residue, spent: residue.spent || loops || heap > MAX_HEAP };
+    const residue = resetPage?.() ?? { styled: true, lasting: true, heap: 0 };
+    return { ...residue, lasting: residue.lasting || loops };
   },
 
   /** Lets timers run while a request is open only if a service worker may be waiting for one of them. */

@@ -1,6 +1,6 @@
-import type { Problem } from '../model/errors';
+import type { PageFault } from '../model/capture';
 
-let fatal: Problem | undefined;
+let fatal: PageFault | undefined;
 let ignoreUncaught = false;
 
 export function textOf(error: unknown): string {
@@ -13,11 +13,11 @@ export function textOf(error: unknown): string {
   ).slice(0, 400);
 }
 
-export function reportFatal(code: string, text: string): void {
-  fatal ??= { code, text };
+export function reportFatal(event: PageFault['event'], error: unknown): void {
+  fatal ??= { event, message: textOf(error) };
 }
 
-export const firstFatal = (): Problem | undefined => fatal;
+export const firstFatal = (): PageFault | undefined => fatal;
 
 export function resetFaults(options: { ignoreUncaught: boolean }): void {
   fatal = undefined;
@@ -25,16 +25,15 @@ export function resetFaults(options: { ignoreUncaught: boolean }): void {
 }
 
 export function watchFaults(): void {
-  const uncaught = (what: string, error: unknown): void => {
-    if (!ignoreUncaught) reportFatal('uncaught-error', `${what}: ${textOf(error)}. Fix it in the UI.`);
+  const uncaught = (event: PageFault['event'], error: unknown): void => {
+    if (!ignoreUncaught) reportFatal(event, error);
   };
   addEventListener('error', ({ error, message }) => {
     // The browser's notice that it put off a resize callback until the next frame.
-    if (!message.startsWith('ResizeObserver loop')) uncaught('an error was not caught', error ?? message);
+    if (!message.startsWith('ResizeObserver loop')) uncaught('error', error ?? message);
   });
   addEventListener('unhandledrejection', ({ reason }) => {
     // Cancelling an endless animation rejects its promise, and that is our doing.
-    if (!(reason instanceof DOMException && reason.name === 'AbortError'))
-      uncaught('a promise was rejected and not handled', reason);
+    if (!(reason instanceof DOMException && reason.name === 'AbortError')) uncaught('rejection', reason);
   });
 }

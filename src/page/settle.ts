@@ -1,4 +1,4 @@
-import type { Problem } from '../model/errors';
+import type { PageFault } from '../model/capture';
 import { changeCount, ignoreActivityIn, lastChange } from './activity';
 import { firstFatal } from './faults';
 import { measure, type Measurement, type MeasureOptions } from './measure';
@@ -23,7 +23,7 @@ export interface StepOptions {
 export interface Step {
   /** Empty when the page is still. */
   moving: string[];
-  fatal?: Problem;
+  fatal?: PageFault;
   /** The document is larger than the viewport. */
   scrolls: boolean;
   measured?: Measurement;

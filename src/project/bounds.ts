@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
-import { GateError } from '../model/errors';
+import { readOutOfBounds, writeOutOfBounds } from '../wording/errors/project';
 import { realPath, type Project } from './project';
 import { writeWhole } from './write-whole';
 
@@ -11,19 +11,13 @@ export function isInside(folder: string, path: string): boolean {
 
 export function readable(project: Project, file: string): string {
   if (isInside(project.repository, realPath(file))) return file;
-  throw new GateError(
-    'out-of-bounds',
-    `${file} leads outside the repository. Move the file into design-ref/ and refer to it there.`,
-  );
+  throw readOutOfBounds(file);
 }
 
 export function writable(project: Project, path: string): string {
   const real = realPath(path);
   if (real === project.verdictFile || isInside(project.output, real) || isInside(project.references, real)) return path;
-  throw new GateError(
-    'out-of-bounds',
-    `${path} leads to ${real}, outside the output and design-ref folders. Remove the symbolic link on that path.`,
-  );
+  throw writeOutOfBounds(path, real);
 }
 
 /** Writes whole or not at all, and only inside the project's own folders. */

@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import * as find from 'empathic/find';
 import { configSchema, type Config } from '../model/config';
 import { GateError } from '../model/errors';
-import { parseInput } from '../model/parse';
+import { parseInput } from '../wording/parse-input';
 import { parseJson, readTypedFile } from './read';
 
 export interface Project {
@@ -13,6 +13,7 @@ export interface Project {
   configFile: string;
   config: Config;
   references: string;
+  baselines: string;
   output: string;
   /** Holds one folder for each rung. */
   images: string;
@@ -53,6 +54,7 @@ export function locateProject(options: ProjectOptions): Project {
     configFile,
     config: configSchema.parse({}),
     references: join(root, 'design-ref'),
+    baselines: join(root, 'design-ref', 'baselines'),
     output,
     images: join(output, usual ? 'rungs' : 'visual'),
     verdictFile: usual ? join(output, 'verdict.json') : join(root, '.claude', 'sessions', 'latest.visual-verdict.json'),

@@ -1,8 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import type * as z from 'zod';
+import type { Code } from '../model/codes';
 import { GateError, messageOf } from '../model/errors';
 import { LIMITS } from '../model/limits';
-import { parseInput } from '../model/parse';
+import { parseInput } from '../wording/parse-input';
 
 export const readText = (file: string): string => new TextDecoder().decode(readFileSync(file));
 
@@ -18,7 +19,7 @@ export function readTypedFile(file: string): string {
   return text;
 }
 
-export function parseJson(text: string, file: string, code: string): unknown {
+export function parseJson(text: string, file: string, code: Code): unknown {
   try {
     return JSON.parse(text);
   } catch (cause) {
@@ -33,7 +34,7 @@ export function parseJson(text: string, file: string, code: string): unknown {
 export function readRecord<Schema extends z.ZodType>(
   file: string,
   schema: Schema,
-  code: string,
+  code: Code,
 ): z.output<Schema> | undefined {
   if (!statSync(file, { throwIfNoEntry: false })) return undefined;
   return parseInput(schema, parseJson(readText(file), file, code), code, file);
@@ -42,7 +43,7 @@ export function readRecord<Schema extends z.ZodType>(
 /** Like readRecord, for a file that can be made again: a damaged one counts as absent. */
 export function readCache<Schema extends z.ZodType>(file: string, schema: Schema): z.output<Schema> | undefined {
   try {
-    return readRecord(file, schema, 'bad-cache');
+    return readRecord(file, schema, 'bad-file');
   } catch (error) {
     if (error instanceof GateError) return undefined;
     throw error;

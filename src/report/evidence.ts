@@ -1,9 +1,11 @@
-import { codeOf } from '../model/errors';
+import { breaksLayout } from '../model/change';
+import { isDifference } from '../model/codes';
 import { formatSize } from '../model/geometry';
 import type { RungResult, Verdict } from '../model/verdict';
-import { count, formatRatio } from '../model/words';
-import { escapeMarkdown as text } from './escape';
-import { isDifference, summarise, tally } from './tally';
+import { escapeMarkdown as text } from '../wording/escape';
+import { describeChange, MAX_NOTES } from '../wording/notes';
+import { count, formatRatio } from '../wording/words';
+import { summarise, tally } from './tally';
 
 type Row = [status: string, details: string];
 interface Issue {
@@ -24,7 +26,7 @@ const FIXES: Record<string, string> = {
 const LAYOUT_RULES = ['overlap', 'reflow', 'fake-theme'];
 
 const lacksBrowser = ({ rungs }: Verdict): RungResult | undefined =>
-  rungs.find(({ reason }) => codeOf(reason) === 'capture-unavailable');
+  rungs.find(({ code }) => code === 'capture-unavailable');
 
 function visualStatus(verdict: Verdict): Row {
   const { waiver, overall, rungs, errors } = verdict;
@@ -41,8 +43,7 @@ function checks(verdict: Verdict): Record<string, Row> {
   const widths = [...new Set(shots.flatMap(({ viewport }) => viewport?.width ?? []))].sort((a, b) => a - b);
   const broken = shots.filter(({ pass, findings }) => pass === false || findings.some(({ rule }) => rule === 'reflow'));
   const noisy = verdict.rungs.filter(
-    ({ reason, findings }) =>
-      codeOf(reason) === 'uncaught-error' || findings.some(({ rule }) => rule === 'console-error'),
+    ({ code, findings }) => code === 'uncaught-error' || findings.some(({ rule }) => rule === 'console-error'),
   );
   const browser = shots.find(({ capture }) => capture)?.capture?.browser;
   return {
@@ -68,7 +69,7 @@ function checks(verdict: Verdict): Record<string, Row> {
 /** Two to four sentences, each a measured fact. */
 function observed({
   renderValid,
-  reason,
+  code,
   capture,
   reference,
   diffRatio,
@@ -77,8 +78,7 @@ function observed({
   notes,
   findings,
 }: RungResult): string {
-  if (!renderValid || !capture)
-    return `There is no valid render. The cause is ${reason.replace(/\. .*/s, '').replace(/\.$/, '')}.`;
+  if (!renderValid || !capture) return `There is no valid render. The cause is ${code}.`;
   const compared =
     reference && diffRatio !== null
       ? `Against its ${reference.kind}, ${formatRatio(diffRatio)} of the pixels differ (the limit is ${threshold}), in ${count(regions.length, 'region')}.`
@@ -97,24 +97,24 @@ function observed({
     .join(' ');
 }
 
+function outcomeIssues({ id: place, code, reason, changes, renderValid, pass }: RungResult): Issue[] {
+  if (pass !== false || code === 'invariant') return [];
+  if (!isDifference(code))
+    return [
+      { priority: renderValid ? 2 : 1, place, what: reason, fix: 'Mend the cause, as the reason says, and run again.' },
+    ];
+  const fix = "Restore the reference's value, or have a person sign the change off.";
+  const priority = code === 'size' ? 2 : 3;
+  if (!changes.length) return [{ priority, place, what: reason, fix }];
+  return changes
+    .slice(0, MAX_NOTES)
+    .map((change) => ({ priority: breaksLayout(change) ? 2 : priority, place, what: describeChange(change), fix }));
+}
+
 function issuesOf(rung: RungResult): Issue[] {
-  const { id: place, reason, notes, findings, renderValid, pass } = rung;
-  const [what = reason, ...steps] = reason.split(/(?<=\.) (?=[A-Z])/);
-  const measured = notes.filter(({ by }) => by === 'critic');
-  const isLayout = (said: string): boolean => /^size|is (missing|new)|moved|lacks|: (text "|size)/.test(said);
-  const ofOutcome: Issue[] =
-    pass !== false || codeOf(reason) === 'invariant'
-      ? []
-      : isDifference(rung)
-        ? (measured.length ? measured.map((note) => note.text) : [reason]).map((said) => ({
-            priority: isLayout(said) || isLayout(reason) ? 2 : 3,
-            place,
-            what: said,
-            fix: "Restore the reference's value, or have a person sign the change off.",
-          }))
-        : [{ priority: renderValid ? 2 : 1, place, what, fix: steps.join(' ') || 'Mend the cause and run again.' }];
+  const { id: place, findings } = rung;
   return [
-    ...ofOutcome,
+    ...outcomeIssues(rung),
     ...findings.map(({ rule, text: said }): Issue => ({
       priority: LAYOUT_RULES.includes(rule) ? 2 : 3,
       place,
@@ -129,8 +129,8 @@ export function evidenceReport(verdict: Verdict, pathOf: (image: string) => stri
   const shots = verdict.waiver ? [] : verdict.rungs;
   const screenshot = ({ images }: RungResult): string => (images.candidate ? text(pathOf(images.candidate)) : 'none');
   const issues = shots.flatMap(issuesOf).sort((a, b) => a.priority - b.priority);
-  const result = ({ pass, reason }: RungResult): string =>
-    codeOf(reason) === 'capture-unavailable' ? 'BLOCKED' : pass === null ? 'SKIP' : pass ? 'PASS' : 'FAIL';
+  const result = ({ pass, code }: RungResult): string =>
+    code === 'capture-unavailable' ? 'BLOCKED' : pass === null ? 'SKIP' : pass ? 'PASS' : 'FAIL';
   const orNone = (lines: string[]): string => (lines.length ? lines.join('\n') : 'None.');
   return `${[
     '### Visual Verification',

@@ -1,8 +1,5 @@
 import type { Verdict } from '../model/verdict';
 
-/** The verdict without what only staleness needs, which lists the project's files. */
-export const forReaders = ({ sources: _sources, ...verdict }: Verdict): Verdict => verdict;
-
 /** The data is in the page, because a page opened from disk may not fetch. */
 export function htmlReport(verdict: Verdict): string {
   return `<!doctype html>
@@ -14,7 +11,7 @@ export function htmlReport(verdict: Verdict): string {
 </head>
 <body>
 <div id="root"></div>
-<script id="verdict" type="application/json">${JSON.stringify(forReaders(verdict)).replaceAll('<', '\\u003c')}</script>
+<script id="verdict" type="application/json">${JSON.stringify(verdict).replaceAll('<', '\\u003c')}</script>
 <script src="report.js"></script>
 </body>
 </html>

@@ -1,6 +1,5 @@
-import { codeOf } from '../model/errors';
 import type { RungResult, Verdict } from '../model/verdict';
-import { escapeXml } from './escape';
+import { escapeXml } from '../wording/escape';
 import { ratioText, tally } from './tally';
 
 function testCase(rung: RungResult): string {
@@ -13,7 +12,7 @@ function testCase(rung: RungResult): string {
     ...Object.values(images),
   ];
   const text = escapeXml(details.filter(Boolean).join('\n'));
-  const attributes = `message="${escapeXml(reason)}" type="${escapeXml(codeOf(reason))}"`;
+  const attributes = `message="${escapeXml(reason)}" type="${escapeXml(rung.code)}"`;
   const inside = {
     pass: `<system-out>${text}</system-out>`,
     fail: `<failure ${attributes}>${text}</failure>`,

@@ -1,5 +1,5 @@
 import type { RungResult, Verdict } from '../model/verdict';
-import { escapeMarkdown as text } from './escape';
+import { escapeMarkdown as text } from '../wording/escape';
 import { comparedNothing, NOTHING_COMPARED, ratioText, summarise, worstFirst } from './tally';
 
 /** GitHub takes 65,536 characters in a comment; the rest is left for what a workflow adds. */

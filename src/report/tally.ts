@@ -1,6 +1,6 @@
-import { codeOf } from '../model/errors';
+import { isDifference } from '../model/codes';
 import type { RungResult, Verdict } from '../model/verdict';
-import { formatRatio, shellWord } from '../model/words';
+import { formatRatio, shellWord } from '../wording/words';
 
 export interface Tally {
   passed: number;
@@ -57,12 +57,9 @@ export function ratioText({ diffRatio, threshold, thresholdOverridden }: RungRes
     : `${formatRatio(diffRatio)} / ${threshold}${thresholdOverridden ? ' (overridden)' : ''}`;
 }
 
-export const isDifference = ({ reason }: Pick<RungResult, 'reason'>): boolean =>
-  ['ratio', 'regions', 'size', 'background'].includes(codeOf(reason));
-
 /** What to do about a difference. Other failures carry their next step in their reason. */
 export function nextStep(rung: RungResult): string | undefined {
-  if (!isDifference(rung)) return undefined;
+  if (!isDifference(rung.code)) return undefined;
   const command = rung.reference?.kind === 'export' ? 'diverge' : 'accept';
   return `Fix the UI; or, if the change is intended: design-gate ${command} ${shellWord(rung.id)} --reason "…"`;
 }

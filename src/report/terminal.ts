@@ -2,8 +2,8 @@ import { join, relative } from 'node:path';
 import colours from 'picocolors';
 import { groupBy } from '../model/group';
 import type { RungResult, Verdict } from '../model/verdict';
-import { listSome } from '../model/words';
-import { printable } from './escape';
+import { printable } from '../wording/escape';
+import { listSome } from '../wording/words';
 import { comparedNothing, nextStep, NOTHING_COMPARED, ratioText, summarise, worstFirst } from './tally';
 
 const MAX_WARNINGS = 12;
@@ -23,9 +23,11 @@ export function describeFailure(rung: RungResult, { output, cwd }: Place): strin
     const path = rung.images[name];
     return path ? [`${name.padEnd(9)}  ${relative(cwd, join(output, path))}`] : [];
   });
-  const findings = rung.findings
-    .filter(({ text }) => !rung.reason.includes(text))
-    .map(({ rule, text }) => `! ${rule}: ${text}`);
+  // The reason of a broken rule already gives the first finding at error.
+  const quoted =
+    ['invariant', 'fake-theme', 'console-error', 'failed-request'].includes(rung.code) &&
+    rung.findings.find(({ severity }) => severity === 'error');
+  const findings = rung.findings.filter((finding) => finding !== quoted).map(({ rule, text }) => `! ${rule}: ${text}`);
   const lines = [
     rung.reason,
     ratio && `diffRatio / threshold: ${ratio}`,

@@ -1,6 +1,6 @@
-import type { RungResult } from '../../src/model/verdict';
 import type { Results } from '../../addon/panel/types';
 import type { ImageUrls } from '../../addon/viewer/images';
+import type { RungResult } from '../../src/model/verdict';
 
 export const STORY = 'atoms-badge--paid';
 
@@ -29,10 +29,12 @@ export const passing: RungResult = {
   builtFrom: [],
   status: 'pass',
   pass: true,
+  code: '',
   reason: '',
   renderValid: true,
   diffRatio: 0.0062,
   threshold: 0.05,
+  changes: [],
   notes: [],
   findings: [],
   regions: [],
@@ -58,6 +60,7 @@ export const failing: RungResult = {
   ...passing,
   status: 'fail',
   pass: false,
+  code: 'regions',
   reason: 'regions: 1 region differs from the export, though the ratio (0.0062) is within the threshold of 0.05',
   regions: [whole],
   notes: [

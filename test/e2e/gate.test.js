@@ -1,5 +1,6 @@
 import { cpSync, rmSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { verdictSchema } from '../../src/model/verdict';
 import { chipDesign, makeProject } from '../support/project.js';
 import { serveFixtures } from '../support/server.js';
 
@@ -64,6 +65,41 @@ test('a team goes from no references through drift, the ladder and sign-off to a
   await project.cli('accept', 'gate--atom', '--undo');
   expect(project.rung('gate--atom')).toMatchObject({ pass: false, reference: { kind: 'export' } });
   expect(project.has('design-ref/divergences/gate--atom.png')).toBe(true);
+});
+
+test('the verdict and --json hold only the keys of the schema, with each change as data', async () => {
+  const project = makeProject();
+  await run(project, 'gate--atom');
+  await project.cli('accept', '--all', '--reason', 'first');
+  site.knobs = { mark: '#115e59' };
+  const printed = JSON.parse((await run(project, 'gate--atom', '--json', '--require-reference')).stdout);
+  expect(printed).toEqual(project.verdict());
+  expect(printed).toEqual(verdictSchema.parse(printed));
+  expect(printed.rungs).toMatchObject([
+    {
+      code: 'regions',
+      changes: [
+        {
+          kind: 'style',
+          element: 'div.chip',
+          property: 'background-color',
+          from: '#0f766e',
+          to: '#115e59',
+          token: null,
+          region: { x: 0, y: 0, width: 120, height: 48 },
+        },
+      ],
+    },
+  ]);
+});
+
+test('stories that match their baselines share one page load', async () => {
+  const project = makeProject({ workers: 1 });
+  await run(project, 'gate--screen');
+  await project.cli('accept', '--all', '--reason', 'first');
+  site.loads = 0;
+  await run(project, 'gate--atom', 'gate--molecule', 'gate--screen');
+  expect([project.verdict().overall, site.loads]).toEqual(['pass', 1]);
 });
 
 test('one mode or state can be run by its own id, and the others are kept', async () => {

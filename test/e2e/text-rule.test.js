@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { interFile, outlineText } from '../../scripts/outline-text.js';
-import { findChanges } from '../../src/compare/find-changes';
+import { findRegions } from '../../src/compare/find-regions';
 import { diffRatio } from '../../src/compare/ratio';
 import { decode } from '../../src/image/png';
 import { launchBrowser } from '../support/browser.js';
@@ -123,7 +123,7 @@ test('faithful text has no region, and changed text has', async () => {
     for (const [name, layout] of Object.entries(LAYOUTS))
       for (const size of SIZES) {
         const { pixels, lines } = await drawLive(page, layout, size, scale);
-        const changesFrom = (reference) => findChanges(reference, pixels, { foreign: true, scale, lines });
+        const changesFrom = (reference) => findRegions(reference, pixels, { foreign: true, scale, lines });
         for (const variant of FAITHFUL) {
           const reference = await drawReference(layout, size, scale, variant);
           const { regions, text } = changesFrom(reference);

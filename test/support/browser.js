@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { BrowserHost } from '../../src/browser/launch';
+import { BrowserHost } from '../../src/capture/browser/launch';
 import { ROOT, SCREENSHOTS } from './paths.js';
 
 /** The browser that the product would use, with its flags. */

@@ -7,10 +7,12 @@ export const result = (id, changes = {}) => ({
   builtFrom: [],
   status: 'pass',
   pass: true,
+  code: '',
   reason: '',
   renderValid: true,
   diffRatio: 0,
   threshold: 0.01,
+  changes: [],
   notes: [],
   findings: [],
   regions: [],
@@ -19,8 +21,19 @@ export const result = (id, changes = {}) => ({
   ...changes,
 });
 
-export const FAILED = { status: 'fail', pass: false, reason: 'regions: 1 region differs from the baseline' };
-export const UNREFERENCED = { status: 'skipped', pass: null, reason: 'no-reference', diffRatio: null };
+export const FAILED = {
+  status: 'fail',
+  pass: false,
+  code: 'regions',
+  reason: 'regions: 1 region differs from the baseline',
+};
+export const UNREFERENCED = {
+  status: 'skipped',
+  pass: null,
+  code: 'no-reference',
+  reason: 'no-reference',
+  diffRatio: null,
+};
 
 export const verdictOf = (rungs, changes = {}) => ({
   version: 1,

@@ -19,13 +19,15 @@ const square = (background) =>
 /** Serves the fixture Storybook. Its stories read `knobs`, and can ask for pictures that come late or never. */
 export async function serveFixtures() {
   const files = sirv(FIXTURE_BUILD);
-  const site = { knobs: {}, extras: {}, requested: new Set() };
+  const site = { knobs: {}, extras: {}, requested: new Set(), loads: 0 };
   let requests = 0;
   const server = await listen(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url, 'http://localhost');
     const send = (type, body) =>
       response.writeHead(200, { 'content-type': type, 'cache-control': 'no-store' }).end(body);
     site.requested.add(pathname);
+    // Each load of the preview asks for the knobs, which are never cached.
+    if (pathname === '/knobs.js') site.loads++;
     if (pathname === '/knobs.js') return send('text/javascript', `window.KNOBS = ${JSON.stringify(site.knobs)}`);
     if (pathname === '/echo.svg') return send('image/svg+xml', searchParams.get('text'));
     if (pathname === '/stall') return;

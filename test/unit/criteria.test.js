@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseCriteria } from '../../src/criteria/parse';
+import { parseCriteria } from '../../src/plan/criteria/parse';
 
 const CLEAN = `# Cart
 ### R001: Totals
@@ -38,6 +38,9 @@ test.each([
   ['curly quotes', CLEAN.replace(/"(.*?)"/g, '“$1”')],
   ['non-breaking spaces', CLEAN.replaceAll(' ', '\u00a0')],
   ['terminal colours', CLEAN.replace(/^- .*/gm, '\x1b[1m$&\x1b[0m')],
+  ['wrapped lines', CLEAN.replace('true checks', 'true\n      checks').replace('\n\n```', '\n```')],
+  ['escaped brackets', CLEAN.replaceAll('[visual]', '\\[visual\\]')],
+  ['quotations', CLEAN.replace(/^/gm, '> ')],
   ['tildes', CLEAN.replaceAll('```', '~~~')],
 ])('%s change nothing', (_, typed) => expect(parseCriteria(typed, 'spec.md')).toEqual(parseCriteria(CLEAN, 'spec.md')));
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { compareElements } from '../../src/explain/baseline-critic';
-import { mergeAlike } from '../../src/explain/remark';
+import { notesOn } from '../../src/wording/notes';
 
 const row = (name, y, changes) => ({
   parent: 0,
@@ -14,8 +14,7 @@ const list = (rows, tokens) => [
   { parent: -1, name: 'body', box: { x: 0, y: 0, width: 100, height: 200 }, styles: {}, tokens },
   ...rows,
 ];
-const notes = (before, after) =>
-  mergeAlike(compareElements(before, after)).map(({ subject, says }) => `${subject} ${says}`);
+const notes = (before, after) => notesOn(compareElements(before, after)).map(({ text }) => text);
 const [a, b, c] = [row('li.a', 0), row('li.b', 20), row('li.c', 40)];
 
 test('a removed row is the one cause, and the rows that moved up are not listed', () => {
@@ -39,5 +38,21 @@ test('a changed token is said once, and a bypassed one is named', () => {
   ]);
   expect(notes(list([a], tokens), list([recoloured[0]], tokens))).toEqual([
     'li.a "a": text colour #111111 → #222222 (should be var(--text))',
+  ]);
+});
+
+test('a change is data, whatever words its element shows', () => {
+  const button = (color) => row('button.undo', 0, { text: 'Removed is missing', styles: { color } });
+  expect(compareElements(list([button('#111111')]), list([button('#222222')]))).toEqual([
+    {
+      kind: 'style',
+      element: 'button.undo',
+      label: 'Removed is missing',
+      property: 'color',
+      from: '#111111',
+      to: '#222222',
+      token: null,
+      region: a.box,
+    },
   ]);
 });

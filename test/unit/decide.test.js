@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decide } from '../../src/decide/decide';
-import { gather, overallOf } from '../../src/decide/gather';
+import { decide, outcomeOf } from '../../src/verdict/decide';
+import { gather, overallOf } from '../../src/verdict/gather';
 import { FAILED, result, UNREFERENCED } from '../support/results.js';
 
 const measured = (changes) => ({
@@ -9,18 +9,15 @@ const measured = (changes) => ({
   ratio: 0,
   threshold: 0.05,
   regions: 0,
-  circumstances: [],
   ...changes,
 });
 const misfit = (changes) => ({
   ui: { width: 80, height: 20 },
   design: { width: 120, height: 20 },
-  sameShape: false,
-  certain: false,
-  fallbackFonts: [],
+  sameComponent: false,
   ...changes,
 });
-const problem = { code: 'some-code', text: 'why' };
+const problem = { code: 'reference-missing', text: 'why' };
 const broken = [{ rule: 'overlap', severity: 'error', text: 'two buttons' }];
 
 test.each([
@@ -28,24 +25,29 @@ test.each([
   [{ measured: measured({ ratio: 0.05 }) }, 'pass', true, ''],
   [{ measured: measured({ ratio: 0.0501 }) }, 'fail', false, 'ratio'],
   [{ measured: measured({ regions: 1 }) }, 'fail', false, 'regions'],
-  [{ measured: measured({ regions: 1 }), excuse: 'agreed' }, 'pass', true, 'diverged'],
-  [{ measured: measured({ regions: 1 }), excuse: 'agreed', findings: broken }, 'fail', false, 'invariant'],
+  [{ measured: measured({ regions: 1 }), agreed: 'agreed' }, 'pass', true, 'diverged'],
+  [{ measured: measured({ regions: 1 }), agreed: 'agreed', findings: broken }, 'fail', false, 'invariant'],
   [{ measured: measured({ kind: 'hint', ratio: 1 }) }, 'skipped', null, 'hint'],
   [{ measured: measured({ misfit: misfit() }) }, 'error', false, 'reference-mismatch'],
-  [{ measured: measured({ misfit: misfit({ certain: true }) }) }, 'fail', false, 'size'],
+  [{ measured: measured({ misfit: misfit({ sameComponent: true }) }) }, 'fail', false, 'size'],
   [{}, 'skipped', null, 'no-reference'],
   [{ findings: broken }, 'fail', false, 'invariant'],
-  [{ obstacle: problem }, 'error', false, 'some-code'],
-  [{ invalid: problem, obstacle: problem, measured: measured(), excuse: 'agreed' }, 'fail', false, 'some-code'],
+  [{ problem }, 'error', false, 'reference-missing'],
+  [{ problem: { code: 'blank', text: 'why' }, measured: measured(), agreed: 'agreed' }, 'fail', false, 'blank'],
 ])('%j is %s', (evidence, status, pass, code) => {
-  const outcome = decide({ findings: [], ...evidence });
-  expect([outcome.status, outcome.pass, outcome.reason.split(':')[0]]).toEqual([status, pass, code]);
+  const outcome = outcomeOf(decide({ findings: [], ...evidence }));
+  expect([outcome.status, outcome.pass, outcome.code, outcome.reason.split(':')[0]]).toEqual([
+    status,
+    pass,
+    code,
+    code,
+  ]);
 });
 
 test('a mismatch names a font that did not load before anything else', () => {
-  expect(decide({ findings: [], measured: measured({ misfit: misfit({ fallbackFonts: ['Inter'] }) }) }).reason).toMatch(
-    /^reference-mismatch: the font "Inter" .*80×20.*120×20/,
-  );
+  expect(
+    outcomeOf(decide({ findings: [], measured: measured({ misfit: misfit(), fallbackFonts: ['Inter'] }) })).reason,
+  ).toMatch(/^reference-mismatch: the font "Inter" .*80×20.*120×20/);
 });
 
 const codes = (rungs, policy) =>
@@ -61,7 +63,7 @@ const LADDER = [
   result('ping', { builtFrom: ['pong'] }),
   result('pong', { builtFrom: ['ping'] }),
   result('above-cycle', { builtFrom: ['ping'] }),
-  result('typo', { builtFrom: ['atmo'], unknownParts: ['"atmo".'] }),
+  result('typo', { builtFrom: ['atmo'], unknownParts: [{ id: 'atmo' }] }),
 ];
 
 test('the ladder blocks what stands on a failure, and nothing else', () => {
@@ -79,19 +81,19 @@ test('the ladder blocks what stands on a failure, and nothing else', () => {
   });
 });
 
-test('gathering does not depend on order, and can be repeated', () => {
+test('gathering does not depend on order', () => {
   const expected = gather(LADDER);
   fc.assert(
     fc.property(
       fc.shuffledSubarray(LADDER, { minLength: LADDER.length }),
-      (shuffled) => void expect(gather(gather(shuffled))).toEqual(expected),
+      (shuffled) => void expect(gather(shuffled)).toEqual(expected),
     ),
     { seed: 7 },
   );
 });
 
 test('a rung gets its own outcome back once its part is mended', () => {
-  const mended = gather(LADDER).map((rung) => (rung.id === 'atom' ? result('atom') : rung));
+  const mended = LADDER.map((rung) => (rung.id === 'atom' ? result('atom') : rung));
   expect(codes(mended)).toMatchObject({ molecule: 'pass', screen: 'regions' });
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { matchNames } from '../../src/figma/match-names';
+import { matchNames } from '../../src/references/figma/match-names';
 
 const rung = (id, title, name, more) => ({ id, title, name, firstMode: true, ...more });
 const RUNGS = [

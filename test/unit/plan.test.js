@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseFigmaLink } from '../../src/model/figma-link';
 import { fileNameOf } from '../../src/project/names';
-import { planStory } from '../../src/sources/storybook/plan';
-import { storybookRoot } from '../../src/sources/storybook/story-index';
+import { planStory } from '../../src/plan/story-rungs';
+import { storybookRoot } from '../../src/capture/storybook/story-index';
 
 const entry = { id: 'card--full', importPath: './card.stories.js' };
 const plan = (story) =>
@@ -59,7 +59,7 @@ test("Chromatic's parameters work unchanged", () => {
     ['b', 1200, 500],
   ]);
   expect(plan({ chromatic: { disableSnapshot: true } })).toEqual([]);
-  expect(plan({ chromatic: { delay: 2500, diffThreshold: 0.2 } })[0].pose.delay).toBe(2500);
+  expect(plan({ chromatic: { delay: 2500, diffThreshold: 0.2 } })[0].options.delay).toBe(2500);
 });
 
 test("a story's viewport is resolved against its options, and can be rotated", () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findChanges, withMasks } from '../../src/compare/find-changes';
+import { findRegions, withMasks } from '../../src/compare/find-regions';
 import { eachPixel, filled, inkBox } from '../../src/image/pixels';
 
 fc.configureGlobal({ seed: 20260301, numRuns: 150 });
@@ -27,7 +27,7 @@ function painted(image, box, paint) {
 
 const shifted = ([red, green, blue], by) => [red, green + (green + by > 255 ? -by : by), blue];
 const regions = (reference, candidate, foreign) =>
-  findChanges(reference, candidate, { foreign, scale: 1, lines: [] }).regions;
+  findRegions(reference, candidate, { foreign, scale: 1, lines: [] }).regions;
 
 describe.each([
   ['a baseline', false, 1],
@@ -39,7 +39,7 @@ describe.each([
         noise,
         (image) =>
           void expect(
-            findChanges(image, image, {
+            findRegions(image, image, {
               foreign,
               scale: 1,
               lines: [{ box: { x: 4, y: 4, width: 30, height: 14 }, fontSize: 12 }],

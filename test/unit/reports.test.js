@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
+import { changeOf } from '../../src/model/change';
 import { evidenceReport } from '../../src/report/evidence';
 import { markdownReport } from '../../src/report/markdown';
 import { terminalReport } from '../../src/report/terminal';
 import { FAILED, result, UNREFERENCED, verdictOf } from '../support/results.js';
 
+const region = { x: 0, y: 0, width: 8, height: 8 };
 const place = { output: '/p/.design-gate', cwd: '/p' };
 
 test("users' text stays text in Markdown and in a terminal", () => {
@@ -42,9 +44,18 @@ test('the evidence report numbers its findings by priority', () => {
   };
   const report = evidenceReport(
     verdictOf([
-      result('shade', { ...FAILED, ...shot, notes: [{ by: 'critic', text: 'p: text colour #111111 → #222222' }] }),
-      result('gone', { ...FAILED, ...shot, notes: [{ by: 'critic', text: 'svg.icon is missing' }] }),
-      result('empty', { ...FAILED, renderValid: false, reason: 'blank: one flat colour. Set allowBlank.' }),
+      result('shade', {
+        ...FAILED,
+        ...shot,
+        changes: [changeOf({ kind: 'style', element: 'p', label: 'Removed', property: 'color', region })],
+      }),
+      result('gone', { ...FAILED, ...shot, changes: [changeOf({ kind: 'missing', element: 'svg', region })] }),
+      result('empty', {
+        ...FAILED,
+        renderValid: false,
+        code: 'blank',
+        reason: 'blank: one flat colour. Set allowBlank.',
+      }),
     ]),
     (image) => `out/${image}`,
   );
@@ -65,6 +76,7 @@ test('with no browser the evidence is blocked', () => {
     status: 'error',
     pass: false,
     renderValid: false,
+    code: 'capture-unavailable',
     reason: 'capture-unavailable: no Chromium',
   });
   expect(evidenceReport(verdictOf([rung]), String)).toMatch(/Browser tools \| BLOCKED[^]*Visual check \| BLOCKED/);

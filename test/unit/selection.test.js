@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Selection } from '../../src/test-runner/selection';
+import { Selection } from '../../src/adapters/test-runner/selection';
 
 const story = (id, tags, folder = 'src') => ({
   id,

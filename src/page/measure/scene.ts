@@ -1,4 +1,4 @@
-import { area, fromEdges, intersect, bottom, right, type Box } from '../../model/geometry';
+import { area, bottom, fromEdges, intersect, right, type Box } from '../../model/geometry';
 import { childNodesOf } from '../dom/tree';
 
 /** A rendered element. Boxes are on the page, in CSS pixels. */

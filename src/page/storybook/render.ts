@@ -1,4 +1,4 @@
-import { reportFatal, resetFaults, textOf } from '../faults';
+import { reportFatal, resetFaults } from '../faults';
 import { clock } from '../time/clock';
 import { reseed } from '../time/install';
 import { connect, globalsOf, type Channel, type Globals } from './preview';
@@ -15,19 +15,14 @@ export function stopAwaitingAnimations(): void {
   if (phase === 'completing') clock.expireLimits();
 }
 
-const FAILURES = {
-  storyThrewException: ['story-threw', 'the story threw'],
-  storyErrored: ['story-threw', 'the story could not be rendered'],
-  playFunctionThrewException: ['play-failed', 'the play function failed'],
-  storyMissing: ['story-missing', 'Storybook cannot find the story'],
-} as const;
+const FAILURES = ['storyThrewException', 'storyErrored', 'playFunctionThrewException', 'storyMissing'] as const;
 
 export function listenToStorybook(channel: Channel): void {
   // A failed play function still finishes with the status "success", so only these events can be trusted.
-  for (const [event, [code, what]] of Object.entries(FAILURES))
+  for (const event of FAILURES)
     channel.on(event, (error: unknown) => {
       if (!played) return;
-      reportFatal(code, `${what}: ${textOf(error).replace(/\.$/, '')}. Open it in Storybook and fix it.`);
+      reportFatal(event, error);
       played();
     });
   // A story can change globals itself, and those must be put back too.

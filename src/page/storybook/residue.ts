@@ -39,10 +39,12 @@ function keepStorage(storage: Storage): () => void {
 }
 
 export interface Residue {
-  /** A style sheet has been added, so the page serves only the story file that added it. */
+  /** A style sheet or a font has been added. */
   styled: boolean;
-  /** Something is left that cannot be reset, so the page serves no other rung. */
-  spent: boolean;
+  /** Something is left that cannot be reset. */
+  lasting: boolean;
+  /** Bytes of script memory in use. */
+  heap: number;
 }
 
 /** Notes the page as it is before any story. The result puts back what it can and reports the rest. */
@@ -62,7 +64,8 @@ export function rememberPristinePage(): () => Residue {
     if (scrollX || scrollY) scrollTo({ left: 0, top: 0, behavior: 'instant' });
     return {
       styled: styleSignature() !== before.styles,
-      spent:
+      heap: (performance as { memory?: { usedJSHeapSize: number } }).memory?.usedJSHeapSize ?? 0,
+      lasting:
         usedDatabase ||
         strayNodes() !== before.strays ||
         document.cookie !== before.cookie ||

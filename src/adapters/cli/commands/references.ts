@@ -1,0 +1,133 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { GateError } from '../../../model/errors';
+import { groupBy } from '../../../model/group';
+import { discard } from '../../../project/bounds';
+import { openProject } from '../../../project/project';
+import type { SyncReport } from '../../../references/figma/sync';
+import { reasonOf } from '../../../wording/reasons';
+import { count, listSome, suggest } from '../../../wording/words';
+import { answer, notice, withProject, withStorybook, type Common, type Where } from '../shared';
+
+type Options = Common & Where & { dryRun?: boolean };
+
+function syncLines({ rungs, files, requests, cost, stopped }: SyncReport, dryRun: boolean): (string | undefined)[] {
+  const tally = (state: string): number => rungs.filter((rung) => rung.state === state).length;
+  const failures = [...groupBy(rungs, (rung) => (rung.state === 'failed' ? [rung.why] : []))].map(
+    ([why, failed]) => `${listSome(failed.map(({ id }) => id))}: ${why}`,
+  );
+  const summary = dryRun
+    ? `${count(tally('pending'), 'link')} in ${count(files, 'file')}: a sync would take ${cost.least === cost.most ? '' : `${cost.least} to `}${count(cost.most, 'API request')}.`
+    : `${tally('updated')} updated, ${tally('unchanged')} unchanged, ${tally('failed')} failed${tally('pending') ? `, ${tally('pending')} not reached` : ''}; ${count(requests, 'API request')}.`;
+  return [...failures, stopped && reasonOf(stopped), summary];
+}
+
+export function addReferenceCommands(program: Command): void {
+  withProject(withStorybook(program.command('figma').description('work with Figma').command('sync')))
+    .summary('download the exports that stories link to')
+    .description(
+      'Download the exports that parameters.design and ref link to, into design-ref/figma/. The token is FIGMA_TOKEN.',
+    )
+    .argument('[ids...]', 'ids or globs of the rungs to sync')
+    .option('--force', 'export again even if the file has not changed')
+    .option('--dry-run', 'show how many requests it would take')
+    .action(async (ids: string[], options: Options & { force?: boolean }) => {
+      const project = openProject(options);
+      const [{ planAll }, { toPattern }, { syncFigma }] = await Promise.all([
+        import('../../../plan/plan-all'),
+        import('../../../plan/select'),
+        import('../../../references/figma/sync'),
+      ]);
+      const plan = await planAll(project, options);
+      const patterns = ids.map(toPattern);
+      const unmatched = patterns.find((pattern) => !plan.rungs.some(pattern.matches));
+      if (unmatched)
+        throw new GateError(
+          'no-match',
+          `"${unmatched.text}" matches no rung.${suggest(
+            unmatched.text,
+            plan.rungs.map(({ id }) => id),
+          )}`,
+        );
+      for (const { id, reason } of plan.unplanned) notice(`${id} was left out: ${reason}`);
+
+      const report = await syncFigma(
+        project,
+        plan.rungs.filter((rung) => !patterns.length || patterns.some((pattern) => pattern.matches(rung))),
+        { ...options, onNotice: notice },
+      );
+      if (!report.rungs.length)
+        throw new GateError(
+          'no-match',
+          'no story has a Figma link. Add one as parameters.design, or as parameters.designGate.ref.',
+        );
+      answer(options, report, syncLines(report, !!options.dryRun));
+      process.exitCode = report.stopped ? 2 : report.rungs.some(({ state }) => state === 'failed') ? 1 : 0;
+    });
+
+  withProject(withStorybook(program.command('import')))
+    .summary('match hand-made exports to stories by name')
+    .description(
+      'Match PNG exports to stories by name, and copy them into design-ref/. A name that fits several stories is listed, not guessed.',
+    )
+    .argument('<paths...>', 'folders or files')
+    .option('--dry-run', 'show the matches and copy nothing')
+    .action(async (paths: string[], options: Options) => {
+      const project = openProject(options);
+      const [{ planAll }, { findExports, importExports }] = await Promise.all([
+        import('../../../plan/plan-all'),
+        import('../../../references/figma/import'),
+      ]);
+      const files = findExports(paths);
+      if (!files.size)
+        throw new GateError('no-match', `there are no images in ${paths.join(', ')}. Export the frames as PNG first.`);
+      const report = await importExports(project, await planAll(project, options), files, !!options.dryRun);
+      const matched = report.filter(({ state }) => state === 'matched').length;
+      const lines = report.map(
+        (item) =>
+          `${item.state.padEnd(10)} ${item.file}${item.state === 'matched' ? ` → ${item.path}` : `: ${item.why}`}`,
+      );
+      answer(options, report, [
+        ...lines,
+        `${options.dryRun ? 'Would import' : 'Imported'} ${matched} of ${count(report.length, 'file')}.`,
+      ]);
+      process.exitCode = !matched || report.some(({ state }) => state === 'failed') ? 1 : 0;
+    });
+
+  withProject(withStorybook(program.command('prune')))
+    .summary('list the references that no rung uses')
+    .description(
+      'List the files in design-ref/ that no rung uses. It reads the stories from Storybook, and captures nothing.',
+    )
+    .option('--delete', 'delete them')
+    .action(async (options: Options & { delete?: boolean }) => {
+      const project = openProject(options);
+      const [{ planAll }, { unusedReferences }] = await Promise.all([
+        import('../../../plan/plan-all'),
+        import('../../../engine/review/prune'),
+      ]);
+      const {
+        rungs,
+        unplanned: [broken],
+      } = await planAll(project, options);
+      if (broken)
+        throw new GateError(
+          'unplanned',
+          `the references of ${broken.id} are not known, so nothing can be pruned. First mend this: ${broken.reason}`,
+        );
+      if (!rungs.length)
+        throw new GateError(
+          'no-match',
+          'there are no rungs at all, so every reference would go. Check --url or --dir.',
+        );
+      const unused = unusedReferences(project, rungs);
+      if (options.delete) for (const path of unused) discard(project, join(project.root, path));
+      const summary = options.delete
+        ? `Deleted ${count(unused.length, 'file')}.`
+        : `No rung uses ${count(unused.length, 'file')}. Delete with --delete.`;
+      answer(options, { unused, deleted: !!options.delete }, [
+        ...unused,
+        unused.length ? summary : 'Every reference is in use.',
+      ]);
+    });
+}

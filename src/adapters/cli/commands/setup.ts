@@ -1,0 +1,43 @@
+import { relative, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { openProject } from '../../../project/project';
+import { answer, withProject, type Common } from '../shared';
+
+export function addSetupCommands(program: Command): void {
+  program
+    .command('init')
+    .summary('set the gate up in this project')
+    .description(
+      'Write the config, register the addon, and add the test-runner hook, its Jest config and the ignore entry. Safe to run twice.',
+    )
+    .option('--agent', 'also install the Claude Code stop hook, skill, agent and permission rules')
+    .option('--config <file>', 'write this config file')
+    .option('--json', 'print the result as JSON')
+    .action(async (options: Common & { agent?: boolean }) => {
+      const steps = await (
+        await import('../../setup/init')
+      ).init(process.cwd(), { ...options, config: options.config && resolve(options.config) });
+      const lines = steps.map(
+        (step) =>
+          `${(step.state === 'manual' ? 'TO DO' : step.state).padEnd(10)} ${relative(process.cwd(), step.file)}${step.state === 'manual' ? `\n${step.todo.replace(/^/gm, '           ')}` : ''}`,
+      );
+      answer(options, steps, [
+        ...lines,
+        '',
+        'Next: put an export at design-ref/<story id>@2x.png, then run `npx design-gate run` or `test-storybook`.',
+      ]);
+    });
+
+  withProject(program.command('doctor'))
+    .description('check the browser, the differ, the versions and the wiring')
+    .action(async (options: Common) => {
+      const project = openProject(options);
+      const checks = await (await import('../../setup/doctor')).diagnose(project);
+      answer(
+        options,
+        checks,
+        checks.map(({ name, state, text }) => `${state.padEnd(5)} ${name.padEnd(12)} ${text}`),
+      );
+      process.exitCode = checks.some(({ state }) => state === 'fail') ? 2 : 0;
+    });
+}

@@ -1,0 +1,74 @@
+import type { Command } from 'commander';
+import { openProject, type Project } from '../../../project/project';
+import { ratioText, summarise, worstFirst } from '../../../report/tally';
+import { listSome } from '../../../wording/words';
+import { currentVerdict } from '../current-verdict';
+import { answer, withProject, withStorybook, type Common, type Where } from '../shared';
+
+type Coverage = Record<'export' | 'baseline' | 'nothing', string[]>;
+
+function coverageOf(rungs: { id: string; kind?: string }[]): Coverage {
+  const having = (...kinds: (string | undefined)[]): string[] =>
+    rungs.filter(({ kind }) => kinds.includes(kind)).map(({ id }) => id);
+  return { export: having('export'), baseline: having('baseline'), nothing: having('hint', undefined) };
+}
+
+function coverageLines(coverage: Coverage): string[] {
+  const all = Object.values(coverage).flat().length;
+  const line = `Coverage: of ${all}, ${coverage.export.length} with an export, ${coverage.baseline.length} with a baseline, ${coverage.nothing.length} with nothing`;
+  return coverage.nothing.length ? [line, `No reference: ${listSome(coverage.nothing, 20)}`] : [line];
+}
+
+async function showLiveCoverage(project: Project, options: Common & Where): Promise<void> {
+  const [{ planAll }, { referenceKind }] = await Promise.all([
+    import('../../../plan/plan-all'),
+    import('../../../references/coverage'),
+  ]);
+  const { rungs, unplanned } = await planAll(project, options);
+  const kinds = rungs.map((rung) => ({ id: rung.id, kind: referenceKind(project, rung) }));
+  const coverage = coverageOf(kinds);
+  answer(options, { coverage, unplanned }, [
+    ...kinds.map(({ id, kind = '–' }) => `${kind.padEnd(9)} ${id}`),
+    ...unplanned.map(({ id, reason }) => `unknown   ${id}  ${reason}`),
+    '',
+    ...coverageLines(coverage),
+  ]);
+}
+
+function showStatus(project: Project, options: Common): void {
+  const verdict = currentVerdict(project);
+  const coverage = coverageOf(verdict.rungs.map(({ id, reference }) => ({ id, kind: reference?.kind })));
+  const rows = worstFirst(verdict.rungs).map((rung) =>
+    [
+      rung.status.padEnd(8),
+      (rung.reference?.kind ?? '–').padEnd(9),
+      rung.id,
+      rung.stale && '(stale)',
+      ratioText(rung),
+      rung.reason.split('\n')[0],
+    ]
+      .filter(Boolean)
+      .join('  '),
+  );
+  answer(options, { ...verdict, coverage }, [
+    ...rows,
+    '',
+    ...verdict.errors.map(({ code, text }) => `${code}: ${text}`),
+    ...coverageLines(coverage),
+    verdict.waiver && `${verdict.waiver.status}: ${verdict.waiver.reason}`,
+    `Verdict of ${verdict.generatedAt}: ${verdict.overall} (${summarise(verdict.rungs)})`,
+  ]);
+}
+
+export function addStatusCommand(program: Command): void {
+  withProject(withStorybook(program.command('status')))
+    .summary('show the last verdict and the coverage')
+    .description(
+      'Show the last verdict, what is stale, and which rungs have an export, a baseline or nothing. With --url or --dir, read the coverage from Storybook instead.',
+    )
+    .action(async (options: Common & Where) => {
+      const project = openProject(options);
+      if (options.url ?? options.dir) await showLiveCoverage(project, options);
+      else showStatus(project, options);
+    });
+}

@@ -1,0 +1,48 @@
+import { debuglog } from 'node:util';
+import { Command, CommanderError } from 'commander';
+import { exitOnSignals } from '../../project/signals';
+import { problemOf } from '../../wording/errors/run';
+import { reasonOf } from '../../wording/reasons';
+import { addCriteriaCommands } from './commands/criteria';
+import { addReferenceCommands } from './commands/references';
+import { addReportCommands } from './commands/reports';
+import { addReviewCommands } from './commands/review';
+import { addRunCommands } from './commands/run';
+import { addSetupCommands } from './commands/setup';
+import { addStatusCommand } from './commands/status';
+import { notice } from './shared';
+import manifest from '../../../package.json';
+
+export async function runProgram(): Promise<void> {
+  const program = new Command('design-gate')
+    .description('Checks that the built UI still looks like its design.')
+    .version(manifest.version)
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride();
+  for (const add of [
+    addSetupCommands,
+    addRunCommands,
+    addReviewCommands,
+    addStatusCommand,
+    addReportCommands,
+    addReferenceCommands,
+    addCriteriaCommands,
+  ])
+    add(program);
+  program
+    .command('hook')
+    .description('hooks for coding agents')
+    .command('stop')
+    .description('the Claude Code Stop hook: blocks while changed UI has no passing verdict');
+
+  exitOnSignals();
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+    if (error instanceof CommanderError) return;
+    debuglog('design-gate')('%O', error);
+    notice(`design-gate: ${reasonOf(problemOf(error))}`);
+    if (process.argv.includes('--json')) console.log(JSON.stringify({ error: problemOf(error) }));
+  }
+}

@@ -1,0 +1,28 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import sirv from 'sirv';
+import { isInside } from '../../project/bounds';
+import { withStaleness } from '../../project/impact/stale';
+import { openProject, realPath } from '../../project/project';
+import { requireRun } from '../../verdict/verdict-file';
+import { problemOf } from '../../wording/errors/run';
+
+/** Serves the verdict, with stale results marked, and its images; nothing else of the output folder. */
+export function serveResults(folder: string, request: IncomingMessage, response: ServerResponse): void {
+  const send = (status: number, body: unknown): void =>
+    void response
+      .writeHead(status, { 'content-type': 'application/json', 'cache-control': 'no-store' })
+      .end(JSON.stringify(body));
+  try {
+    const project = openProject({ cwd: folder });
+    const path = decodeURI(new URL(request.url ?? '/', 'http://localhost').pathname);
+    if (path === '/verdict.json')
+      return send(200, existsSync(project.verdictFile) ? withStaleness(project, requireRun(project)) : null);
+    if (!path.endsWith('.png') || !isInside(project.images, realPath(join(project.output, path))))
+      return send(404, null);
+    sirv(project.output, { dev: true, etag: true })(request, response);
+  } catch (error) {
+    send(200, { problem: problemOf(error).text });
+  }
+}

@@ -1,0 +1,42 @@
+import { appendFileSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { CONFIG_NAMES, openProject, posixPath, type Project } from '../../project/project';
+import { readText } from '../../project/read';
+import { wireAgent } from './agent';
+import { createIfAbsent, inEndingsOf, PACKAGE, type Step } from './step';
+import { wireStorybook } from './storybook';
+import { findWiring } from './wiring';
+
+const NEW_CONFIG = `${JSON.stringify({ $schema: `./node_modules/${PACKAGE}/schema.json`, version: 1 }, null, 2)}\n`;
+
+function ignoreOutput({ root, output, verdictFile, agentLayout }: Project): Step {
+  const file = join(root, '.gitignore');
+  const before = existsSync(file) ? readText(file) : undefined;
+  const listed = before?.split('\n').map((line) => line.trim().replace(/^\/|\/$/g, '')) ?? [];
+  const entries = [`${posixPath(root, output)}/`, ...(agentLayout ? [posixPath(root, verdictFile)] : [])].filter(
+    (entry) => !listed.includes(entry.replace(/\/$/, '')),
+  );
+  if (!entries.length) return { file, state: 'unchanged' };
+  appendFileSync(
+    file,
+    inEndingsOf(before ?? '', `${before && !before.endsWith('\n') ? '\n' : ''}${entries.join('\n')}\n`),
+  );
+  return { file, state: before === undefined ? 'created' : 'updated' };
+}
+
+/** Sets the gate up in `folder`. It asks nothing, and a second run changes nothing. */
+export async function init(folder: string, options: { agent?: boolean; config?: string }): Promise<Step[]> {
+  const known = CONFIG_NAMES.map((name) => join(folder, name));
+  const config = createIfAbsent(
+    options.config ?? known.find((file) => existsSync(file)) ?? join(folder, 'design-gate.json'),
+    NEW_CONFIG,
+  );
+  const project = openProject({ config: config.file });
+  const hasStorybook = existsSync(findWiring(project).configDir);
+  return [
+    config,
+    ...(hasStorybook ? await wireStorybook(project) : []),
+    ignoreOutput(project),
+    ...(options.agent ? wireAgent(project) : []),
+  ];
+}

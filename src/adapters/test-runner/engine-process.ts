@@ -1,0 +1,56 @@
+// The engine's own process. With one worker, Jest runs tests in its main process and blocks it for seconds at a time.
+import { randomUUID } from 'node:crypto';
+import { on } from 'node:events';
+import { json } from 'node:stream/consumers';
+import * as z from 'zod';
+import { listenOnLoopback } from '../../project/loopback';
+import { exitOnSignals } from '../../project/signals';
+import { voidVerdict } from '../../verdict/verdict-file';
+import { problemOf } from '../../wording/errors/run';
+import { printable } from '../../wording/escape';
+import { reasonOf } from '../../wording/reasons';
+import type { JestRun } from './jest-run';
+import type { Conclusion, EngineMessage, JestSettings, StoryReply } from './protocol';
+
+const storyRequest = z.object({ storyId: z.string(), headers: z.record(z.string(), z.string()).optional() });
+
+const explain = (error: unknown): string => printable(reasonOf(problemOf(error)));
+
+/** Answers Jest's workers, and returns the address for them. */
+async function serve(run: Promise<JestRun>): Promise<string> {
+  const secret = `/${randomUUID()}`;
+  const { origin } = await listenOnLoopback((request, response) => {
+    if (request.url !== secret) return void response.writeHead(404).end();
+    void json(request)
+      .then(async (body) => (await run).judgeStory(storyRequest.parse(body)))
+      .catch((error: unknown): StoryReply => ({ failure: `Design Gate: ${explain(error)}` }))
+      .then((reply) => response.end(JSON.stringify(reply)));
+  });
+  return origin + secret;
+}
+
+async function begin(settings: JestSettings): Promise<JestRun> {
+  try {
+    // Loaded only now, so that Jest does not wait for it.
+    return await (await import('./jest-run')).JestRun.begin(settings);
+  } catch (error) {
+    voidVerdict(settings, error);
+    throw error;
+  }
+}
+
+const failed = (error: unknown): Conclusion => ({ report: `design-gate: ${explain(error)}`, failure: explain(error) });
+
+exitOnSignals();
+process.on('disconnect', () => process.exit());
+
+let run: Promise<JestRun> | undefined;
+for await (const [message] of on(process, 'message') as AsyncIterable<[EngineMessage]>) {
+  if (message.type === 'begin') {
+    run = begin(message.settings);
+    // Each story reports a failure to begin, and so does the end.
+    run.catch(() => undefined);
+    process.send?.(await serve(run));
+  } else if (message.type === 'file') (await run?.catch(() => undefined))?.openFile(message.path);
+  else process.send?.(await run?.then((begun) => begun.finish(message.outcome)).catch(failed));
+}

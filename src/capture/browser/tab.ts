@@ -1,0 +1,143 @@
+import type { BrowserContextOptions, CDPSession, Frame, Page, Request } from 'playwright';
+import type { Config } from '../../model/config';
+import { bottom, right, type Box, type Size } from '../../model/geometry';
+import type { InstallOptions, PageApi } from '../../page/api';
+import { packageFile } from '../../project/package-files';
+import { readText } from '../../project/read';
+import type { Renderer } from './launch';
+import { Traffic } from './traffic';
+
+export interface Screen {
+  viewport: Size;
+  density: number;
+  colorScheme: 'light' | 'dark';
+}
+
+let pageScript: string | undefined;
+
+/** A browser context with one page, in which our script runs before any other. */
+export class Tab {
+  readonly traffic: Traffic;
+  crashed = false;
+  private screen?: Screen;
+
+  private constructor(
+    readonly renderer: Renderer,
+    readonly page: Page,
+    readonly session: CDPSession,
+    /** An app moves between its pages; a story never leaves its own. */
+    readonly navigates: boolean,
+  ) {
+    this.traffic = new Traffic(page, (request) => handOverSvg(request).catch(() => undefined));
+    page.on('crash', () => (this.crashed = true));
+    page.on('popup', (popup) => void popup.close().catch(() => undefined));
+  }
+
+  static async open(
+    renderer: Renderer,
+    config: Config,
+    install: InstallOptions,
+    options: BrowserContextOptions = {},
+  ): Promise<Tab> {
+    // The viewport is ours to emulate, because Playwright fixes the scale for the life of a context.
+    const context = await renderer.browser.newContext({
+      viewport: null,
+      locale: config.locale,
+      timezoneId: config.timeZone,
+      ...options,
+    });
+    // One script, because the order of several is not defined.
+    pageScript ??= readText(packageFile('dist', 'page.js'));
+    await context.addInitScript(`${pageScript};__designGate.install(${JSON.stringify(install)})`);
+    const page = await context.newPage();
+    return new Tab(renderer, page, await context.newCDPSession(page), !install.storybook);
+  }
+
+  get alive(): boolean {
+    return !this.crashed && !this.page.isClosed() && this.renderer.browser.isConnected();
+  }
+
+  call<Method extends keyof PageApi>(
+    method: Method,
+    ...[argument]: Parameters<PageApi[Method]>
+  ): Promise<Awaited<ReturnType<PageApi[Method]>>> {
+    return callIn(this.page.mainFrame(), method, argument);
+  }
+
+  async setScreen(next: Screen): Promise<void> {
+    const { viewport, density, colorScheme } = next;
+    const last = this.screen;
+    this.screen = next;
+    if (last?.viewport.width !== viewport.width || last.viewport.height !== viewport.height || last.density !== density)
+      await this.session.send('Emulation.setDeviceMetricsOverride', {
+        ...viewport,
+        screenWidth: viewport.width,
+        screenHeight: viewport.height,
+        deviceScaleFactor: density,
+        mobile: false,
+      });
+    if ((last?.colorScheme ?? 'light') !== colorScheme) await this.page.emulateMedia({ colorScheme });
+  }
+
+  /** Credentials for the site go to no other host that its pages load from. */
+  async sendHeadersTo(origin: string, headers: Record<string, string>): Promise<void> {
+    if (!Object.keys(headers).length) return;
+    await this.page.context().route(
+      (url) => url.origin === origin,
+      (route) => route.continue({ headers: { ...route.request().headers(), ...headers } }),
+    );
+  }
+
+  /** The pointer starts at 0,0, where it would hover over whatever is there. */
+  parkPointer(): Promise<void> {
+    return this.page.mouse.move(-1, -1);
+  }
+
+  /** `area` and `viewport` are on the page; the image has `scale` pixels to each of theirs. */
+  async screenshot(area: Box, viewport: Box, scale: number): Promise<Buffer> {
+    const inView =
+      area.x >= viewport.x &&
+      area.y >= viewport.y &&
+      right(area) <= right(viewport) &&
+      bottom(area) <= bottom(viewport);
+    const { data } = await this.session.send('Page.captureScreenshot', {
+      clip: { ...area, scale: scale / (this.screen?.density ?? 1) },
+      captureBeyondViewport: !inView,
+      optimizeForSpeed: true,
+    });
+    return Buffer.from(data, 'base64');
+  }
+
+  async close(): Promise<void> {
+    await this.page
+      .context()
+      .close()
+      .catch(() => undefined);
+  }
+}
+
+/** Gives the page an SVG image that CSS animates. This fails if the page has gone meanwhile. */
+async function handOverSvg(request: Request): Promise<void> {
+  const response = request.resourceType() === 'image' ? await request.response() : null;
+  if (!response?.headers()['content-type']?.startsWith('image/svg')) return;
+  const body = await response.body();
+  if (!body.includes('@keyframes')) return;
+  for (let asked: Request | null = request; asked; asked = asked.redirectedFrom())
+    await callIn(request.frame(), 'noteSvgFile', { url: asked.url(), bytes: body.toString('latin1') });
+}
+
+/** JSON crosses the boundary as one string, which is far quicker than Playwright's walk through each value. */
+export async function callIn<Method extends keyof PageApi>(
+  frame: Frame,
+  method: Method,
+  argument: unknown,
+): Promise<Awaited<ReturnType<PageApi[Method]>>> {
+  const reply = await frame.evaluate(
+    async (request) => {
+      const [name, value] = JSON.parse(request) as [keyof PageApi, never];
+      return JSON.stringify([await window.__designGate[name](value)]);
+    },
+    JSON.stringify([method, argument]),
+  );
+  return (JSON.parse(reply) as [Awaited<ReturnType<PageApi[Method]>>])[0];
+}

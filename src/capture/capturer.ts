@@ -1,0 +1,52 @@
+import type { Observed } from '../invariants/check';
+import type { Screenshot } from '../model/capture';
+import type { System } from '../model/config';
+import { GateError, isRenderFault, messageOf, type Problem } from '../model/errors';
+import type { Finding } from '../model/verdict';
+import { browserLost, navigatedAway, pageCrashed } from '../wording/errors/capture';
+import type { Tab } from './browser/tab';
+import type { CaptureTarget } from './target';
+import { wasReloaded } from './timeouts';
+
+export interface SoundCapture extends Screenshot {
+  fatal?: undefined;
+  /** What the invariants are checked on. A stored capture and a native screen have none. */
+  observed?: Observed;
+}
+
+/** A fatal render may still have an image, which helps to see what went wrong. */
+export type Capture = SoundCapture | { fatal: Problem; png?: Buffer; findings: Finding[] };
+
+/** The export's scale has only now been found, and the page must be rendered again for it. */
+export interface Rescale {
+  rescale: CaptureTarget;
+}
+
+/** How a source of rungs lets the engine capture one of them. */
+export interface Capturer {
+  /** The system that draws it. */
+  system(): Promise<System>;
+  /** A quick capture in a page that has served other rungs, if there is such a page. */
+  captureInUsedPage?(target: CaptureTarget): Promise<Capture | undefined>;
+  /** A capture in a clean page. */
+  capture(target: CaptureTarget): Promise<Capture>;
+}
+
+/** Says whose fault an error during a capture is: the UI's is returned, and any other is thrown. */
+export function asRenderFault(error: unknown, tab: Tab | undefined): GateError {
+  if (isRenderFault(error)) return error;
+  if (error instanceof GateError) throw error;
+  if (tab ? !tab.renderer.browser.isConnected() : /has been closed/.test(messageOf(error))) throw browserLost(error);
+  if (tab && !tab.alive) return pageCrashed();
+  if (wasReloaded(error)) return navigatedAway();
+  throw error;
+}
+
+/** Repeats `attempt` if it finds that the export has another scale. */
+export async function atRightScale<Result extends Capture | undefined>(
+  target: CaptureTarget,
+  attempt: (target: CaptureTarget) => Promise<Result | Rescale>,
+): Promise<Result> {
+  const result = await attempt(target);
+  return result && 'rescale' in result ? atRightScale(result.rescale, attempt) : result;
+}

@@ -1,0 +1,99 @@
+import { rulesInPage } from '../../invariants/check';
+import { levelsFor } from '../../invariants/levels';
+import type { Config } from '../../model/config';
+import type { Action, RungOptions } from '../../model/parameters';
+import { DEFAULT_VIEWPORT, type Rung } from '../../model/rung';
+import type { Finding } from '../../model/verdict';
+import type { Measurement } from '../../page/measure';
+import { problemOf } from '../../wording/errors/run';
+import type { BrowserHost } from '../browser/launch';
+import { capturePage, incidentFindings } from '../capture-page';
+import { asRenderFault, atRightScale, type Capture, type Capturer, type Rescale } from '../capturer';
+import type { CaptureOptions } from '../options';
+import { densityFor } from '../scale';
+import { scaleOf, type CaptureTarget } from '../target';
+import { despiteReloads } from '../timeouts';
+import type { AppSession } from './app-session';
+
+export const REFLOW = 'reflow';
+
+export interface RoutePlan extends Pick<RungOptions, 'mask' | 'crop' | 'unroll' | 'now'> {
+  rung: Rung;
+  url: URL;
+  readySelector?: string;
+  actions: Action[];
+  signedIn: boolean;
+  inspect?: CaptureOptions['inspect'];
+}
+
+function reflowFindings({ page, viewport }: Measurement, strict: boolean): Finding[] {
+  if (page.width <= viewport.width) return [];
+  return [
+    {
+      rule: 'reflow',
+      severity: strict ? 'error' : 'warn',
+      text: `the page is ${page.width} px wide in a viewport of ${viewport.width} px, so it scrolls sideways`,
+    },
+  ];
+}
+
+function redacted(capture: Capture, redact: (text: string) => string): Capture {
+  const clean = <Item extends { text?: string }>(item: Item): Item =>
+    item.text ? { ...item, text: redact(item.text) } : item;
+  if (capture.fatal) return { ...capture, fatal: clean(capture.fatal), findings: capture.findings.map(clean) };
+  const { findings, elements } = capture.facts;
+  const { observed } = capture;
+  return {
+    ...capture,
+    facts: { ...capture.facts, findings: findings.map(clean), elements: elements?.map(clean) },
+    observed: observed && {
+      ...observed,
+      violations: observed.violations.map(clean),
+      textSamples: observed.textSamples.map((sample) => ({ ...sample, label: redact(sample.label) })),
+    },
+  };
+}
+
+export function routeCapturer(browsers: BrowserHost, app: AppSession, config: Config, plan: RoutePlan): Capturer {
+  const { rung, readySelector, crop, unroll } = plan;
+  const { timeout, strict } = config;
+  const options: CaptureOptions = {
+    timeout,
+    strict,
+    crop,
+    unroll,
+    delay: 0,
+    actions: [
+      ...(readySelector ? [{ type: 'wait-for-selector', selector: readySelector } as const] : []),
+      ...plan.actions,
+    ],
+    mask: [plan.mask ?? []].flat(),
+    rules: rulesInPage(levelsFor(config, rung)),
+    fullPage: true,
+    fragile: true,
+    detail: true,
+    inspect: rung.mode === REFLOW ? (measured) => reflowFindings(measured, strict) : plan.inspect,
+  };
+  const attempt = (target: CaptureTarget): Promise<Capture | Rescale> => {
+    const screen = {
+      viewport: rung.viewport ?? DEFAULT_VIEWPORT,
+      density: densityFor(scaleOf(target)),
+      colorScheme: rung.colorScheme === 'dark' ? 'dark' : 'light',
+    } as const;
+    return app.visit(
+      { ...plan, screen },
+      (tab) => capturePage(tab, options, target),
+      (error, tab) => ({
+        fatal: problemOf(asRenderFault(error, tab)),
+        findings: incidentFindings(tab.traffic.takeIncidents(), false),
+      }),
+    );
+  };
+  return {
+    system: async () => (await browsers.get()).system,
+    capture: async (target) =>
+      redacted(await atRightScale<Capture>(target, (next) => despiteReloads(() => attempt(next))), (text) =>
+        app.redact(text),
+      ),
+  };
+}

@@ -1,0 +1,113 @@
+import { rulesInPage } from '../../invariants/check';
+import { levelsFor } from '../../invariants/levels';
+import type { Config, System } from '../../model/config';
+import { epochOf } from '../../model/parameters';
+import type { Rung } from '../../model/rung';
+import type { Globals } from '../../page/storybook/preview';
+import { problemOf } from '../../wording/errors/run';
+import { renderHung } from '../../wording/errors/storybook';
+import type { BrowserHost } from '../browser/launch';
+import type { Screen, Tab } from '../browser/tab';
+import { capturePage, incidentFindings } from '../capture-page';
+import { asRenderFault, atRightScale, type Capture, type Capturer, type Rescale } from '../capturer';
+import type { CaptureOptions } from '../options';
+import { densityFor } from '../scale';
+import { scaleOf, type CaptureTarget } from '../target';
+import { despiteReloads, within } from '../timeouts';
+import { loadStory } from './describe';
+import type { PooledPage } from './page-pool';
+import type { Setting } from './preview-page';
+import type { StoryEntry } from './story-index';
+
+/** How one rung of a story is set up in the page. */
+export interface StorySetup {
+  rung: Rung;
+  globals: Globals;
+  screen: Omit<Screen, 'density'>;
+  now?: string;
+  options: Pick<CaptureOptions, 'actions' | 'mask' | 'crop' | 'unroll' | 'width' | 'delay' | 'inspect'>;
+}
+
+export class StoryCapturer implements Capturer {
+  constructor(
+    private readonly browsers: BrowserHost,
+    private readonly page: PooledPage,
+    private readonly entry: StoryEntry,
+    private readonly setup: StorySetup,
+    private readonly config: Config,
+  ) {}
+
+  async system(): Promise<System> {
+    return (await this.browsers.get()).system;
+  }
+
+  async captureInUsedPage(target: CaptureTarget): Promise<Capture | undefined> {
+    if (this.page.isCleanFor(this.settingFor(target))) return undefined;
+    return atRightScale(target, (next) =>
+      this.page.inUsed(this.entry.importPath, async (tab) => {
+        await tab.setScreen(this.settingFor(next).screen);
+        return this.renderAndCapture(tab, next, false);
+      }),
+    );
+  }
+
+  async capture(target: CaptureTarget): Promise<Capture> {
+    const attempt = (next: CaptureTarget): Promise<Capture | Rescale> =>
+      this.page.inClean(this.settingFor(next), async (tab) => {
+        await loadStory(tab, [this.entry], this.settingFor(next).epoch);
+        return this.renderAndCapture(tab, next, true);
+      });
+    try {
+      return await atRightScale(target, (next) => despiteReloads(() => attempt(next)));
+    } catch (error) {
+      const { tab, bootIncidents } = this.page;
+      return {
+        fatal: problemOf(asRenderFault(error, tab)),
+        findings: tab ? incidentFindings([...bootIncidents, ...tab.traffic.takeIncidents()], false) : [],
+      };
+    }
+  }
+
+  private settingFor(target: CaptureTarget): Setting {
+    return {
+      file: this.entry.importPath,
+      epoch: epochOf(this.setup.now ?? this.config.now),
+      screen: { ...this.setup.screen, density: densityFor(scaleOf(target)) },
+    };
+  }
+
+  private async render(tab: Tab, epoch: number): Promise<void> {
+    const { timeout } = this.config;
+    const hung = async (): Promise<Error> =>
+      renderHung(await within(1000, tab.call('renderPhase'), () => new Error('frozen')).catch(() => 'frozen'), timeout);
+    this.page.noteRender();
+    await within(
+      timeout,
+      tab.call('renderStory', { storyId: this.entry.id, globals: this.setup.globals, epoch }),
+      hung,
+    );
+  }
+
+  private async renderAndCapture(tab: Tab, target: CaptureTarget, detail: boolean): Promise<Capture | Rescale> {
+    const { timeout, strict } = this.config;
+    const { options, rung } = this.setup;
+    const inherited = this.page.bootIncidents;
+    await this.render(tab, this.settingFor(target).epoch);
+    const rules = rulesInPage(levelsFor(this.config, rung));
+    const capture = await capturePage(
+      tab,
+      { ...options, timeout, strict, detail, inherited, rules, fragile: strict },
+      target,
+    );
+
+    const findings = 'rescale' in capture ? [] : capture.fatal ? capture.findings : capture.facts.findings;
+    this.page.noteTraces({
+      incidents:
+        findings.filter(({ rule }) => /^(console-error|failed-request|open-request)$/.test(rule)).length >
+        inherited.length,
+      input: options.actions.some(({ type }) => type === 'click' || type === 'press'),
+    });
+    if (options.actions.length) await tab.parkPointer();
+    return capture;
+  }
+}

@@ -1,0 +1,139 @@
+import { encode, isPng, sizeOfPng } from '../image/png';
+import { levelsFor } from '../invariants/levels';
+import type { Screenshot } from '../model/capture';
+import type { Change } from '../model/change';
+import type { Decided } from '../model/decision';
+import type { Problem } from '../model/errors';
+import type { OwnResult } from '../model/run-state';
+import { identityOf, type Rung } from '../model/rung';
+import type { Finding } from '../model/verdict';
+import { digest } from '../project/names';
+import type { Project } from '../project/project';
+import type { References } from '../references/find';
+import { outcomeOf } from '../verdict/decide';
+import { RungFolder } from '../verdict/rung-folder';
+import { notesOn } from '../wording/notes';
+import { EXPORT_CHANGED } from '../wording/reasons';
+import type { Reading, Subject } from './compare-stage';
+
+const MAX_REGIONS = 50;
+
+/** A result for a rung that has no sound image. */
+export function resultWithout(rung: Rung, problem: Problem, findings: Finding[] = []): OwnResult {
+  return {
+    ...identityOf(rung),
+    ...outcomeOf(problem),
+    renderValid: false,
+    diffRatio: null,
+    threshold: null,
+    changes: [],
+    notes: [],
+    findings,
+    regions: [],
+    reference: null,
+    images: {},
+  };
+}
+
+export function recordInvalid(
+  project: Project,
+  rung: Rung,
+  problem: Problem,
+  findings: Finding[],
+  png?: Buffer,
+): OwnResult {
+  const images = new RungFolder(project, rung.id).saveImages({ candidate: png && isPng(png) ? png : undefined });
+  return { ...resultWithout(rung, problem, findings), images };
+}
+
+/** Changes when anything that the result depends on does. */
+export function judgementKey(
+  { config }: Project,
+  rung: Rung,
+  { png, facts }: Screenshot,
+  references: References,
+): string {
+  const { elements: _elements, fallbackFonts: _fonts, ...seen } = facts;
+  const { chosen, exported, divergence, absence, problem } = references;
+  const stored = [
+    chosen?.path,
+    chosen?.hash,
+    chosen?.kind === 'baseline' && chosen.record,
+    exported?.hash,
+    exported?.values,
+    divergence?.hash,
+    divergence?.record,
+    absence,
+    problem,
+  ];
+  return digest(JSON.stringify([digest(png), rung, seen, stored, config.strict, config.regions, config.invariants]));
+}
+
+export interface Judged {
+  subject: Subject;
+  references: References;
+  reading?: Reading;
+  changes: Change[];
+  decided: Decided;
+  at: string;
+}
+
+/** Writes a rung's files, and returns its result. */
+export async function recordResult(
+  project: Project,
+  { subject, references, reading, changes, decided, at }: Judged,
+): Promise<OwnResult> {
+  const { rung, png, facts } = subject;
+  const { chosen, absence } = references;
+  const { measured, comparison, flattened } = reading ?? {};
+  const folder = new RungFolder(project, rung.id);
+  const hash = digest(png);
+  const images = folder.saveImages({
+    candidate: png,
+    reference: reading && (flattened ? await encode(flattened) : chosen?.png),
+    diff: comparison?.detail && (await encode(comparison.detail.diff)),
+  });
+  folder.saveCapture({ version: 1, rung, hash, at, facts });
+  const outcome = outcomeOf(decided);
+  return {
+    ...identityOf(rung),
+    ...outcome,
+    renderValid: true,
+    diffRatio: measured && !measured.misfit ? measured.ratio : null,
+    threshold: measured?.threshold ?? null,
+    thresholdOverridden: rung.rules.threshold === undefined ? undefined : true,
+    changes,
+    notes: notesOn(changes),
+    findings: [
+      ...facts.findings,
+      ...(absence ? [{ rule: 'no-reference', severity: 'warn', text: absence } as const] : []),
+    ],
+    regions: measured?.misfit ? [] : (comparison?.regions.slice(0, MAX_REGIONS) ?? []),
+    reference: chosen
+      ? {
+          kind: chosen.kind,
+          path: chosen.path,
+          hash: chosen.hash,
+          madeAt: chosen.madeAt,
+          why: chosen.kind !== 'baseline' && chosen.changed ? EXPORT_CHANGED : undefined,
+        }
+      : null,
+    images,
+    capture: {
+      ...sizeOfPng(png),
+      hash,
+      at,
+      scale: facts.framing.scale,
+      crop: facts.framing.rule,
+      origin: facts.origin,
+      anchor: facts.anchor,
+      background: facts.background,
+      browser: facts.browser,
+    },
+    judgedWith:
+      outcome.status === 'error' || decided.code === 'flaky'
+        ? undefined
+        : judgementKey(project, rung, subject, references),
+    fakeThemeLevel: rung.theme || rung.colorScheme ? levelsFor(project.config, rung)['fake-theme'] : undefined,
+  };
+}

@@ -1,0 +1,38 @@
+import { join } from 'node:path';
+import { globSync } from 'tinyglobby';
+import { system } from '../../model/config';
+import type { Rung } from '../../model/rung';
+import { posixPath, type Project } from '../../project/project';
+import { locateExport, syncedCopyOf } from '../../references/exports';
+import { baselineFiles, divergenceFiles, frameNotesFile } from '../../references/paths';
+
+const MANAGED = ['**/*.png', '{baselines,divergences,figma}/**/*.json', 'frames/*.md'];
+
+function filesOf(project: Project, rung: Rung): (string | undefined)[] {
+  const sets = [
+    ...system.options.map((owner) => baselineFiles(project, rung, owner)),
+    divergenceFiles(project, rung.id),
+    syncedCopyOf(project, rung.figmaUrl),
+  ];
+  return [
+    ...sets.flatMap((set) => [set?.image, set?.record, set?.styles]),
+    locateExport(project, rung)?.image,
+    frameNotesFile(project, rung.id),
+  ];
+}
+
+/** The references that no rung uses, as paths from the project root. */
+export function unusedReferences(project: Project, rungs: Rung[]): string[] {
+  // On macOS and Windows a ref finds its file whatever its letter case.
+  const key = (file: string): string => posixPath(project.root, file).normalize('NFC').toLowerCase();
+  const used = new Set(rungs.flatMap((rung) => filesOf(project, rung)).flatMap((file) => (file ? [key(file)] : [])));
+  return globSync(MANAGED, {
+    cwd: project.references,
+    ignore: ['criteria/**', 'figma/*/file.json'],
+    followSymbolicLinks: false,
+  })
+    .map((path) => join(project.references, path))
+    .filter((file) => !used.has(key(file)))
+    .map((file) => posixPath(project.root, file))
+    .sort();
+}

@@ -1,0 +1,99 @@
+import { GateError } from '../model/errors';
+import type { Shard } from '../model/verdict';
+import type { Catalogue } from '../plan/catalogue';
+import { shardOf, toPattern, type Pattern } from '../plan/select';
+import type { Unit } from '../plan/unit';
+import { suggest } from '../wording/words';
+import type { Run } from './run';
+
+export interface SelectionOptions {
+  patterns?: string[];
+  route?: string;
+  /** Leaves out the other sources of rungs. */
+  only?: Unit['source'];
+  /** The git ref to compare with. */
+  changed?: string;
+  shard?: Shard;
+  onProgress?(done: number, total: number): void;
+}
+
+async function candidates(catalogue: Catalogue, patterns: Pattern[], route: string | undefined): Promise<Unit[]> {
+  if (route) {
+    const routes = catalogue.declared.filter(({ source }) => source === 'route');
+    if (routes.some(({ base }) => base === route)) return routes.filter(({ base }) => base === route);
+    throw new GateError(
+      'no-match',
+      `the config has no route case "${route}".${suggest(
+        route,
+        routes.map(({ base }) => base),
+      )}`,
+    );
+  }
+  const isDeclared = ({ text }: Pattern): boolean =>
+    catalogue.declared.some(
+      ({ base, source }) =>
+        text === base || (source === 'route' && text.startsWith(`${base}--`) && text.split('--').length > 2),
+    );
+  return patterns.length && patterns.every(isDeclared) ? catalogue.declared : catalogue.all();
+}
+
+/** Takes the parts of what was taken that have no current result, and their parts in turn. */
+async function runParts(run: Run, catalogue: Catalogue, take: (unit: Unit) => Promise<unknown>): Promise<void> {
+  for (const asked = new Set<string>(); ;) {
+    const needed = [...new Set([...run.fresh.values()].flatMap(({ builtFrom }) => builtFrom))].filter(
+      (id) => !asked.has(id) && asked.add(id) && !run.hasCurrent(id),
+    );
+    if (!needed.length) return;
+    const holds = (unit: Unit, id: string): boolean =>
+      unit.base === id || unit.story === id || id.startsWith(`${unit.base}--`);
+    const units = needed.every((id) => catalogue.declared.some((unit) => holds(unit, id)))
+      ? catalogue.declared
+      : await catalogue.all();
+    await Promise.all(units.filter((unit) => needed.some((id) => holds(unit, id))).map((unit) => take(unit)));
+  }
+}
+
+/** Takes what the options name, as far as `narrow` keeps it, and what that is built from. */
+export async function runSelection(
+  run: Run,
+  catalogue: Catalogue,
+  options: SelectionOptions,
+  narrow: (units: Unit[]) => Unit[],
+): Promise<void> {
+  const patterns = (options.patterns ?? []).map(toPattern);
+  const all = (await candidates(catalogue, patterns, options.route)).filter(
+    ({ source }) => source === (options.only ?? source),
+  );
+  if (!all.length)
+    throw new GateError(
+      'no-match',
+      'there is nothing to run: Storybook has no stories, and the config has no routes or rungs.',
+    );
+  const isNamed = (unit: Unit): boolean => !patterns.length || patterns.some((pattern) => pattern.names(unit));
+  const reachable = all.filter((unit) => isNamed(unit) || patterns.some((pattern) => pattern.mayName(unit)));
+  const narrowed = narrow(reachable);
+  const units = options.shard ? shardOf(narrowed, options.shard) : narrowed;
+
+  let [done, total] = [0, 0];
+  const take = async (unit: Unit, whole = true): Promise<void> => {
+    options.onProgress?.(done, ++total);
+    await run.take(unit, whole ? undefined : (rung) => patterns.some((pattern) => pattern.matches(rung)));
+    options.onProgress?.(++done, total);
+  };
+  await Promise.all(units.map((unit) => take(unit, isNamed(unit))));
+
+  const taken = [...run.fresh.values()];
+  const isPartial = !!options.shard || options.changed !== undefined;
+  const found = (pattern: Pattern): boolean =>
+    isPartial ? reachable.some((unit) => pattern.names(unit) || pattern.mayName(unit)) : taken.some(pattern.matches);
+  for (const { text } of patterns.filter((pattern) => !found(pattern))) {
+    const skipped = all.some(({ base }) => base === text);
+    throw new GateError(
+      'no-match',
+      `"${text}" matches no rung.${skipped ? ' Its parameters skip it.' : suggest(text, [...all.map(({ base }) => base), ...run.previous.keys()])}`,
+    );
+  }
+  if (!taken.length && !isPartial)
+    throw new GateError('no-match', 'there is nothing to run: the parameters skip every story.');
+  if (!options.shard) await runParts(run, catalogue, take);
+}

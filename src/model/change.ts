@@ -1,0 +1,37 @@
+import * as z from 'zod';
+import { box, point } from './rung';
+
+/** One thing that differs between a capture and its reference. */
+export const change = z.object({
+  kind: z.enum(['style', 'text', 'size', 'move', 'missing', 'extra', 'shape', 'pixels']),
+  element: z.string().nullable().describe('Such as button.save'),
+  property: z.string().nullable().describe('The CSS property, where there is one'),
+  from: z.string().nullable().describe("The reference's value"),
+  to: z.string().nullable().describe("The capture's value"),
+  token: z.string().nullable().describe('The custom property that is concerned'),
+  region: box.describe('Where, in pixels of the candidate'),
+  label: z.string().optional().describe('The words that the element shows'),
+  tokenRole: z
+    .enum(['edited', 'expected', 'used'])
+    .optional()
+    .describe("The token was edited, or has the reference's value, or gives the element its value"),
+  offset: point.optional().describe('How far it moved, in CSS pixels'),
+  displaced: z
+    .object({ element: z.string(), label: z.string().optional(), offset: point })
+    .optional()
+    .describe('The first element that moved as a result'),
+});
+
+export type Change = z.infer<typeof change>;
+
+export const changeOf = (given: Pick<Change, 'kind' | 'region'> & Partial<Change>): Change => ({
+  element: null,
+  property: null,
+  from: null,
+  to: null,
+  token: null,
+  ...given,
+});
+
+/** Content is gone, new or somewhere else, which is graver than a style. */
+export const breaksLayout = ({ kind }: Change): boolean => !['style', 'shape', 'pixels'].includes(kind);

@@ -1,0 +1,145 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod';
+import type { StorySetup } from '../capture/storybook/story-capturer';
+import type { StoryEntry } from '../capture/storybook/story-index';
+import type { DeclaredRung } from '../model/config';
+import type { Problem } from '../model/errors';
+import { colorScheme, storyParameters, type Action, type StoryParameters } from '../model/parameters';
+import { planFrom, rungId } from '../model/rung';
+import type { StoryDescription } from '../page/storybook/describe';
+import type { Globals } from '../page/storybook/preview';
+import { problemOf } from '../wording/errors/run';
+import { modeAndState, modeIgnored } from '../wording/errors/storybook';
+import { parseInput } from '../wording/parse-input';
+import { checkRefNames, namesOf, refFor, type Variant } from './variants';
+import { resolveViewport } from './viewport';
+
+const chromaticParameters = z.object({
+  modes: z.record(z.string(), z.record(z.string(), z.unknown())).nullish(),
+  viewports: z.array(z.number()).nullish(),
+  delay: z.number().min(0).max(60_000).nullish(),
+  disableSnapshot: z.boolean().nullish(),
+  disable: z.boolean().nullish(),
+  ignoreSelectors: z.array(z.string()).nullish(),
+});
+const CHROMATIC_MASKS = ['.chromatic-ignore', '[data-chromatic=ignore]'];
+/** Keys of a mode that the browser applies, so they need not be Storybook globals. */
+const BROWSER_KEYS = ['viewport', 'colorScheme'];
+
+export interface StoryRung extends StorySetup {
+  /** Why it must not be captured. */
+  problem?: Problem;
+}
+
+function modesOf(
+  options: StoryParameters,
+  chromatic: z.infer<typeof chromaticParameters>,
+): [string | undefined, Globals][] {
+  const byWidth = Object.fromEntries((chromatic.viewports ?? []).map((width) => [`${width}px`, { viewport: width }]));
+  const modes = Object.entries<Globals>(options.modes ?? chromatic.modes ?? byWidth)
+    .filter(([, globals]) => globals.disable !== true)
+    .map(([name, { disable: _disable, ...globals }]): [string, Globals] => [name, globals]);
+  return modes.length ? modes : [[undefined, {}]];
+}
+
+function ignoredGlobal(
+  mode: string | undefined,
+  globals: Globals,
+  { allowedGlobals, storyGlobals }: StoryDescription,
+): Problem | undefined {
+  for (const [key, value] of Object.entries(globals).filter(([name]) => !BROWSER_KEYS.includes(name))) {
+    if (!allowedGlobals.includes(key)) return problemOf(modeIgnored(mode, key, allowedGlobals));
+    if (key in storyGlobals && !isDeepStrictEqual(storyGlobals[key], value)) return problemOf(modeIgnored(mode, key));
+  }
+  return undefined;
+}
+
+function designLinkFor({ designLinks }: StoryDescription, variant: Variant, variants: Variant[]): string | undefined {
+  const isFor = (other: Variant, name = ''): boolean =>
+    namesOf(other).some((own) => own.toLowerCase() === name.toLowerCase());
+  const plain =
+    variant.firstMode && variant.resting
+      ? designLinks.find(({ name }) => !variants.some((other) => isFor(other, name)))
+      : undefined;
+  return (designLinks.find(({ name }) => isFor(variant, name)) ?? plain)?.url;
+}
+
+/** One rung for each mode, at rest and in each state. */
+export function planStory(entry: StoryEntry, story: StoryDescription, declared?: DeclaredRung): StoryRung[] {
+  const where = `of ${entry.id} (${entry.importPath})`;
+  const options: StoryParameters = {
+    ...parseInput(storyParameters, story.designGate ?? {}, 'bad-parameters', `parameters.designGate ${where}`),
+    ...declared,
+  };
+  const chromatic = parseInput(
+    chromaticParameters,
+    story.chromatic ?? {},
+    'bad-parameters',
+    `parameters.chromatic ${where}`,
+  );
+  if (options.skip ?? chromatic.disableSnapshot ?? chromatic.disable) return [];
+
+  const modes = modesOf(options, chromatic);
+  const states: [string | undefined, Action[]][] = [[undefined, []], ...Object.entries(options.states ?? {})];
+  const shared = modes.find(([mode]) => mode && states.some(([state]) => state?.toLowerCase() === mode.toLowerCase()));
+  if (shared) throw modeAndState(shared[0], where);
+
+  const variants = modes.flatMap(([mode, globals], index) =>
+    states.map(([state, actions]) => ({ mode, state, globals, actions, firstMode: index === 0, resting: !state })),
+  );
+  checkRefNames(options.ref, variants);
+  const base = declared?.id ?? entry.id;
+
+  return variants.map((variant) => {
+    const { mode, state, globals, actions } = variant;
+    const inMode = 'viewport' in globals;
+    const viewport = resolveViewport(
+      inMode ? globals.viewport : (story.storyGlobals.viewport ?? story.initialGlobals.viewport),
+      story.viewport,
+      inMode,
+    );
+    const scheme = story.allowedGlobals.includes('colorScheme')
+      ? colorScheme.optional().catch(undefined).parse(globals.colorScheme)
+      : parseInput(
+          colorScheme.optional(),
+          globals.colorScheme,
+          'bad-parameters',
+          `colorScheme in the mode "${mode}" ${where}`,
+        );
+    const planned = planFrom(options, refFor(options.ref, variant));
+    return {
+      rung: {
+        id: rungId(base, mode, state),
+        base,
+        source: 'story',
+        story: entry.id,
+        mode,
+        state,
+        viewport,
+        colorScheme: scheme,
+        theme:
+          globals.theme === undefined
+            ? undefined
+            : typeof globals.theme === 'string'
+              ? globals.theme
+              : JSON.stringify(globals.theme),
+        importPath: entry.importPath,
+        files: declared?.files,
+        ...planned,
+        figmaUrl: planned.figmaUrl ?? designLinkFor(story, variant, variants),
+      },
+      globals: Object.fromEntries(Object.entries(globals).filter(([key]) => story.allowedGlobals.includes(key))),
+      screen: { viewport, colorScheme: scheme ?? 'light' },
+      now: options.now,
+      options: {
+        actions,
+        crop: options.crop,
+        unroll: options.unroll,
+        width: options.width,
+        delay: chromatic.delay ?? 0,
+        mask: [...[options.mask ?? []].flat(), ...(chromatic.ignoreSelectors ?? []), ...CHROMATIC_MASKS],
+      },
+      problem: ignoredGlobal(mode, globals, story),
+    };
+  });
+}

@@ -1,0 +1,42 @@
+import picomatch from 'picomatch';
+import type { RungIdentity } from '../../model/rung';
+import type { Project } from '../project';
+import { isGlobal } from './files';
+import { EVERY_STORY, normalisePath, storiesLoading, type Importers } from './graph';
+
+type Dependent = Pick<RungIdentity, 'importPath' | 'files'>;
+
+export interface Impact<Item> {
+  affected: Set<Item>;
+  /** The file that made it take every story, if one did. */
+  doubt?: string;
+}
+
+/** Which of `items` the changed UI files can affect. Where that is not known, they can. */
+export function impactOf<Item extends Dependent>(
+  project: Project,
+  changed: string[],
+  items: Item[],
+  importers: Importers | undefined,
+): Impact<Item> {
+  if (!changed.length) return { affected: new Set() };
+  const global = changed.find((path) => isGlobal(project, path));
+  if (global) return { affected: new Set(items), doubt: `${global} can affect every rung` };
+
+  const storyFiles = new Set(items.flatMap(({ importPath }) => (importPath ? [normalisePath(importPath)] : [])));
+  const reach = changed.map((path) => (importers ? storiesLoading(path, importers, storyFiles) : EVERY_STORY));
+  const unknown = changed.find((_, at) => reach[at] === EVERY_STORY);
+  const reached = new Set(reach.flatMap((files) => (files === EVERY_STORY ? [] : [...files])));
+
+  const isAffected = ({ files, importPath }: Item): boolean => {
+    const own = importPath && normalisePath(importPath);
+    if (own && (reached.has(own) || changed.includes(own))) return true;
+    if (files && changed.some((path) => picomatch.isMatch(path, files, { dot: true }))) return true;
+    // Declared files stand in for imports only where the imports are not known.
+    return own && importers ? !!unknown : !files;
+  };
+  const why = importers
+    ? `${unknown} is shared by all stories, or is not in the module graph`
+    : 'there is no module graph (build with --stats-json, and use --dir)';
+  return { affected: new Set(items.filter(isAffected)), doubt: unknown && storyFiles.size ? why : undefined };
+}

@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { git, gitPaths } from '../git';
+import { posixPath, type Project } from '../project';
+import { isOutput, uiMatcher } from './files';
+import { readUiFiles } from './snapshot';
+
+const SPEAKS_OF_UI =
+  /\b(ui|pages?|display(s|ed|ing)?|render(s|ed|ing)?|visual(s|ly)?|layouts?|responsive|components?|styl(e|es|ed|ing))\b/i;
+const ASSET = /\.(png|jpe?g|gif|webp|avif|ico|mp4|webm)$/i;
+const SCRIPT = /\.([cm]?[jt]s|json)$/i;
+
+export const speaksOfUi = (taskText: string): boolean => SPEAKS_OF_UI.test(taskText);
+
+/** Files that differ from `ref`'s merge base, committed or not, as paths from the root; undefined without a base commit. */
+export function changedFiles(project: Project, ref: string): string[] | undefined {
+  const { repository, root } = project;
+  const base = git(repository, 'merge-base', '--end-of-options', ref, 'HEAD')?.trim();
+  // Without rename detection, a moved file is listed under both of its names.
+  const edited = base && gitPaths(repository, 'diff', '--name-only', '--no-renames', base, '--');
+  if (!edited) return undefined;
+  const added = gitPaths(repository, 'ls-files', '--others', '--exclude-standard') ?? [];
+  return [...edited, ...added]
+    .map((path) => posixPath(root, join(repository, path)))
+    .filter((path) => !isOutput(project, path));
+}
+
+/** Of changed files, those that are UI or that UI may load. `known` are the modules of a real graph, if there is one. */
+export function uiAmong(project: Project, changed: string[], known: string[] = []): string[] {
+  const isUi = uiMatcher(project);
+  const sources = changed.filter((path) => !path.startsWith('design-ref/'));
+  const imported = sources.every(isUi) ? undefined : readUiFiles(project, known);
+  // A story can load a file of a static folder by its address alone, and a deleted script is in no graph.
+  const isServed = (path: string): boolean =>
+    /(^|\/)(public|static|assets)\//.test(path) && (ASSET.test(path) || SCRIPT.test(path));
+  const isMentioned = (path: string): boolean =>
+    (ASSET.test(path) || !existsSync(join(project.root, path))) &&
+    [...(imported?.values() ?? [])].some((content) => content.includes(`/${posix.basename(path).replace(SCRIPT, '')}`));
+  return sources.filter((path) => isUi(path) || imported?.has(path) || isServed(path) || isMentioned(path));
+}

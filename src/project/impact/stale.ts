@@ -1,0 +1,70 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { OwnResult, RunState, Snapshot, StoredRun } from '../../model/run-state';
+import type { Verdict } from '../../model/verdict';
+import { isInside } from '../bounds';
+import { digest } from '../names';
+import type { Project } from '../project';
+import { impactOf } from './affected';
+import { changedFiles } from './changed-files';
+import { listFiles, readIfFile, uiMatcher } from './files';
+
+/** Some file systems keep times to the nearest two seconds. */
+const CLOCK_SLACK = 2500;
+
+/** Reads the file only if it has been touched since. */
+function hasChanged(project: Project, path: string, hash: string, since: number): boolean {
+  const stats = statSync(join(project.root, path), { throwIfNoEntry: false });
+  if (stats && stats.ctimeMs < since - CLOCK_SLACK) return false;
+  const content = readIfFile(project, path);
+  return !content || digest(content) !== hash;
+}
+
+function changedSince(project: Project, { files, takenAt }: Snapshot, uiFiles: string[]): string[] {
+  const edited = Object.entries(files).filter(([path, hash]) => hasChanged(project, path, hash, takenAt));
+  const added = uiFiles.filter((path) => !Object.hasOwn(files, path) && readIfFile(project, path));
+  return [...edited.map(([path]) => path), ...added];
+}
+
+/** The ids of the results that a later change to a file may have made wrong. */
+export function findStale(project: Project, { results: rungs, sources }: RunState): Set<string> {
+  const uiFiles = listFiles(project).filter(uiMatcher(project));
+  const referenceChanged = ({ reference, capture }: OwnResult): boolean =>
+    !!reference && !!capture && hasChanged(project, reference.path, reference.hash, Date.parse(capture.at));
+  const stale = new Set(
+    rungs
+      .filter((rung) => rung.stale || !sources?.snapshots[rung.snapshot ?? ''] || referenceChanged(rung))
+      .map(({ id }) => id),
+  );
+  for (const [key, snapshot] of Object.entries(sources?.snapshots ?? {}))
+    for (const rung of impactOf(project, changedSince(project, snapshot, uiFiles), rungs, sources?.importers).affected)
+      if (rung.snapshot === key) stale.add(rung.id);
+  return stale;
+}
+
+/** Marks, in a snapshot, the uncommitted edits that a static build was made too early to hold. */
+export function asBuilt(
+  project: Project,
+  snapshot: Snapshot,
+  build: string | undefined,
+): { snapshot: Snapshot; unbuilt: string[] } {
+  const modified = (file: string): number => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const builtAt = build && modified(join(build, 'iframe.html'));
+  if (!builtAt) return { snapshot, unbuilt: [] };
+  // Only uncommitted files, because a checkout gives all others a new time.
+  const unbuilt = (changedFiles(project, 'HEAD') ?? []).filter(
+    (path) =>
+      Object.hasOwn(snapshot.files, path) &&
+      join(project.root, path) !== project.configFile &&
+      modified(join(project.root, path)) > builtAt &&
+      !isInside(build, join(project.root, path)),
+  );
+  const files = { ...snapshot.files, ...Object.fromEntries(unbuilt.map((path) => [path, 'unbuilt'])) };
+  return { unbuilt, snapshot: unbuilt.length ? { takenAt: builtAt, files } : snapshot };
+}
+
+export function withStaleness(project: Project, run: StoredRun): Verdict {
+  const { verdict } = run;
+  const stale = findStale(project, run);
+  return { ...verdict, rungs: verdict.rungs.map((rung) => ({ ...rung, stale: stale.has(rung.id) || undefined })) };
+}

@@ -1,0 +1,181 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import * as z from 'zod';
+import { firstLine, GateError } from '../../model/errors';
+
+/** A rate limit that ends within this many seconds is waited out. */
+const SHORT_WAIT = 90;
+const MAX_WAITS = 5;
+const TIMEOUT = 180_000;
+
+const colour = z.object({ r: z.number(), g: z.number(), b: z.number(), a: z.number() });
+const bounds = z.object({ width: z.number(), height: z.number() }).nullish();
+const figmaNode = z.object({
+  id: z.string(),
+  name: z.string(),
+  type: z.string(),
+  visible: z.boolean().optional(),
+  absoluteBoundingBox: bounds,
+  absoluteRenderBounds: bounds,
+  fills: z
+    .array(
+      z.object({
+        type: z.string(),
+        visible: z.boolean().optional(),
+        opacity: z.number().optional(),
+        color: colour.optional(),
+      }),
+    )
+    .optional(),
+  cornerRadius: z.number().optional(),
+  layoutMode: z.string().optional(),
+  itemSpacing: z.number().optional(),
+  paddingTop: z.number().optional(),
+  paddingRight: z.number().optional(),
+  paddingBottom: z.number().optional(),
+  paddingLeft: z.number().optional(),
+  characters: z.string().optional(),
+  style: z
+    .object({ fontFamily: z.string(), fontSize: z.number(), fontWeight: z.number(), lineHeightPx: z.number() })
+    .partial()
+    .optional(),
+  get children() {
+    return z.array(figmaNode).optional();
+  },
+});
+export type DesignNode = z.infer<typeof figmaNode>;
+
+const metaReply = z.object({ file: z.object({ version: z.string().optional() }) });
+const nodesReply = z.object({
+  version: z.string(),
+  nodes: z.record(z.string(), z.object({ document: figmaNode }).nullable()),
+});
+const imagesReply = z.object({ images: z.record(z.string(), z.string().nullable()) });
+const errorReply = z.object({ err: z.string(), message: z.string() }).partial().catch({});
+
+/** Figma gave up on a request, and may manage a smaller one. */
+export class TooMuchAtOnce extends GateError {}
+
+function refusal(status: number, said: string, file: string): GateError {
+  if (status >= 500 || (status === 400 && /timeout/i.test(said)))
+    return new TooMuchAtOnce(
+      'figma-failed',
+      `Figma could not render it (${status} ${said}). Try again later, or make the frame smaller.`,
+    );
+  if (status === 404)
+    return new GateError('figma-no-file', `Figma has no file ${file} that this token can see. Check the link.`);
+  if (/not exportable/i.test(said))
+    return new GateError(
+      'figma-no-export',
+      `the owner of the file ${file} forbids exporting. Ask them to allow it, or use \`design-gate import\`.`,
+    );
+  if (status === 403 || status === 401)
+    return new GateError(
+      'figma-token',
+      `Figma refused the token (${said}). Tokens last 90 days at most: make one with the scope file_content:read, and put it in FIGMA_TOKEN.`,
+    );
+  return new GateError('figma-failed', `Figma answered ${status} for the file ${file} (${said}). Check the links.`);
+}
+
+function longLimit(seconds: number, headers: Headers): GateError {
+  const seat =
+    headers.get('x-figma-rate-limit-type') === 'low'
+      ? ' A View or Collab seat gets about six requests a month; a Dev or Full seat, or `design-gate import`, avoids that.'
+      : '';
+  return new GateError(
+    'figma-rate-limit',
+    `Figma's rate limit lasts until ${new Date(Date.now() + seconds * 1000).toISOString()}. What was synced is kept: run again then.${seat}`,
+  );
+}
+
+export class FigmaClient {
+  requests = 0;
+  private readonly base = (process.env.DESIGN_GATE_FIGMA_API || 'https://api.figma.com').replace(/(\/v1)?\/*$/, '');
+
+  constructor(private readonly onNotice: (text: string) => void) {}
+
+  /** The cheap test for change. Undefined if the token may not use it. */
+  async version(file: string): Promise<string | undefined> {
+    try {
+      return (await this.get(file, `files/${file}/meta`, {}, metaReply)).file.version;
+    } catch (error) {
+      if (error instanceof GateError && error.code === 'figma-token') return undefined;
+      throw error;
+    }
+  }
+
+  nodes(file: string, ids: string[], version?: string): Promise<z.infer<typeof nodesReply>> {
+    return this.get(file, `files/${file}/nodes`, { ids: ids.join(), ...(version && { version }) }, nodesReply);
+  }
+
+  async imageUrls(file: string, ids: string[], scale: number, version: string): Promise<Record<string, string | null>> {
+    return (
+      await this.get(
+        file,
+        `images/${file}`,
+        { ids: ids.join(), scale: String(scale), format: 'png', version },
+        imagesReply,
+      )
+    ).images;
+  }
+
+  /** Images are on another host, which gets no token. */
+  async download(url: string): Promise<Buffer> {
+    try {
+      const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT) });
+      if (!response.ok) throw new Error(`HTTP ${response.status}`);
+      return Buffer.from(await response.arrayBuffer());
+    } catch (cause) {
+      throw new GateError('figma-failed', `its image could not be downloaded (${firstLine(cause)}). Sync again.`, {
+        cause,
+      });
+    }
+  }
+
+  private async get<Reply extends z.ZodType>(
+    file: string,
+    path: string,
+    query: Record<string, string>,
+    reply: Reply,
+    waits = 0,
+  ): Promise<z.output<Reply>> {
+    const token = process.env.FIGMA_TOKEN?.trim();
+    if (!token || /[^\x21-\x7e]/.test(token))
+      throw new GateError(
+        'figma-token',
+        'FIGMA_TOKEN does not hold a token. Make a personal access token in Figma with the scope file_content:read, and put it there.',
+      );
+    this.requests++;
+    // A redirect would carry the token to another host.
+    const response = await fetch(`${this.base}/v1/${path}?${new URLSearchParams(query).toString()}`, {
+      headers: { 'X-Figma-Token': token },
+      redirect: 'manual',
+      signal: AbortSignal.timeout(TIMEOUT),
+    }).catch((cause: unknown) => {
+      if (cause instanceof Error && cause.name === 'TimeoutError') throw refusal(400, 'timeout', file);
+      throw new GateError(
+        'figma-unreachable',
+        `${this.base} did not answer (${firstLine(cause)}). Check the network.`,
+        { cause },
+      );
+    });
+    const body: unknown = await response.json().catch(() => undefined);
+
+    if (response.status === 429) {
+      const seconds = Number(response.headers.get('retry-after') ?? 60);
+      if (!(seconds <= SHORT_WAIT) || waits >= MAX_WAITS) throw longLimit(seconds || 60, response.headers);
+      this.onNotice(`Waiting ${seconds} s for Figma's rate limit`);
+      await pause(seconds * 1000);
+      return this.get(file, path, query, reply, waits + 1);
+    }
+    const { err, message } = errorReply.parse(body);
+    if (!response.ok)
+      throw refusal(response.status, (err ?? message ?? response.statusText).replaceAll(token, '[hidden]'), file);
+    const parsed = reply.safeParse(body);
+    if (!parsed.success)
+      throw new GateError(
+        'figma-unreachable',
+        `${this.base} answered with something that is not Figma's API. Check DESIGN_GATE_FIGMA_API and any proxy.`,
+      );
+    return parsed.data;
+  }
+}

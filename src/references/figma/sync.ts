@@ -1,0 +1,88 @@
+import { existsSync } from 'node:fs';
+import { GateError, type Problem } from '../../model/errors';
+import { parseFigmaLink, type FigmaNode } from '../../model/figma-link';
+import type { Rung } from '../../model/rung';
+import { store } from '../../project/bounds';
+import type { Project } from '../../project/project';
+import { readText } from '../../project/read';
+import { problemOf } from '../../wording/errors/run';
+import { frameNotesFile } from '../paths';
+import { FigmaClient } from './client';
+import { FileSync, type NodeOutcome } from './sync-file';
+import { frameNotes, GENERATED_MARK } from './values';
+
+export interface SyncOptions {
+  force?: boolean;
+  dryRun?: boolean;
+  onNotice(text: string): void;
+}
+
+export interface SyncReport {
+  rungs: ({ id: string } & (NodeOutcome | { state: 'pending' }))[];
+  files: number;
+  requests: number;
+  /** What a sync would cost, in API requests. */
+  cost: { least: number; most: number };
+  /** What ended the sync early. */
+  stopped?: Problem;
+}
+
+/** A fault of one file, which leaves the others to be synced. */
+const FILE_FAULTS = ['figma-no-file', 'figma-no-export', 'figma-failed'];
+
+function writeFrameNotes(project: Project, id: string, notes: string): void {
+  const file = frameNotesFile(project, id);
+  const before = existsSync(file) ? readText(file) : GENERATED_MARK;
+  if (before.startsWith(GENERATED_MARK) && before !== notes) store(project, file, notes);
+}
+
+function linksOf(rungs: Rung[]): { linked: ({ id: string } & FigmaNode)[]; unusable: SyncReport['rungs'] } {
+  const found: ReturnType<typeof linksOf> = { linked: [], unusable: [] };
+  for (const { id, figmaUrl } of rungs) {
+    try {
+      if (figmaUrl) found.linked.push({ id, ...parseFigmaLink(figmaUrl) });
+    } catch (error) {
+      found.unusable.push({ id, state: 'failed', why: problemOf(error).text });
+    }
+  }
+  return found;
+}
+
+export async function syncFigma(project: Project, rungs: Rung[], options: SyncOptions): Promise<SyncReport> {
+  const { linked, unusable } = linksOf(rungs);
+  const nodesOf = (file: string): string[] => [
+    ...new Set(linked.filter((link) => link.file === file).map(({ node }) => node)),
+  ];
+  const files = new Map(
+    [...new Set(linked.map(({ file }) => file))].map((file) => [
+      file,
+      new FileSync(project, file, nodesOf(file), !!options.force),
+    ]),
+  );
+  const cost = [...files.values()]
+    .map((sync) => sync.cost())
+    .reduce((a, b) => ({ least: a.least + b.least, most: a.most + b.most }), { least: 0, most: 0 });
+  const client = new FigmaClient(options.onNotice);
+
+  let stopped: Problem | undefined;
+  for (const [file, sync] of options.dryRun ? [] : files) {
+    try {
+      await sync.run(client);
+    } catch (error) {
+      if (error instanceof GateError && FILE_FAULTS.includes(error.code)) {
+        for (const node of nodesOf(file))
+          if (!sync.outcomes.has(node)) sync.outcomes.set(node, { state: 'failed', why: error.message });
+      } else stopped = problemOf(error);
+    }
+    for (const { id, node } of linked.filter((link) => link.file === file)) {
+      const record = sync.recordOf(node);
+      if (record) writeFrameNotes(project, id, frameNotes(record));
+    }
+    if (stopped) break;
+  }
+  const outcomes = linked.map(({ id, file, node }) => ({
+    id,
+    ...(files.get(file)?.outcomes.get(node) ?? { state: 'pending' as const }),
+  }));
+  return { rungs: [...outcomes, ...unusable], files: files.size, requests: client.requests, cost, stopped };
+}

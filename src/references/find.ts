@@ -1,0 +1,73 @@
+import { existsSync } from 'node:fs';
+import type { CaptureTarget } from '../capture/target';
+import { system as systems, type System } from '../model/config';
+import { GateError, type Problem } from '../model/errors';
+import type { Rung } from '../model/rung';
+import { signOff, type SignOff } from '../model/stored';
+import { readable } from '../project/bounds';
+import type { Project } from '../project/project';
+import { readRecord } from '../project/read';
+import { problemOf } from '../wording/errors/run';
+import { readExport, type Export } from './exports';
+import { readReference, type ReferenceFile } from './image-file';
+import { baselineFiles, divergenceFiles, type FileSet } from './paths';
+
+export interface Signed extends ReferenceFile {
+  record?: SignOff;
+  files: FileSet;
+}
+export interface Baseline extends Signed {
+  kind: 'baseline';
+}
+
+export interface References {
+  /** What the rung is compared with. */
+  chosen?: Baseline | Export;
+  exported?: Export;
+  divergence?: Signed;
+  /** Why they could not be read. */
+  problem?: Problem;
+  /** Why there is none, where there is more to say than that. */
+  absence?: string;
+}
+
+export function readSigned(project: Project, files: FileSet): Signed | undefined {
+  if (!existsSync(files.image)) return undefined;
+  const file = readReference(project, files.image);
+  const record = readRecord(readable(project, files.record), signOff, 'reference-unreadable');
+  return { ...file, files, record, madeAt: record?.at ?? file.madeAt };
+}
+
+function explainAbsence(project: Project, rung: Rung, system: System): string | undefined {
+  const elsewhere = systems.options.filter(
+    (other) => other !== system && existsSync(baselineFiles(project, rung, other).image),
+  );
+  if (elsewhere.length)
+    return `only ${elsewhere.join(' and ')} has a baseline, and text is drawn differently on ${system}`;
+  return rung.figmaUrl && 'its Figma link has no copy here yet (run `design-gate figma sync`)';
+}
+
+async function readReferences(project: Project, rung: Rung, system: System): Promise<References> {
+  const exported = await readExport(project, rung);
+  const baseline = readSigned(project, baselineFiles(project, rung, system));
+  const divergence = readSigned(project, divergenceFiles(project, rung.id));
+  const outdated = exported?.kind === 'export' && baseline?.record && baseline.record.exportHash !== exported.pixelHash;
+  if (baseline && !outdated) return { chosen: { ...baseline, kind: 'baseline' }, exported, divergence };
+  if (!exported) return { absence: explainAbsence(project, rung, system) };
+  return { chosen: { ...exported, changed: !!baseline }, exported, divergence };
+}
+
+/** A bad reference does not stop the capture: an invalid render is the more urgent news. */
+export async function findReferences(project: Project, rung: Rung, system: System): Promise<References> {
+  try {
+    return await readReferences(project, rung, system);
+  } catch (error) {
+    if (error instanceof GateError) return { problem: problemOf(error) };
+    throw error;
+  }
+}
+
+export function captureTargetFor({ chosen }: References): CaptureTarget {
+  if (!chosen) return {};
+  return chosen.kind === 'baseline' ? { framing: chosen.record?.framing } : { design: chosen.image };
+}

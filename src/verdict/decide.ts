@@ -1,0 +1,64 @@
+import { isDifference, isRenderCode } from '../model/codes';
+import type { Decided, Difference, Measured } from '../model/decision';
+import type { Problem } from '../model/errors';
+import type { Finding, Outcome } from '../model/verdict';
+import { reasonOf } from '../wording/reasons';
+
+/** Everything that a rung's outcome depends on. Notes are not here, so no opinion can change it. */
+export interface Evidence {
+  /** A bad reference, or a missing tool. */
+  problem?: Problem;
+  measured?: Measured;
+  /** The reason of a divergence that covers this capture. */
+  agreed?: string;
+  findings: Finding[];
+}
+
+/** Undefined if the capture matches its reference. */
+export function differenceIn(measured: Measured): Difference | undefined {
+  const { misfit, resized, ratio, threshold, regions, repainted } = measured;
+  const rules: [Difference['code'], unknown][] = [
+    ['reference-mismatch', misfit && !misfit.sameComponent],
+    ['size', misfit ?? resized],
+    ['ratio', ratio > threshold],
+    ['regions', regions],
+    ['background', repainted],
+  ];
+  const code = rules.find(([, broken]) => broken)?.[0];
+  return code && { code, measured };
+}
+
+export function decide({ problem, measured, agreed, findings }: Evidence): Decided {
+  if (problem) return problem;
+  const difference = measured && measured.kind !== 'hint' ? differenceIn(measured) : undefined;
+  if (difference && !agreed) return difference;
+
+  const finding = findings.find(({ severity }) => severity === 'error');
+  if (finding) return { code: 'invariant', finding };
+  if (!measured) return { code: 'no-reference' };
+  if (measured.kind === 'hint') return { code: 'hint' };
+  return difference && agreed ? { code: 'diverged', agreed } : { code: '' };
+}
+
+function statusOf(decided: Decided): Outcome['status'] {
+  const { code } = decided;
+  if (code === '' || code === 'diverged') return 'pass';
+  if (code === 'no-reference') return 'required' in decided ? 'fail' : 'skipped';
+  if (code === 'hint' || code === 'blocked') return 'skipped';
+  const isUiFault =
+    isDifference(code) ||
+    isRenderCode(code) ||
+    ['invariant', 'fake-theme', 'flaky', 'not-reviewed', 'no-result'].includes(code);
+  return isUiFault ? 'fail' : 'error';
+}
+
+/** A decision as the verdict holds it. */
+export function outcomeOf(decided: Decided): Outcome {
+  const status = statusOf(decided);
+  return {
+    status,
+    pass: status === 'skipped' ? null : status === 'pass',
+    code: decided.code,
+    reason: reasonOf(decided),
+  };
+}

@@ -1,0 +1,37 @@
+import { firstLine, GateError, systemCode, type Problem } from '../../model/errors';
+import { LIMITS } from '../../model/limits';
+
+export const UNFINISHED: Problem = {
+  code: 'unfinished',
+  text: 'a run is in progress, or was interrupted. Wait for it, or run again.',
+};
+
+export const NEVER_REACHED: Problem = {
+  code: 'no-result',
+  text: 'Jest selected this story, but its test never reached the gate. Mend the failure that Jest shows, or run `npx design-gate init` to add the hook.',
+};
+
+export const duplicateId = (id: string): GateError =>
+  new GateError('duplicate-id', `two rungs have the id "${id}", letter case aside. Rename one of them.`);
+
+export const tooManyRungs = (): GateError =>
+  new GateError('too-large', `there are more than ${LIMITS.rungs} rungs. Use fewer modes, or split the Storybook.`);
+
+/** Any thrown value, as a code with its cause and next step. */
+export function problemOf(error: unknown): Problem {
+  if (error instanceof GateError) return { code: error.code, text: error.message };
+  if (systemCode(error) === 'ENOSPC')
+    return { code: 'disk-full', text: 'the disk is full. Free some space and run again.' };
+  // sharp throws as it is imported, so no caller can say this for it.
+  if (firstLine(error).startsWith('Could not load the "sharp" module'))
+    return {
+      code: 'differ-unavailable',
+      text: 'sharp has no binary for this system. Install it with `npm install --include=optional`.',
+    };
+  if (error instanceof Error && 'syscall' in error)
+    return { code: 'system-error', text: `${error.message}. Mend that and run again.` };
+  return {
+    code: 'internal-error',
+    text: `${firstLine(error)}. Run again with NODE_DEBUG=design-gate to see the stack.`,
+  };
+}

@@ -1,0 +1,78 @@
+import type { Change } from '../model/change';
+import { formatSize, type Point } from '../model/geometry';
+import { groupBy } from '../model/group';
+import type { Note } from '../model/verdict';
+import { count } from './words';
+
+export const MAX_NOTES = 8;
+
+const SPOKEN: Record<string, string> = {
+  'background-color': 'background',
+  color: 'text colour',
+  'border-color': 'border colour',
+  'text-decoration-line': 'text-decoration',
+};
+
+const quote = (text: string): string => `"${text.length > 40 ? `${text.slice(0, 39)}…` : text}"`;
+
+const subjectOf = ({ element, label }: Pick<Change, 'element' | 'label'>): string =>
+  element ? `${element}${label ? ` ${quote(label)}` : ''}` : 'the image';
+
+function describeMove({ x, y }: Point): string {
+  const steps = [
+    x && `${Math.abs(x)} px ${x > 0 ? 'right' : 'left'}`,
+    y && `${Math.abs(y)} px ${y > 0 ? 'down' : 'up'}`,
+  ];
+  return `moved ${steps.filter(Boolean).join(' and ')}`;
+}
+
+function describeToken({ token, tokenRole }: Change): string {
+  if (!token || !tokenRole) return '';
+  return ` (${{ edited: `${token} was changed`, expected: `should be var(${token})`, used: `${token} has the new value` }[tokenRole]})`;
+}
+
+/** What follows the element's name. */
+function predicateOf(change: Change): string {
+  const { kind, property, from, to, region, offset, displaced } = change;
+  const place = `${formatSize(region)} px at ${region.x},${region.y}`;
+  switch (kind) {
+    case 'style':
+      return `: ${SPOKEN[property ?? ''] ?? property} ${from} → ${to}${describeToken(change)}${displaced ? `, so ${subjectOf(displaced)} ${describeMove(displaced.offset)}` : ''}`;
+    case 'text':
+      return from === null
+        ? ': the text differs from the design in wording, size or position'
+        : `: text ${quote(from)} → ${quote(to ?? '')}`;
+    case 'size':
+      return `: size ${from} → ${to} px`;
+    case 'move':
+      return ` ${describeMove(offset ?? { x: 0, y: 0 })}`;
+    case 'missing':
+      return from
+        ? `: something ${from} that the reference has is missing, ${place}`
+        : ` is missing${property ? ' (visibility: hidden)' : ''}`;
+    case 'extra':
+      return to
+        ? `: has something ${to} that the reference has not, ${place}`
+        : ` is new${property ? ' (it was hidden)' : ''}`;
+    case 'shape':
+      return `: is drawn differently in ${place}`;
+    case 'pixels':
+      return from ? `: colour ${from} → ${to} in ${place}` : `: differs in ${place}`;
+  }
+}
+
+export const describeChange = (change: Change): string => subjectOf(change) + predicateOf(change);
+
+/** One note for each change, in their order. The same change in many elements has one cause, and is said once. */
+export function notesOn(changes: Change[]): Note[] {
+  const alike = groupBy(changes, (change) => [
+    change.kind === 'missing' || change.kind === 'extra' ? describeChange(change) : predicateOf(change),
+  ]);
+  return [...alike.values()].slice(0, MAX_NOTES).map(([first, ...others]) => ({
+    text: `${describeChange(first)}${others.length ? `, as in ${count(others.length, 'other element')}` : ''}`,
+    by: 'critic',
+    box: first.region,
+  }));
+}
+
+export const modelNote = (text: string): Note => ({ text: `(model) ${text}`, by: 'model' });

@@ -1,0 +1,78 @@
+import { CODES, type Code } from '../model/codes';
+import type { Decided, Difference } from '../model/decision';
+import { formatSize } from '../model/geometry';
+import { count, formatRatio, listSome } from './words';
+
+export const EXPORT_CHANGED = 'the export has changed since the baseline was accepted, so it is the reference again';
+
+function describeMisfit({ code, measured: { misfit, fallbackFonts = [] } }: Difference): string | undefined {
+  if (!misfit) return undefined;
+  const start = fallbackFonts.length
+    ? `the font ${fallbackFonts.map((family) => `"${family}"`).join(', ')} is named but not loaded, so text is set in a fallback: load it first. The`
+    : 'the';
+  const sizes = `${start} UI is ${formatSize(misfit.ui)} px and the design is ${formatSize(misfit.design)} px`;
+  return code === 'size'
+    ? `${sizes}. Fix the UI's size.`
+    : `${sizes}, another shape. Check that the export is of this frame, and only of it, before touching the UI.`;
+}
+
+function describeMeasurement({
+  code,
+  measured: { kind, ratio, threshold, regions, resized, repainted },
+}: Difference): string {
+  if (resized) return `the size changed from ${formatSize(resized.from)} to ${formatSize(resized.to)} px`;
+  if (code === 'ratio')
+    return `${formatRatio(ratio)} of the pixels differ from the ${kind}, over the threshold of ${threshold}`;
+  if (code === 'background') return `the page's colour changed from ${repainted?.from} to ${repainted?.to}`;
+  return `${count(regions, 'region')} ${regions === 1 ? 'differs' : 'differ'} from the ${kind}, though the ratio (${formatRatio(ratio)}) is within the threshold of ${threshold}`;
+}
+
+function describeDifference(difference: Difference): string {
+  const { fallbackFonts = [], browsers, exportChanged } = difference.measured;
+  const parts = [
+    describeMeasurement(difference),
+    ...fallbackFonts.map((family) => `the font "${family}" is named but not loaded`),
+    browsers && `the baseline was made by ${browsers.then} and this is ${browsers.now}, which may be the cause`,
+    exportChanged && EXPORT_CHANGED,
+  ];
+  return describeMisfit(difference) ?? parts.filter(Boolean).join('; ');
+}
+
+function detailOf(decided: Decided): string {
+  if ('text' in decided) return decided.text;
+  if ('measured' in decided) return describeDifference(decided);
+  switch (decided.code) {
+    case '':
+      return '';
+    case 'no-reference':
+      return decided.required ? 'a reference is required. Add an export, or accept a baseline.' : '';
+    case 'hint':
+      return 'the reference comes from a third-party renderer, so it is shown and cannot gate';
+    case 'not-reviewed':
+      return 'this image has no note yet. Look at it, then record what you saw with `design-gate note`.';
+    case 'diverged':
+      return decided.agreed;
+    case 'invariant':
+      return `${decided.finding.rule}: ${decided.finding.text}`;
+    case 'fake-theme':
+      return decided.finding.text;
+    case 'flaky':
+      return `${decided.differing} of ${decided.times} captures differ from the first. ${decided.elements.length ? `Make these steady, or add mask: ${JSON.stringify(decided.elements.slice(0, 8))}` : 'Open the story and look for what varies.'}`;
+    case 'blocked':
+      return `fix ${listSome(decided.ids)} first`;
+    case 'ladder-cycle':
+      return `builtFrom goes round: ${decided.ids.join(' → ')}. Remove one link.`;
+    case 'unknown-rung':
+      return `builtFrom names no rung: ${decided.parts.map(({ id, nearest }) => `"${id}".${nearest ? ` Did you mean "${nearest}"?` : ''}`).join(' ')} Mend the id.`;
+  }
+}
+
+export const reasonOf = (decided: Decided): string => [decided.code, detailOf(decided)].filter(Boolean).join(': ');
+
+/** A stored reason, for a view that shows the code in its own way. */
+export const withoutCode = ({ code, reason }: { code: string; reason: string }): string =>
+  reason.slice(code.length + 2);
+
+/** The first release stored a rung's code only at the start of its reason. */
+export const codeInReason = (reason: string): Code | '' =>
+  reason ? (CODES.find((code) => `${reason}:`.startsWith(`${code}:`)) ?? 'internal-error') : '';
