@@ -4,23 +4,26 @@ import { openSync } from 'fontkit';
 const require = createRequire(import.meta.url);
 const fonts = new Map();
 
-export const interFile = (weight, format = 'woff2') =>
-  require.resolve(`@fontsource/inter/files/inter-latin-${weight}-normal.${format}`);
+/** Figma's Inter is version 3, and the one that pages load is version 4. */
+export const interFile = (weight, version = 4) =>
+  require.resolve(
+    `${version === 3 ? 'inter-3' : '@fontsource/inter'}/files/inter-latin-${weight}-normal.${version === 3 ? 'woff' : 'woff2'}`,
+  );
 
 /**
- * One line of Inter as SVG outlines, placed as CSS would place it in a line box of `height` whose top is at `y`.
- * `drift` is how many pixels the advances gain along the line.
+ * One line of Inter 3 as SVG outlines, placed as Figma would: its line is `height` rounded to a whole pixel with its top
+ * at `y`, and its width is rounded up.
  */
-export function outlineText(text, { x, y, height, size, weight = 400, fill, align = 'start', drift = 0 }) {
-  if (!fonts.has(weight)) fonts.set(weight, openSync(interFile(weight, 'woff')));
+export function outlineText(text, { x, y, height, size, weight = 400, fill, align = 'start', letterSpacing = 0 }) {
+  if (!fonts.has(weight)) fonts.set(weight, openSync(interFile(weight, 3)));
   const font = fonts.get(weight);
   const unit = size / font.unitsPerEm;
   const { glyphs, positions, advanceWidth } = font.layout(text);
   const [ascent, descent] = [Math.round(font.ascent * unit), Math.round(-font.descent * unit)];
-  const baseline = y + Math.floor((height - ascent - descent) / 2) + ascent;
-  let pen = x - advanceWidth * unit * { start: 0, middle: 0.5, end: 1 }[align];
+  const baseline = y + Math.floor((Math.round(height) - ascent - descent) / 2) + ascent;
+  let pen = x - Math.ceil(advanceWidth * unit) * { start: 0, middle: 0.5, end: 1 }[align];
   const paths = glyphs.map((glyph, at) => {
-    const path = `<path transform="translate(${pen + (drift * at) / glyphs.length} ${baseline}) scale(${unit} ${-unit})" d="${glyph.path.toSVG()}"/>`;
+    const path = `<path transform="translate(${pen + letterSpacing * at} ${baseline}) scale(${unit} ${-unit})" d="${glyph.path.toSVG()}"/>`;
     pen += positions[at].xAdvance * unit;
     return path;
   });

@@ -22,6 +22,7 @@ export async function act(tab: Tab, inputs: Input[], options: SettleOptions): Pr
     try {
       // What is not there after settling can only be waiting for a long timer.
       await (target && !(await target.count()) ? tab.call('resumeTime') : tab.call('beforeInput'));
+      tab.pointerParked = false;
       await perform(tab, input, target, options.timeout);
     } catch (cause) {
       if (!tab.alive) throw cause;

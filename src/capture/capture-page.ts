@@ -1,69 +1,71 @@
-import { decode, encode } from '../image/png';
-import type { Incident } from '../model/capture';
-import { fromHex } from '../model/colour';
-import { boxOf, move, overlaps, scaleBox } from '../model/geometry';
+import { encode } from '../image/png';
+import type { Framing, Incident } from '../model/capture';
 import type { Finding } from '../model/verdict';
 import { fatalIncident } from '../wording/errors/capture';
 import { problemOf } from '../wording/errors/run';
+import type { Arrangement } from './arrange';
 import type { Tab } from './browser/tab';
-import type { Capture, Rescale, SoundCapture } from './capturer';
-import { frame, ruleFor } from './frame';
+import type { Capture, LivePage, Rescale, SoundCapture } from './capturer';
+import { cropShot } from './crop-shot';
 import type { CaptureOptions } from './options';
-import { shotScaleFor } from './scale';
-import { screenshotPage, type PageShot } from './screenshot';
+import { retake, screenshotPage, type PageShot } from './screenshot';
 import { appendScrollContent, unrollFindings } from './scroll-content';
-import { isForExport, scaleOf, type CaptureTarget } from './target';
+import { settle } from './settle';
+import type { CaptureTarget } from './target';
 import { unlessFrozen } from './timeouts';
 import { unroll } from './unroll';
 
-async function cropAndDescribe(
-  tab: Tab,
-  options: CaptureOptions,
-  { measured, target, area, screenshot, width }: PageShot,
-): Promise<SoundCapture> {
-  const backdrop = measured.subject?.backdrop ?? measured.background;
-  const view = {
-    pixels: await decode(screenshot),
-    origin: area,
-    scale: shotScaleFor(scaleOf(target)),
-    padding: fromHex(backdrop),
+function framingFindings({ design }: CaptureTarget, { scale, canvas }: Framing): Finding[] {
+  const texts = {
+    'size-unchecked':
+      design?.scaleFrom === 'size' &&
+      `the export's scale (${Number(scale.toFixed(3))}) was guessed from its size, so a UI of the wrong size could pass. Put the scale in its name, as in name@2x.png.`,
+    'canvas-unchecked':
+      design &&
+      canvas &&
+      `the export shows ${canvas} around the component, and the story does not. It was taken for Figma's canvas. Export the component alone to be sure.`,
   };
-  const framed = await frame(view, ruleFor(target, measured, options), target, measured);
-  const { origin, framing, misfit } = framed;
-  const shown = move(scaleBox(boxOf(framed.pixels), 1 / framing.scale), origin.x, origin.y);
+  return Object.entries(texts).flatMap(([rule, text]) => (text ? [{ rule, severity: 'warn', text }] : []));
+}
 
-  const findings: Finding[] = [];
-  if (target.design?.scaleFrom === 'size')
-    findings.push({
-      rule: 'size-unchecked',
-      severity: 'warn',
-      text: `the export's scale (${Number(framing.scale.toFixed(3))}) was guessed from its size, so a UI of the wrong size could pass. Put the scale in its name, as in name@2x.png.`,
-    });
-  findings.push(...((await options.inspect?.(measured, tab)) ?? []));
+function livePage(tab: Tab, options: CaptureOptions, arrangement: Arrangement): LivePage {
+  const bounded = <Result>(work: Promise<Result>): Promise<Result> => unlessFrozen(options.timeout * 2, work);
+  const quick = { ...options, rules: [], unroll: false };
+  const captureWith: LivePage['captureWith'] = async (overrides) => {
+    await tab.call('tryStyles', overrides);
+    await settle(tab, options);
+    return cropShot(tab, quick, await retake(tab, quick, arrangement));
+  };
+  return {
+    captureWith: (overrides) => bounded(captureWith(overrides)),
+    paintedWith: (kept, trials) => bounded(tab.call('tryStyles', kept).then(() => tab.call('paintedUnder', trials))),
+    tokensBehind: (questions) => bounded(tab.call('tryStyles', []).then(() => tab.call('tokensBehind', questions))),
+    families: () => bounded(tab.call('pageFamilies')),
+  };
+}
+
+async function finishCapture(tab: Tab, options: CaptureOptions, shot: PageShot): Promise<SoundCapture> {
+  const { measured, arrangement } = shot;
+  const { view, facts, behind, pixels: cropped } = await cropShot(tab, options, shot);
+  const findings = [
+    ...framingFindings(arrangement.target, facts.framing),
+    ...((await options.inspect?.(measured, tab)) ?? []),
+  ];
   // Last, because a page may not return to what it was once it has been scrolled.
   const contents = await unroll(tab, options, measured.scrollers);
-  const { pixels, elements, sheets } = await appendScrollContent(framed, contents, view.padding, measured.elements);
+  const { pixels, elements, sheets } = await appendScrollContent(
+    { pixels: cropped, origin: facts.origin },
+    contents,
+    view.padding,
+    measured.elements,
+  );
   return {
     png: await encode(pixels),
     pixels,
+    behind,
     observed: { view, violations: measured.violations, textSamples: measured.textSamples },
-    facts: {
-      framing: { ...framing, width, forExport: isForExport(target) || undefined },
-      origin,
-      backdrop,
-      misfit,
-      findings: [...findings, ...unrollFindings(contents)],
-      anchor: measured.anchor,
-      system: tab.renderer.system,
-      browser: tab.renderer.version,
-      background: measured.background,
-      fillsScreen: shown.width >= measured.viewport.width && shown.height >= measured.viewport.height,
-      masks: measured.masks,
-      lines: measured.lines.filter(({ box }) => overlaps(box, shown)),
-      fallbackFonts: measured.fallbackFonts,
-      sheets,
-      elements,
-    },
+    live: livePage(tab, options, arrangement),
+    facts: { ...facts, findings: [...findings, ...unrollFindings(contents)], sheets, elements },
   };
 }
 
@@ -82,7 +84,7 @@ export async function capturePage(
   const allowance = options.timeout * (3 + 2 * options.actions.length);
   const taken = await unlessFrozen(allowance, screenshotPage(tab, options, target));
   if ('rescale' in taken) return taken;
-  const shot = await cropAndDescribe(tab, options, taken);
+  const shot = await finishCapture(tab, options, taken);
 
   const incidents = [...(options.inherited ?? []), ...tab.traffic.takeIncidents()];
   const findings = [...incidentFindings(incidents, options.fragile), ...shot.facts.findings];

@@ -1,17 +1,33 @@
+import type { Pixels } from '../image/pixels';
 import type { Observed } from '../invariants/check';
 import type { Screenshot } from '../model/capture';
 import type { System } from '../model/config';
 import { GateError, isRenderFault, messageOf, type Problem } from '../model/errors';
+import type { Override } from '../model/shape';
 import type { Finding } from '../model/verdict';
+import type { Painted, TokenQuestion } from '../page/trial';
 import { browserLost, navigatedAway, pageCrashed } from '../wording/errors/capture';
 import type { Tab } from './browser/tab';
 import type { CaptureTarget } from './target';
 import { wasReloaded } from './timeouts';
 
+/** A page in which guesses at the cause of a difference can be tried. */
+export interface LivePage {
+  /** Captures again with these styles in place of any that were tried before. */
+  captureWith(overrides: Override[]): Promise<Omit<Screenshot, 'png'> & { pixels: Pixels }>;
+  /** What would be painted with `kept` and each of `trials`, which is far quicker than a capture. */
+  paintedWith(kept: Override[], trials: Override[][]): Promise<Painted[]>;
+  /** Ends the trials, and says which custom property is behind each value. */
+  tokensBehind(questions: TokenQuestion[]): Promise<(string | null)[]>;
+  families(): Promise<string[]>;
+}
+
 export interface SoundCapture extends Screenshot {
   fatal?: undefined;
   /** What the invariants are checked on. A stored capture and a native screen have none. */
   observed?: Observed;
+  /** The page that it was taken in, until that is given to another rung. */
+  live?: LivePage;
 }
 
 /** A fatal render may still have an image, which helps to see what went wrong. */

@@ -1,16 +1,28 @@
 import { inkBox } from '../image/pixels';
 import { decode } from '../image/png';
-import type { CaptureFacts, Framing } from '../model/capture';
+import type { Framing } from '../model/capture';
 import { fromHex } from '../model/colour';
-import { area, grow, intersect, move, roundOut, scaleBox, snap, union, type Box } from '../model/geometry';
+import {
+  area,
+  boxOf,
+  grow,
+  intersect,
+  move,
+  roundOut,
+  scaleBox,
+  snap,
+  toImage,
+  union,
+  type Box,
+} from '../model/geometry';
 import type { Measurement } from '../page/measure';
+import type { Arrangement } from './arrange';
 import { clip, clipToFit, type Clip, type View } from './clip';
-import { fits, misfitOf, sameShape } from './scale';
+import { fits, misfitOf, sameShape, shotScaleFor } from './scale';
 import { scaleOf, type CaptureTarget, type DesignImage } from './target';
 
 export interface Framed extends Clip {
   framing: Framing;
-  misfit?: CaptureFacts['misfit'];
 }
 
 /** Room for rounding, and for shadows that are drawn a little further than their blur radius. */
@@ -30,17 +42,26 @@ export function ruleFor(
     : (target.framing?.rule ?? 'paint');
 }
 
+/** The part of the page that an export with a margin shows, or that the baseline in its place does. */
+function marginArea(extent: Box, { window, target: { framing } }: Arrangement): Box | undefined {
+  if (window) return move(window, extent.x, extent.y);
+  if (!framing?.margin || !framing.fit) return undefined;
+  const { x, y, width, height } = scaleBox(framing.fit.cut, 1 / shotScaleFor(framing.scale));
+  return { x: extent.x + x, y: extent.y + y, width: extent.width + width, height: extent.height + height };
+}
+
 /** The part of the page that the screenshot must hold. */
 export function areaFor(
   rule: Framing['rule'] | 'export',
   { page, bounds, masks, subject, viewport }: Measurement,
+  arrangement: Arrangement,
 ): Box {
   const wanted =
     rule === 'page'
       ? page
       : rule === 'paint' || !subject
         ? (union([bounds, ...masks]) ?? bounds)
-        : grow(subject.extent, MARGIN);
+        : grow(union([subject.extent, marginArea(subject.extent, arrangement)]) ?? subject.extent, MARGIN);
   const onPage = intersect(roundOut(wanted), page);
   return area(onPage) ? onPage : roundOut(viewport);
 }
@@ -57,38 +78,46 @@ export function boxesOf({ box, extent }: NonNullable<Measurement['subject']>): {
   ];
 }
 
-/** Cuts whichever of `choices` has the export's size. If none has, the first is cut as it is. */
+/** Clips whichever of `choices` is nearest to the export's size. What is resized anyway is given exactly that size. */
 export async function frameForExport(
   view: View,
   choices: { rule: Framing['rule']; box: Box }[],
   design: DesignImage,
 ): Promise<Framed> {
   const scale = design.scale ?? 1;
-  const fitting = choices.filter(
-    ({ box }) =>
-      fits(box, design.size, scale) ||
-      (design.scaleFrom === 'size' &&
-        sameShape(box, design.size) &&
-        misfitOf(box, design.size, scale) <= Math.max(box.width, box.height) / 100 + 1),
-  );
-  const [choice] = fitting;
-  if (choice) {
-    const { fit, pixels, origin } = await clipToFit(view, choice.box, scale, await decode(design.png, view.padding));
-    return { pixels, origin, framing: { rule: choice.rule, scale, fit } };
-  }
-  const { rule, box } = choices[0] ?? { rule: 'page', box: { ...view.origin, ...design.size } };
-  const misfit = {
-    width: box.width,
-    height: box.height,
-    sameShape: choices.slice(0, 2).some((other) => sameShape(other.box, design.size)),
+  const misfit = ({ box }: { box: Box }): number => misfitOf(box, design.size, scale);
+  const isGuessed = (box: Box): boolean =>
+    design.scaleFrom === 'size' &&
+    sameShape(box, design.size) &&
+    misfit({ box }) <= Math.max(box.width, box.height) / 100 + 1;
+  const fitting = choices.find(({ box }) => fits(box, design.size, scale) || isGuessed(box));
+  // The ink alone counts only where it fits, or it would hide a wrong padding.
+  const [nearest] = choices.filter(({ rule }) => rule !== 'ink').sort((a, b) => misfit(a) - misfit(b));
+  const { rule, box } = fitting ?? nearest ?? { rule: 'page', box: { ...view.origin, ...design.size } };
+  if (!fitting || scale === view.scale) return { ...(await clip(view, box, scale)), framing: { rule, scale } };
+  const { fit, pixels, origin } = await clipToFit(view, box, scale, await decode(design.png, view.padding));
+  return { pixels, origin, framing: { rule, scale, fit } };
+}
+
+async function frameWithMargin(
+  view: View,
+  extent: Box,
+  window: Box,
+  { size, scale = 1 }: DesignImage,
+): Promise<Framed> {
+  const [own, shift] = [snap(toImage(snap(extent), view)), snap(scaleBox(window, view.scale))];
+  const natural = snap(scaleBox(boxOf(own), scale / view.scale));
+  const fit = {
+    cut: { x: shift.x, y: shift.y, width: shift.width - own.width, height: shift.height - own.height },
+    size: { width: size.width - natural.width, height: size.height - natural.height },
   };
-  return { ...(await clip(view, box, scale)), framing: { rule, scale }, misfit };
+  return { ...(await clip(view, snap(extent), scale, fit)), framing: { rule: 'extent', scale, fit, margin: true } };
 }
 
 export async function frame(
   view: View,
   rule: Framing['rule'] | 'export',
-  target: CaptureTarget,
+  { target, window }: Arrangement,
   measured: Measurement,
 ): Promise<Framed> {
   const { subject, page, viewport, masks, background } = measured;
@@ -106,11 +135,12 @@ export async function frame(
     return { ...(await clip(onPage, painted ?? roundOut(viewport), scale)), framing: { rule: 'paint', scale } };
   }
 
+  if (target.design && window) return frameWithMargin(view, subject.extent, window, target.design);
   const choices = [...boxesOf(subject), { rule: 'ink' as const, box: inkOnPage(view) ?? snap(subject.box) }];
   if (target.design) return frameForExport(view, choices, target.design);
   const chosen = choices.find((choice) => choice.rule === rule) ?? { rule: 'box' as const, box: snap(subject.box) };
   return {
     ...(await clip(view, chosen.box, scale, target.framing?.fit)),
-    framing: { rule: chosen.rule, scale, fit: target.framing?.fit },
+    framing: { rule: chosen.rule, scale, fit: target.framing?.fit, margin: target.framing?.margin },
   };
 }

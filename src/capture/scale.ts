@@ -1,6 +1,6 @@
 import type { Size } from '../model/geometry';
 
-const USUAL_SCALES = [1, 2, 3, 4, 1.5, 0.5, 0.75];
+export const USUAL_SCALES = [1, 2, 3, 4, 1.5, 0.5, 0.75];
 const ASPECT_TOLERANCE = 0.01;
 
 /** How far `size`, in CSS pixels, is from an export at `scale`. One pixel each way is rounding. */

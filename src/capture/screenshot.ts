@@ -1,9 +1,10 @@
 import { checkPixelLimit } from '../image/png';
-import { boxOf, scaleBox, type Box } from '../model/geometry';
+import { scaleBox, type Box } from '../model/geometry';
 import type { Measurement, MeasureOptions } from '../page/measure';
 import { badMaskOrCrop, cropMissing } from '../wording/errors/capture';
 import { act } from './actions';
-import type { Tab } from './browser/tab';
+import { arrange, type Arrangement } from './arrange';
+import { Tab } from './browser/tab';
 import type { Rescale } from './capturer';
 import { areaFor, boxesOf, ruleFor } from './frame';
 import type { CaptureOptions } from './options';
@@ -14,17 +15,15 @@ import { isForExport, scaleOf, type CaptureTarget } from './target';
 
 export interface PageShot extends Take {
   measured: Measurement;
-  target: CaptureTarget;
+  arrangement: Arrangement;
   area: Box;
-  /** The width that the component was laid out in, if that came from its reference. */
-  width?: number;
 }
 
 function measureOptions(
   { mask, crop, strict, detail, rules, fullPage, unroll = true }: CaptureOptions,
-  target: CaptureTarget,
+  { target, component = 0 }: Arrangement,
 ): MeasureOptions {
-  const { design, framing } = target;
+  const findsComponent = !fullPage && (!!target.design || (target.framing?.rule ?? 'paint') !== 'paint');
   return {
     mask,
     crop,
@@ -32,56 +31,81 @@ function measureOptions(
     detail,
     rules,
     unroll: unroll && !isForExport(target),
-    component: !fullPage && (!!design || (framing?.rule ?? 'paint') !== 'paint'),
+    component: findsComponent ? component : undefined,
   };
 }
 
-/** Brings the page into the state that is to be captured. */
+/** Brings the page into the state that is to be captured. A page that needed nothing is measured on the way. */
 async function prepare(
   tab: Tab,
   options: CaptureOptions,
   target: CaptureTarget,
-): Promise<{ width?: number; measured?: Measurement }> {
-  const { framing, design } = target;
-  const size =
-    design?.scale && design.scaleFrom !== 'size' ? scaleBox(boxOf(design.size), 1 / design.scale) : undefined;
-  const width = options.width ?? (options.fullPage || options.crop ? undefined : (framing?.width ?? size?.width));
-  const still = await settle(
-    tab,
-    options,
-    width || options.actions.length ? undefined : measureOptions(options, target),
-  );
+): Promise<{ arrangement: Arrangement; measured?: Measurement }> {
+  const { width, actions } = options;
+  const isPlain = !width && !actions.length && !isForExport(target);
+  const still = await settle(tab, options, isPlain ? measureOptions(options, { target }) : undefined);
+  if (still.measured) return { arrangement: { target }, measured: still.measured };
 
-  const laidOut = width && (await tab.call('layOutAt', { width, height: size?.height, always: !!options.width }));
-  if ((laidOut ? await settle(tab, options) : still).scrolls) await scrollThrough(tab, options);
-  await act(tab, options.actions, options);
-  return { width: laidOut && !options.width ? laidOut : undefined, measured: still.measured };
+  if (width) await tab.call('layOut', { width, always: true });
+  // Before the actions, which may open something at a place; and after them, as that may be what the export shows.
+  const early = await arrange(tab, options, target);
+  const moved = width ?? early.width ?? early.room ?? early.canvas;
+  if ((moved ? await settle(tab, options) : still).scrolls) await scrollThrough(tab, options);
+  await act(tab, actions, options);
+  if (!target.design || !actions.some(({ type }) => type === 'click' || type === 'press'))
+    return { arrangement: early };
+  const late = await arrange(tab, options, target);
+  await settle(tab, options);
+  return {
+    arrangement: {
+      ...late,
+      width: late.width ?? early.width,
+      room: late.room ?? early.room,
+      canvas: late.canvas ?? early.canvas,
+    },
+  };
 }
 
-/** Settles an export's scale by the size of what was rendered, where its name did not. */
-function refineTarget(target: CaptureTarget, { subject, page }: Measurement, fullPage = false): CaptureTarget {
+/** Settles the scale of an export of a whole page or a crop by its size, where its name did not. */
+function withGuessedScale(target: CaptureTarget, { subject, page }: Measurement): CaptureTarget {
   const { design } = target;
   if (!design || (design.scaleFrom && design.scaleFrom !== 'metadata')) return target;
-  const sizes: Box[] = subject ? boxesOf(subject).map(({ box }) => box) : fullPage ? [page] : [];
+  const sizes = subject ? boxesOf(subject).map(({ box }) => box) : [page];
   if (sizes.some((size) => design.scale && fits(size, design.size, design.scale))) return target;
   const scale = guessScale(sizes, design.size);
-  if (!scale) return target;
-  return { design: { ...design, scale, scaleFrom: 'size' } };
+  return scale ? { design: { ...design, scale, scaleFrom: 'size' } } : target;
 }
 
 async function takeScreenshot(
   tab: Tab,
   options: CaptureOptions,
-  target: CaptureTarget,
+  arrangement: Arrangement,
   measured: Measurement,
 ): Promise<PageShot> {
   if (measured.badSelector) throw badMaskOrCrop(measured.badSelector);
   if (options.crop && !measured.subject) throw cropMissing(options.crop);
-  const area = areaFor(ruleFor(target, measured, options), measured);
-  const scale = shotScaleFor(scaleOf(target));
+  const area = areaFor(ruleFor(arrangement.target, measured, options), measured, arrangement);
+  const scale = shotScaleFor(scaleOf(arrangement.target));
   checkPixelLimit(scaleBox(area, scale), 'capture');
   const screenshot = await tab.screenshot(area, measured.viewport, scale);
-  return { measured, target, area, screenshot, changes: measured.changes };
+  return { measured, arrangement, area, screenshot, changes: measured.changes };
+}
+
+/** A steady screenshot of the page as it is arranged now. */
+export function retake(
+  tab: Tab,
+  options: CaptureOptions,
+  arrangement: Arrangement,
+  measured?: Measurement,
+): Promise<PageShot> {
+  return stableScreenshot(tab, options, async (isFirst) =>
+    takeScreenshot(
+      tab,
+      options,
+      arrangement,
+      (isFirst && measured) || (await tab.call('measure', measureOptions(options, arrangement))),
+    ),
+  );
 }
 
 export async function screenshotPage(
@@ -89,13 +113,9 @@ export async function screenshotPage(
   options: CaptureOptions,
   first: CaptureTarget,
 ): Promise<PageShot | Rescale> {
-  const { width, measured: early } = await prepare(tab, options, first);
-  const measure = (): Promise<Measurement> => tab.call('measure', measureOptions(options, first));
-  const measured = early ?? (await measure());
-  const target = refineTarget(first, measured, options.fullPage);
+  const { arrangement, measured: early } = await prepare(tab, options, first);
+  const measured = early ?? (await tab.call('measure', measureOptions(options, arrangement)));
+  const target = options.fullPage || options.crop ? withGuessedScale(first, measured) : arrangement.target;
   if (densityFor(scaleOf(target)) !== densityFor(scaleOf(first))) return { rescale: target };
-  const shot = await stableScreenshot(tab, options, async (isFirst) =>
-    takeScreenshot(tab, options, target, isFirst ? measured : await measure()),
-  );
-  return { ...shot, width };
+  return retake(tab, options, { ...arrangement, target }, measured);
 }

@@ -1,9 +1,14 @@
 import type { Framing } from '../model/capture';
-import type { Size } from '../model/geometry';
+import type { Box, Size } from '../model/geometry';
 
 export interface DesignImage {
   png: Buffer;
   size: Size;
+  /** The box around what it shows, if it has a margin on every side. */
+  content?: Box;
+  /** The colour of its four corners, if they are opaque and alike. */
+  matte?: string;
+  transparent: boolean;
   scale?: number;
   /** A name or a sync is certain, metadata is likely, and the size alone is a guess. */
   scaleFrom?: 'name' | 'sync' | 'metadata' | 'size';
@@ -13,6 +18,8 @@ export interface DesignImage {
 export interface CaptureTarget {
   framing?: Framing;
   design?: DesignImage;
+  /** It may also be compared with the capture that a divergence excused, by the rule for exports. */
+  hasDivergence?: boolean;
 }
 
 export const scaleOf = ({ framing, design }: CaptureTarget): number => framing?.scale ?? design?.scale ?? 1;

@@ -1,67 +1,25 @@
-import { crop, eachPixel, sameSize, type Pixels } from '../image/pixels';
+import { commonColour, crop, eachPixel, sameSize, type Pixels } from '../image/pixels';
 import type { CaptureFacts } from '../model/capture';
-import { fromHex } from '../model/colour';
-import { boxOf, fromEdges, join, toImage, type Box, type Size } from '../model/geometry';
+import { distance, fromHex } from '../model/colour';
+import { area, boxOf, fromEdges, grow, intersect, join, move, toImage, type Box, type Size } from '../model/geometry';
 import { diffImage } from './diff-image';
-import { findRegions, withMasks } from './find-regions';
+import { surveyExport, type Survey } from './export/survey';
+import { EXPORT } from './limits';
+import { exactChanges } from './marks';
+import { withMasks } from './masks';
 import { diffRatio } from './ratio';
-import type { TextDifference } from './text';
+import { regionsOf } from './regions';
 
 export interface Comparison {
   ratio: number;
   regions: Box[];
-  text: TextDifference[];
-  /** Both sizes, if they differ. */
+  /** Both sizes, if they differ by more than is allowed. */
   resized?: { from: Size; to: Size };
-  /** Absent when the images are the same. */
+  /** Absent when the images are the same. The two are of one size. */
   detail?: { reference: Pixels; candidate: Pixels; diff: Pixels };
 }
 
-export interface Method {
-  /** The reference was drawn by another rasteriser. */
-  foreign: boolean;
-  /** The reference shows what the masks hide. */
-  unmasked: boolean;
-}
-
-export const IDENTICAL: Comparison = { ratio: 0, regions: [], text: [] };
-
-export async function compare(
-  referenceImage: Pixels,
-  candidateImage: Pixels,
-  facts: CaptureFacts,
-  { foreign, unmasked }: Method,
-): Promise<Comparison> {
-  const { scale } = facts.framing;
-  const view = { origin: facts.origin, scale };
-  const resized = sameSize(referenceImage, candidateImage)
-    ? undefined
-    : { from: boxOf(referenceImage), to: boxOf(candidateImage) };
-  const canvas = join(boxOf(referenceImage), boxOf(candidateImage));
-  const candidate = crop(candidateImage, canvas, fromHex(facts.backdrop));
-  const reference = withMasks(
-    crop(referenceImage, canvas, fromHex(facts.backdrop)),
-    candidate,
-    unmasked ? facts.masks.map((mask) => toImage(mask, view)) : [],
-  );
-  if (!resized && reference.data.equals(candidate.data)) return IDENTICAL;
-
-  const lines = facts.lines.map(({ box, fontSize }) => ({ box: toImage(box, view), fontSize: fontSize * scale }));
-  const changes = findRegions(reference, candidate, { foreign, scale, lines });
-  const diff = diffImage(reference, candidate, changes);
-  if (resized)
-    hatch(diff, {
-      width: Math.min(resized.from.width, resized.to.width),
-      height: Math.min(resized.from.height, resized.to.height),
-    });
-  return {
-    ratio: await diffRatio(reference, candidate),
-    regions: changes.regions,
-    text: changes.text,
-    resized,
-    detail: { reference, candidate, diff },
-  };
-}
+export const IDENTICAL: Comparison = { ratio: 0, regions: [] };
 
 /** Stripes the area that only one of the images has. */
 function hatch(image: Pixels, shared: Size): void {
@@ -70,4 +28,104 @@ function hatch(image: Pixels, shared: Size): void {
     fromEdges(0, shared.height, image.width, image.height),
   ])
     eachPixel(image, strip, (x, y) => (x + y) % 6 === 0 && image.data.set([124, 58, 237], (y * image.width + x) * 3));
+}
+
+/** The two images on one canvas, corner to corner. `unmasked`: the reference shows what the masks hide. */
+function overlaid(reference: Pixels, candidate: Pixels, facts: CaptureFacts, unmasked: boolean): [Pixels, Pixels] {
+  const canvas = join(boxOf(reference), boxOf(candidate));
+  const [wanted, found] = [
+    crop(reference, canvas, fromHex(facts.backdrop)),
+    crop(candidate, canvas, fromHex(facts.backdrop)),
+  ];
+  const masks = unmasked
+    ? facts.masks.map((mask) => toImage(mask, { origin: facts.origin, scale: facts.framing.scale }))
+    : [];
+  return [withMasks(wanted, found, masks), found];
+}
+
+/** Against an image from the same rasteriser, where any visible change counts. */
+export async function compareExactly(
+  baseline: Pixels,
+  captured: Pixels,
+  facts: CaptureFacts,
+  unmasked: boolean,
+): Promise<Comparison> {
+  const resized = sameSize(baseline, captured) ? undefined : { from: boxOf(baseline), to: boxOf(captured) };
+  const [reference, candidate] = overlaid(baseline, captured, facts, unmasked);
+  if (!resized && reference.data.equals(candidate.data)) return IDENTICAL;
+  const marks = exactChanges(reference, candidate);
+  const regions = regionsOf(marks, facts.framing.scale);
+  const diff = diffImage(reference, candidate, marks, regions);
+  if (resized) hatch(diff, intersect(resized.from, resized.to));
+  return { ratio: await diffRatio(reference, candidate), regions, resized, detail: { reference, candidate, diff } };
+}
+
+/** Regions that lie inside a larger one say nothing more. */
+function distinct(regions: Box[]): Box[] {
+  const kept: Box[] = [];
+  for (const region of regions.filter(area).sort((a, b) => area(b) - area(a)))
+    if (!kept.slice(0, 200).some((other) => area(intersect(other, region)) >= area(region) * 0.9)) kept.push(region);
+  return kept;
+}
+
+export interface LooseComparison extends Comparison {
+  survey?: Survey;
+  /** The export as the ratio saw it. */
+  shown: Pixels;
+}
+
+/** Against an image from another rasteriser and another layout engine, such as Figma's. */
+export async function compareLoosely(
+  exported: Pixels,
+  captured: Pixels,
+  facts: CaptureFacts,
+  unmasked: boolean,
+): Promise<LooseComparison> {
+  if (sameSize(exported, captured) && exported.data.equals(captured.data)) return { ...IDENTICAL, shown: exported };
+  const survey = surveyExport(exported, captured, facts, unmasked);
+  const { pad, built, aligned, marks, deviations, frame } = survey;
+  const regions = distinct(deviations.map(({ region }) => move(intersect(region, frame.box), -pad, -pad)));
+  for (const { kind, region } of deviations)
+    if (kind === 'text' || kind === 'corners' || kind === 'fill')
+      eachPixel(marks, region, (x, y) => (marks.data[y * marks.width + x] = 1));
+  const unpadded = (image: Pixels): Pixels => crop(image, frame.box, fromHex(facts.backdrop));
+  const diff = unpadded(
+    diffImage(
+      aligned,
+      built,
+      marks,
+      regions.map((region) => move(region, pad, pad)),
+    ),
+  );
+
+  // Only what Figma's layout explains is aligned away. A wrong gap or width counts in the ratio, and shows in the image.
+  const isDisplaced =
+    survey.resized ||
+    deviations.some((one) => one.kind === 'gap' || (one.kind === 'text' && one.reading.wrong.includes('width')));
+  const reference = unpadded(aligned);
+  return {
+    survey,
+    regions,
+    ratio: await (isDisplaced
+      ? diffRatio(...overlaid(exported, captured, facts, unmasked))
+      : diffRatio(reference, captured)),
+    resized: survey.resized ? { from: boxOf(exported), to: boxOf(captured) } : undefined,
+    shown: isDisplaced ? exported : reference,
+    detail: { reference, candidate: captured, diff },
+  };
+}
+
+/** Whether an export of another size still shows this component: it has the same shape, or most of the same content. */
+export function showsSameThing({ located, design, built, pad }: Survey): boolean {
+  const [wanted, found] = [grow(boxOf(design), -pad), grow(boxOf(built), -pad)];
+  const inks = located.filter(({ match }) => match);
+  const skew = Math.abs(Math.log(wanted.width / wanted.height / (found.width / found.height)));
+  if (skew <= 0.01 + 1 / found.width + 1 / found.height) return true;
+  const isNear = skew < 0.25 && Math.abs(Math.log(area(wanted) / area(found))) < 0.5;
+  const sameColour = distance(commonColour(design, wanted), commonColour(built, found)) <= EXPORT.thick;
+  const matched = inks.filter(({ match }) => (match?.likeness ?? 0) >= 0.7).length;
+  return (
+    (inks.length > 0 && matched >= inks.length / 2) ||
+    (sameColour && (isNear || (!inks.length && (wanted.width === found.width || wanted.height === found.height))))
+  );
 }

@@ -1,7 +1,6 @@
 import { eachPixel, type Pixels } from '../image/pixels';
-import { bottom, grow, right } from '../model/geometry';
-import type { Changes } from './find-regions';
-import { plainDifference } from './marks';
+import { bottom, grow, right, type Box } from '../model/geometry';
+import { plainDifference, type Marks } from './marks';
 
 const CHANGED = [225, 29, 72];
 const TOLERATED = [251, 191, 36];
@@ -9,7 +8,7 @@ const OUTLINE = [124, 58, 237];
 const MAX_OUTLINES = 200;
 
 /** The candidate as a faint grey, with changes in red inside their regions' outlines, and tolerated differences in amber. */
-export function diffImage(reference: Pixels, candidate: Pixels, { marks, regions }: Changes): Pixels {
+export function diffImage(reference: Pixels, candidate: Pixels, marks: Marks, regions: Box[]): Pixels {
   const data = Buffer.alloc(candidate.data.length);
   const [a, b] = [reference.data, candidate.data];
   for (let pixel = 0, at = 0; at < data.length; pixel++, at += 3) {

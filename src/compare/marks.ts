@@ -64,12 +64,54 @@ export const exactChanges = (a: Pixels, b: Pixels): Marks =>
   mark(a, b, BASELINE, 0, (at) => plainDifference(a.data, b.data, at));
 
 /** The changes between two images from different rasterisers, which may disagree along edges and nowhere else. */
-export function changesBeyondEdges(a: Pixels, b: Pixels): Marks {
+export function changesBeyondEdges(a: Pixels, b: Pixels, confirmed: Marks): Marks {
   const rowBytes = a.width * 3;
-  // A divider is all edge, and has only its colour to compare.
-  if (Math.min(a.width, a.height) < 3)
-    return mark(a, b, { ...EXPORT, strong: EXPORT.thick * 2 }, 0, (at) => plainDifference(a.data, b.data, at));
-  return mark(a, b, EXPORT, 1, (at) =>
-    Math.max(beyondNeighbours(a.data, b.data, at, rowBytes), beyondNeighbours(b.data, a.data, at, rowBytes)),
-  );
+  return mark(a, b, EXPORT, 1, (at) => {
+    const amount = Math.max(
+      beyondNeighbours(a.data, b.data, at, rowBytes),
+      beyondNeighbours(b.data, a.data, at, rowBytes),
+    );
+    // A thin line is paler where it falls between two pixels, and has no less ink for that.
+    return confirmed.data[at / 3] ? amount : Math.min(amount, EXPORT.strong);
+  });
+}
+
+/** The least and the most that a 3×3 mean is around the pixel at `at`, and the mean there, in one channel. */
+function blurredRange(data: Uint8Array, at: number, rowBytes: number): [low: number, high: number, own: number] {
+  let [low, high, own] = [Infinity, 0, 0];
+  for (let cell = 0; cell < 9; cell++) {
+    const centre = at + ((cell % 3) - 1) * 3 + (Math.floor(cell / 3) - 1) * rowBytes;
+    let total = 0;
+    for (let row = centre - rowBytes; row <= centre + rowBytes; row += rowBytes)
+      total += (data[row - 3] ?? 0) + (data[row] ?? 0) + (data[row + 3] ?? 0);
+    low = Math.min(low, total);
+    high = Math.max(high, total);
+    if (cell === 4) own = total;
+  }
+  return [low / 9, high / 9, own / 9];
+}
+
+/** Lines that one image has and the other has not, or has paler or thinner. `skip` marks the pixels to leave out. */
+export function faintChanges(a: Pixels, b: Pixels, skip: Uint8Array): Marks {
+  const { width, height } = a;
+  const data = new Uint8Array(width * height);
+  const differs = (at: number): boolean => {
+    const [[lowA, highA, ownA], [lowB, highB, ownB]] = [
+      blurredRange(a.data, at, width * 3),
+      blurredRange(b.data, at, width * 3),
+    ];
+    const beyond = Math.max(lowB - ownA, ownA - highB, lowA - ownB, ownB - highA);
+    return beyond > EXPORT.faint + EXPORT.faintShare * Math.min(highA - lowA, highB - lowB);
+  };
+  for (let y = 2; y < height - 2; y++) {
+    if (rowOf(a, y).equals(rowOf(b, y))) continue;
+    for (let pixel = y * width + 2, end = pixel + width - 4; pixel < end; pixel++)
+      if (
+        !skip[pixel] &&
+        plainDifference(a.data, b.data, pixel * 3) > EXPORT.faint &&
+        (differs(pixel * 3) || differs(pixel * 3 + 1) || differs(pixel * 3 + 2))
+      )
+        data[pixel] = 1;
+  }
+  return { data, width, height };
 }

@@ -1,8 +1,10 @@
 import { area, join, type Box } from '../model/geometry';
+import { REGION_GAP } from './limits';
 import type { Marks } from './marks';
 
-/** Groups marks that lie within about `gap` pixels of each other. The largest region comes first. */
-export function regionsOf({ data, width }: Marks, gap: number): Box[] {
+/** Groups marks that lie close together. The largest region comes first. */
+export function regionsOf({ data, width }: Marks, scale: number): Box[] {
+  const gap = Math.ceil(REGION_GAP * Math.min(4, scale));
   const columns = Math.ceil(width / gap) + 2;
   const cells = new Map<number, Box>();
   for (let at = data.indexOf(1); at >= 0;) {

@@ -1,14 +1,15 @@
-import { fits } from '../capture/scale';
-import { compare, IDENTICAL, type Comparison } from '../compare/compare';
+import type { SoundCapture } from '../capture/capturer';
+import { compareExactly, compareLoosely, IDENTICAL, showsSameThing, type Comparison } from '../compare/compare';
+import type { Survey } from '../compare/export/survey';
 import { RATIO_LIMIT } from '../compare/limits';
-import { sameSize, type Pixels } from '../image/pixels';
-import { decode, resize } from '../image/png';
+import type { Pixels } from '../image/pixels';
+import { decode, decodeOnto } from '../image/png';
 import type { CaptureFacts, Screenshot } from '../model/capture';
 import { fromHex } from '../model/colour';
 import type { Config } from '../model/config';
 import type { Measured } from '../model/decision';
 import { GateError } from '../model/errors';
-import { boxOf, scaleBox } from '../model/geometry';
+import { boxOf, scaleBox, type Size } from '../model/geometry';
 import type { Rung } from '../model/rung';
 import type { Export } from '../references/exports';
 import type { Baseline, References } from '../references/find';
@@ -16,7 +17,7 @@ import { decoding } from '../references/image-file';
 import { differenceIn, type Evidence } from '../verdict/decide';
 import { problemOf } from '../wording/errors/run';
 
-export interface Subject extends Screenshot {
+export interface Subject extends SoundCapture {
   rung: Rung;
   pixels: Pixels;
 }
@@ -24,12 +25,13 @@ export interface Subject extends Screenshot {
 export interface Reading {
   measured: Measured;
   comparison: Comparison;
+  survey?: Survey;
   /** The reference as it was compared, if that is not the file itself. */
   flattened?: Pixels;
 }
 
-const exportLimit = ({ rules }: Rung, { lines }: CaptureFacts): number =>
-  RATIO_LIMIT[rules.kind ?? (lines.length ? 'text' : 'opaque')];
+const exportLimit = ({ rules }: Rung, { hasText }: CaptureFacts): number =>
+  RATIO_LIMIT[rules.kind ?? (hasText ? 'text' : 'opaque')];
 
 async function againstBaseline(
   { rung, png, pixels, facts }: Subject,
@@ -39,10 +41,12 @@ async function againstBaseline(
   const { record } = baseline;
   const comparison = png.equals(baseline.png)
     ? IDENTICAL
-    : await compare(await decoding(baseline.path, decode(baseline.png, fromHex(facts.backdrop))), pixels, facts, {
-        foreign: false,
-        unmasked: !record?.masked,
-      });
+    : await compareExactly(
+        await decoding(baseline.path, decode(baseline.png, fromHex(facts.backdrop))),
+        pixels,
+        facts,
+        !record?.masked,
+      );
   const measured: Measured = {
     kind: 'baseline',
     ratio: comparison.ratio,
@@ -58,28 +62,31 @@ async function againstBaseline(
   return { measured, comparison };
 }
 
-async function againstExport({ rung, pixels, facts }: Subject, exported: Export, config: Config): Promise<Reading> {
-  const flattened = await decoding(exported.path, decode(exported.png, fromHex(facts.backdrop)));
-  const { scale } = facts.framing;
-  const { fallbackFonts } = facts;
-  const misfit = sameSize(flattened, pixels)
-    ? undefined
-    : (facts.misfit ?? { ...scaleBox(boxOf(pixels), 1 / scale), sameShape: false });
-  const comparison = await compare(flattened, pixels, facts, { foreign: true, unmasked: true });
+/** The export on what lies behind the component. */
+export const flatten = (
+  { path, png }: Export,
+  { facts, behind }: Pick<Screenshot, 'facts' | 'behind'>,
+): Promise<Pixels> => decoding(path, behind ? decodeOnto(png, behind) : decode(png, fromHex(facts.backdrop)));
+
+async function againstExport(subject: Subject, exported: Export, config: Config): Promise<Reading> {
+  const { rung, pixels, facts } = subject;
+  const comparison = await compareLoosely(await flatten(exported, subject), pixels, facts, true);
+  const { survey, resized, shown } = comparison;
+  const inCss = (size: Size): Size => scaleBox(boxOf(size), 1 / facts.framing.scale);
   const measured: Measured = {
     kind: exported.kind,
     ratio: comparison.ratio,
     threshold: rung.rules.threshold ?? exportLimit(rung, facts),
     regions: config.regions ? comparison.regions.length : 0,
-    misfit: misfit && {
-      ui: misfit,
-      design: scaleBox(boxOf(flattened), 1 / scale),
-      sameComponent: misfit.sameShape || exported.image.scaleFrom === 'sync',
+    misfit: resized && {
+      ui: inCss(resized.to),
+      design: inCss(resized.from),
+      sameComponent: exported.image.scaleFrom === 'sync' || (!!survey && showsSameThing(survey)),
     },
-    fallbackFonts,
+    fallbackFonts: facts.fallbackFonts,
     exportChanged: exported.changed,
   };
-  return { measured, comparison, flattened };
+  return { measured, comparison, survey, flattened: shown };
 }
 
 const compareWithReference = (subject: Subject, reference: Baseline | Export, config: Config): Promise<Reading> =>
@@ -93,21 +100,10 @@ async function findDivergence(
   { divergence, exported }: References,
 ): Promise<string | undefined> {
   if (!divergence?.record || divergence.record.exportHash !== (exported?.pixelHash ?? null)) return undefined;
+  if (divergence.record.background !== facts.background) return undefined;
   const excused = await decoding(divergence.path, decode(divergence.png));
-  const { scale } = facts.framing;
-  if (!fits(scaleBox(boxOf(pixels), 1 / scale), excused, scale) || divergence.record.background !== facts.background)
-    return undefined;
-  const { ratio, regions } = await compare(await resize(excused, pixels), pixels, facts, {
-    foreign: true,
-    unmasked: !divergence.record.masked,
-  });
-  const differs = differenceIn({
-    kind: 'export',
-    ratio,
-    threshold: exportLimit(rung, facts),
-    regions: regions.length,
-  });
-  return differs ? undefined : divergence.record.reason;
+  const { ratio, regions, resized } = await compareLoosely(excused, pixels, facts, !divergence.record.masked);
+  return resized || regions.length || ratio > exportLimit(rung, facts) ? undefined : divergence.record.reason;
 }
 
 export interface Compared extends Pick<Evidence, 'problem' | 'agreed'> {

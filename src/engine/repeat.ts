@@ -1,5 +1,6 @@
 import type { Capture } from '../capture/capturer';
-import { findRegions } from '../compare/find-regions';
+import { exactChanges } from '../compare/marks';
+import { regionsOf } from '../compare/regions';
 import { nameOf, toNodes } from '../explain/element-tree';
 import { crop } from '../image/pixels';
 import { decode } from '../image/png';
@@ -18,11 +19,10 @@ async function flakyElements(first: Screenshot, other: Screenshot): Promise<stri
   } = first.facts;
   const [a, b] = await Promise.all([decode(first.png), decode(other.png)]);
   const canvas = join(boxOf(a), boxOf(b));
-  const { regions } = findRegions(crop(a, canvas, fromHex(backdrop)), crop(b, canvas, fromHex(backdrop)), {
-    foreign: false,
+  const regions = regionsOf(
+    exactChanges(crop(a, canvas, fromHex(backdrop)), crop(b, canvas, fromHex(backdrop))),
     scale,
-    lines: [],
-  });
+  );
   const smallestFirst = toNodes(elements)
     .reverse()
     .sort((one, another) => area(one.box) - area(another.box));

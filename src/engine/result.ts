@@ -93,7 +93,7 @@ export async function recordResult(
     reference: reading && (flattened ? await encode(flattened) : chosen?.png),
     diff: comparison?.detail && (await encode(comparison.detail.diff)),
   });
-  folder.saveCapture({ version: 1, rung, hash, at, facts });
+  folder.saveCapture({ version: 1, rung, hash, at, facts }, subject.behind);
   const outcome = outcomeOf(decided);
   return {
     ...identityOf(rung),
@@ -108,7 +108,7 @@ export async function recordResult(
       ...facts.findings,
       ...(absence ? [{ rule: 'no-reference', severity: 'warn', text: absence } as const] : []),
     ],
-    regions: measured?.misfit ? [] : (comparison?.regions.slice(0, MAX_REGIONS) ?? []),
+    regions: comparison?.regions.slice(0, MAX_REGIONS) ?? [],
     reference: chosen
       ? {
           kind: chosen.kind,

@@ -63,7 +63,10 @@ export async function runRung(
 
   const subject = { ...capture, rung, pixels: validity.pixels };
   const { reading, agreed, problem } = await compareRung(config, subject, references);
-  const changes = reading ? explainRung(project, subject, references, reading) : [];
+  // An agreed difference is not worth the trials that would explain it.
+  const changes = reading
+    ? await explainRung(project, agreed ? { ...subject, live: undefined } : subject, references, reading)
+    : [];
   const decided =
     (await findFlakiness(capture, repeat, () => capturer.capture(target))) ??
     decide({ problem, agreed, measured: reading?.measured, findings: capture.facts.findings });

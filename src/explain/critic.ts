@@ -2,18 +2,8 @@ import type { Comparison } from '../compare/compare';
 import type { CaptureFacts, ElementFacts } from '../model/capture';
 import type { Change } from '../model/change';
 import { area, grow, intersect, move, overlaps, snap, toImage, type Box } from '../model/geometry';
-import type { DesignValues } from '../model/stored';
 import { compareElements, displaces } from './baseline-critic';
-import { compareWithDesign } from './design-values';
 import { PixelCritic } from './pixel-critic';
-
-const MAX_CHANGES = 100;
-
-/** What is known of the reference beside its pixels. */
-export interface Knowledge {
-  elements?: ElementFacts[];
-  values?: DesignValues;
-}
 
 /** What shows in a scroller's window shows in its sheet too, and is explained there. */
 function withoutEchoes(regions: Box[], { sheets = [], origin, framing: { scale } }: CaptureFacts): Box[] {
@@ -26,11 +16,11 @@ function withoutEchoes(regions: Box[], { sheets = [], origin, framing: { scale }
   return regions.filter((region) => !echoes(region));
 }
 
-/** Says what differs, the largest change first. Its changes are never part of the verdict. */
+/** Says what differs from a baseline, whose elements were `before`, the largest change first. Its changes are never part of the verdict. */
 export function critique(
-  { detail, regions, text, resized }: Comparison,
+  { detail, regions, resized }: Comparison,
   facts: CaptureFacts,
-  known: Knowledge,
+  before?: ElementFacts[],
 ): Change[] {
   if (!detail) return [];
   const {
@@ -44,21 +34,16 @@ export function critique(
   const changedArea = (change: Change): number =>
     regions.reduce((sum, region) => sum + area(intersect(reach(change), region)), 0);
 
-  const stored = known.elements && facts.elements ? compareElements(known.elements, facts.elements).map(inImage) : [];
-  const designed = known.values && facts.elements ? compareWithDesign(known.values, facts).map(inImage) : [];
-  const fromStyles = [...stored, ...designed].filter((change) => resized || changedArea(change) > 0);
+  const stored = before && facts.elements ? compareElements(before, facts.elements).map(inImage) : [];
+  const fromStyles = stored.filter((change) => resized || changedArea(change) > 0);
   // Once an element has been displaced, pixels differ everywhere after it and say nothing new.
   const displaced = stored.some(displaces);
   const unexplained = (box: Box): boolean => !displaced && !fromStyles.some((change) => overlaps(reach(change), box));
-  const fromPixels = new PixelCritic(detail, facts).explain(
-    withoutEchoes(regions, facts).filter(unexplained),
-    text.filter(({ box }) => unexplained(box)),
-  );
+  const fromPixels = new PixelCritic(detail, facts).explain(withoutEchoes(regions, facts).filter(unexplained));
 
   const changes = [...fromStyles, ...fromPixels];
   return (changes.length ? changes : stored)
     .map((change) => ({ change, weight: changedArea(change) }))
     .sort((a, b) => b.weight - a.weight)
-    .slice(0, MAX_CHANGES)
     .map(({ change }) => change);
 }

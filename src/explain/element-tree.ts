@@ -51,7 +51,7 @@ const TOKEN_WORDS: [RegExp, RegExp][] = [
   [/border/, /border|line|stroke/],
 ];
 
-function tokenWith(tokens: Record<string, string>, property: string, value: string): string | undefined {
+export function tokenWith(tokens: Record<string, string>, property: string, value: string): string | undefined {
   const names = Object.keys(tokens).filter((name) => tokens[name] === value);
   const words = TOKEN_WORDS.find(([properties]) => properties.test(property))?.[1];
   return names.find((name) => words?.test(name)) ?? (value.startsWith('#') ? names[0] : undefined);
@@ -73,9 +73,7 @@ function tokenFor(
   const edited = Object.keys(tokensBefore).find((name) => tokensBefore[name] === right && tokens[name] === wrong);
   if (edited) return { token: edited, tokenRole: 'edited' };
   const correct = tokenWith(tokens, property, right);
-  if (correct) return { token: correct, tokenRole: 'expected' };
-  const used = tokenWith(tokens, property, wrong);
-  return used ? { token: used, tokenRole: 'used' } : { token: null };
+  return correct ? { token: correct, tokenRole: 'expected' } : { token: null };
 }
 
 export const styleChange = (
@@ -92,3 +90,7 @@ export const styleChange = (
     to,
     ...tokenFor(property, from, to, tokensAt(node), tokensAt(before)),
   });
+
+/** A node and those above it, the nearest first. */
+export const ancestry = (node: ElementNode | undefined): ElementNode[] =>
+  node ? [node, ...ancestry(node.parent)] : [];

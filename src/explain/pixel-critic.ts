@@ -1,4 +1,3 @@
-import type { TextDifference } from '../compare/text';
 import { commonColour } from '../image/pixels';
 import type { CaptureFacts } from '../model/capture';
 import { changeOf, type Change } from '../model/change';
@@ -45,15 +44,8 @@ export class PixelCritic {
       .sort((a, b) => area(a.box) - area(b.box));
   }
 
-  explain(regions: Box[], text: TextDifference[]): Change[] {
-    const changedText = text.filter(({ kind }) => kind !== 'shape');
-    const others = regions.filter(
-      (region) => !changedText.some(({ box }) => area(intersect(grow(box, 1), region)) > area(region) * 0.8),
-    );
-    const changes = [
-      ...others.slice(0, MAX_REGIONS).flatMap((region) => this.explainRegion(region)),
-      ...changedText.map((difference) => this.explainText(difference)),
-    ];
+  explain(regions: Box[]): Change[] {
+    const changes = regions.slice(0, MAX_REGIONS).map((region) => this.explainRegion(region));
     return [...new Map(changes.map((change) => [JSON.stringify(change), change])).values()];
   }
 
@@ -76,18 +68,6 @@ export class PixelCritic {
         ? Object.values(tokens).find((value) => /^#[\da-f]{6}$/.test(value) && distance(fromHex(value), wanted) <= 4)
         : undefined;
     return { ...styleChange(element.node, property, near ?? toHex(wanted), found), region: element.box };
-  }
-
-  private explainText(difference: TextDifference): Change {
-    const line = difference.kind === 'glyphs' ? difference.line : difference.box;
-    const around = this.around(line);
-    const element = around.find(({ node }) => node.text) ?? around[0];
-    if (difference.kind !== 'colour')
-      return this.explainMove(element, line) ?? this.change(element, { kind: 'text', region: difference.box });
-    const [from, to] = [difference.reference.ink, difference.candidate.ink];
-    return element
-      ? this.recolour(element, 'color', from, element.node.styles.color ?? toHex(to))
-      : this.change(element, { kind: 'pixels', from: toHex(from), to: toHex(to), region: line });
   }
 
   private explainMove(element: Placed | undefined, box: Box): Change | undefined {

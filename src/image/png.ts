@@ -37,6 +37,19 @@ export function decode(png: Buffer, [r, g, b]: Rgb = [255, 255, 255]): Promise<P
   return toPixels(open(png).pipelineColourspace('srgb').flatten({ background: { r, g, b } }).toColourspace('srgb'));
 }
 
+/** Any PNG with its transparency flattened onto a picture, which is stretched if it has another size. */
+export async function decodeOnto(png: Buffer, behind: Buffer): Promise<Pixels> {
+  const [rgba, under] = await Promise.all([
+    decodeWithAlpha(png),
+    decode(behind).then((image) => resize(image, sizeOfPng(png))),
+  ]);
+  const { data } = under;
+  for (let from = 0, to = 0; to < data.length; from += 4)
+    for (let channel = 0, alpha = (rgba[from + 3] ?? 0) / 255; channel < 3; channel++, to++)
+      data[to] = Math.round((rgba[from + channel] ?? 0) * alpha + (data[to] ?? 0) * (1 - alpha));
+  return under;
+}
+
 /** The pixels with their transparency, which are the same however the file was encoded. */
 export const decodeWithAlpha = (png: Buffer): Promise<Buffer> =>
   open(png).pipelineColourspace('srgb').ensureAlpha().raw({ depth: 'uchar' }).toBuffer();

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { system } from './config';
 import type { Size } from './geometry';
 import { box, framing, point, rungSchema } from './rung';
+import { leeway, shape } from './shape';
 import { finding } from './verdict';
 
 export const elementFacts = z.object({
@@ -15,8 +16,6 @@ export const elementFacts = z.object({
   tokens: z.record(z.string(), z.string()).optional(),
 });
 
-export const textLine = z.object({ box, fontSize: z.number() });
-
 /** All that is known about a capture beside its pixels. Boxes are on the page, in CSS pixels. */
 export const captureFacts = z.object({
   framing,
@@ -29,11 +28,12 @@ export const captureFacts = z.object({
   backdrop: z.string(),
   fillsScreen: z.boolean(),
   masks: z.array(box),
-  lines: z.array(textLine),
+  hasText: z.boolean().default(true),
   findings: z.array(finding),
   fallbackFonts: z.array(z.string()),
-  /** Set when no cut of the page has the export's size. */
-  misfit: z.object({ width: z.number(), height: z.number(), sameShape: z.boolean() }).optional(),
+  /** What is painted, in document order, and how the image's own edges could move. Only for an export. */
+  shapes: z.array(shape).optional(),
+  leeway: leeway.optional(),
   /** The window of each element that scrolls, and where the same content lies in its sheet under the picture. */
   sheets: z.array(z.object({ port: box, copy: box })).optional(),
   elements: z.array(elementFacts).optional(),
@@ -49,7 +49,6 @@ export const storedCapture = z.object({
 
 export type Framing = z.infer<typeof framing>;
 export type ElementFacts = z.infer<typeof elementFacts>;
-export type TextLine = z.infer<typeof textLine>;
 export type CaptureFacts = z.infer<typeof captureFacts>;
 export type StoredCapture = z.infer<typeof storedCapture>;
 
@@ -69,4 +68,6 @@ export interface Screenshot {
   facts: CaptureFacts;
   /** What `png` was encoded from, which saves decoding it. */
   pixels?: Size & { data: Buffer };
+  /** The same area without the component, as a PNG, where that is not one known colour. */
+  behind?: Buffer;
 }

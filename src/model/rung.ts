@@ -11,6 +11,14 @@ export const framing = z.object({
   scale: z.number().positive(),
   /** The width that a block component was laid out in, to match its export. */
   width: z.number().optional(),
+  /** Which of the page's possible components the export shows, if not the first. */
+  component: z.int().optional(),
+  /** CSS pixels that were added around the page, so that its edge cuts nothing off. */
+  room: z.number().optional(),
+  /** The colour that was painted behind the component, as its export has it. */
+  canvas: z.string().optional(),
+  /** The export has a margin around the component, which `fit` adds. */
+  margin: z.literal(true).optional(),
   /** It shows what an export would, and so nothing that is scrolled out of sight. */
   forExport: z.literal(true).optional(),
   /** How up to one CSS pixel of rounding was absorbed: what to add to the area that is cut, and to the final size. */

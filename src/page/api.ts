@@ -3,7 +3,9 @@ import { undoAll } from './dom/undo';
 import { watchFaults } from './faults';
 import { occlusionOf } from './invariants/occlusion';
 import { measure } from './measure';
-import { layOutAt } from './measure/lay-out';
+import { fitExport } from './measure/fit-export';
+import { pageFamilies } from './measure/fonts';
+import { layOut } from './measure/lay-out';
 import { scrollStops, scrollTo } from './scroll';
 import { forgetSession, readSession, restoreSession } from './session';
 import { movedSince, step } from './settle';
@@ -16,6 +18,7 @@ import { listenToStorybook, renderPhase, renderStory, unmountStory } from './sto
 import { rememberPristinePage, type Residue } from './storybook/residue';
 import { clock } from './time/clock';
 import { installTime } from './time/install';
+import { hideSubject, paintedUnder, readPainted, tokensBehind, tryStyles } from './trial';
 import { closeScroller, openScroller, readTile, reveal } from './unroll';
 
 let resetPage: (() => Residue) | undefined;
@@ -73,7 +76,14 @@ export const api = {
   readTile,
   closeScroller,
   movedSince,
-  layOutAt,
+  fitExport,
+  layOut,
+  hideSubject,
+  readPainted,
+  paintedUnder,
+  tryStyles,
+  tokensBehind,
+  pageFamilies,
   measure,
   occlusionOf,
 };

@@ -10,7 +10,8 @@ import { digest } from '../project/names';
 import type { Project } from '../project/project';
 import { readRecord } from '../project/read';
 import { decoding, readReference, type ReferenceFile } from './image-file';
-import { EXPORT_SUFFIXES, namedExportFile, refFile, syncedFiles, type FileSet } from './paths';
+import { outlineOf } from './outline';
+import { namedExports, refFile, syncedFiles, type FileSet } from './paths';
 
 export interface Export extends ReferenceFile {
   kind: 'export' | 'hint';
@@ -36,7 +37,7 @@ export function locateExport(
   { id, rules: { ref }, figmaUrl }: Rung,
 ): { image: string; record?: string } | undefined {
   if (ref && !isLink(ref)) return { image: refFile(project, ref) };
-  const named = EXPORT_SUFFIXES.map((suffix) => ({ image: namedExportFile(project, id, suffix) }));
+  const named = namedExports(project, id).map((image) => ({ image }));
   const synced = syncedCopyOf(project, figmaUrl);
   return (ref ? [synced, ...named] : [...named, synced]).find((files) => files && existsSync(files.image));
 }
@@ -51,7 +52,8 @@ export async function readExport(project: Project, rung: Rung): Promise<Export |
   const located = locateExport(project, rung);
   if (!located) return undefined;
   const file = readReference(project, located.image);
-  const pixelHash = digest(await decoding(file.path, decodeWithAlpha(file.png)));
+  const rgba = await decoding(file.path, decodeWithAlpha(file.png));
+  const size = sizeOfPng(file.png);
   const synced = located.record
     ? readRecord(readable(project, located.record), syncRecord, 'reference-unreadable')
     : undefined;
@@ -63,10 +65,10 @@ export async function readExport(project: Project, rung: Rung): Promise<Export |
   const [scaleFrom, scale] = scales.find(([, found]) => found) ?? [];
   return {
     ...file,
-    pixelHash,
+    pixelHash: digest(rgba),
     kind: rung.rules.hint ? 'hint' : 'export',
     madeAt: synced?.syncedAt ?? file.madeAt,
     values: synced?.values,
-    image: { png: file.png, size: sizeOfPng(file.png), scale, scaleFrom },
+    image: { png: file.png, size, scale, scaleFrom, ...outlineOf(rgba, size) },
   };
 }

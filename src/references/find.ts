@@ -67,7 +67,9 @@ export async function findReferences(project: Project, rung: Rung, system: Syste
   }
 }
 
-export function captureTargetFor({ chosen }: References): CaptureTarget {
+export function captureTargetFor({ chosen, divergence }: References): CaptureTarget {
   if (!chosen) return {};
-  return chosen.kind === 'baseline' ? { framing: chosen.record?.framing } : { design: chosen.image };
+  return chosen.kind === 'baseline'
+    ? { framing: chosen.record?.framing, hasDivergence: !!divergence }
+    : { design: chosen.image };
 }

@@ -1,6 +1,8 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { System } from '../model/config';
 import type { FigmaNode } from '../model/figma-link';
+import { groupBy } from '../model/group';
 import type { Rung } from '../model/rung';
 import { fileNameOf } from '../project/names';
 import type { Project } from '../project/project';
@@ -35,7 +37,34 @@ export const syncStateFile = (project: Project, file: string): string =>
 export const frameNotesFile = (project: Project, id: string): string =>
   join(project.references, 'frames', `${fileNameOf(id)}.md`);
 
-export const EXPORT_SUFFIXES = ['', '@1x', '@2x', '@3x', '@4x', '@1.5x'];
+/** Of several exports of one rung, the first of these is taken. Any other scale comes after them. */
+const USUAL_SUFFIXES = ['', '@1x', '@2x', '@3x', '@4x', '@1.5x'];
+const SUFFIX = /@(\d+(\.\d+)?x|\d+[wh])(?=\.png$)/;
+
+/** The scale, width or height that Figma put in a file's name. */
+export const suffixOf = (name: string): string => SUFFIX.exec(name.toLowerCase())?.[0] ?? '';
+
+let listing: { folder: string; changedAt: bigint; files: Map<string, string[]> } | undefined;
+
+/** The exports in design-ref/ with an unusual suffix, by their name without it. */
+function unusualExports(folder: string): Map<string, string[]> {
+  const changedAt = statSync(folder, { throwIfNoEntry: false, bigint: true })?.mtimeNs;
+  if (changedAt === undefined) return new Map();
+  if (listing?.folder !== folder || listing.changedAt !== changedAt) {
+    const names = readdirSync(folder).filter((name) => !USUAL_SUFFIXES.includes(suffixOf(name)));
+    listing = { folder, changedAt, files: groupBy(names.sort(), (name) => [name.replace(SUFFIX, '')]) };
+  }
+  return listing.files;
+}
+
+/** The exports that are named after a rung. */
+export function namedExports(project: Project, id: string): string[] {
+  const unusual = unusualExports(project.references).get(`${fileNameOf(id)}.png`) ?? [];
+  return [
+    ...USUAL_SUFFIXES.map((suffix) => namedExportFile(project, id, suffix)).filter((file) => existsSync(file)),
+    ...unusual.map((name) => join(project.references, name)),
+  ];
+}
 
 export const namedExportFile = (project: Project, id: string, suffix: string): string =>
   join(project.references, `${fileNameOf(id)}${suffix}.png`);

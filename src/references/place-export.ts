@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { decodeWithAlpha } from '../image/png';
 import { GateError } from '../model/errors';
 import { isLink, type Rung } from '../model/rung';
@@ -6,12 +5,12 @@ import { discard, isInside, store } from '../project/bounds';
 import { posixPath, type Project } from '../project/project';
 import { scaleInName } from './exports';
 import { checkPng, decoding } from './image-file';
-import { EXPORT_SUFFIXES, namedExportFile, refFile } from './paths';
+import { namedExportFile, namedExports, refFile, suffixOf } from './paths';
 
 /** Where an export of this file name must go for the rung to use it. */
 export function exportDestination(project: Project, { id, rules: { ref } }: Rung, name: string): string {
   const scale = scaleInName(name);
-  if (!ref) return namedExportFile(project, id, EXPORT_SUFFIXES.find((suffix) => suffix === `@${scale}x`) ?? '');
+  if (!ref) return namedExportFile(project, id, scale ? `@${scale}x` : suffixOf(name));
   const file = refFile(project, ref);
   if (isLink(ref) || !isInside(project.references, file))
     throw new GateError('ref-wins', `${id} takes its export from ${ref}. Replace that, or remove the ref.`);
@@ -29,7 +28,7 @@ export async function placeExport(project: Project, rung: Rung, name: string, pn
   const destination = exportDestination(project, rung, name);
   store(project, destination, png);
   // The same design at another scale would be found first.
-  const others = rung.rules.ref ? [] : EXPORT_SUFFIXES.map((suffix) => namedExportFile(project, rung.id, suffix));
-  for (const other of others) if (other !== destination && existsSync(other)) discard(project, other);
+  const others = rung.rules.ref ? [] : namedExports(project, rung.id);
+  for (const other of others) if (other !== destination) discard(project, other);
   return posixPath(project.root, destination);
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { storedCapture, type StoredCapture } from '../model/capture';
+import { storedCapture, type Screenshot, type StoredCapture } from '../model/capture';
 import { GateError } from '../model/errors';
 import type { Note, RungResult } from '../model/verdict';
 import { discard, store } from '../project/bounds';
@@ -41,7 +41,9 @@ export class RungFolder {
     return paths;
   }
 
-  saveCapture(capture: StoredCapture): void {
+  saveCapture(capture: StoredCapture, behind?: Buffer): void {
+    if (behind) store(this.project, this.file('behind.png'), behind);
+    else if (existsSync(this.file('behind.png'))) discard(this.project, this.file('behind.png'));
     store(this.project, this.file('capture.json'), JSON.stringify(capture));
   }
 
@@ -54,11 +56,12 @@ export class RungFolder {
   }
 
   /** The capture that `result` was made from. */
-  readCapture(result: RungResult): StoredCapture & { png: Buffer } {
+  readCapture(result: RungResult): StoredCapture & Screenshot {
     const stored = this.holds(result) ? readCache(this.file('capture.json'), storedCapture) : undefined;
     if (!stored || stored.hash !== result.capture?.hash)
       throw new GateError('no-capture', `the capture of ${this.id} is gone or has been replaced. Run it again first.`);
-    return { ...stored, png: readFileSync(this.file('candidate.png')) };
+    const behind = existsSync(this.file('behind.png')) ? readFileSync(this.file('behind.png')) : undefined;
+    return { ...stored, behind, png: readFileSync(this.file('candidate.png')) };
   }
 
   /** A person's notes last as long as the image that they are about. */

@@ -9,6 +9,7 @@ export const MAX_NOTES = 8;
 const SPOKEN: Record<string, string> = {
   'background-color': 'background',
   color: 'text colour',
+  'icon-color': 'icon colour',
   'border-color': 'border colour',
   'text-decoration-line': 'text-decoration',
 };
@@ -28,7 +29,7 @@ function describeMove({ x, y }: Point): string {
 
 function describeToken({ token, tokenRole }: Change): string {
   if (!token || !tokenRole) return '';
-  return ` (${{ edited: `${token} was changed`, expected: `should be var(${token})`, used: `${token} has the new value` }[tokenRole]})`;
+  return ` (${{ edited: `${token} was changed`, expected: `should be var(${token})`, used: `from ${token}` }[tokenRole]})`;
 }
 
 /** What follows the element's name. */
@@ -37,16 +38,15 @@ function predicateOf(change: Change): string {
   const place = `${formatSize(region)} px at ${region.x},${region.y}`;
   switch (kind) {
     case 'style':
-      return `: ${SPOKEN[property ?? ''] ?? property} ${from} → ${to}${describeToken(change)}${displaced ? `, so ${subjectOf(displaced)} ${describeMove(displaced.offset)}` : ''}`;
+      return `: ${SPOKEN[property ?? ''] ?? property} ${from} → ${to}${change.guess ? ' (a guess)' : ''}${describeToken(change)}${displaced ? `, so ${subjectOf(displaced)} ${describeMove(displaced.offset)}` : ''}`;
     case 'text':
-      return from === null
-        ? ': the text differs from the design in wording, size or position'
-        : `: text ${quote(from)} → ${quote(to ?? '')}`;
+      return from === null ? ': its wording differs from the design' : `: text ${quote(from)} → ${quote(to ?? '')}`;
     case 'size':
       return `: size ${from} → ${to} px`;
     case 'move':
       return ` ${describeMove(offset ?? { x: 0, y: 0 })}`;
     case 'missing':
+      if (property === 'content') return `: something that the design has is missing, ${place}`;
       return from
         ? `: something ${from} that the reference has is missing, ${place}`
         : ` is missing${property ? ' (visibility: hidden)' : ''}`;
@@ -55,7 +55,7 @@ function predicateOf(change: Change): string {
         ? `: has something ${to} that the reference has not, ${place}`
         : ` is new${property ? ' (it was hidden)' : ''}`;
     case 'shape':
-      return `: is drawn differently in ${place}`;
+      return property ? ': this icon has another shape in the design' : `: is drawn differently in ${place}`;
     case 'pixels':
       return from ? `: colour ${from} → ${to} in ${place}` : `: differs in ${place}`;
   }

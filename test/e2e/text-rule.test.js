@@ -1,14 +1,14 @@
-// Live text from the browser against outlined text from sharp. docs/verdict.md quotes the counts that this prints.
+// Live Inter 4 from the browser against outlined Inter 3 from sharp. docs/verdict.md quotes the counts that this prints.
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { interFile, outlineText } from '../../scripts/outline-text.js';
-import { findRegions } from '../../src/compare/find-regions';
-import { diffRatio } from '../../src/compare/ratio';
+import { compareLoosely } from '../../src/compare/compare';
+import { NO_LEEWAY, widthLeeway } from '../../src/model/shape';
 import { decode } from '../../src/image/png';
 import { launchBrowser } from '../support/browser.js';
 
-const SIZES = [12, 14, 16, 20, 24, 32];
+const SIZES = [12, 14, 16, 24];
 
 /** Each layout's lines as [text, x, y] in em, with the word and the digit that a defect replaces. */
 const LAYOUTS = {
@@ -44,6 +44,20 @@ const LAYOUTS = {
       ['$76.00', 16, 5.5],
     ],
   },
+  alphabet: {
+    em: [24, 8],
+    paper: '#ffffff',
+    ink: '#1e1e1e',
+    otherInk: '#444444',
+    word: ['fox', 'fix'],
+    digit: ['56', '66'],
+    lines: [
+      ['ABCDEFGHIJKLM NOPQRSTUVWXYZ', 1, 1],
+      ['the quick brown fox jumps over a lazy dog', 1, 2.5],
+      ['0123456789 $%&@?! (1:11) #/+', 1, 4],
+      ['Little attitude, fifty terrific titles', 1, 5.5],
+    ],
+  },
   button: {
     em: [10, 3],
     paper: '#2563eb',
@@ -55,20 +69,14 @@ const LAYOUTS = {
   },
 };
 
-const FAITHFUL = [
-  {},
-  { dx: 0.3, dy: 0.4 },
-  { dx: -0.5, dy: -0.25 },
-  { drift: 2 },
-  { drift: -2 },
-  { dx: 0.4, dy: 0.5, drift: 1.5 },
-];
+const FAITHFUL = [{}, { dx: 0.3, dy: 0.4 }, { dx: -0.5, dy: -0.25 }];
 const defectsOf = ({ word, digit, otherInk }, size) => ({
   word: { swap: word },
   digit: { swap: digit },
   colour: { ink: otherInk },
-  size: { size: size + Math.round(size / 8) },
-  weight: { weight: 600 },
+  size: { size: size + Math.ceil(size / 16) },
+  weight: { weight: 500 },
+  spacing: { letterSpacing: size * 0.04 },
 });
 
 const canvasOf = ({ em }, size) => ({ width: em[0] * size, height: em[1] * size });
@@ -103,11 +111,15 @@ async function drawLive(page, layout, size, scale) {
       .load('1em Inter')
       .then(() => [...document.querySelectorAll('span')].map((span) => span.getBoundingClientRect().toJSON())),
   );
-  const lines = boxes.map(({ x, y, width, height }) => ({
-    fontSize: size * scale,
-    box: { x: x * scale, y: y * scale, width: width * scale, height: height * scale },
-  }));
-  return { lines, pixels: await decode(await page.screenshot({ clip: { x: 0, y: 0, ...canvasOf(layout, size) } })) };
+  const font = { family: 'Inter', size, weight: 400, letterSpacing: 0 };
+  const shapes = boxes.map(({ x, y, width, height }) => {
+    const leeway = { ...NO_LEEWAY, narrowed: [0, 0, -widthLeeway(width, size), 0] };
+    return { kind: 'text', element: 0, opacity: 1, font, leeway, box: { x, y, width, height } };
+  });
+  return {
+    facts: { shapes, framing: { scale }, origin: { x: 0, y: 0 }, backdrop: layout.paper, masks: [] },
+    pixels: await decode(await page.screenshot({ clip: { x: 0, y: 0, ...canvasOf(layout, size) } })),
+  };
 }
 
 test('faithful text has no region, and changed text has', async () => {
@@ -122,20 +134,18 @@ test('faithful text has no region, and changed text has', async () => {
     const page = await browser.newPage({ deviceScaleFactor: scale });
     for (const [name, layout] of Object.entries(LAYOUTS))
       for (const size of SIZES) {
-        const { pixels, lines } = await drawLive(page, layout, size, scale);
-        const changesFrom = (reference) => findRegions(reference, pixels, { foreign: true, scale, lines });
-        for (const variant of FAITHFUL) {
-          const reference = await drawReference(layout, size, scale, variant);
-          const { regions, text } = changesFrom(reference);
-          const sample = `${name} ${size}px ${scale}x ${JSON.stringify(variant)} ${text.map(({ kind }) => kind)}`;
-          tally('faithful, with a region', regions.length > 0, sample);
-          tally('faithful, with a note', text.length > 0, sample);
-          if (process.env.FULL_REPORT)
-            tally('faithful, over the ratio', (await diffRatio(reference, pixels)) > 0.05, sample);
-        }
-        for (const [defect, variant] of Object.entries(defectsOf(layout, size))) {
-          const { regions, text } = changesFrom(await drawReference(layout, size, scale, { dx: 0.3, ...variant }));
-          tally(defect, regions.length > 0 || (defect === 'weight' && text.length > 0), `${name} ${size}px ${scale}x`);
+        const { pixels, facts } = await drawLive(page, layout, size, scale);
+        for (const [what, variant] of [
+          ...FAITHFUL.map((one) => ['faithful', one]),
+          ...Object.entries(defectsOf(layout, size)),
+        ]) {
+          const { regions, ratio } = await compareLoosely(
+            await drawReference(layout, size, scale, variant),
+            pixels,
+            facts,
+            true,
+          );
+          tally(what, regions.length > 0 || ratio > 0.05, `${name} ${size}px ${scale}x ${JSON.stringify(variant)}`);
         }
       }
   }
@@ -146,6 +156,5 @@ test('faithful text has no region, and changed text has', async () => {
       .map(([what, [hits, all]]) => `${what}: ${hits} of ${all}`)
       .join('\n'),
   );
-  if (process.env.FULL_REPORT) console.log(missed.join('\n'));
-  expect(missed.filter((line) => /^(faithful, with a region|word|digit|colour|size|weight)/.test(line))).toEqual([]);
+  expect(missed).toEqual([]);
 });

@@ -19,6 +19,8 @@ let pageScript: string | undefined;
 export class Tab {
   readonly traffic: Traffic;
   crashed = false;
+  /** False while the pointer may be over the page. */
+  pointerParked = false;
   private screen?: Screen;
 
   private constructor(
@@ -90,6 +92,7 @@ export class Tab {
 
   /** The pointer starts at 0,0, where it would hover over whatever is there. */
   parkPointer(): Promise<void> {
+    this.pointerParked = true;
     return this.page.mouse.move(-1, -1);
   }
 

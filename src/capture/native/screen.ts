@@ -72,7 +72,7 @@ export async function captureScreen(
       system: options.system,
       browser: device.name,
       fillsScreen: true,
-      lines: [],
+      hasText: false,
       findings: [],
       fallbackFonts: [],
     },

@@ -45,7 +45,14 @@ function redacted(capture: Capture, redact: (text: string) => string): Capture {
   const { observed } = capture;
   return {
     ...capture,
-    facts: { ...capture.facts, findings: findings.map(clean), elements: elements?.map(clean) },
+    // A route's page is closed after its capture.
+    live: undefined,
+    facts: {
+      ...capture.facts,
+      shapes: capture.facts.shapes?.map(clean),
+      findings: findings.map(clean),
+      elements: elements?.map(clean),
+    },
     observed: observed && {
       ...observed,
       violations: observed.violations.map(clean),

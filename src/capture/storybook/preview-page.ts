@@ -36,6 +36,7 @@ export class PreviewPage {
   async reset(): Promise<Residue | undefined> {
     const { tab } = this;
     if (!tab) return undefined;
+    if (!tab.pointerParked) await tab.parkPointer();
     const residue = await within(CLEANUP_TIMEOUT, tab.call('releaseStory'), () => new Error('cleanup hung')).catch(
       () => undefined,
     );

@@ -107,7 +107,6 @@ export class StoryCapturer implements Capturer {
         inherited.length,
       input: options.actions.some(({ type }) => type === 'click' || type === 'press'),
     });
-    if (options.actions.length) await tab.parkPointer();
     return capture;
   }
 }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import type { Screenshot } from '../../model/capture';
 import type { OwnResult } from '../../model/run-state';
 import { rungIdOf, type Criterion } from '../../plan/criteria/parse';
 import { criteriaSource, type CriteriaSites } from '../../plan/criteria/source';
@@ -44,11 +45,11 @@ async function conclude(
   store: CriteriaStore,
   criterion: Criterion,
   result: OwnResult,
+  capture: Screenshot | undefined,
   recorded: boolean,
 ): Promise<CriterionResult> {
   const { gate } = store;
   const folder = new RungFolder(gate, result.id);
-  const capture = result.renderValid ? folder.readCapture(result) : undefined;
   const parts: Part[] = [];
   if (!capture || (result.pass === false && !recorded)) parts.push(describeFailure(result));
   else {
@@ -75,11 +76,16 @@ export async function checkCriteria(
 ): Promise<CriterionResult[]> {
   const results = await runAsRungs(store.gate, criteriaSource(store.gate, criteria, options));
   const ids = results.filter((result) => isToRecord(result, !!options.record)).map(({ id }) => id);
+  const captures = new Map(
+    results
+      .filter(({ renderValid }) => renderValid)
+      .map((result) => [result.id, new RungFolder(store.gate, result.id).readCapture(result)]),
+  );
   if (ids.length) await accept(store.gate, { ids, reason: 'recorded for an acceptance criterion' });
   const concluded: CriterionResult[] = [];
   for (const criterion of criteria) {
     const id = rungIdOf(criterion);
-    concluded.push(await conclude(store, criterion, findResult(results, id), ids.includes(id)));
+    concluded.push(await conclude(store, criterion, findResult(results, id), captures.get(id), ids.includes(id)));
   }
   return concluded;
 }

@@ -20,11 +20,11 @@ export async function rejudge(project: Project, ids: string[]): Promise<Rejudged
   for (const result of run.results.filter(({ id, renderValid }) => renderValid && changed.has(id))) {
     const folder = new RungFolder(project, result.id);
     if (!folder.holds(result)) continue;
-    const { rung, facts, png, at } = folder.readCapture(result);
+    const { rung, facts, png, behind, at } = folder.readCapture(result);
     const judged = await runRung(
       project,
       rung,
-      { system: async () => facts.system, capture: async () => ({ png, facts }) },
+      { system: async () => facts.system, capture: async () => ({ png, facts, behind }) },
       { at },
     );
     results.push({ ...judged, snapshot: result.snapshot, stale: result.stale, unknownParts: result.unknownParts });

@@ -91,7 +91,7 @@ function tokenScopes(): string[] {
     .flatMap((sheet) => selectorsIn(sheet.cssRules));
 }
 
-function tokensOf(element: Element): Record<string, string> {
+export function tokensOf(element: Element): Record<string, string> {
   const tokens: Record<string, string> = {};
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   for (const [name, values] of element.computedStyleMap()) {

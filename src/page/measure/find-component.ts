@@ -1,7 +1,9 @@
-import { area } from '../../model/geometry';
+import { area, intersect, union, type Box } from '../../model/geometry';
+import { paintOf } from './box-paint';
 import { colourBehind, hexOf, over } from './colours';
-import { isDecorated, paints } from './paint';
-import { lineBoxes, subtree, type Part, type Scene } from './scene';
+import { drawnExtent, isDecorated, paints } from './paint';
+import { placePseudo, pseudosOf, type Pseudo } from './pseudos';
+import { innerClip, lineBoxes, subtree, TOP_LAYER, type Part, type Scene } from './scene';
 
 export const storyRoot = (): HTMLElement => document.getElementById('storybook-root') ?? document.body;
 
@@ -26,4 +28,75 @@ export function findComponent({ parts, body }: Scene): Part[] {
   const tops = inRoot.length ? inRoot : body.children.filter(showsAnything);
   const found = tops.length === 1 ? tops.map(descend) : tops;
   return found.flatMap((part) => (area(part.box) ? [part] : part.children.filter(showsAnything)));
+}
+
+const OVERLAY = `${TOP_LAYER}, [role=dialog], [role=alertdialog], [role=menu], [role=tooltip]`;
+/** CSS pixels by which a painted wrapper must exceed its content, to be a canvas and not a part of the component. */
+const CANVAS_MARGIN = 24;
+
+const isScrim = (part: Part, { viewport, body }: Scene): boolean =>
+  !part.texts.length &&
+  !part.children.some(showsAnything) &&
+  [viewport, part.parent?.box ?? body.box].some(
+    (under) => area(under) > 0 && area(intersect(part.box, under)) >= area(under) * 0.95,
+  );
+
+/** What lies on a canvas or over a scrim, and what lies on that in turn. */
+function contentsOf(parts: Part[], scene: Scene): Part[] {
+  const [first] = parts;
+  if (!first || (parts.length === 1 && first.texts.length)) return [];
+  const inner = (parts.length === 1 ? first.children : parts).filter(
+    (part) => showsAnything(part) && !isScrim(part, scene),
+  );
+  const [only] = inner.length === 1 && !(first.element instanceof SVGElement) ? inner.map(descend) : [];
+  const outer = union(parts.map(({ box }) => box));
+  if (!only || !outer || Math.max(outer.width - only.box.width, outer.height - only.box.height) < CANVAS_MARGIN)
+    return [];
+  return [only, ...contentsOf([only], scene)];
+}
+
+/** All that an export of this story could show, the likeliest first. */
+export function possibleComponents(scene: Scene): Part[][] {
+  const component = findComponent(scene);
+  const wrappers: Part[] = [];
+  for (
+    let at = component.length === 1 ? component[0]?.parent : undefined;
+    at?.parent && at.element !== storyRoot();
+    at = at.parent
+  )
+    wrappers.push(at);
+  const overlays = scene.parts.filter((part) => part.visible && part.element.matches(OVERLAY)).map(descend);
+  const portals = scene.body.children
+    .filter((part) => part.element !== storyRoot() && showsAnything(part) && !isScrim(part, scene))
+    .map(descend);
+  const others = [
+    ...wrappers,
+    ...contentsOf(component, scene),
+    ...[...overlays, ...portals].flatMap((part) => [part, ...contentsOf([part], scene)]),
+  ];
+  return [
+    component,
+    ...[...new Set(others)]
+      .filter((part) => area(part.box) && (component.length > 1 || part !== component[0]))
+      .map((part) => [part]),
+  ];
+}
+
+/** The box of some parts, and the box around all that they draw. */
+export function boundsOf(parts: Part[]): { box: Box; extent: Box } | undefined {
+  const box = union(parts.map((part) => part.box));
+  const drawn = parts
+    .flatMap(subtree)
+    .filter(({ element }) => !(element instanceof SVGElement && element.ownerSVGElement))
+    .flatMap((part) => [
+      drawnExtent(part),
+      ...(part.visible ? pseudosOf(part) : []).map((pseudo) => pseudoExtent(part, pseudo)),
+    ]);
+  return box && { box, extent: union([box, ...drawn]) ?? box };
+}
+
+function pseudoExtent(host: Part, pseudo: Pseudo): Box | undefined {
+  const { box, estimated } = placePseudo(host, pseudo);
+  if (estimated || !paintOf(pseudo.style, box) || !Number(pseudo.style.opacity)) return undefined;
+  return drawnExtent({ ...host, style: pseudo.style, box, clip: innerClip(host) });
 }

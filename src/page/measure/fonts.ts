@@ -5,6 +5,8 @@ import type { Part } from './scene';
 const NOT_A_FONT =
   /^(serif|sans-serif|monospace|cursive|fantasy|system-ui|ui-.*|-apple-system|BlinkMacSystemFont|Times New Roman|Arial)$/i;
 
+const GENERIC = /^(serif|sans-serif|monospace|cursive|fantasy|system-ui)$/;
+
 function isAvailable(family: string, { fontWeight, fontStyle }: CSSStyleDeclaration, sample: string): boolean {
   const pen = sharedPen();
   if (!pen) return true;
@@ -15,11 +17,43 @@ function isAvailable(family: string, { fontWeight, fontStyle }: CSSStyleDeclarat
   return ['monospace', 'serif'].some((generic) => width(`"${family}", ${generic}`) !== width(generic));
 }
 
+const familiesIn = ({ fontFamily }: CSSStyleDeclaration): string[] =>
+  fontFamily.split(',').map((family) => family.replaceAll('"', '').trim());
+
+/** The first family of the stack that the browser has. `known` keeps the answers of one measurement. */
+export function usedFamily(style: CSSStyleDeclaration, sample: string, known: Map<string, string>): string {
+  const key = `${style.fontFamily} ${sample[0]}`;
+  const family =
+    known.get(key) ??
+    familiesIn(style).find((name) => GENERIC.test(name) || isAvailable(name, style, sample.slice(0, 40))) ??
+    'serif';
+  known.set(key, family);
+  return family;
+}
+
+/** The families that the page declares or its body asks for. */
+export const pageFamilies = (): string[] => [
+  ...new Set([
+    ...familiesIn(getComputedStyle(document.body)).slice(0, 1),
+    ...[...document.fonts].map(({ family }) => family.replaceAll('"', '')),
+  ]),
+];
+
+export function textWidth(
+  text: string,
+  { fontStyle, fontWeight, fontSize, fontFamily, letterSpacing }: CSSStyleDeclaration,
+): number {
+  const pen = sharedPen();
+  if (!pen) return 0;
+  pen.font = `${fontStyle} ${fontWeight} ${fontSize} ${fontFamily}`;
+  return pen.measureText(text).width + text.length * (parseFloat(letterSpacing) || 0);
+}
+
 /** Fonts that text asks for first and does not get. */
 export function fallbackFonts(parts: Part[]): string[] {
   const checked = new Map<string, boolean>();
   for (const { style, texts, visible } of parts) {
-    const family = texts[0] && visible ? style.fontFamily.split(',')[0]?.replaceAll('"', '').trim() : undefined;
+    const family = texts[0] && visible ? familiesIn(style)[0] : undefined;
     if (family && !checked.get(family) && !NOT_A_FONT.test(family))
       checked.set(family, isAvailable(family, style, texts[0]?.data.slice(0, 40) ?? ''));
   }

@@ -1,23 +1,24 @@
-import type { ElementFacts, TextLine } from '../../model/capture';
-import { area, bottom, fromEdges, intersect, right, union, type Box, type Point } from '../../model/geometry';
+import type { ElementFacts } from '../../model/capture';
+import { area, type Box, type Point } from '../../model/geometry';
 import { changeCount } from '../activity';
 import { isSelector } from '../dom/selectors';
 import { checkInvariants, type InvariantOptions, type InvariantReport } from '../invariants';
 import { reachable } from '../invariants/reach';
 import { colourBehind, pageColour } from './colours';
 import { readElements } from './elements';
-import { findComponent } from './find-component';
+import { boundsOf, findComponent, possibleComponents } from './find-component';
 import { fallbackFonts } from './fonts';
 import { applyMasks } from './masks';
-import { drawnExtent, paintBounds } from './paint';
+import { paintBounds } from './paint';
 import { lineBoxes, readScene, subtree, visibleBox, type Part } from './scene';
 import { findScrollers, type Scroller } from './scrollers';
+import { isField } from './text-runs';
 
 export interface MeasureOptions extends InvariantOptions {
   mask: string[];
   crop?: string;
-  /** Find the component, as a comparison with an export needs. */
-  component: boolean;
+  /** Which of the possible components to find, as a comparison with an export needs. */
+  component?: number;
   /** Also read what only the critic needs. */
   detail: boolean;
   /** Also find what scrolls inside the page. */
@@ -34,7 +35,7 @@ export interface Measurement extends InvariantReport {
   anchor?: Point;
   background: string;
   masks: Box[];
-  lines: TextLine[];
+  hasText: boolean;
   fallbackFonts: string[];
   elements?: ElementFacts[];
   scrollers: Scroller[];
@@ -43,30 +44,13 @@ export interface Measurement extends InvariantReport {
 }
 
 function subjectOf(parts: Part[]): Measurement['subject'] {
-  const box = union(parts.map((part) => part.box));
-  if (!box || !parts[0]) return undefined;
-  const drawn = parts
-    .flatMap(subtree)
-    .flatMap((part) => (part.element instanceof SVGElement && part.element.ownerSVGElement ? [] : [drawnExtent(part)]));
-  return { box, extent: union([box, ...drawn]) ?? box, backdrop: colourBehind(parts[0].element) };
+  const bounds = boundsOf(parts);
+  return bounds && parts[0] && { ...bounds, backdrop: colourBehind(parts[0].element) };
 }
 
-function contentBox({ box, style, clip }: Part): Box {
-  const inset = (side: 'Top' | 'Right' | 'Bottom' | 'Left'): number =>
-    parseFloat(style[`border${side}Width`]) + parseFloat(style[`padding${side}`]);
-  return intersect(
-    fromEdges(box.x + inset('Left'), box.y + inset('Top'), right(box) - inset('Right'), bottom(box) - inset('Bottom')),
-    clip,
-  );
-}
-
-function linesOf(part: Part): TextLine[] {
-  const field =
-    part.visible &&
-    part.element.matches('textarea, select, input:not([type=checkbox], [type=radio], [type=range], [type=color])');
-  const boxes = field ? [contentBox(part)] : lineBoxes(part);
-  return boxes.map((box) => ({ box, fontSize: parseFloat(part.style.fontSize) }));
-}
+/** The parts of the last measurement: those that its element indexes count into, and its subject. */
+let last: { listed: Part[]; subject: Part[] } = { listed: [], subject: [] };
+export const lastMeasured = (): typeof last => last;
 
 export function measure(options: MeasureOptions): Measurement {
   const badSelector = [...options.mask, options.crop ?? '*'].find((selector) => !isSelector(selector));
@@ -76,20 +60,23 @@ export function measure(options: MeasureOptions): Measurement {
   const masked = scene.parts.filter(({ element }) => maskedElements.has(element));
   const hidden = new Set(masked.flatMap(subtree));
   const listed = scene.parts.filter((part) => !hidden.has(part));
-  const component = findComponent(scene);
+  const component = options.component ? (possibleComponents(scene)[options.component] ?? []) : findComponent(scene);
 
   const cropped = crop
     ? scene.parts.filter(({ element, box }) => area(box) > 0 && element.matches(crop)).slice(0, 1)
     : undefined;
+  last = { listed, subject: cropped ?? (options.component === undefined ? [] : component) };
   return {
     page: scene.page,
     viewport: scene.viewport,
     bounds: paintBounds(scene),
-    subject: subjectOf(cropped ?? (options.component ? component : [])),
+    subject: subjectOf(last.subject),
     anchor: component[0] && { x: component[0].box.x, y: component[0].box.y },
     background: pageColour(),
     masks: masked.map(visibleBox).filter(area),
-    lines: scene.parts.flatMap(linesOf),
+    hasText: (last.subject.length ? last.subject.flatMap(subtree) : listed).some(
+      (part) => lineBoxes(part).length > 0 || (part.visible && isField(part)),
+    ),
     fallbackFonts: options.detail ? fallbackFonts(scene.parts) : [],
     elements: options.detail ? readElements(listed) : undefined,
     scrollers: options.unroll ? findScrollers(reachable(cropped?.flatMap(subtree) ?? listed), listed) : [],

@@ -1,40 +1,65 @@
+import type { Framing } from '../../model/capture';
+import { override, under } from '../dom/override';
+import { lineage } from '../dom/tree';
 import { restyle } from '../dom/undo';
-import { findComponent, storyRoot } from './find-component';
-import { drawnExtent } from './paint';
-import { readScene } from './scene';
+import { possibleComponents, storyRoot } from './find-component';
+import { readScene, type Part } from './scene';
 
-/** Lays the component out at `width`. Unless `always`, only if it would otherwise fill the page. Returns the width that it got. */
-export function layOutAt({
-  width,
-  height,
-  always,
-}: {
-  width: number;
-  height?: number;
-  always: boolean;
-}): number | null {
-  const root = storyRoot();
-  const [component] = findComponent(readScene());
-  if (!component) return null;
-  const widthOf = (element: Element): number => element.getBoundingClientRect().width;
-  const [rootWidth, ownWidth] = [widthOf(root), widthOf(component.element)];
+const widthOf = (element: Element): number => element.getBoundingClientRect().width;
+const sized = (width: number): Record<string, string> => ({
+  width: `${width}px`,
+  'box-sizing': 'border-box',
+  'max-width': 'none',
+});
 
-  const probe = root.animate(
-    { width: `${rootWidth + 16}px`, boxSizing: 'border-box', maxWidth: 'none' },
-    { fill: 'both' },
+function follows(component: Element, holder: Element): boolean {
+  const before = widthOf(component);
+  return under(
+    [override(holder, { ...sized(widthOf(holder) + 16), flex: 'none' })],
+    () => widthOf(component) >= before + 15,
   );
-  const fills = widthOf(component.element) >= ownWidth + 15;
-  probe.cancel();
-  if (!fills && !always) return null;
+}
 
-  const { paddingLeft, paddingRight } = getComputedStyle(root);
-  const around = fills ? rootWidth - ownWidth : parseFloat(paddingLeft) + parseFloat(paddingRight);
-  // An export holds the component's shadow too, if it is taller than the component.
-  const extent = drawnExtent(component) ?? component.box;
-  const shadow =
-    !always && height !== undefined && Math.abs(extent.height - height) < Math.abs(component.box.height - height)
-      ? extent.width - component.box.width
-      : 0;
-  restyle(root, { width: `${width - shadow + around}px`, 'box-sizing': 'border-box', 'max-width': 'none' });
-  return width - shadow;
+/** A wrapper that only hugs the component must not stretch it, or a wrong width would be hidden. */
+function hugs(component: Element, holder: Element): boolean {
+  const before = widthOf(holder);
+  return under([override(component, { 'margin-right': '16px' })], () => widthOf(holder) > before + 1);
+}
+
+/** What gives a block component its width: the story's root, or else a decorator of a fixed width. */
+export function holderOf({ element, parent }: Part): Element | undefined {
+  if (follows(element, storyRoot())) return storyRoot();
+  let wrapper = parent;
+  while (wrapper?.style.display === 'contents') wrapper = wrapper.parent;
+  return wrapper?.parent && follows(element, wrapper.element) && !hugs(element, wrapper.element)
+    ? wrapper.element
+    : undefined;
+}
+
+/** The styles for `holder` that make the component `width` wide. */
+export const holderStyles = (component: Element, holder: Element, width: number): Record<string, string> => ({
+  ...sized(width + widthOf(holder) - widthOf(component)),
+  ...(holder !== storyRoot() && { flex: 'none', 'min-width': '0' }),
+});
+
+export interface Layout extends Pick<Framing, 'component' | 'width' | 'room' | 'canvas'> {
+  /** Use `width` even for a component that would not fill it. */
+  always?: boolean;
+}
+
+/** Arranges the page around the component, as its export shows it. */
+export function layOut({ component = 0, width, room, canvas, always }: Layout): void {
+  const [part] = possibleComponents(readScene())[component] ?? [];
+  if (!part) return;
+  const holder = width && holderOf(part);
+  if (holder) restyle(holder, holderStyles(part.element, holder, width));
+  else if (width && always) {
+    const { paddingLeft, paddingRight } = getComputedStyle(storyRoot());
+    restyle(storyRoot(), sized(width + parseFloat(paddingLeft) + parseFloat(paddingRight)));
+  }
+  const page = document.documentElement;
+  if (room) restyle(page, { width: `${widthOf(page)}px`, 'box-sizing': 'content-box', padding: `${room}px` });
+  if (canvas)
+    for (const wrapper of [...lineage(part.element)].slice(1))
+      restyle(wrapper, { transition: 'none', background: canvas });
 }

@@ -1,18 +1,14 @@
 import { area, grow, intersect, move, union, type Box } from '../../model/geometry';
-import { COLOUR_FUNCTION, isVisibleColour } from './colours';
+import type { Shadow } from '../../model/shape';
+import { COLOUR_FUNCTION, hexOf, isVisibleColour } from './colours';
+import { pseudosOf } from './pseudos';
 import { lineBoxes, TOP_LAYER, type Part, type Scene } from './scene';
 
 const DRAWS_ITSELF = 'svg, img, canvas, video, audio, iframe, embed, object, input, select, textarea, progress, meter';
 const SIDES = ['Top', 'Right', 'Bottom', 'Left'] as const;
 
-export interface Shadow {
-  x: number;
-  y: number;
-  blur: number;
-  spread: number;
-}
-
-export function outerShadows(list: string): Shadow[] {
+/** Each visible shadow of a computed list. */
+export function shadowsIn(list: string): Shadow[] {
   if (list === 'none') return [];
   const colours = list.match(COLOUR_FUNCTION) ?? [];
   return list
@@ -20,22 +16,26 @@ export function outerShadows(list: string): Shadow[] {
     .split(',')
     .flatMap((shadow, at) => {
       const [x = 0, y = 0, blur = 0, spread = 0] = (shadow.match(/-?[\d.]+(?=px)/g) ?? []).map(Number);
-      return shadow.includes('inset') || !isVisibleColour(colours[at] ?? 'black') ? [] : [{ x, y, blur, spread }];
+      const colour = colours[at] ?? 'black';
+      return isVisibleColour(colour)
+        ? [{ x, y, blur, spread, colour: hexOf(colour), inset: shadow.includes('inset') }]
+        : [];
     });
 }
+
+export const outerShadows = (list: string): Shadow[] => shadowsIn(list).filter(({ inset }) => !inset);
+
+export const dropShadows = ({ filter }: CSSStyleDeclaration): Shadow[] =>
+  (filter.match(/drop-shadow\((?:[^()]|\([^()]*\))*\)/g) ?? [])
+    .flatMap(outerShadows)
+    .map((shadow) => ({ ...shadow, blur: shadow.blur * 2 }));
 
 /** `reach` is how many blur radii the shadow is taken to extend. */
 export const shadowBox = (box: Box, { x, y, blur, spread }: Shadow, reach: number): Box =>
   grow(move(box, x, y), blur * reach + spread);
 
-const hasOutline = (style: CSSStyleDeclaration): boolean =>
+export const hasOutline = (style: CSSStyleDeclaration): boolean =>
   style.outlineStyle !== 'none' && parseFloat(style.outlineWidth) > 0;
-
-function pseudoStyles({ element }: Part): CSSStyleDeclaration[] {
-  return ['::before', '::after']
-    .map((pseudo) => getComputedStyle(element, pseudo))
-    .filter(({ content, display }) => content !== 'none' && content !== 'normal' && display !== 'none');
-}
 
 /** Whether it draws anything beside a background colour and its text. */
 export function isDecorated(part: Part): boolean {
@@ -50,7 +50,7 @@ export function isDecorated(part: Part): boolean {
       )) ||
     part.element.matches(DRAWS_ITSELF) ||
     part.element instanceof SVGGeometryElement ||
-    pseudoStyles(part).length > 0
+    pseudosOf(part).length > 0
   );
 }
 
@@ -61,10 +61,9 @@ export const paints = (part: Part): boolean =>
 export function drawnExtent(part: Part, reach = 1): Box | undefined {
   const { style, box } = part;
   if (!paints(part)) return undefined;
-  const dropShadows = (style.filter.match(/drop-shadow\((?:[^()]|\([^()]*\))*\)/g) ?? [])
-    .flatMap(outerShadows)
-    .map((shadow) => ({ ...shadow, blur: shadow.blur * 2 }));
-  const shadows = [...outerShadows(style.boxShadow), ...dropShadows].map((shadow) => shadowBox(box, shadow, reach));
+  const shadows = [...outerShadows(style.boxShadow), ...dropShadows(style)].map((shadow) =>
+    shadowBox(box, shadow, reach),
+  );
   const outline = hasOutline(style)
     ? grow(box, parseFloat(style.outlineWidth) + parseFloat(style.outlineOffset))
     : undefined;
@@ -86,7 +85,7 @@ function paintsUnmeasurably(part: Part): boolean {
   if (element instanceof SVGSVGElement && style.overflow === 'visible') return true;
   if (style.boxShadow !== 'none' && (style.transform !== 'none' || style.scale !== 'none' || style.rotate !== 'none'))
     return true;
-  return pseudoStyles(part).length > 0;
+  return pseudosOf(part).length > 0;
 }
 
 /**

@@ -121,3 +121,14 @@ export function lineBoxes(part: Part): Box[] {
     return [...range.getClientRects()].map((rect) => intersect(onPage(rect), clip)).filter((box) => area(box) > 1);
   });
 }
+
+export function contentBox({ box, style }: Part): Box {
+  const inset = (side: 'Top' | 'Right' | 'Bottom' | 'Left'): number =>
+    parseFloat(style[`border${side}Width`]) + parseFloat(style[`padding${side}`]);
+  return fromEdges(
+    box.x + inset('Left'),
+    box.y + inset('Top'),
+    right(box) - inset('Right'),
+    bottom(box) - inset('Bottom'),
+  );
+}

@@ -46,7 +46,7 @@ function variantWords(layer: string): string {
     .join(' ');
 }
 
-export const withoutScale = (file: string): string => file.replace(/\.\w+$/, '').replace(/@[\d.]+x$/i, '');
+export const withoutScale = (file: string): string => file.replace(/\.\w+$/, '').replace(/@[\d.]+[xwh]$/i, '');
 
 /** For each file, given as a path with slashes, the rungs that its name can mean. */
 export function matchNames(files: string[], rungs: Nameable[]): NameMatch[] {

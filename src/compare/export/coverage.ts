@@ -1,6 +1,6 @@
-import { colourAt, commonColour, eachPixel, type Pixels } from '../image/pixels';
-import { distance, type Rgb } from '../model/colour';
-import type { Box, Size } from '../model/geometry';
+import { colourAt, commonColour, eachPixel, type Pixels } from '../../image/pixels';
+import type { Rgb } from '../../model/colour';
+import { area, type Box, type Size } from '../../model/geometry';
 
 /** How much of each pixel is ink, from 0 to 1. */
 export interface Coverage extends Size {
@@ -16,7 +16,8 @@ export interface Ink {
 export function inkOf(image: Pixels, line: Box): Ink {
   const paper = commonColour(image, line);
   let [ink, furthest] = [paper, 0];
-  eachPixel(image, line, (x, y) => {
+  // Not at the ends, where the text may touch what is beside it.
+  eachPixel(image, { ...line, x: line.x + 2, width: line.width - 4 }, (x, y) => {
     const colour = colourAt(image, x, y);
     const away = Math.abs(colour[0] - paper[0]) + Math.abs(colour[1] - paper[1]) + Math.abs(colour[2] - paper[2]);
     if (away > furthest) [ink, furthest] = [colour, away];
@@ -24,12 +25,38 @@ export function inkOf(image: Pixels, line: Box): Ink {
   return { paper, ink };
 }
 
-export function coverageOf(image: Pixels, box: Box, paper: Rgb, fullInk: number): Coverage {
-  const data = new Float32Array(box.width * box.height);
-  eachPixel(image, box, (x, y) => {
-    data[(y - box.y) * box.width + x - box.x] = Math.min(1, distance(colourAt(image, x, y), paper) / fullInk);
-  });
-  return { data, width: box.width, height: box.height };
+/** The coverage of `box`, resampled to `size`. It is measured from `paper`, in units of the step `towards` the ink. */
+export function coverageOf(
+  { data: source, width, height }: Pixels,
+  box: Box,
+  size: Size,
+  paper: Rgb,
+  towards: Rgb,
+): Coverage {
+  const data = new Float32Array(area(size));
+  const [red, green, blue] = towards;
+  const [length, base] = [red * red + green * green + blue * blue, paper[0] * red + paper[1] * green + paper[2] * blue];
+  const at = (x: number, y: number): number => {
+    if (x < 0 || y < 0 || x >= width || y >= height) return 0;
+    const pixel = (y * width + x) * 3;
+    return (
+      ((source[pixel] ?? 0) * red + (source[pixel + 1] ?? 0) * green + (source[pixel + 2] ?? 0) * blue - base) / length
+    );
+  };
+  for (let row = 0; row < size.height; row++) {
+    const top = Math.floor(box.y + row);
+    const down = box.y + row - top;
+    for (let column = 0; column < size.width; column++) {
+      const x = box.x + ((column + 0.5) * box.width) / size.width - 0.5;
+      const left = Math.floor(x);
+      const across = x - left;
+      const value =
+        (at(left, top) * (1 - across) + at(left + 1, top) * across) * (1 - down) +
+        (at(left, top + 1) * (1 - across) + at(left + 1, top + 1) * across) * down;
+      data[row * size.width + column] = Math.max(0, value);
+    }
+  }
+  return { data, width: size.width, height: size.height };
 }
 
 /** Convolves along one axis. `taps` maps an offset to its weight. */

@@ -1,0 +1,39 @@
+import type { Framing } from '../model/capture';
+import type { Box } from '../model/geometry';
+import { Tab } from './browser/tab';
+import type { CaptureOptions } from './options';
+import { USUAL_SCALES } from './scale';
+import type { CaptureTarget, DesignImage } from './target';
+
+/** How the page was arranged for its reference. */
+export interface Arrangement extends Pick<Framing, 'component' | 'width' | 'room' | 'canvas'> {
+  target: CaptureTarget;
+  /** Where the export's margin lies, from the corner of the component's extent. */
+  window?: Box;
+}
+
+async function fitToExport(tab: Tab, design: DesignImage, keepWidth: boolean): Promise<Arrangement> {
+  const { size, content, matte, scale: named, scaleFrom } = design;
+  const anyScale = !scaleFrom || scaleFrom === 'metadata';
+  const scales = [...new Set([...(named ? [named] : []), ...(anyScale ? USUAL_SCALES : [])])];
+  const fit = await tab.call('fitExport', { size, content, matte, scales, anyScale, keepWidth });
+  if (!fit) return { target: { design } };
+  const { scale, component, width, room, canvas, window } = fit;
+  const target = { design: scale === named ? design : { ...design, scale, scaleFrom: 'size' as const } };
+  return { target, component: component || undefined, width, room, canvas, window };
+}
+
+/** Lays the page out as its export shows it, or as its baseline recorded. */
+export async function arrange(tab: Tab, options: CaptureOptions, target: CaptureTarget): Promise<Arrangement> {
+  const { design, framing } = target;
+  if (options.fullPage || options.crop) return { target };
+  const { component, width, room, canvas } = framing ?? {};
+  const arrangement = design
+    ? await fitToExport(tab, design, !!options.width)
+    : { target, component, width, room, canvas };
+  if (arrangement.width ?? arrangement.room ?? arrangement.canvas) {
+    const { target: _target, ...layout } = arrangement;
+    await tab.call('layOut', layout);
+  }
+  return arrangement;
+}

@@ -1,0 +1,139 @@
+import { colourAt, mostCommon, pack, unpack, type Pixels } from '../../image/pixels';
+import { alphaOf, distance, fromHex, toHex, type Rgb } from '../../model/colour';
+import { area, bottom, boxOf, fromEdges, grow, intersect, right, snap, type Box } from '../../model/geometry';
+import { edgesOf, mapEdges, type Stroke } from '../../model/shape';
+import { EXPORT } from '../limits';
+import { changesBeyondEdges, faintChanges, type Marks } from '../marks';
+import type { Gap, Placed, Side } from '../spacing';
+import { compareCorners, readStrokes, type Pair } from './find-edges';
+import { outlineFor, type Located } from './locate';
+import type { LineReading } from './text';
+
+export type PlacedShape = Placed & { located: Located };
+
+/** One way in which a capture differs from its export. Regions are in pixels of the padded capture. */
+export type Deviation = { region: Box } & (
+  | { kind: 'text'; located: Located; reading: LineReading }
+  | { kind: 'gap'; gap: Gap<PlacedShape> }
+  /** How much larger each corner's radius is in the design, in CSS pixels. */
+  | { kind: 'corners'; located: Located; larger: (number | undefined)[] }
+  | { kind: 'stroke'; located: Located; side: Side; design?: Stroke }
+  | { kind: 'fill'; located: Located; design: Rgb; built: Rgb }
+  /** The design shows something there that no shape accounts for. */
+  | { kind: 'left-over' }
+  | { kind: 'pixels' }
+);
+
+export function textDeviations(located: Located): Deviation[] {
+  const { reading } = located;
+  if (!reading?.wrong.length) return [];
+  const isLocal = reading.wrong.length === 1 && located.found[0];
+  return [{ kind: 'text', located, reading, region: (isLocal && reading.otherGlyphs) || snap(located.box) }];
+}
+
+export function cornerDeviations(pair: Pair, located: Located): Deviation[] {
+  const offsets = located.offsets.map((offset, side) => (located.found[side] ? offset : undefined));
+  const larger = compareCorners(pair, outlineFor(located, pair.scale), offsets).map(
+    (pixels) => pixels && pixels / pair.scale,
+  );
+  const known = larger.filter((value) => value !== undefined);
+  // The coarser the image, the less exactly it shows a curve.
+  const noise = 0.5 / pair.scale;
+  const over = (limit: number, sign: number): number => known.filter((value) => value * sign > limit + noise).length;
+  const differs = [1, -1].some((sign) => over(EXPORT.loneRadius + noise, sign) > 0 || over(EXPORT.radius, sign) >= 3);
+  return differs ? [{ kind: 'corners', located, larger, region: snap(located.box) }] : [];
+}
+
+/** Each side whose stroke has another amount of ink in the design, or is not there at all. */
+export function strokeDeviations(pair: Pair, located: Located): Deviation[] {
+  const { shape, offsets, found } = located;
+  const box = snap(located.box);
+  if (shape.paint?.shadows || Math.min(box.width, box.height) < 8 * pair.scale) return [];
+  return ([0, 1, 2, 3] as const).flatMap((side): Deviation[] => {
+    const [built, design] = readStrokes(pair, outlineFor(located, pair.scale), side, offsets);
+    const [less, more] = [Math.min(built.ink, design.ink), Math.max(built.ink, design.ink)];
+    const isSameEdge =
+      found[side] ||
+      Math.max(distance(built.sides[0], design.sides[0]), distance(built.sides[1], design.sides[1])) <= EXPORT.thick;
+    // A stroke that falls between two pixels mixes with both of its sides.
+    if (!isSameEdge || more <= less * EXPORT.stroke + EXPORT.faint * pair.scale + distance(...built.sides) / 2)
+      return [];
+    const [left, top, toX, toY] = mapEdges((other) => edgesOf(box)[other % 2 === side % 2 ? side : other]);
+    const stroke =
+      design.ink > EXPORT.faint * pair.scale
+        ? { width: design.width / pair.scale, colour: toHex(design.colour) }
+        : undefined;
+    return [{ kind: 'stroke', located, side, design: stroke, region: grow(fromEdges(left, top, toX, toY), 2) }];
+  });
+}
+
+/** Compares the colours that most of a box has, sampled on a grid. */
+export function fillDeviations({ built }: Pair, aligned: Pixels, located: Located): Deviation[] {
+  const box = intersect(snap(located.box), boxOf(built));
+  const [fill, counts] = [located.shape.paint?.fill, new Map<number, number>()];
+  const step = Math.ceil(Math.sqrt(area(box) / 900));
+  let samples = 0;
+  if (!fill || located.shape.paint?.image || located.shape.kind !== 'box') return [];
+  for (let y = box.y; y < bottom(box); y += step)
+    for (let x = box.x; x < right(box); x += step, samples++) {
+      const key = pack(colourAt(aligned, x, y)) * 2 ** 24 + pack(colourAt(built, x, y));
+      counts.set(key, (counts.get(key) ?? 0) + 1);
+    }
+  const [key, count] = mostCommon(counts);
+  const [design, shown] = [unpack(Math.floor(key / 2 ** 24)), unpack(key % 2 ** 24)];
+  const isOwn = alphaOf(fill) * located.shape.opacity < 1 || distance(shown, fromHex(fill)) <= 1;
+  return isOwn && count > samples * 0.4 && Math.min(box.width, box.height) > 4 && distance(design, shown) > EXPORT.fill
+    ? [{ kind: 'fill', located, design, built: shown, region: box }]
+    : [];
+}
+
+/** What the other rules leave: strong marks beyond the edges that both images have, and faint lines. */
+export function markPixels(aligned: Pixels, built: Pixels, lines: Box[], scale: number): Marks {
+  const inText = new Uint8Array(area(built));
+  const eachRow = (visit: (from: number, to: number) => void): void => {
+    for (const line of lines.map((box) => intersect(box, boxOf(built))))
+      for (let y = line.y; y < bottom(line); y++) visit(y * built.width + line.x, y * built.width + right(line));
+  };
+  eachRow((from, to) => inText.fill(1, from, to));
+  const faint = faintChanges(aligned, built, inText);
+  const marks = changesBeyondEdges(aligned, built, faint);
+  eachRow((from, to) => marks.data.fill(0, from, to));
+  dropSmall(marks, (_, count) => count >= EXPORT.leastArea * Math.max(1, scale));
+  dropSmall(
+    faint,
+    ({ width, height }, count) => Math.min(count, Math.max(width, height)) >= EXPORT.faintLength * Math.max(1, scale),
+  );
+  for (let at = faint.data.indexOf(1); at >= 0; at = faint.data.indexOf(1, at + 1)) marks.data[at] = 1;
+  return marks;
+}
+
+/** Clears each group of touching marks that does not count. */
+export function dropSmall({ data, width }: Marks, counts: (box: Box, pixels: number) => boolean): void {
+  const [SEEN, kept] = [2, [] as number[][]];
+  for (let first = data.indexOf(1); first >= 0; first = data.indexOf(1, first + 1)) {
+    const group = [first];
+    let [left, toX, last] = [width, 0, first];
+    data[first] = SEEN;
+    for (const at of group) {
+      [left, toX, last] = [Math.min(left, at % width), Math.max(toX, (at % width) + 1), Math.max(last, at)];
+      for (const near of [
+        at - width - 1,
+        at - width,
+        at - width + 1,
+        at - 1,
+        at + 1,
+        at + width - 1,
+        at + width,
+        at + width + 1,
+      ])
+        if (data[near] === 1) {
+          data[near] = SEEN;
+          group.push(near);
+        }
+    }
+    if (counts(fromEdges(left, Math.floor(first / width), toX, Math.floor(last / width) + 1), group.length))
+      kept.push(group);
+  }
+  data.fill(0);
+  for (const group of kept) for (const at of group) data[at] = 1;
+}

@@ -1,0 +1,92 @@
+import type { Pixels } from '../../image/pixels';
+import { bottom, right, type Box, type Size } from '../../model/geometry';
+import type { Axis } from '../spacing';
+
+/** How sharply the colour changes at each pixel. It shows where things are, whatever their colours. */
+export interface EdgeMap extends Size {
+  data: Uint8Array;
+}
+
+export function edgeMapOf({ data: source, width, height }: Pixels): EdgeMap {
+  const data = new Uint8Array(width * height);
+  const rowBytes = width * 3;
+  const step = (a: number, b: number): number =>
+    Math.max(
+      Math.abs((source[a] ?? 0) - (source[b] ?? 0)),
+      Math.abs((source[a + 1] ?? 0) - (source[b + 1] ?? 0)),
+      Math.abs((source[a + 2] ?? 0) - (source[b + 2] ?? 0)),
+    );
+  for (let y = 1; y < height - 1; y++) {
+    const row = y * rowBytes;
+    // Most rows of a page are like the one above.
+    if (y > 1 && !source.compare(source, row - 2 * rowBytes, row + rowBytes, row - rowBytes, row + 2 * rowBytes))
+      data.copyWithin(y * width, (y - 1) * width, y * width);
+    else
+      for (let x = 1, at = row + 3; x < width - 1; x++, at += 3)
+        data[y * width + x] = (step(at - 3, at + 3) + step(at - rowBytes, at + rowBytes)) >> 1;
+  }
+  return { data, width, height };
+}
+
+/** The sum of each column (`x`) or row (`y`) of `box`, which may reach beyond the map. */
+export function profileOf({ data, width, height }: EdgeMap, box: Box, axis: Axis): Float32Array {
+  const sums = new Float32Array(axis === 'x' ? box.width : box.height);
+  const [fromX, toX] = [Math.max(0, box.x), Math.min(width, right(box))];
+  for (let y = Math.max(0, box.y), toY = Math.min(height, bottom(box)); y < toY; y++) {
+    let total = 0;
+    if (axis === 'x')
+      for (let x = fromX; x < toX; x++) sums[x - box.x] = (sums[x - box.x] ?? 0) + (data[y * width + x] ?? 0);
+    else {
+      for (let x = fromX; x < toX; x++) total += data[y * width + x] ?? 0;
+      sums[y - box.y] = total;
+    }
+  }
+  return sums;
+}
+
+/** A running mean over `radius` values each way. */
+export function smoothed(values: Float32Array, radius: number): Float32Array {
+  return values.map((_, at) => {
+    let total = 0;
+    for (let near = at - radius; near <= at + radius; near++) total += values[near] ?? 0;
+    return total;
+  });
+}
+
+/** Gathers pairs of values, and gives their correlation, from -1 to 1. */
+export class Correlation {
+  private count = 0;
+  private a = 0;
+  private b = 0;
+  private aa = 0;
+  private bb = 0;
+  private ab = 0;
+
+  add(a: number, b: number): void {
+    this.count++;
+    this.a += a;
+    this.b += b;
+    this.aa += a * a;
+    this.bb += b * b;
+    this.ab += a * b;
+  }
+
+  get value(): number {
+    const { count, a, b, aa, bb, ab } = this;
+    const spread = (count * aa - a * a) * (count * bb - b * b);
+    return spread > 1e-6 ? (count * ab - a * b) / Math.sqrt(spread) : 0;
+  }
+}
+
+/** How alike `pattern` is to the stretch of `signal` that starts at `start` and is `growth` longer. */
+export function likeness(pattern: Float32Array, signal: Float32Array, start: number, growth = 0, stride = 1): number {
+  const pairs = new Correlation();
+  const stretch = 1 + growth / pattern.length;
+  for (let at = 0; at < pattern.length; at += stride) {
+    const place = start + (at + 0.5) * stretch - 0.5;
+    const whole = Math.floor(place);
+    const low = signal[whole] ?? 0;
+    pairs.add(pattern[at] ?? 0, low + ((signal[whole + 1] ?? 0) - low) * (place - whole));
+  }
+  return pairs.value;
+}

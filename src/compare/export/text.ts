@@ -1,0 +1,114 @@
+import { contrast, distance, type Rgb } from '../../model/colour';
+import { bottom, fromEdges, right, snap, union, type Box } from '../../model/geometry';
+import { widthLeeway } from '../../model/shape';
+import { EXPORT, TEXT } from '../limits';
+import { coverageOf, inkOf, rowSums, type Coverage, type Ink } from './coverage';
+import type { Pair } from './find-edges';
+import { fitGlyphs } from './glyphs';
+import type { Located } from './locate';
+
+/** How a line of the capture compares with its counterpart in the design. */
+export interface LineReading {
+  /** The design's amount of ink, width and height of letters, each over the capture's. */
+  ink: number;
+  width: number;
+  height: number;
+  colours: { design: Rgb; built: Rgb };
+  /** Where a glyph is another one. */
+  otherGlyphs?: Box;
+  /** For each column, how far its glyph lies off its place in the design's line. */
+  drifts: Float32Array;
+  /** How far the first and the last glyph do. */
+  ends: [number, number];
+  /** The most that a glyph's shape differs. */
+  unlike: number;
+  wrong: ('words' | 'colour' | 'ink' | 'width')[];
+}
+
+const total = ({ data }: Coverage): number => data.reduce((sum, value) => sum + value, 0);
+
+/** A column that is inked from top to bottom is not a glyph, but the edge of something beside the text. */
+function clearBars(coverages: readonly Coverage[]): void {
+  for (const { data, width } of coverages)
+    for (let x = 0; x < width; x++)
+      if ((data[x] ?? 0) > 0.08 && (data[data.length - width + x] ?? 0) > 0.08)
+        for (const other of coverages) for (let at = x; at < data.length; at += width) other.data[at] = 0;
+}
+
+function columnsOf({ data, width, height }: Coverage, from: number, count: number): Coverage {
+  const part = new Float32Array(count * height);
+  for (let y = 0; y < height; y++) part.set(data.subarray(y * width + from, y * width + from + count), y * count);
+  return { data: part, width: count, height };
+}
+
+/** The spread of the ink's rows, which grows with the font's size and hardly with its weight. */
+function spreadOf(coverage: Coverage): number {
+  const rows = rowSums(coverage).data;
+  const mean = (value: (y: number) => number): number =>
+    rows.reduce((sum, ink, y) => sum + ink * value(y), 0) / Math.max(1e-6, total(coverage));
+  const middle = mean((y) => y);
+  return Math.sqrt(mean((y) => (y - middle) ** 2));
+}
+
+/** Compares one line of text from two rasterisers, and perhaps two versions of its font. */
+export function compareLine(
+  { built, design, scale }: Pair,
+  { shape, box: exact, offsets, found }: Located,
+): LineReading | undefined {
+  const box = snap(exact);
+  const there = fromEdges(box.x + offsets[0], box.y + offsets[1], right(box) + offsets[2], bottom(box) + offsets[1]);
+  const [own, wanted] = [inkOf(built, box), inkOf(design, snap(there))];
+  // Text that cannot be seen, or is covered, is left to the other rules.
+  if (distance(own.ink, own.paper) <= EXPORT.thick * 2) return undefined;
+  const towards = ({ paper }: Ink): Rgb => [own.ink[0] - paper[0], own.ink[1] - paper[1], own.ink[2] - paper[2]];
+  const paper = distance(own.ink, wanted.paper) > EXPORT.thick ? wanted : own;
+  const fontSize = (shape.font?.size ?? 0) * scale;
+  // With a margin, from which a glyph at either end can drift in.
+  const margin = Math.ceil(fontSize * (TEXT.drift + TEXT.blur * 2));
+  const widen = (line: Box): Box => ({
+    ...line,
+    x: line.x - (margin * line.width) / box.width,
+    width: line.width * (1 + (2 * margin) / box.width),
+  });
+  const size = { ...box, width: box.width + 2 * margin };
+  const wide = [
+    coverageOf(built, widen(box), size, own.paper, towards(own)),
+    coverageOf(design, widen(there), size, wanted.paper, towards(paper)),
+  ] as const;
+  clearBars(wide);
+  const [candidate, reference] = [columnsOf(wide[0], margin, box.width), columnsOf(wide[1], margin, box.width)];
+
+  const density = total(reference) / Math.max(1, total(candidate));
+  const fit = fitGlyphs(wide[1], wide[0], margin, fontSize, Math.min(3, Math.max(1 / 3, density)));
+  const [drifts, unlike] = [fit.drifts.subarray(margin, -margin), fit.unlike.subarray(margin, -margin)];
+  const otherGlyphs = union(
+    [...unlike].map((value, x) => (value > TEXT.unlike ? { ...box, x: box.x + x, width: 1 } : undefined)),
+  );
+  const inset = Math.min(box.width >> 1, Math.round(fontSize * 0.2));
+  const ends: [number, number] = [drifts[inset] ?? 0, drifts.at(-1 - inset) ?? 0];
+  const growth = there.width - box.width + ends[1] - ends[0];
+  const width = 1 + growth / box.width;
+  const ink = (density * there.width) / box.width;
+  const isSolid = fontSize >= TEXT.solidFrom;
+  const [least, most] = TEXT.ink[contrast(own.ink, [0, 0, 0]) > contrast(own.paper, [0, 0, 0]) ? 'light' : 'dark'];
+  const noise = TEXT.inkNoise / Math.sqrt(total(candidate));
+  const checks = {
+    words: !found[0] || !!otherGlyphs,
+    colour:
+      distance(own.ink, wanted.ink) >
+      (isSolid ? TEXT.colour : TEXT.colour + TEXT.thinColour * distance(own.ink, own.paper)),
+    ink: ink < least - noise || ink > most + noise,
+    width: Math.abs(growth) > widthLeeway(box.width, fontSize) + scale / 2,
+  };
+  return {
+    width,
+    otherGlyphs,
+    drifts,
+    ends,
+    ink,
+    height: spreadOf(reference) / Math.max(1e-6, spreadOf(candidate)),
+    colours: { design: wanted.ink, built: own.ink },
+    unlike: unlike.reduce((most, value) => Math.max(most, value), 0),
+    wrong: (['words', 'colour', 'ink', 'width'] as const).filter((check) => checks[check]),
+  };
+}

@@ -1,0 +1,172 @@
+import type { Deviation } from '../../compare/export/deviations';
+import type { Located } from '../../compare/export/locate';
+import type { Side } from '../../compare/spacing';
+import { distance, fromHex, toHex } from '../../model/colour';
+import { grow, overlaps, type Box } from '../../model/geometry';
+import type { Shadow, Shape, Stroke } from '../../model/shape';
+import { ancestry } from '../element-tree';
+import { inPx, styleGuess, type Context, type Guess } from './guess';
+
+const SIDE_NAMES = ['left', 'top', 'right', 'bottom'] as const;
+
+const shadowCss = ({ x, y, blur, spread, colour, inset }: Shadow): string =>
+  `${inset ? 'inset ' : ''}${[x, y, blur, spread].map(inPx).join(' ')} ${colour}`;
+
+export const describeShadows = (shadows: Shadow[] = []): string => shadows.map(shadowCss).join(', ') || 'none';
+export const describeStroke = (stroke?: Stroke | null): string =>
+  stroke ? `${inPx(stroke.width)} ${stroke.colour}` : 'none';
+
+/** The shapes that are painted like this one, and differ in the same way. */
+function alike(deviation: Deviation & { located: Located }, all: Deviation[]): Shape[] {
+  const paint = JSON.stringify(deviation.located.shape.paint);
+  return all.flatMap((other) =>
+    other.kind === deviation.kind && 'located' in other && JSON.stringify(other.located.shape.paint) === paint
+      ? [other.located.shape]
+      : [],
+  );
+}
+
+export function radiusGuesses(
+  context: Context,
+  deviation: Extract<Deviation, { kind: 'corners' }>,
+  all: Deviation[],
+): Guess[] {
+  const { box, paint } = deviation.located.shape;
+  const largest = Math.min(box.width, box.height) / 2;
+  const radii = (paint?.radii ?? []).map((radius) => Math.min(radius, largest));
+  const measured = radii.map((radius, at) =>
+    deviation.larger[at] === undefined ? undefined : Math.max(0, radius + deviation.larger[at]),
+  );
+  const known = measured.filter((value) => value !== undefined);
+  const mean = known.reduce((sum, value) => sum + value, 0) / known.length;
+  const built = context.nodes[deviation.located.shape.element]?.styles['border-radius'] ?? '0px';
+  const guess = (value: string, spoken = value): Guess =>
+    styleGuess(context, alike(deviation, all), 'border-radius', [spoken, built], { 'border-radius': value });
+  // Radii come from a scale, so an even value is likelier than an odd one that is a little nearer.
+  const cost = (radius: number): number => Math.abs(radius - mean) + (radius % 2) * 0.6 + (radius % 4 ? 0.2 : 0);
+  const whole = [-2, -1, 0, 1, 2]
+    .map((step) => Math.round(mean) + step)
+    .filter((radius) => radius >= 0)
+    .sort((a, b) => cost(a) - cost(b))
+    .slice(0, 2);
+  const perCorner = guess(measured.map((value, at) => inPx(Math.round((value ?? radii[at] ?? 0) / 2) * 2)).join(' '));
+  if (Math.max(...known) - Math.min(...known) > 4) return [perCorner];
+  return [
+    ...(mean > largest * 0.9 ? [guess(inPx(largest), `${inPx(largest)} (fully round)`)] : []),
+    ...whole.map((radius) => guess(inPx(radius))),
+  ];
+}
+
+export function strokeGuesses(
+  context: Context,
+  deviation: Extract<Deviation, { kind: 'stroke' }>,
+  all: Deviation[],
+): Guess[] {
+  const { shape } = deviation.located;
+  const own = all.flatMap((other) => (other.kind === 'stroke' && other.located === deviation.located ? [other] : []));
+  const sideOf = (side: Side): Stroke | null => shape.paint?.strokes?.[(side + 3) % 4] ?? null;
+  const [built, measured] = [sideOf(deviation.side), deviation.design];
+  const design = measured && { colour: measured.colour, width: Math.max(1, Math.round(measured.width)) };
+  const isAllRound = own.length > 2 || (own.length === 2 && own.some(({ side }) => side % 2 !== deviation.side % 2));
+  const property = isAllRound || own.length > 1 ? 'border' : `border-${SIDE_NAMES[deviation.side]}`;
+
+  // Drawn as inset shadows, which take no room, in place of whatever drew the strokes before.
+  const strokes = ([0, 1, 2, 3] as const).map((side) =>
+    isAllRound || own.some((one) => one.side === side) ? design : sideOf(side),
+  );
+  const ring = (stroke: Stroke | null | undefined, side: number): Shadow[] => {
+    const along = (side < 2 ? 1 : -1) * (stroke?.width ?? 0);
+    return stroke
+      ? [
+          {
+            x: isAllRound || side % 2 ? 0 : along,
+            y: isAllRound || !(side % 2) ? 0 : along,
+            blur: 0,
+            spread: isAllRound ? stroke.width : 0,
+            colour: stroke.colour,
+            inset: true,
+          },
+        ]
+      : [];
+  };
+  const hasBorder = Object.keys(context.nodes[shape.element]?.styles ?? {}).some((name) =>
+    /^border(-(top|right|bottom|left))?$/.test(name),
+  );
+  const styles: Record<string, string> =
+    hasBorder && design
+      ? Object.fromEntries(
+          SIDE_NAMES.flatMap((name, side) =>
+            strokes[side] === design
+              ? [
+                  [`border-${name}-color`, design.colour],
+                  [`border-${name}-width`, inPx(design.width)],
+                ]
+              : [],
+          ),
+        )
+      : {
+          'border-color': 'transparent',
+          'outline-color': 'transparent',
+          'box-shadow': describeShadows((isAllRound ? strokes.slice(0, 1) : strokes).flatMap(ring)),
+        };
+  const [name, values]: [string, [string, string]] =
+    built && design && built.width === design.width
+      ? [`${property}-color`, [design.colour, built.colour]]
+      : built && design && distance(fromHex(built.colour), fromHex(design.colour)) <= 4
+        ? [`${property}-width`, [inPx(design.width), inPx(built.width)]]
+        : [property, [describeStroke(design), describeStroke(built)]];
+  return [styleGuess(context, alike(deviation, all), name, values, styles)];
+}
+
+export function fillGuesses(
+  context: Context,
+  deviation: Extract<Deviation, { kind: 'fill' }>,
+  all: Deviation[],
+): Guess[] {
+  const { shape } = deviation.located;
+  const fill = styleGuess(context, alike(deviation, all), 'background-color', [
+    toHex(deviation.design),
+    shape.paint?.fill ?? 'transparent',
+  ]);
+  return [...opacityGuesses(context, shape), fill];
+}
+
+/** For a shape that is drawn see-through. */
+export function opacityGuesses(context: Context, shape: Shape): Guess[] {
+  const node = ancestry(context.nodes[shape.element]).find(({ styles }) => styles.opacity);
+  return node
+    ? [styleGuess(context, [{ element: context.nodes.indexOf(node) }], 'opacity', ['1', node.styles.opacity ?? ''])]
+    : [];
+}
+
+/** For pixels that differ around a box with a shadow, or inside a shape that is see-through. `region` is on the page. */
+export function regionGuesses(context: Context, region: Box): Guess[] {
+  const near = context.shapes
+    .filter(({ box, paint }) =>
+      overlaps(
+        grow(
+          box,
+          Math.max(
+            0,
+            ...(paint?.shadows ?? []).map(({ x, y, blur, spread }) => Math.abs(x) + Math.abs(y) + blur + spread),
+          ),
+        ),
+        region,
+      ),
+    )
+    .toReversed();
+  const shadowed = near
+    .filter(({ paint }) => paint?.shadows)
+    .slice(0, 2)
+    .map((shape) => {
+      const rings = (context.nodes[shape.element]?.styles['box-shadow'] ?? '')
+        .split(', ')
+        .filter((shadow) => /^\S+ \S+ \S+ 0px \S+ inset$|^\S+ 0px 0px 0px/.test(shadow));
+      const like = context.shapes.filter(({ paint }) => JSON.stringify(paint) === JSON.stringify(shape.paint));
+      return styleGuess(context, like, 'box-shadow', ['none', describeShadows(shape.paint?.shadows)], {
+        'box-shadow': rings.join(', ') || 'none',
+        filter: 'none',
+      });
+    });
+  return [...shadowed, ...near.slice(0, 1).flatMap((shape) => opacityGuesses(context, shape))];
+}

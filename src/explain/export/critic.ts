@@ -1,0 +1,240 @@
+import type { LivePage } from '../../capture/capturer';
+import type { Deviation } from '../../compare/export/deviations';
+import type { Located } from '../../compare/export/locate';
+import type { Survey } from '../../compare/export/survey';
+import type { CaptureFacts } from '../../model/capture';
+import { area, grow, intersect, move, overlaps, scaleBox, type Box } from '../../model/geometry';
+import { edgesOf, type Override } from '../../model/shape';
+import { toNodes, type ElementNode } from '../element-tree';
+import { PixelCritic } from '../pixel-critic';
+import { fillGuesses, opacityGuesses, radiusGuesses, regionGuesses, strokeGuesses } from './box-guesses';
+import { changeOfShape, type Context, type Found, type Guess } from './guess';
+import { describeGap, layoutGuesses, misplacement } from './layout-guesses';
+import { describeRegion, isFlat, isMissing } from './leftovers';
+import { describeLine, linesLike, textGuesses } from './text-guesses';
+
+/** The live page, as an instrument: it shows how the comparison would go with other styles. */
+export interface Trials {
+  surveyWith(overrides: Override[]): Promise<{ survey: Survey; facts: CaptureFacts }>;
+  paintedWith: LivePage['paintedWith'];
+  families(): Promise<string[]>;
+}
+
+interface State {
+  survey: Survey;
+  facts: CaptureFacts;
+  kept: Override[];
+}
+
+/** Captures for one rung: fewer of a large image, and never a number that depends on the machine's speed. */
+const trialsFor = ({ built }: Survey): number => Math.max(10, Math.min(36, Math.floor(50_000_000 / area(built))));
+const MAX_LAYOUTS = 120;
+const MAX_PER_DEVIATION = 12;
+
+/** A cause comes before what it can displace or repaint. */
+const ORDER: Deviation['kind'][] = ['fill', 'text', 'gap', 'stroke', 'corners', 'left-over', 'pixels'];
+
+function costOf({ deviations, resized }: Survey): number {
+  const costs = deviations.map((one) => {
+    if (one.kind === 'gap') return 1 + Math.min(20, Math.abs(one.gap.excess)) / 10;
+    return one.kind === 'text'
+      ? 2 + one.reading.wrong.length / 4
+      : one.kind === 'pixels' || one.kind === 'left-over'
+        ? Math.log10(10 + area(one.region)) / 3
+        : 1;
+  });
+  return costs.reduce((sum, cost) => sum + cost, Number(resized));
+}
+
+/** Names a deviation in a way that lasts from one trial to the next. */
+function keyOf(deviation: Deviation): string {
+  const name = ({ shape }: Located): string => `${shape.element}${shape.pseudo ?? ''}`;
+  if (deviation.kind === 'gap')
+    return `gap ${deviation.gap.axis} ${name(deviation.gap.from.item.located)} ${name(deviation.gap.to.item.located)}`;
+  return 'located' in deviation
+    ? `${deviation.kind} ${name(deviation.located)}`
+    : `${deviation.kind} ${deviation.region.x >> 4} ${deviation.region.y >> 4}`;
+}
+
+/** How like the design the lines of an element are. */
+function likenessOf({ located }: Survey, { shape }: Located): number {
+  const lines = located.filter((other) => other.shape.kind === 'text' && other.shape.element === shape.element);
+  return lines.reduce((sum, { match }) => sum + (match?.likeness ?? 0), 0) / Math.max(1, lines.length);
+}
+
+const onPage = ({ scale, origin }: Survey, region: Box): Box => move(scaleBox(region, 1 / scale), origin.x, origin.y);
+
+/** Finds the causes of a difference from an export. It tries a guess in the live page, and states it if the difference goes away. */
+class ExportCritic {
+  private readonly changes: Found[] = [];
+  private readonly passedOver = new Set<string>();
+  private readonly top: number;
+  private left: number;
+
+  constructor(
+    private state: State,
+    private readonly context: Context,
+    private readonly page?: Trials,
+  ) {
+    this.left = trialsFor(state.survey);
+    const frame = onPage(state.survey, state.survey.frame.box);
+    const distanceOf = ({ box }: ElementNode): number =>
+      edgesOf(box).reduce((sum, edge, side) => sum + Math.abs(edge - (edgesOf(frame)[side] ?? 0)), 0);
+    this.top = context.nodes.reduce(
+      (best, node, at) => (distanceOf(node) <= distanceOf(context.nodes[best] ?? node) ? at : best),
+      0,
+    );
+  }
+
+  async explain(): Promise<Found[]> {
+    for (let next = this.next(); next && this.page && this.left > 0; next = this.next())
+      if (!(await this.mend(next, this.page))) this.passOver(next);
+    return [...this.changes, ...this.describeRest()];
+  }
+
+  private next(): Deviation | undefined {
+    const { survey } = this.state;
+    const rank = (one: Deviation): number =>
+      ORDER.indexOf(one.kind) + (one.kind === 'text' && !one.located.found[0] ? 0.5 : 0);
+    return survey.deviations
+      .filter((one) => !this.passedOver.has(keyOf(one)) && !this.followsFromAnother(one))
+      .sort((a, b) => rank(a) - rank(b))[0];
+  }
+
+  private passOver(deviation: Deviation): void {
+    const all = deviation.kind === 'text' ? linesLike(deviation, this.state.survey.deviations) : [deviation];
+    for (const one of all) this.passedOver.add(keyOf(one));
+  }
+
+  /** The gap where something is missing is no fault of its own, and nor are the pixels of what is wrong anyway. */
+  private followsFromAnother(deviation: Deviation): boolean {
+    const { survey } = this.state;
+    if (deviation.kind === 'gap') {
+      const { axis, excess } = deviation.gap;
+      const by = Math.abs(excess) * survey.scale;
+      const room =
+        axis === 'x'
+          ? { ...grow(deviation.region, 2), x: deviation.region.x - by, width: deviation.region.width + 2 * by }
+          : { ...deviation.region, y: deviation.region.y - by, height: deviation.region.height + 2 * by };
+      const side = axis === 'x' ? 'width' : 'height';
+      return survey.deviations.some(
+        (other) =>
+          overlaps(other.region, room) &&
+          other.region[side] > by / 3 &&
+          Math.min(other.region.width, other.region.height) > 5 * survey.scale &&
+          by > 8 * survey.scale &&
+          isMissing(survey, other),
+      );
+    }
+    if (deviation.kind !== 'pixels') return false;
+    return survey.deviations.some(
+      (other) =>
+        'located' in other &&
+        area(intersect(grow(other.located.box, 3 * survey.scale), deviation.region)) >= area(deviation.region) * 0.9 &&
+        (other.kind !== 'corners' || area(deviation.region) < area(other.region) / 4),
+    );
+  }
+
+  private async guessesFor(deviation: Deviation, page?: Trials): Promise<Guess[]> {
+    const { survey, facts, kept } = this.state;
+    const context = { ...this.context, shapes: facts.shapes ?? [] };
+    if (deviation.kind !== 'gap') return this.paintGuesses(deviation, context);
+    const guesses = layoutGuesses(context, deviation.gap, this.top).slice(0, MAX_LAYOUTS);
+    const [unchanged, ...layouts] =
+      (await page?.paintedWith(kept, [[], ...guesses.map(({ overrides }) => overrides)])) ?? [];
+    if (!unchanged) return [];
+    const before = { ...unchanged, shapes: context.shapes };
+    const now = misplacement(survey, before, unchanged);
+    // Where two guesses do about as well, the earlier is the likelier.
+    return guesses
+      .map((guess, at) => ({ guess, cost: misplacement(survey, before, layouts[at] ?? unchanged) + at * 0.004 }))
+      .filter(({ cost }) => cost < now - 1)
+      .sort((a, b) => a.cost - b.cost)
+      .slice(0, 2)
+      .map(({ guess }) => guess);
+  }
+
+  private paintGuesses(deviation: Deviation, context: Context): Guess[] {
+    const { survey } = this.state;
+    switch (deviation.kind) {
+      case 'text':
+        return [
+          ...opacityGuesses(context, deviation.located.shape),
+          ...textGuesses(context, linesLike(deviation, survey.deviations), survey.scale),
+        ];
+      case 'corners':
+        return radiusGuesses(context, deviation, survey.deviations);
+      case 'stroke':
+        return strokeGuesses(context, deviation, survey.deviations);
+      case 'fill':
+        return fillGuesses(context, deviation, survey.deviations);
+      default:
+        return regionGuesses(context, onPage(survey, deviation.region));
+    }
+  }
+
+  private async mend(deviation: Deviation, page: Trials): Promise<boolean> {
+    const { survey, kept } = this.state;
+    for (const guess of (await this.guessesFor(deviation, page)).slice(0, MAX_PER_DEVIATION)) {
+      if (this.left-- <= 0) return false;
+      const overrides = [...kept, ...guess.overrides];
+      const tried = await page.surveyWith(overrides);
+      if (
+        tried.survey.deviations.some((other) => keyOf(other) === keyOf(deviation)) ||
+        costOf(tried.survey) >= costOf(survey)
+      )
+        continue;
+      if (
+        deviation.kind === 'text' &&
+        likenessOf(tried.survey, deviation.located) < likenessOf(survey, deviation.located) - 0.01
+      )
+        continue;
+      this.state = { ...tried, kept: overrides };
+      this.changes.push(...guess.changes);
+      return true;
+    }
+    return false;
+  }
+
+  private describeRest(): Found[] {
+    const { survey, facts } = this.state;
+    const context = { ...this.context, shapes: facts.shapes ?? [] };
+    const rest = survey.deviations
+      .filter((one) => !this.followsFromAnother(one))
+      .sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
+    const pixels = new PixelCritic(
+      { reference: survey.aligned, candidate: survey.built },
+      { ...facts, origin: survey.origin },
+    );
+    const described = rest.slice(0, 40).flatMap((deviation): Found[] => {
+      if (deviation.kind === 'text')
+        return [
+          isFlat(survey.aligned, deviation.region)
+            ? changeOfShape(context, deviation.located.shape, { kind: 'extra' })
+            : describeLine(context, deviation),
+        ];
+      if (deviation.kind === 'gap') return [describeGap(context, deviation.gap, this.top)];
+      if ('located' in deviation)
+        return (this.paintGuesses(deviation, context).at(deviation.kind === 'fill' ? -1 : 0)?.changes ?? []).map(
+          (change) => ({ ...change, guess: deviation.kind !== 'fill' || undefined }),
+        );
+      const known = describeRegion(context, survey, deviation, onPage(survey, deviation.region));
+      return known
+        ? [known]
+        : pixels.explain([deviation.region]).map((change) => ({ ...change, region: onPage(survey, change.region) }));
+    });
+    // What is gone explains more than what moved because of it.
+    return described.sort((a, b) => Number(b.kind === 'missing') - Number(a.kind === 'missing'));
+  }
+}
+
+/** What differs between a capture and its export. Regions are on the page. With no live page, values are only guessed. */
+export async function critiqueExport(survey: Survey, facts: CaptureFacts, page?: Trials): Promise<Found[]> {
+  if (!survey.deviations.length) return [];
+  const context = {
+    nodes: toNodes(facts.elements ?? []),
+    shapes: facts.shapes ?? [],
+    families: (await page?.families()) ?? [],
+  };
+  return new ExportCritic({ survey, facts, kept: [] }, context, page).explain();
+}

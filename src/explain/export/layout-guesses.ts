@@ -1,0 +1,213 @@
+import type { PlacedShape } from '../../compare/export/deviations';
+import { placedOf, type Survey } from '../../compare/export/survey';
+import { gapsAmong, type Gap, type Placed } from '../../compare/spacing';
+import type { Box } from '../../model/geometry';
+import { edgesOf, mapEdges, type Leeway, type Override, type Shape } from '../../model/shape';
+import type { Painted } from '../../page/trial';
+import { ancestry, nameOf, type ElementNode } from '../element-tree';
+import { sideProperty, sidesOf, spacersBetween, type End, type Spacer } from '../spacing-styles';
+import { changeOfShape, inPx, styleGuess, type Context, type Found, type Guess } from './guess';
+
+type WrongGap = Gap<PlacedShape>;
+
+/** Beyond this many CSS pixels, an alignment is a likelier cause than a spacing. */
+const FAR = 6;
+
+const endOf = ({ nodes }: Context, { item, side }: WrongGap['from'], top: number): End => ({
+  node: nodes[item.kind === 'frame' ? top : item.located.shape.element],
+  side,
+  inner: item.kind === 'text',
+});
+
+/** The element alone, and with all that have its name and its value, as one rule of a style sheet would. */
+function scopesOf({ nodes }: Context, node: ElementNode, style: string): { element: number }[][] {
+  const like = nodes.flatMap((other, element) =>
+    nameOf(other) === nameOf(node) && other.styles[style] === node.styles[style] ? [{ element }] : [],
+  );
+  return like.length > 1 ? [like, [{ element: nodes.indexOf(node) }]] : [like];
+}
+
+function spacerGuesses(context: Context, { node, family, property, value }: Spacer, gap: WrongGap): Guess[] {
+  const sides = sidesOf(node.styles[family]);
+  const start = gap.axis === 'x' ? 0 : 1;
+  // The room may hold this style twice, as between two padded neighbours.
+  const values = new Set(
+    [Math.floor(gap.excess), Math.ceil(gap.excess), Math.round(gap.excess / 2)].map((by) => Math.round(value + by)),
+  );
+  const groups: [name: string, properties: string[]][] = [[family === 'gap' ? 'gap' : property, [property]]];
+  if (family !== 'gap' && value && sides[start] === sides[start + 2])
+    groups.unshift([
+      `${family}-${start ? 'block' : 'inline'}`,
+      [start, start + 2].map((side) => sideProperty(family, side)),
+    ]);
+  if (family !== 'gap' && value && sides.every((side) => side === value)) groups.splice(1, 0, [family, [family]]);
+  return [...values]
+    .filter((wanted) => wanted >= 0 && wanted !== value)
+    .sort((a, b) => (a % 2) - (b % 2))
+    .flatMap((wanted) =>
+      groups.flatMap(([name, properties]) =>
+        scopesOf(context, node, family).map((scope) =>
+          styleGuess(
+            context,
+            scope,
+            name,
+            [inPx(wanted), inPx(value)],
+            Object.fromEntries(properties.map((one) => [one, inPx(wanted)])),
+          ),
+        ),
+      ),
+    );
+}
+
+function lineHeightGuesses(context: Context, { from, to, excess }: WrongGap): Guess[] {
+  return [from, to].flatMap(
+    ({
+      item: {
+        located: { shape },
+      },
+    }) => {
+      const node = context.nodes[shape.element];
+      if (!shape.font || !node) return [];
+      const height = shape.font.lineHeight ?? shape.box.height;
+      const values = new Set(
+        [excess, excess * 2].flatMap((by) => [Math.floor(by), Math.ceil(by)]).map((by) => Math.round(height) + by),
+      );
+      // An inline text is as tall as the line of the block around it, at least.
+      const withBlock = (scope: { element: number }[]): Override[] =>
+        scope
+          .flatMap(({ element }) =>
+            ancestry(context.nodes[element])
+              .slice(1, 2)
+              .filter(({ children, text }) => children.length === 1 && !text),
+          )
+          .map((block) => ({ element: context.nodes.indexOf(block), styles: {} }));
+      return [...values]
+        .filter((value) => value > 0 && value !== Math.round(height))
+        .flatMap((value) =>
+          scopesOf(context, node, 'line-height').map((scope) => {
+            const guess = styleGuess(context, scope, 'line-height', [
+              inPx(value),
+              shape.font?.lineHeight ? inPx(height) : 'normal',
+            ]);
+            return {
+              ...guess,
+              overrides: [
+                ...guess.overrides,
+                ...withBlock(scope).map((block) => ({ ...block, styles: { 'line-height': inPx(value) } })),
+              ],
+            };
+          }),
+        );
+    },
+  );
+}
+
+function alignmentGuesses(context: Context, { axis, from, to }: WrongGap): Guess[] {
+  const moved = [to, from]
+    .filter(({ item }) => item.kind !== 'frame')
+    .flatMap(({ item }) => ancestry(context.nodes[item.located.shape.element]).slice(0, 3));
+  const options = {
+    'text-align': ['left', 'center', 'right'],
+    'justify-content': ['flex-start', 'center', 'flex-end', 'space-between'],
+    'align-items': ['flex-start', 'center', 'flex-end'],
+  };
+  return [...new Set(moved)].flatMap((node) =>
+    Object.entries(options)
+      .filter(([property]) => property !== 'text-align' || (axis === 'x' && node.text))
+      .flatMap(([property, values]) => {
+        const built = node.styles[property] ?? (property === 'text-align' ? 'left' : 'normal');
+        return values
+          .filter((value) => value !== built)
+          .flatMap((value) =>
+            scopesOf(context, node, property).map((scope) => styleGuess(context, scope, property, [value, built])),
+          );
+      }),
+  );
+}
+
+function sizeGuesses(context: Context, { axis, from, to, excess }: WrongGap, top: number): Guess[] {
+  const property = axis === 'x' ? 'width' : 'height';
+  return [to, from].flatMap(({ item }) => {
+    const element = item.kind === 'frame' ? top : item.located.shape.element;
+    const node = context.nodes[element];
+    if (!node || item.kind === 'text') return [];
+    const wanted = inPx(Math.round(node.box[property] + excess));
+    const styles = {
+      [property]: wanted,
+      [`min-${property}`]: wanted,
+      [`max-${property}`]: wanted,
+      'box-sizing': 'border-box',
+    };
+    return scopesOf(context, node, property).map((scope) =>
+      styleGuess(context, scope, property, [wanted, inPx(node.box[property])], styles),
+    );
+  });
+}
+
+/** The styles that could give a gap its width in the design. `top` is the component's own element. */
+export function layoutGuesses(context: Context, gap: WrongGap, top: number): Guess[] {
+  const spacers = spacersBetween(endOf(context, gap.from, top), endOf(context, gap.to, top));
+  const guessesFor = (set: boolean): Guess[] =>
+    spacers.filter(({ value }) => !!value === set).flatMap((spacer) => spacerGuesses(context, spacer, gap));
+  const aligned = alignmentGuesses(context, gap);
+  const all = [
+    ...(Math.abs(gap.excess) > FAR ? aligned : []),
+    ...guessesFor(true),
+    ...(gap.axis === 'y' ? lineHeightGuesses(context, gap) : []),
+    ...(Math.abs(gap.excess) > FAR ? [] : aligned),
+    ...sizeGuesses(context, gap, top),
+    ...guessesFor(false),
+  ];
+  return [...new Map(all.map((guess) => [JSON.stringify(guess.overrides), guess])).values()];
+}
+
+/** How far the gaps of a layout are from the design's, given where a survey found each shape. */
+export function misplacement(survey: Survey, before: Painted, after: Painted): number {
+  if (after.shapes.length !== before.shapes.length) return Infinity;
+  const places = new Map(
+    survey.located.map((located) => [before.shapes.indexOf(located.shape), placedOf(located, survey)]),
+  );
+  const moved = (placed: Placed, from: Box, to: Box, leeway: Leeway): Placed => {
+    const shifts = mapEdges((side) => edgesOf(to)[side] - edgesOf(from)[side]);
+    // A line's place down the page is that of its middle.
+    if (placed.kind === 'text') shifts[1] = (shifts[1] + shifts[3]) / 2;
+    return {
+      ...placed,
+      leeway,
+      offsets: placed.offsets.map((offset, side) => (offset === undefined ? undefined : offset - (shifts[side] ?? 0))),
+    };
+  };
+  const frame = placedOf(survey.frame, survey, 'frame');
+  const items = [
+    before.frame && after.frame ? moved(frame, before.frame, after.frame, after.leeway) : frame,
+    ...after.shapes.flatMap((shape, at) => {
+      const placed = places.get(at);
+      return placed ? [moved(placed, placed.located.shape.box, shape.box, shape.leeway)] : [];
+    }),
+  ];
+  return gapsAmong(items).reduce(
+    (sum, { excess, wrong }) => sum + (wrong ? 2 + Math.min(20, Math.abs(excess)) : Math.min(2, Math.abs(excess)) / 4),
+    0,
+  );
+}
+
+/** What can be said of a gap that no guess mended. */
+export function describeGap(context: Context, { axis, from, to, excess }: WrongGap, top: number): Found {
+  const shapeOf = ({ kind, located }: PlacedShape): Pick<Shape, 'element' | 'pseudo'> =>
+    kind === 'frame' ? { element: top } : located.shape;
+  const by = -Math.round(excess);
+  if (to.side < 2)
+    return changeOfShape(context, shapeOf(to.item), {
+      kind: 'move',
+      offset: axis === 'x' ? { x: by, y: 0 } : { x: 0, y: by },
+    });
+  const built = Math.round(to.position - from.position);
+  const property = from.item === to.item ? (axis === 'x' ? 'width' : 'height') : sideProperty('padding', to.side);
+  return changeOfShape(context, shapeOf(to.item), {
+    kind: 'style',
+    property,
+    from: inPx(built - by),
+    to: inPx(built),
+    guess: from.item !== to.item || undefined,
+  });
+}

@@ -1,0 +1,100 @@
+import { inkOf } from '../../compare/export/coverage';
+import type { Deviation } from '../../compare/export/deviations';
+import type { Located } from '../../compare/export/locate';
+import type { Survey } from '../../compare/export/survey';
+import { colourAt, commonColour, eachPixel, type Pixels } from '../../image/pixels';
+import { distance, toHex, type Rgb } from '../../model/colour';
+import { area, bottom, grow, intersect, overlaps, snap, type Box } from '../../model/geometry';
+import { changeOfShape, type Context, type Found } from './guess';
+
+export const isFlat = (image: Pixels, box: Box): boolean => {
+  const usual = commonColour(image, box);
+  let others = 0;
+  eachPixel(image, box, (x, y) => (others += Number(distance(colourAt(image, x, y), usual) > 12)));
+  return others <= area(box) * 0.02;
+};
+
+/** Whether the design shows something in this region, and the capture nothing. */
+export function isMissing({ built, aligned }: Survey, { kind, region }: Deviation): boolean {
+  return (
+    kind === 'left-over' ||
+    (kind === 'pixels' &&
+      isFlat(built, region) &&
+      !isFlat(aligned, grow(region, 2)) &&
+      distance(commonColour(built, region), commonColour(aligned, grow(region, 4))) <= 6)
+  );
+}
+
+function inkColours({ built, aligned }: Survey, box: Box): [design: Rgb, built: Rgb] {
+  return [inkOf(aligned, grow(snap(box), 2)).ink, inkOf(built, grow(snap(box), 2)).ink];
+}
+
+function describeIcon(context: Context, survey: Survey, { shape, box, found, match }: Located): Found {
+  if (isFlat(survey.aligned, snap(box))) return changeOfShape(context, shape, { kind: 'extra' });
+  const [design, built] = inkColours(survey, box);
+  const [only, ...others] = shape.colours ?? [];
+  const isRecoloured =
+    found[0] && (match?.likeness ?? 0) > 0.9 && only && !others.length && distance(design, built) > 12;
+  return isRecoloured
+    ? changeOfShape(context, shape, { kind: 'style', property: 'icon-color', from: toHex(design), to: only })
+    : changeOfShape(context, shape, { kind: 'shape', property: 'icon' });
+}
+
+/** Pixels that fade away from a box's edge in the design alone are its shadow. */
+function missingShadow(context: Context, survey: Survey, region: Box): Found | undefined {
+  const { scale, located, built, aligned } = survey;
+  const owner = located.findLast(
+    ({ shape, box }) =>
+      shape.kind === 'box' &&
+      !shape.paint?.shadows &&
+      region.width > box.width * 0.7 &&
+      bottom(region) > bottom(box) + scale &&
+      region.y < bottom(box) + 3 * scale &&
+      overlaps(grow(box, 4 * scale), region),
+  );
+  if (!owner) return undefined;
+  const darker = [1.5, 3].map((below) => {
+    const [x, y] = [Math.round(owner.box.x + owner.box.width / 2), Math.round(bottom(owner.box) + below * scale)];
+    return colourAt(built, x, y)[1] - colourAt(aligned, x, y)[1];
+  });
+  const [near = 0, far = 0] = darker;
+  return near > far && far > 0
+    ? changeOfShape(context, owner.shape, {
+        kind: 'style',
+        property: 'box-shadow',
+        from: 'a shadow',
+        to: 'none',
+        guess: true,
+      })
+    : undefined;
+}
+
+/** What can be said of a region from the shapes around it. Undefined leaves it to the pixel critic. */
+export function describeRegion(context: Context, survey: Survey, deviation: Deviation, onPage: Box): Found | undefined {
+  const { region } = deviation;
+  const holds = ({ box }: Located, by: number): boolean =>
+    area(intersect(grow(box, by * survey.scale), region)) >= area(region) * 0.6;
+  const icon = survey.located.findLast(
+    (one) => one.shape.kind === 'graphic' && one.match && !one.shape.text && holds(one, 4),
+  );
+  if (icon && !(icon.found[0] && deviation.kind === 'left-over')) return describeIcon(context, survey, icon);
+  const shadow = missingShadow(context, survey, region);
+  if (shadow || !isMissing(survey, deviation)) return shadow;
+
+  // Ink that runs on from a line of text is more of its words.
+  const line = survey.located.find(
+    ({ shape, box }) =>
+      shape.font &&
+      overlaps(grow(box, shape.font.size * survey.scale * 0.2), region) &&
+      region.height < box.height &&
+      region.y >= box.y &&
+      bottom(region) <= bottom(box) + 1,
+  );
+  if (line && deviation.kind === 'pixels') return changeOfShape(context, line.shape, { kind: 'text' });
+  const holder = context.nodes.findLastIndex(({ box }) => area(intersect(grow(box, 1), onPage)) >= area(onPage) * 0.9);
+  return changeOfShape(
+    context,
+    { element: holder },
+    { kind: 'missing', property: 'content', region: onPage, label: undefined },
+  );
+}

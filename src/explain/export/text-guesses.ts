@@ -1,0 +1,138 @@
+import type { Deviation } from '../../compare/export/deviations';
+import type { LineReading } from '../../compare/export/text';
+import { distance, fromHex, toHex, type Rgb } from '../../model/colour';
+import type { Shape } from '../../model/shape';
+import { tokensAt } from '../element-tree';
+import { changeOfShape, inPx, styleGuess, type Context, type Found, type Guess } from './guess';
+
+type TextDeviation = Extract<Deviation, { kind: 'text' }>;
+
+/** How much more ink each step of 100 in weight gives, about. */
+const INK_PER_STEP = 1.16;
+
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 1;
+
+/** The lines that differ and are set like this one, which most likely have the same cause. */
+export const linesLike = ({ located }: TextDeviation, all: Deviation[]): TextDeviation[] =>
+  all.filter(
+    (other): other is TextDeviation =>
+      other.kind === 'text' && JSON.stringify(other.located.shape.font) === JSON.stringify(located.shape.font),
+  );
+
+/** Values that could make a line look as it does in the design, the likeliest first. */
+export function textGuesses(context: Context, lines: TextDeviation[], scale: number): Guess[] {
+  const shapes = lines.map(({ located }) => located.shape);
+  const font = shapes[0]?.font;
+  if (!font) return [];
+  const found = lines.filter(({ located }) => located.found[0]);
+  const typical = (measure: 'ink' | 'width' | 'height'): number =>
+    median((found.length ? found : lines).map(({ reading }) => reading[measure]));
+  const [ink, width, height] = [typical('ink'), typical('width'), typical('height')];
+  const guess = (property: string, from: string, to: string, styles?: Record<string, string>): Guess =>
+    styleGuess(context, shapes, property, [from, to], styles);
+  const wrong = (check: LineReading['wrong'][number]): boolean =>
+    lines.some(({ reading }) => reading.wrong.includes(check));
+
+  // Each is ranked by how far the measures that it predicts are from those that were taken.
+  const ranked: [error: number, guess: Guess][] = [];
+  const add = (one: Guess, [inkRatio, widthRatio, heightRatio]: [number, number, number], doubt = 0): void => {
+    const error =
+      Math.abs(Math.log(ink / inkRatio)) / 3 +
+      Math.abs(Math.log(width / widthRatio)) +
+      Math.abs(Math.log(height / heightRatio));
+    ranked.push([doubt + (found.length ? error : error / 10), one]);
+  };
+  const sizes = new Set(
+    [-2, -1, 1, 2]
+      .map((step) => Math.round(font.size) + step)
+      .concat(
+        Math.round(font.size * width),
+        Math.round(font.size * height),
+        Math.round(font.size * 0.8),
+        Math.round(font.size * 1.25),
+      ),
+  );
+  for (const size of [...sizes].filter((one) => one > 0 && one !== font.size)) {
+    const ratio = size / font.size;
+    add(
+      guess('font-size', inPx(size), inPx(font.size)),
+      [ratio ** 2, ratio, ratio],
+      0.005 * Math.abs(size - font.size) * Number(!found.length),
+    );
+  }
+  for (const step of [-1, 1, -2, 2, -3, 3]) {
+    const weight = Math.round(font.weight / 100 + step) * 100;
+    if (weight >= 100 && weight <= 900)
+      add(guess('font-weight', String(weight), String(font.weight)), [INK_PER_STEP ** step, 1.015 ** step, 1]);
+  }
+  const run = lines.find(
+    ({ located }) =>
+      located.found[0] &&
+      located.shape.text &&
+      context.shapes.filter(({ element, kind }) => kind === 'text' && element === located.shape.element).length === 1,
+  );
+  const advance = run ? run.located.box.width / scale / (run.located.shape.text?.length ?? 1) : font.size / 2;
+  const spacing = font.letterSpacing + (width - 1) * advance;
+  // Designers space letters by whole percents of the size.
+  for (const value of new Set([0, (Math.round((spacing / font.size) * 100) * font.size) / 100]))
+    if (Math.abs(value - font.letterSpacing) > 0.05)
+      add(
+        guess('letter-spacing', inPx(value), inPx(font.letterSpacing)),
+        [1, 1 + (value - font.letterSpacing) / advance, 1],
+        value ? 0.02 : 0,
+      );
+
+  const [first] = found;
+  if (
+    first &&
+    (wrong('colour') || wrong('ink')) &&
+    font.colour &&
+    distance(first.reading.colours.design, first.reading.colours.built) > 2
+  ) {
+    const colours = found.map(({ reading }) => reading.colours);
+    const strongest = colours.reduce((a, b) =>
+      distance(b.built, fromHex(font.colour ?? '')) < distance(a.built, fromHex(font.colour ?? '')) ? b : a,
+    );
+    ranked.push([
+      wrong('colour') ? -1 : 0.03,
+      guess('color', knownColour(context, shapes[0], strongest.design), font.colour),
+    ]);
+  }
+  const unranked = [
+    ...context.families
+      .filter((family) => family !== font.family)
+      .slice(0, 3)
+      .map((family) => guess('font-family', family, font.family, { 'font-family': JSON.stringify(family) })),
+    guess('font-style', font.italic ? 'normal' : 'italic', font.italic ? 'italic' : 'normal'),
+    guess('text-transform', font.transform === 'none' ? 'uppercase' : 'none', font.transform),
+    guess('text-decoration-line', font.decoration === 'none' ? 'underline' : 'none', font.decoration),
+  ];
+  // What the page sets and its neighbours do not is likelier wrong than what it leaves out.
+  const isSet = [font.italic, font.transform !== 'none', font.decoration !== 'none'];
+  const usual = context.families[0] === font.family;
+  unranked.forEach((one, at) =>
+    ranked.push([(isSet[at - unranked.length + 3] ?? !usual) ? -0.5 + at / 100 : 0.06 + at / 100, one]),
+  );
+  return ranked.sort(([a], [b]) => a - b).map(([, one]) => one);
+}
+
+/** Thin strokes fall a little short of their colour, so a token that is all but equal is the one that was meant. */
+function knownColour({ nodes }: Context, shape: Shape | undefined, measured: Rgb): string {
+  const tokens = Object.values(tokensAt(nodes[shape?.element ?? -1]));
+  return (
+    tokens.find((value) => /^#[\da-f]{6}$/.test(value) && distance(fromHex(value), measured) <= 4) ?? toHex(measured)
+  );
+}
+
+/** What can be said of a line that no guess mended. */
+export function describeLine(context: Context, { located: { shape, found }, reading }: TextDeviation): Found {
+  const { font } = shape;
+  const style = (property: string, from: string, to: string | null): Found =>
+    changeOfShape(context, shape, { kind: 'style', property, from, to, guess: true });
+  if (reading.wrong.includes('words') || !found[0] || !font) return changeOfShape(context, shape, { kind: 'text' });
+  if (reading.wrong.includes('colour'))
+    return { ...style('color', toHex(reading.colours.design), font.colour), guess: undefined };
+  if (reading.wrong.includes('ink'))
+    return style('font-weight', reading.ink > 1 ? 'heavier' : 'lighter', String(font.weight));
+  return style('font-family', 'another', font.family);
+}

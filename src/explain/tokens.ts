@@ -1,0 +1,29 @@
+import type { LivePage } from '../capture/capturer';
+import { tokensAt, tokenWith, type ElementNode } from './element-tree';
+import type { Found } from './export/guess';
+
+/** The computed properties that show whether a token gives an element the value of `property`. */
+function computedFor(property: string): string[] {
+  if (/^(border|outline)(?!-radius)/.test(property))
+    return ['border-top', 'border-right', 'border-bottom', 'border-left', 'outline', 'box-shadow'];
+  return property === 'icon-color' ? ['color', 'fill', 'stroke'] : [property];
+}
+
+/** Names, for each changed value, the token that the element's own declaration uses, or else one with the right value. */
+export async function withTokens(changes: Found[], nodes: ElementNode[], live?: LivePage): Promise<Found[]> {
+  const styles = changes.filter(({ kind, source }) => kind === 'style' && source);
+  const questions = styles.map(({ source = { element: -1 }, property, to }) => ({
+    ...source,
+    properties: computedFor(property ?? ''),
+    values: [to ?? '', ...(to ?? '').split(' ')],
+  }));
+  const used = live && questions.length ? await live.tokensBehind(questions) : [];
+  return changes.map((change) => {
+    if (!styles.includes(change)) return change;
+    const token = used[styles.indexOf(change)];
+    const expected = tokenWith(tokensAt(nodes[change.source?.element ?? -1]), change.property ?? '', change.from ?? '');
+    // A colour says which token was meant. A length is the value of too many.
+    if (token && !(expected && change.from?.startsWith('#'))) return { ...change, token, tokenRole: 'used' };
+    return expected ? { ...change, token: expected, tokenRole: 'expected' } : change;
+  });
+}

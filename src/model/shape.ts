@@ -1,0 +1,97 @@
+import * as z from 'zod';
+import { bottom, right, type Box } from './geometry';
+import { box } from './rung';
+
+/** Left, top, right and bottom. */
+const edges = z.tuple([z.number(), z.number(), z.number(), z.number()]);
+
+export const stroke = z.object({ width: z.number(), colour: z.string() });
+export const shadow = z.object({
+  x: z.number(),
+  y: z.number(),
+  blur: z.number(),
+  spread: z.number(),
+  colour: z.string(),
+  inset: z.boolean(),
+});
+
+/** What a box paints, however it is coded. Colours are hex, with their alpha. */
+export const paint = z.object({
+  fill: z.string().optional(),
+  /** Top, right, bottom and left. */
+  strokes: z.array(stroke.nullable()).length(4).optional(),
+  /** Clockwise from the top left. */
+  radii: z.array(z.number()).length(4).optional(),
+  shadows: z.array(shadow).optional(),
+  /** It also has a gradient or a picture. */
+  image: z.boolean().optional(),
+});
+
+export const font = z.object({
+  family: z.string(),
+  size: z.number(),
+  weight: z.number(),
+  italic: z.boolean(),
+  /** Null where the font decides. */
+  lineHeight: z.number().nullable(),
+  letterSpacing: z.number(),
+  colour: z.string().nullable(),
+  transform: z.string(),
+  decoration: z.string(),
+  align: z.string(),
+});
+
+/** How far each edge would move if the page were laid out as Figma does it. */
+export const leeway = z.object({
+  /** With each line's height rounded to a whole pixel. */
+  rounded: edges,
+  /** With borders that take no room. */
+  borderless: edges,
+  /** With each text as much narrower as another version of its font could make it. This can go either way. */
+  narrowed: edges,
+});
+
+/** One thing that the page paints: a box, a line of text, or an icon or image. */
+export const shape = z.object({
+  kind: z.enum(['box', 'text', 'graphic']),
+  /** Index among the capture's elements. */
+  element: z.int(),
+  pseudo: z.enum(['::before', '::after', '::marker', '::placeholder']).optional(),
+  box,
+  /** The DOM gives no box for it, so this one is an estimate. */
+  estimated: z.boolean().optional(),
+  opacity: z.number(),
+  leeway,
+  paint: paint.optional(),
+  font: font.optional(),
+  /** The words of the whole run, on its first line only. */
+  text: z.string().optional(),
+  /** Of an icon: the colours that it is drawn in, and the box around its paths. */
+  colours: z.array(z.string()).optional(),
+  drawn: box.optional(),
+});
+
+export type Edges = z.infer<typeof edges>;
+export type Stroke = z.infer<typeof stroke>;
+export type Shadow = z.infer<typeof shadow>;
+export type Paint = z.infer<typeof paint>;
+export type Font = z.infer<typeof font>;
+export type Leeway = z.infer<typeof leeway>;
+export type Shape = z.infer<typeof shape>;
+
+export const edgesOf = (area: Box): Edges => [area.x, area.y, right(area), bottom(area)];
+
+export const mapEdges = (value: (side: 0 | 1 | 2 | 3) => number): Edges => [value(0), value(1), value(2), value(3)];
+
+export const NO_LEEWAY: Leeway = { rounded: [0, 0, 0, 0], borderless: [0, 0, 0, 0], narrowed: [0, 0, 0, 0] };
+
+/**
+ * By how much a text's width can differ between two versions of its font. Single letters differ by up to 0.06 em, some
+ * each way, so it grows with the root of their number.
+ */
+export const widthLeeway = (width: number, fontSize: number): number => 0.5 + 0.085 * Math.sqrt(width * fontSize);
+
+/** Styles to try on an element of the live page. */
+export interface Override extends Pick<Shape, 'element' | 'pseudo'> {
+  styles: Record<string, string>;
+}

@@ -1,0 +1,206 @@
+import { alphaOf, distance, fromHex } from '../../model/colour';
+import { area, bottom, boxOf, right, scaleBox, union, type Box, type Size } from '../../model/geometry';
+import { override, under } from '../dom/override';
+import { radiiOf } from './box-paint';
+import { colourBehind, hexOf } from './colours';
+import { boundsOf, possibleComponents, storyRoot } from './find-component';
+import { holderOf, holderStyles, type Layout } from './lay-out';
+import { drawnExtent, paints } from './paint';
+import { lineBoxes, readScene, subtree, type Part } from './scene';
+
+/** What is known of an export, in its own pixels. */
+export interface ExportOutline {
+  size: Size;
+  /** The box around what it shows, if it has a margin on every side. */
+  content?: Box;
+  /** The colour of all four corners, if it is opaque there. */
+  matte?: string;
+  /** The scales that it may have, the likeliest first. */
+  scales: number[];
+  /** It may also have any other scale. */
+  anyScale: boolean;
+  /** The user has set the width. */
+  keepWidth: boolean;
+}
+
+export interface ExportFit extends Layout {
+  scale: number;
+  /** Set if the export has a margin: the area to capture, from the corner of the component's extent. */
+  window?: Box;
+  /** Whether the component has about the export's size. */
+  fits: boolean;
+}
+
+interface Option extends ExportFit {
+  error: number;
+}
+
+type Bounds = NonNullable<ReturnType<typeof boundsOf>>;
+
+/** Only to choose between options. Whether a size is right is for the comparison to say. */
+const nearly = (built: number, wanted: number, slack = 0): boolean =>
+  Math.abs(built - wanted) <= 1.5 + wanted * 0.015 + slack;
+
+/** CSS pixels, both sides together. Less is the room that any text leaves in its box. */
+const LEAST_MARGIN = 6;
+
+const paintsOwnBox = (parts: Part[]): boolean => parts.length === 1 && parts.every(paints);
+
+/** One possible component, which can be measured at other widths if it is a block. */
+class Candidate {
+  readonly natural: Bounds;
+  private readonly holder?: Element;
+
+  constructor(
+    readonly parts: Part[],
+    readonly index: number,
+    bounds: Bounds,
+    keepWidth: boolean,
+  ) {
+    this.natural = bounds;
+    this.holder = keepWidth || !parts[0] ? undefined : holderOf(parts[0]);
+  }
+
+  get isBlock(): boolean {
+    return !!this.holder;
+  }
+
+  /** Its `rule` box when that is made `wanted` wide, if it can be, and the width that this takes. */
+  at(rule: keyof Bounds, wanted: number): { bounds: Bounds; width?: number } {
+    const {
+      natural,
+      holder,
+      parts: [first],
+    } = this;
+    const width = wanted - natural[rule].width + (first?.box.width ?? 0);
+    // A decorator is left alone if it is only out by a centred stroke.
+    if (!holder || !first || width < 1 || (holder !== storyRoot() && Math.abs(width - first.box.width) <= 1))
+      return { bounds: natural };
+    const elements = this.parts.map(({ element }) => element);
+    const bounds = under([override(holder, holderStyles(first.element, holder, width))], () =>
+      boundsOf(readScene().parts.filter(({ element }) => elements.includes(element))),
+    );
+    return { bounds: bounds ?? natural, width };
+  }
+}
+
+function tightOptions(candidate: Candidate, { size }: ExportOutline, scale: number): Option[] {
+  const wanted = scaleBox(boxOf(size), 1 / scale);
+  const { box, extent } = candidate.natural;
+  return (area(extent) > area(box) ? (['box', 'extent'] as const) : (['box'] as const)).map((rule) => {
+    const { bounds, width } = candidate.at(rule, wanted.width);
+    const shown = bounds[rule];
+    return {
+      scale,
+      width,
+      component: candidate.index,
+      room: rule === 'extent' ? roomFor(shown) : undefined,
+      fits: nearly(shown.width, wanted.width) && nearly(shown.height, wanted.height),
+      error: Math.abs(shown.width - wanted.width) + Math.abs(shown.height - wanted.height),
+    };
+  });
+}
+
+/** How far `shown` reaches beyond the page. */
+function roomFor(shown: Box): number | undefined {
+  const { scrollWidth, scrollHeight } = document.documentElement;
+  const beyond = Math.max(
+    -shown.x,
+    -shown.y,
+    right(shown) - Math.max(scrollWidth, innerWidth),
+    bottom(shown) - Math.max(scrollHeight, innerHeight),
+  );
+  return beyond > 0 ? Math.ceil(beyond) + 4 : undefined;
+}
+
+/** What a component that paints no box of its own shows. Lines of text are taller than their ink. */
+function looseContent(parts: Part[]): { shown?: Box; slack: number } {
+  const inside = parts.flatMap(subtree);
+  const hasPadding = parts.some(({ style }) => style.padding !== '0px');
+  const sizes = inside.filter(({ texts }) => texts.length).map(({ style }) => parseFloat(style.fontSize));
+  return {
+    shown: hasPadding ? undefined : union(inside.flatMap((part) => [drawnExtent(part), ...lineBoxes(part)])),
+    slack: Math.max(0, ...sizes) * 0.7,
+  };
+}
+
+function marginOptions(candidate: Candidate, { size, content }: ExportOutline, scale: number): Option[] {
+  if (!content) return [];
+  const [wanted, whole] = [scaleBox(content, 1 / scale), scaleBox(boxOf(size), 1 / scale)];
+  const isBox = paintsOwnBox(candidate.parts);
+  const { bounds, width } = isBox
+    ? candidate.at('extent', wanted.width)
+    : { bounds: candidate.natural, width: undefined };
+  if (
+    bounds.box.height + LEAST_MARGIN > whole.height ||
+    (bounds.box.width + LEAST_MARGIN > whole.width && !candidate.isBlock)
+  )
+    return [];
+  // The last pixels of a shadow are too faint to count as content.
+  const shadow = (bounds.extent.width - bounds.box.width) / 3;
+  const { shown, slack } = isBox ? { shown: bounds.extent, slack: shadow } : looseContent(candidate.parts);
+  if (!shown || !nearly(shown.width, wanted.width, slack) || !nearly(shown.height, wanted.height, slack)) return [];
+  const corner = {
+    x: shown.x + (shown.width - wanted.width) / 2 - wanted.x,
+    y: shown.y + (shown.height - wanted.height) / 2 - wanted.y,
+  };
+  const window = { ...whole, x: corner.x - bounds.extent.x, y: corner.y - bounds.extent.y };
+  return [
+    { scale, width, window, component: candidate.index, room: roomFor({ ...whole, ...corner }), fits: true, error: 0 },
+  ];
+}
+
+/** The scales at which the component could have the export's size. A block's follows from its height alone. */
+function scalesFor({ natural, isBlock }: Candidate, { size }: ExportOutline): number[] {
+  return [natural.box, natural.extent].map(({ width, height }) =>
+    !isBlock && width >= height ? size.width / width : size.height / height,
+  );
+}
+
+/** An opaque export shows the canvas that it was made on, around a component with a fill of its own. */
+function canvasFor(
+  { parts: [part, ...others] }: Candidate,
+  { matte }: ExportOutline,
+  { window }: Option,
+): string | undefined {
+  if (!part || others.length || !matte || distance(fromHex(matte), fromHex(colourBehind(part.element))) <= 2)
+    return undefined;
+  const fill = hexOf(part.style.backgroundColor);
+  const showsCorners = window ?? radiiOf(part.style, part.box).every((radius) => radius >= 4);
+  return showsCorners && alphaOf(fill) === 1 && distance(fromHex(fill), fromHex(matte)) > 2 ? matte : undefined;
+}
+
+/** Finds what the export shows, at which scale and width. With no fit, it is the nearest way to show the first component. */
+export function fitExport(outline: ExportOutline): ExportFit | null {
+  const candidates = possibleComponents(readScene()).flatMap((parts, index) => {
+    const bounds = boundsOf(parts);
+    return bounds ? [new Candidate(parts, index, bounds, outline.keepWidth)] : [];
+  });
+  const [first] = candidates;
+  if (!first) return null;
+  const search = (
+    scalesOf: (candidate: Candidate) => number[],
+    among: Candidate[],
+    optionsOf: typeof tightOptions,
+  ): ExportFit | undefined => {
+    for (const candidate of among)
+      for (const scale of scalesOf(candidate)) {
+        const [option] = optionsOf(candidate, outline, scale)
+          .filter(({ fits }) => fits)
+          .sort((a, b) => a.error - b.error);
+        if (option) return { ...option, canvas: canvasFor(candidate, outline, option) };
+      }
+    return undefined;
+  };
+  for (const scale of outline.scales) {
+    const found = search(() => [scale], candidates, tightOptions) ?? search(() => [scale], candidates, marginOptions);
+    if (found) return found;
+  }
+  const free = outline.anyScale
+    ? search((candidate) => scalesFor(candidate, outline), [first], tightOptions)
+    : undefined;
+  const nearest = outline.scales
+    .flatMap((scale) => tightOptions(first, outline, scale))
+    .sort((a, b) => a.error * a.scale - b.error * b.scale);
+  return free ?? nearest[0] ?? null;
+}

@@ -1,0 +1,171 @@
+import { area, intersect, join, union, type Box } from '../../model/geometry';
+import { NO_LEEWAY, widthLeeway, type Font, type Leeway, type Shape } from '../../model/shape';
+import { childNodesOf } from '../dom/tree';
+import { paintOf, radiiOf } from './box-paint';
+import { hexOf } from './colours';
+import { usedFamily } from './fonts';
+import { measureLeeway, type Movable } from './leeway';
+import { placePseudo, pseudosOf, wordsIn, type Pseudo } from './pseudos';
+import { contentBox, innerClip, onPage, subtree, type Part } from './scene';
+import { fontOf, isField, textRunsOf } from './text-runs';
+
+const GRAPHIC = 'svg, img, canvas, video, iframe, embed, object, progress, meter';
+const MAX_COLOURS = 8;
+
+interface Item extends Movable {
+  shape: Omit<Shape, 'box' | 'leeway' | 'element' | 'opacity'>;
+  /** Of a pseudo-element, which moves with its host. */
+  fixed?: Box;
+  opacity?: number;
+}
+
+const ownBox = ({ box }: Part): Box[] => [box];
+
+function iconFacts(svg: Part): Pick<Shape, 'colours' | 'drawn'> {
+  const paths = subtree(svg).filter(
+    ({ element, visible }) => visible && (element instanceof SVGGeometryElement || element instanceof SVGUseElement),
+  );
+  const paints = paths.flatMap(({ style }) => [style.fill, style.stroke]).filter((value) => value !== 'none');
+  const isKnown =
+    paints.every((value) => !value.startsWith('url')) &&
+    paths.every(({ element }) => element instanceof SVGGeometryElement);
+  const boxes = paths.map(({ box }) => box);
+  return {
+    colours: isKnown ? [...new Set(paints.map(hexOf))].slice(0, MAX_COLOURS) : undefined,
+    drawn: isKnown && boxes.length ? boxes.reduce(join) : undefined,
+  };
+}
+
+const isMasked = (style: CSSStyleDeclaration): boolean => style.maskImage !== 'none';
+
+function boxItem(part: Part): Item | undefined {
+  const { element, style, box } = part;
+  const paint = paintOf(style, box);
+  const isNativeControl = element instanceof HTMLInputElement && !isField(part) && style.appearance !== 'none';
+  if (element.matches(GRAPHIC) || isNativeControl || isMasked(style)) {
+    const facts =
+      element instanceof SVGSVGElement
+        ? iconFacts(part)
+        : isMasked(style) && paint?.fill
+          ? { colours: [paint.fill] }
+          : {};
+    return {
+      part,
+      boxes: ownBox,
+      shape: { kind: 'graphic', paint: { radii: radiiOf(style, box), ...(!isMasked(style) && paint) }, ...facts },
+    };
+  }
+  // A box that paints nothing can still round the corners of what it holds.
+  const clips = style.overflow !== 'visible' && style.borderRadius !== '0px';
+  return paint || clips
+    ? { part, boxes: ownBox, shape: { kind: 'box', paint: paint ?? { radii: radiiOf(style, box) } } }
+    : undefined;
+}
+
+function pseudoItem(part: Part, pseudo: Pseudo, families: Map<string, string>): Item[] {
+  const { name, style } = pseudo;
+  const { box, estimated } = placePseudo(part, pseudo);
+  const [paint, text] = [paintOf(style, box), wordsIn(style).trim()];
+  if (style.visibility !== 'visible' || !Number(style.opacity) || !(paint || text || style.content.startsWith('url')))
+    return [];
+  const isBox = paint && !estimated && !text && !isMasked(style) && /^(none|matrix\(1, 0, 0, 1,)/.test(style.transform);
+  const font = text ? fontOf(style, part, usedFamily(style, text, families)) : undefined;
+  return [
+    {
+      part,
+      boxes: ownBox,
+      fixed: box,
+      opacity: Number(style.opacity),
+      shape: { kind: isBox ? 'box' : 'graphic', pseudo: name, estimated, paint, font, text: text || undefined },
+    },
+  ];
+}
+
+function markerItem(part: Part): Item[] {
+  const { style, box } = part;
+  if (!style.display.includes('list-item') || style.listStyleType === 'none') return [];
+  const size = parseFloat(style.fontSize);
+  const x = contentBox(part).x - (style.listStylePosition === 'outside' ? size * 1.5 : 0);
+  const fixed = { x, y: box.y, width: size * 1.4, height: parseFloat(style.lineHeight) || size * 1.2 };
+  return [{ part, boxes: ownBox, fixed, shape: { kind: 'graphic', pseudo: '::marker', estimated: true } }];
+}
+
+/** What a part and those inside it paint, in reading order. */
+function itemsOf(part: Part, families: Map<string, string>): Item[] {
+  const inside = (child: Part): Item[] => itemsOf(child, families);
+  if (!part.visible) return part.children.flatMap(inside);
+  const own = [boxItem(part) ?? []].flat();
+  if (part.element.matches(GRAPHIC)) return own;
+
+  const nodes = childNodesOf(part.element);
+  const texts = textRunsOf(part).map(({ text, style, pseudo, estimated, lines, start }) => ({
+    at: start ? nodes.indexOf(start) : 0,
+    items: [
+      {
+        part,
+        boxes: lines,
+        letters: text.length,
+        shape: { kind: 'text', text, pseudo, estimated, font: fontOf(style, part, usedFamily(style, text, families)) },
+      } satisfies Item,
+    ],
+  }));
+  const children = isField(part)
+    ? []
+    : part.children.map((child) => ({ at: texts.length ? nodes.indexOf(child.element) : 0, items: inside(child) }));
+  const pseudos = pseudosOf(part).flatMap((pseudo) => pseudoItem(part, pseudo, families));
+  return [
+    ...own,
+    ...markerItem(part),
+    ...pseudos.filter(({ shape }) => shape.pseudo === '::before'),
+    ...[...texts, ...children].sort((a, b) => a.at - b.at).flatMap(({ items }): Item[] => items),
+    ...pseudos.filter(({ shape }) => shape.pseudo === '::after'),
+  ];
+}
+
+/** The lines of wrapped text were not narrowed, and any of them may end sooner or later. */
+function withLineLeeway(leeway: Leeway, { width }: Box, { align, size }: Font): Leeway {
+  const [left, top, toRight, toBottom] = leeway.narrowed;
+  const slack = widthLeeway(width, size);
+  return { ...leeway, narrowed: [left + (align === 'left' ? 0 : slack), top, toRight - slack, toBottom] };
+}
+
+/** What the page paints, and how far the edges of the component's box could move. Indexes count into `listed`. */
+export function readShapes(listed: Part[], component: Part[]): { shapes: Shape[]; leeway: Leeway } {
+  const [body] = listed;
+  const indexOf = new Map(listed.map((part, index) => [part, index]));
+  const families = new Map<string, string>();
+  const tops = component.length ? component : body ? [body] : [];
+  const items = tops.flatMap((top) => itemsOf(top, families));
+  const [first] = tops;
+  const whole = first
+    ? [
+        {
+          part: first,
+          boxes: () => [union(tops.map(({ element }) => onPage(element.getBoundingClientRect()))) ?? first.box],
+        },
+      ]
+    : [];
+  const leeways = measureLeeway(listed, [...items, ...whole]);
+
+  const shapes = items.flatMap(({ part, shape, boxes, fixed, opacity = 1 }, at) => {
+    const all = fixed ? [fixed] : boxes(part);
+    const clip = shape.kind === 'text' ? innerClip(part) : part.clip;
+    return all.flatMap((box, line): Shape[] => {
+      const own = leeways[at]?.[line] ?? NO_LEEWAY;
+      const shown = intersect(box, clip);
+      if (area(shown) <= 1) return [];
+      const leeway = shape.font && all.length > 1 ? withLineLeeway(own, box, shape.font) : own;
+      return [
+        {
+          ...shape,
+          text: line ? undefined : shape.text,
+          element: indexOf.get(part) ?? -1,
+          box: shown,
+          opacity: part.opacity * opacity,
+          leeway,
+        },
+      ];
+    });
+  });
+  return { shapes, leeway: leeways[items.length]?.[0] ?? NO_LEEWAY };
+}

@@ -1,0 +1,96 @@
+import { union, type Box } from '../model/geometry';
+import type { Leeway, Override, Shape } from '../model/shape';
+import { override, under } from './dom/override';
+import { lineage } from './dom/tree';
+import { onUndo } from './dom/undo';
+import { lastMeasured } from './measure';
+import { tokensOf } from './measure/elements';
+import { readScene, type Part } from './measure/scene';
+import { readShapes } from './measure/shapes';
+
+let undos: (() => void)[] = [];
+
+/** A placeholder takes its styles from its field. */
+function apply(overrides: Override[]): (() => void)[] {
+  const { listed } = lastMeasured();
+  return overrides.flatMap(({ element, pseudo, styles }) => {
+    const part = listed[element];
+    return part ? [override(part.element, styles, pseudo === '::placeholder' ? undefined : pseudo)] : [];
+  });
+}
+
+function endTrial(): void {
+  for (const undo of undos.splice(0)) undo();
+}
+
+/** Replaces the styles that are on trial. */
+export function tryStyles(overrides: Override[]): void {
+  endTrial();
+  undos = apply(overrides);
+  onUndo(endTrial);
+}
+
+/** Makes the last measurement's subject transparent until the next trial, to show what lies behind it. */
+export function hideSubject(): void {
+  const { listed, subject } = lastMeasured();
+  tryStyles(subject.map((part) => ({ element: listed.indexOf(part), styles: { opacity: '0' } })));
+}
+
+export interface Painted {
+  shapes: Shape[];
+  leeway: Leeway;
+  /** The box of the subject. */
+  frame?: Box;
+}
+
+/** What the last measurement's subject paints now. */
+export function readPainted(): Painted {
+  const { listed, subject } = lastMeasured();
+  const now = new Map(readScene().parts.map((part) => [part.element, part]));
+  const reread = (part: Part): Part => now.get(part.element) ?? part;
+  const parts = subject.map(reread);
+  return { ...readShapes(listed.map(reread), parts), frame: union(parts.map(({ box }) => box)) };
+}
+
+/** What would be painted under each set of overrides, with no frame drawn. */
+export const paintedUnder = (trials: Override[][]): Painted[] =>
+  trials.map((overrides) => under(apply(overrides), readPainted));
+
+export interface TokenQuestion extends Pick<Shape, 'element' | 'pseudo'> {
+  properties: string[];
+  /** Only tokens with one of these values are tried. */
+  values: string[];
+}
+
+/** The custom property that gives an element a value: the nearest one whose change changes it. */
+function tokenBehind({ element: index, pseudo, properties, values }: TokenQuestion): string | null {
+  const element = lastMeasured().listed[index]?.element;
+  if (!element) return null;
+  const style = getComputedStyle(element, pseudo);
+  const read = (): string => properties.map((property) => style.getPropertyValue(property)).join();
+  const before = read();
+  const names = Object.entries(tokensOf(element)).flatMap(([name, value]) =>
+    values.some(
+      (wanted) =>
+        value
+          .replaceAll(/["']/g, '')
+          .split(/[\s,]+/)
+          .includes(wanted) || value === wanted,
+    )
+      ? [name]
+      : [],
+  );
+  for (const holder of lineage(element)) {
+    const found = names.find(
+      (name) =>
+        under(
+          [override(holder, { [name]: CSS.supports('color', style.getPropertyValue(name)) ? '#010203' : '7px' })],
+          read,
+        ) !== before,
+    );
+    if (found) return found;
+  }
+  return null;
+}
+
+export const tokensBehind = (questions: TokenQuestion[]): (string | null)[] => questions.map(tokenBehind);
