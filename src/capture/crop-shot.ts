@@ -56,7 +56,7 @@ export async function cropShot(tab: Tab, options: CaptureOptions, shot: PageShot
     target.design?.transparent && measured.subject && !hasPlainRim(view)
       ? await screenshotBehind(tab, shot, view, framed)
       : undefined;
-  const { shapes, leeway } = target.design || target.hasDivergence ? await tab.call('readPainted') : {};
+  const { shapes, leeway, frame: ownBox } = target.design || target.hasDivergence ? await tab.call('readPainted') : {};
   return {
     view,
     pixels,
@@ -77,6 +77,7 @@ export async function cropShot(tab: Tab, options: CaptureOptions, shot: PageShot
       elements: measured.elements,
       shapes,
       leeway,
+      frame: ownBox,
     },
   };
 }

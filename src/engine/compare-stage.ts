@@ -1,6 +1,7 @@
 import type { SoundCapture } from '../capture/capturer';
 import { compareExactly, compareLoosely, IDENTICAL, showsSameThing, type Comparison } from '../compare/compare';
 import type { Survey } from '../compare/export/survey';
+import { compareLayers, type LayerResult } from '../compare/layers/compare-layers';
 import { RATIO_LIMIT } from '../compare/limits';
 import type { Pixels } from '../image/pixels';
 import { decode, decodeOnto } from '../image/png';
@@ -9,12 +10,14 @@ import { fromHex } from '../model/colour';
 import type { Config } from '../model/config';
 import type { Measured } from '../model/decision';
 import { GateError } from '../model/errors';
-import { boxOf, scaleBox, type Size } from '../model/geometry';
+import { boxOf, grow, overlaps, scaleBox, toImage, type Box, type Size } from '../model/geometry';
 import type { Rung } from '../model/rung';
+import { NO_LEEWAY } from '../model/shape';
 import type { Export } from '../references/exports';
 import type { Baseline, References } from '../references/find';
 import { decoding } from '../references/image-file';
 import { differenceIn, type Evidence } from '../verdict/decide';
+import { noLayers } from '../wording/errors/project';
 import { problemOf } from '../wording/errors/run';
 
 export interface Subject extends SoundCapture {
@@ -26,8 +29,11 @@ export interface Reading {
   measured: Measured;
   comparison: Comparison;
   survey?: Survey;
+  layers?: LayerResult;
   /** The reference as it was compared, if that is not the file itself. */
   flattened?: Pixels;
+  /** That image has been aligned with the capture. */
+  isAligned?: boolean;
 }
 
 const exportLimit = ({ rules }: Rung, { hasText }: CaptureFacts): number =>
@@ -68,10 +74,58 @@ export const flatten = (
   { facts, behind }: Pick<Screenshot, 'facts' | 'behind'>,
 ): Promise<Pixels> => decoding(path, behind ? decodeOnto(png, behind) : decode(png, fromHex(facts.backdrop)));
 
+function againstLayers({ rung, facts }: Subject, { layers }: Export, comparison?: Comparison): LayerResult | undefined {
+  const {
+    shapes,
+    elements = [],
+    frame,
+    leeway = NO_LEEWAY,
+    backdrop,
+    masks,
+    origin,
+    framing: { scale },
+  } = facts;
+  if (!layers || !shapes || !frame) return undefined;
+  // With another size, what is missing may lie outside the image.
+  const differsIn =
+    comparison && !comparison.resized
+      ? (box: Box): boolean =>
+          comparison.regions.some((region) => overlaps(region, toImage(grow(box, 48), { origin, scale })))
+      : undefined;
+  return compareLayers(
+    layers.root,
+    { shapes, elements, frame, leeway, backdrop, masks },
+    { ownWords: rung.rules.match === 'styles', differsIn },
+  );
+}
+
+const summaryOf = ({ changes }: LayerResult, stylesOnly: boolean): Measured['layers'] => ({
+  changes: changes.length,
+  onlyWords: changes.length > 0 && changes.every(({ kind }) => kind === 'text'),
+  stylesOnly,
+});
+
+async function againstStyles(subject: Subject, exported: Export): Promise<Reading> {
+  const { rung, facts } = subject;
+  const layers = againstLayers(subject, exported);
+  if (!layers) throw noLayers(exported.path);
+  const measured = {
+    kind: exported.kind,
+    ratio: null,
+    threshold: exportLimit(rung, facts),
+    regions: 0,
+    layers: summaryOf(layers, true),
+    fallbackFonts: facts.fallbackFonts,
+    exportChanged: exported.changed,
+  };
+  return { measured, layers, comparison: IDENTICAL, flattened: await flatten(exported, subject) };
+}
+
 async function againstExport(subject: Subject, exported: Export, config: Config): Promise<Reading> {
   const { rung, pixels, facts } = subject;
   const comparison = await compareLoosely(await flatten(exported, subject), pixels, facts, true);
   const { survey, resized, shown } = comparison;
+  const layers = againstLayers(subject, exported, comparison);
   const inCss = (size: Size): Size => scaleBox(boxOf(size), 1 / facts.framing.scale);
   const measured: Measured = {
     kind: exported.kind,
@@ -83,16 +137,19 @@ async function againstExport(subject: Subject, exported: Export, config: Config)
       design: inCss(resized.from),
       sameComponent: exported.image.scaleFrom === 'sync' || (!!survey && showsSameThing(survey)),
     },
+    layers: layers && summaryOf(layers, false),
     fallbackFonts: facts.fallbackFonts,
     exportChanged: exported.changed,
   };
-  return { measured, comparison, survey, flattened: shown };
+  return { measured, comparison, survey, layers, flattened: shown, isAligned: shown === comparison.detail?.reference };
 }
 
 const compareWithReference = (subject: Subject, reference: Baseline | Export, config: Config): Promise<Reading> =>
   reference.kind === 'baseline'
     ? againstBaseline(subject, reference, config)
-    : againstExport(subject, reference, config);
+    : subject.rung.rules.match === 'styles'
+      ? againstStyles(subject, reference)
+      : againstExport(subject, reference, config);
 
 /** The reason of the agreed difference, if the capture is still the one that it excused, by the rule for exports. */
 async function findDivergence(

@@ -1,12 +1,13 @@
 import type { Capture } from '../capture/capturer';
 import { exactChanges } from '../compare/marks';
 import { regionsOf } from '../compare/regions';
-import { nameOf, toNodes } from '../explain/element-tree';
+import { nameOf } from '../explain/element-names';
 import { crop } from '../image/pixels';
 import { decode } from '../image/png';
 import type { Screenshot } from '../model/capture';
 import { fromHex } from '../model/colour';
 import type { Decided } from '../model/decision';
+import { toNodes } from '../model/element-tree';
 import { area, boxOf, grow, intersect, join, toImage } from '../model/geometry';
 
 /** Selectors for the smallest elements that hold what differs between two captures. */

@@ -60,13 +60,15 @@ export function judgementKey(
     chosen?.hash,
     chosen?.kind === 'baseline' && chosen.record,
     exported?.hash,
-    exported?.values,
+    exported?.layers,
     divergence?.hash,
     divergence?.record,
     absence,
     problem,
   ];
-  return digest(JSON.stringify([digest(png), rung, seen, stored, config.strict, config.regions, config.invariants]));
+  return digest(
+    JSON.stringify([digest(png), rung, seen, stored, config.strict, config.regions, config.layers, config.invariants]),
+  );
 }
 
 export interface Judged {
@@ -102,6 +104,8 @@ export async function recordResult(
     diffRatio: measured && !measured.misfit ? measured.ratio : null,
     threshold: measured?.threshold ?? null,
     thresholdOverridden: rung.rules.threshold === undefined ? undefined : true,
+    match: rung.rules.match === 'styles' && reading?.layers ? 'styles' : undefined,
+    layers: reading?.layers && { checked: reading.layers.checked, total: reading.layers.total },
     changes,
     notes: notesOn(changes),
     findings: [
@@ -115,6 +119,7 @@ export async function recordResult(
           path: chosen.path,
           hash: chosen.hash,
           madeAt: chosen.madeAt,
+          variant: chosen.kind === 'baseline' ? undefined : chosen.variant,
           why: chosen.kind !== 'baseline' && chosen.changed ? EXPORT_CHANGED : undefined,
         }
       : null,

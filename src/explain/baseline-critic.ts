@@ -1,8 +1,9 @@
 import type { ElementFacts } from '../model/capture';
 import type { Change } from '../model/change';
+import { toNodes, type ElementNode } from '../model/element-tree';
 import { area, formatSize, round, type Point } from '../model/geometry';
 import { groupBy } from '../model/group';
-import { changeIn, styleChange, subjectOf, toNodes, type ElementNode } from './element-tree';
+import { changeIn, styleChange, subjectOf } from './element-names';
 
 interface Pair {
   before: ElementNode;

@@ -2,6 +2,7 @@ import { commonColour } from '../image/pixels';
 import type { CaptureFacts } from '../model/capture';
 import { changeOf, type Change } from '../model/change';
 import { distance, fromHex, toHex, type Rgb } from '../model/colour';
+import { toNodes, type ElementNode } from '../model/element-tree';
 import {
   area,
   bottom,
@@ -15,7 +16,7 @@ import {
   toImage,
   type Box,
 } from '../model/geometry';
-import { styleChange, subjectOf, tokensAt, toNodes, type ElementNode } from './element-tree';
+import { styleChange, subjectOf, tokensAt } from './element-names';
 import { cornerRadius, displacement, mainRecolouring, replacedShare, type Images } from './infer';
 
 const MAX_REGIONS = 24;

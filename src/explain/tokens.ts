@@ -1,5 +1,6 @@
 import type { LivePage } from '../capture/capturer';
-import { tokensAt, tokenWith, type ElementNode } from './element-tree';
+import type { ElementNode } from '../model/element-tree';
+import { tokensAt, tokenWith } from './element-names';
 import type { Found } from './export/guess';
 
 /** The computed properties that show whether a token gives an element the value of `property`. */

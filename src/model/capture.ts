@@ -34,6 +34,8 @@ export const captureFacts = z.object({
   /** What is painted, in document order, and how the image's own edges could move. Only for an export. */
   shapes: z.array(shape).optional(),
   leeway: leeway.optional(),
+  /** The component's own box. */
+  frame: box.optional(),
   /** The window of each element that scrolls, and where the same content lies in its sheet under the picture. */
   sheets: z.array(z.object({ port: box, copy: box })).optional(),
   elements: z.array(elementFacts).optional(),

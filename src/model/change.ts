@@ -10,6 +10,8 @@ export const change = z.object({
   to: z.string().nullable().describe("The capture's value"),
   token: z.string().nullable().describe('The custom property that is concerned'),
   region: box.describe('Where, in pixels of the candidate'),
+  layer: z.string().optional().describe("The name of the design's layer"),
+  designRegion: box.optional().describe('Where that layer is, in pixels of the reference image'),
   label: z.string().optional().describe('The words that the element shows'),
   tokenRole: z
     .enum(['edited', 'expected', 'used'])

@@ -1,5 +1,5 @@
 /** The capture differs from its reference. These can be accepted, or agreed as a divergence. */
-const DIFFERENCE = ['size', 'ratio', 'regions', 'background'] as const;
+const DIFFERENCE = ['size', 'layers', 'ratio', 'regions', 'background'] as const;
 
 /** The UI did not render soundly. */
 const RENDER = [
@@ -43,6 +43,7 @@ const OTHER_OUTCOME = [
 const INPUT = [
   'reference-mismatch',
   'reference-missing',
+  'no-layers',
   'reference-unreadable',
   'no-config',
   'bad-config',

@@ -32,3 +32,11 @@ export function contrast(a: Rgb, b: Rgb): number {
   const ratio = (luminance(a) + 0.05) / (luminance(b) + 0.05);
   return Math.max(ratio, 1 / ratio);
 }
+
+/** One colour over another, either of which may be see-through. */
+export function stack(top: string, under: string): string {
+  const alpha = alphaOf(top) + alphaOf(under) * (1 - alphaOf(top));
+  return alpha ? toHex(blend(fromHex(top), fromHex(under), alphaOf(top) / alpha), alpha) : top;
+}
+
+export const faded = (colour: string, opacity: number): string => toHex(fromHex(colour), alphaOf(colour) * opacity);

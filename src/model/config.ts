@@ -111,6 +111,7 @@ export const configSchema = z.strictObject({
   version: z.literal(1, 'expected the number 1; for a later version, upgrade storybook-addon-design-gate').optional(),
   strict: z.boolean().default(false).describe('Console errors, failed assets and most invariants fail the rung'),
   regions: z.boolean().default(true).describe('false leaves the ratio alone in charge'),
+  layers: z.boolean().optional().describe("Compare with the design's layers. Default: as regions"),
   platform: system.default('linux').describe('The system that owns design-ref/baselines/<id>.png'),
   timeout: z
     .int()

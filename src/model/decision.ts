@@ -5,10 +5,13 @@ import type { Finding } from './verdict';
 /** What a comparison measured. */
 export interface Measured {
   kind: 'baseline' | 'export' | 'hint';
-  ratio: number;
+  /** Null where only the layers were compared. */
+  ratio: number | null;
   threshold: number;
   /** 0 where the region rule is off. */
   regions: number;
+  /** The changes that the layer rule found, and whether all are of words. */
+  layers?: { changes: number; onlyWords: boolean; stylesOnly: boolean };
   /** Against a baseline, in pixels of the images. */
   resized?: { from: Size; to: Size };
   /** The page's colour then and now, if it changed: a tight crop does not show it. */
@@ -22,7 +25,7 @@ export interface Measured {
 }
 
 export type Difference = {
-  code: 'size' | 'ratio' | 'regions' | 'background' | 'reference-mismatch';
+  code: 'size' | 'layers' | 'ratio' | 'regions' | 'background' | 'reference-mismatch';
   measured: Measured;
 };
 

@@ -39,6 +39,14 @@ export const rungOptions = z.strictObject({
     .enum(['text', 'opaque'])
     .optional()
     .describe('Picks the ratio limit for an export. Default: text if the capture shows any'),
+  match: z
+    .enum(['exact', 'styles'])
+    .optional()
+    .describe("styles compares the design's layers alone, and not their words"),
+  variant: z
+    .record(name, z.union([z.string(), z.number(), z.boolean()]))
+    .optional()
+    .describe("Which variant of a linked component set, such as { Size: 'Large' }"),
   threshold: z.number().min(0).max(1).optional().describe('Overrides the ratio limit'),
   level: name.optional().describe('atom, molecule, organism, screen…'),
   builtFrom: z.array(name).optional().describe('Ids of the rungs that this one is made of'),

@@ -43,6 +43,9 @@ export const rungIdentity = z.object({
   figmaUrl: z.string().optional(),
 });
 
+const scalars = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
+export type Scalars = z.infer<typeof scalars>;
+
 /** How a rung's image is judged. */
 export const rungRules = z.object({
   ref: z.string().optional(),
@@ -51,6 +54,14 @@ export const rungRules = z.object({
   threshold: z.number().optional(),
   allowBlank: z.boolean().optional(),
   invariants: invariantLevels.optional(),
+  match: z.enum(['exact', 'styles']).optional(),
+  /** The link that serves the first mode at rest. If it is a component set's, it serves this rung too. */
+  sharedLink: z.string().optional(),
+  /** What picks its variant of a component set. */
+  variant: scalars.optional(),
+  args: scalars.optional(),
+  globals: scalars.optional(),
+  firstMode: z.boolean().optional(),
 });
 
 export const rungSchema = rungIdentity.extend({ rules: rungRules });
@@ -68,12 +79,12 @@ export function planFrom(
   options: RungOptions,
   ref: string | undefined,
 ): Pick<Rung, 'level' | 'builtFrom' | 'rules' | 'figmaUrl'> {
-  const { hint, kind, threshold, allowBlank, invariants } = options;
+  const { hint, kind, threshold, allowBlank, invariants, match, variant } = options;
   return {
     level: options.level ?? null,
     builtFrom: options.builtFrom ?? [],
     figmaUrl: ref && isLink(ref) ? ref : undefined,
-    rules: { ref, hint, kind, threshold, allowBlank, invariants },
+    rules: { ref, hint, kind, threshold, allowBlank, invariants, match, variant },
   };
 }
 
@@ -95,3 +106,12 @@ export const bareRung = (id: string, source: Rung['source']): Rung => ({
   builtFrom: [],
   rules: {},
 });
+
+/** The values that could name a variant. Long strings are content. */
+export const scalarsIn = (values: Record<string, unknown>): Scalars =>
+  Object.fromEntries(
+    Object.entries(values).filter(
+      (entry): entry is [string, Scalars[string]] =>
+        ['number', 'boolean'].includes(typeof entry[1]) || (typeof entry[1] === 'string' && entry[1].length <= 64),
+    ),
+  );

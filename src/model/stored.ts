@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { elementFacts } from './capture';
+import { layerTree } from './layer';
 import { framing, point } from './rung';
 
 const version = z.literal(1, 'written by a later release; upgrade storybook-addon-design-gate');
@@ -55,6 +56,19 @@ export const syncRecord = z.object({
   values: designValues,
 });
 
+export const storedLayers = layerTree.extend({ version });
+
+/** What is stored for a link that is not one frame. A set's variants are synced as frames are. */
+export const linkRecord = z.object({
+  version,
+  kind: z.enum(['set', 'page']),
+  name: z.string(),
+  fileVersion: z.string(),
+  defaults: z.record(z.string(), z.string()),
+  variants: z.array(z.object({ node: z.string(), name: z.string() })),
+});
+
+export type LinkRecord = z.infer<typeof linkRecord>;
 export type Decision = z.infer<typeof decision>;
 export type SignOff = z.infer<typeof signOff>;
 export type DesignValues = z.infer<typeof designValues>;

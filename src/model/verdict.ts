@@ -25,6 +25,8 @@ export const rungResult = rungIdentity.extend({
   diffRatio: z.number().nullable(),
   threshold: z.number().nullable(),
   thresholdOverridden: z.boolean().optional(),
+  match: z.literal('styles').optional().describe('Only the layers were compared, and not their words'),
+  layers: z.object({ checked: z.int(), total: z.int() }).optional().describe('The rest were left to the pixels'),
   changes: z.array(change).describe('What differs, the largest first'),
   notes: z.array(note),
   findings: z.array(finding),
@@ -36,6 +38,7 @@ export const rungResult = rungIdentity.extend({
       hash: z.string(),
       madeAt: z.string(),
       why: z.string().optional(),
+      variant: z.string().optional().describe('Which variant of a component set it is'),
     })
     .nullable(),
   images: z

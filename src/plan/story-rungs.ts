@@ -5,7 +5,7 @@ import type { StoryEntry } from '../capture/storybook/story-index';
 import type { DeclaredRung } from '../model/config';
 import type { Problem } from '../model/errors';
 import { colorScheme, storyParameters, type Action, type StoryParameters } from '../model/parameters';
-import { planFrom, rungId } from '../model/rung';
+import { planFrom, rungId, scalarsIn } from '../model/rung';
 import type { StoryDescription } from '../page/storybook/describe';
 import type { Globals } from '../page/storybook/preview';
 import { problemOf } from '../wording/errors/run';
@@ -90,6 +90,10 @@ export function planStory(entry: StoryEntry, story: StoryDescription, declared?:
   checkRefNames(options.ref, variants);
   const base = declared?.id ?? entry.id;
 
+  const first = { firstMode: true, resting: true, mode: modes[0]?.[0] };
+  const plainRef = typeof options.ref === 'string' ? options.ref : undefined;
+  const sharedLink = plainRef ? planFrom(options, plainRef).figmaUrl : designLinkFor(story, first, variants);
+
   return variants.map((variant) => {
     const { mode, state, globals, actions } = variant;
     const inMode = 'viewport' in globals;
@@ -127,6 +131,13 @@ export function planStory(entry: StoryEntry, story: StoryDescription, declared?:
         files: declared?.files,
         ...planned,
         figmaUrl: planned.figmaUrl ?? designLinkFor(story, variant, variants),
+        rules: {
+          ...planned.rules,
+          sharedLink,
+          args: scalarsIn(story.args ?? {}),
+          globals: scalarsIn({ ...story.storyGlobals, ...globals }),
+          firstMode: variant.firstMode,
+        },
       },
       globals: Object.fromEntries(Object.entries(globals).filter(([key]) => story.allowedGlobals.includes(key))),
       screen: { viewport, colorScheme: scheme ?? 'light' },

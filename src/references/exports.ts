@@ -1,45 +1,53 @@
 import { existsSync } from 'node:fs';
 import type { DesignImage } from '../capture/target';
 import { decodeWithAlpha, densityOf, sizeOfPng } from '../image/png';
-import { GateError } from '../model/errors';
-import { parseFigmaLink } from '../model/figma-link';
+import type { LayerTree } from '../model/layer';
 import { isLink, type Rung } from '../model/rung';
-import { syncRecord, type DesignValues } from '../model/stored';
+import { storedLayers, syncRecord } from '../model/stored';
 import { readable } from '../project/bounds';
 import { digest } from '../project/names';
-import type { Project } from '../project/project';
+import { posixPath, type Project } from '../project/project';
 import { readRecord } from '../project/read';
+import { resolveLink } from './figma/links';
+import { nodeFilesOf, readNodeFile } from './figma/node-file';
 import { decoding, readReference, type ReferenceFile } from './image-file';
 import { outlineOf } from './outline';
-import { namedExports, refFile, syncedFiles, type FileSet } from './paths';
+import { namedExports, refFile, syncedFiles } from './paths';
 
 export interface Export extends ReferenceFile {
   kind: 'export' | 'hint';
   image: DesignImage;
   pixelHash: string;
-  values?: DesignValues;
+  layers?: LayerTree;
+  /** Which variant of a component set it is. */
+  variant?: string;
   /** It has changed since a baseline was accepted in its place. */
   changed?: boolean;
 }
 
-export function syncedCopyOf(project: Project, link: string | undefined): FileSet | undefined {
-  try {
-    return link ? syncedFiles(project, parseFigmaLink(link)) : undefined;
-  } catch (error) {
-    if (error instanceof GateError) return undefined;
-    throw error;
-  }
+interface Located {
+  image: string;
+  /** Of a synced one. */
+  record?: string;
+  layers?: string;
+  variant?: string;
 }
 
 /** Where a rung's export is. A `ref` is returned even if there is no such file. */
-export function locateExport(
-  project: Project,
-  { id, rules: { ref }, figmaUrl }: Rung,
-): { image: string; record?: string } | undefined {
+export function locateExport(project: Project, rung: Rung): Located | undefined {
+  const { ref } = rung.rules;
   if (ref && !isLink(ref)) return { image: refFile(project, ref) };
-  const named = namedExports(project, id).map((image) => ({ image }));
-  const synced = syncedCopyOf(project, figmaUrl);
+  const named = namedExports(project, rung.id).map((image) => ({ image }));
+  const linked = resolveLink(project, rung);
+  const synced =
+    linked?.kind === 'frame' ? { ...syncedFiles(project, linked.node), variant: linked.variant } : undefined;
   return (ref ? [synced, ...named] : [...named, synced]).find((files) => files && existsSync(files.image));
+}
+
+function readLayers(project: Project, { image, layers }: Located): LayerTree | undefined {
+  if (layers) return readRecord(readable(project, layers), storedLayers, 'reference-unreadable');
+  const file = nodeFilesOf(image).find((one) => existsSync(one));
+  return file ? readNodeFile(readable(project, file), posixPath(project.root, file)) : undefined;
 }
 
 /** Figma marks 2x and 3x exports with these densities; 72 proves nothing. */
@@ -57,6 +65,7 @@ export async function readExport(project: Project, rung: Rung): Promise<Export |
   const synced = located.record
     ? readRecord(readable(project, located.record), syncRecord, 'reference-unreadable')
     : undefined;
+  const layers = readLayers(project, located);
   const scales = [
     ['sync', synced?.scale],
     ['name', scaleInName(file.path)],
@@ -68,7 +77,8 @@ export async function readExport(project: Project, rung: Rung): Promise<Export |
     pixelHash: digest(rgba),
     kind: rung.rules.hint ? 'hint' : 'export',
     madeAt: synced?.syncedAt ?? file.madeAt,
-    values: synced?.values,
+    layers: (project.config.layers ?? project.config.regions) ? layers : undefined,
+    variant: located.variant,
     image: { png: file.png, size, scale, scaleFrom, ...outlineOf(rgba, size) },
   };
 }

@@ -8,7 +8,9 @@ import { readable } from '../project/bounds';
 import type { Project } from '../project/project';
 import { readRecord } from '../project/read';
 import { problemOf } from '../wording/errors/run';
+import { documentsOnly, noVariantFits } from '../wording/links';
 import { readExport, type Export } from './exports';
+import { resolveLink } from './figma/links';
 import { readReference, type ReferenceFile } from './image-file';
 import { baselineFiles, divergenceFiles, type FileSet } from './paths';
 
@@ -44,7 +46,10 @@ function explainAbsence(project: Project, rung: Rung, system: System): string | 
   );
   if (elsewhere.length)
     return `only ${elsewhere.join(' and ')} has a baseline, and text is drawn differently on ${system}`;
-  return rung.figmaUrl && 'its Figma link has no copy here yet (run `design-gate figma sync`)';
+  const linked = resolveLink(project, rung);
+  if (linked?.kind === 'page') return documentsOnly(linked.record.name);
+  if (linked?.kind === 'no-fit') return noVariantFits(linked.record, linked.fitting);
+  return linked && 'its Figma link has no copy here yet (run `design-gate figma sync`)';
 }
 
 async function readReferences(project: Project, rung: Rung, system: System): Promise<References> {

@@ -13,7 +13,7 @@ export interface FileSet {
   styles: string;
 }
 
-export const fileSet = (stem: string): FileSet => ({
+const fileSet = (stem: string): FileSet => ({
   image: `${stem}.png`,
   record: `${stem}.json`,
   styles: `${stem}.styles.json`,
@@ -28,8 +28,16 @@ export function baselineFiles(project: Project, { id, source }: Pick<Rung, 'id' 
 export const divergenceFiles = (project: Project, id: string): FileSet =>
   fileSet(join(project.references, 'divergences', fileNameOf(id)));
 
-export const syncedFiles = (project: Project, { file, node }: FigmaNode): FileSet =>
-  fileSet(join(project.references, 'figma', file, fileNameOf(node.replaceAll(':', '-').replaceAll(';', '_'))));
+export interface SyncedFiles extends Pick<FileSet, 'image' | 'record'> {
+  layers: string;
+  /** In place of the others, for a component set or a page. */
+  link: string;
+}
+
+export function syncedFiles(project: Project, { file, node }: FigmaNode): SyncedFiles {
+  const stem = join(project.references, 'figma', file, fileNameOf(node.replaceAll(':', '-').replaceAll(';', '_')));
+  return { image: `${stem}.png`, record: `${stem}.json`, layers: `${stem}.layers.json`, link: `${stem}.link.json` };
+}
 
 export const syncStateFile = (project: Project, file: string): string =>
   join(project.references, 'figma', file, 'file.json');

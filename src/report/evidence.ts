@@ -77,14 +77,17 @@ function observed({
   regions,
   notes,
   findings,
+  match,
 }: RungResult): string {
   if (!renderValid || !capture) return `There is no valid render. The cause is ${code}.`;
   const compared =
     reference && diffRatio !== null
       ? `Against its ${reference.kind}, ${formatRatio(diffRatio)} of the pixels differ (the limit is ${threshold}), in ${count(regions.length, 'region')}.`
-      : reference
-        ? `Its size is not that of its ${reference.kind}.`
-        : 'It has no reference, so nothing was compared.';
+      : match
+        ? "Only its styles were compared with the design's layers, and not its words or pixels."
+        : reference
+          ? `Its size is not that of its ${reference.kind}.`
+          : 'It has no reference, so nothing was compared.';
   const largest = notes.find(({ by }) => by === 'critic');
   return [
     `The image is ${formatSize(capture)} px, on a ${capture.background} page.`,

@@ -1,12 +1,13 @@
 import type { RungResult, Verdict } from '../model/verdict';
 import { escapeXml } from '../wording/escape';
-import { ratioText, tally } from './tally';
+import { layersText, ratioText, tally } from './tally';
 
 function testCase(rung: RungResult): string {
   const { id, base, status, reason, notes, findings, images } = rung;
   const ratio = ratioText(rung);
   const details = [
     ratio && `diffRatio / threshold: ${ratio}`,
+    layersText(rung),
     ...notes.map(({ text }) => text),
     ...findings.map(({ rule, text }) => `${rule}: ${text}`),
     ...Object.values(images),

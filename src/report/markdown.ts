@@ -1,6 +1,6 @@
 import type { RungResult, Verdict } from '../model/verdict';
 import { escapeMarkdown as text } from '../wording/escape';
-import { comparedNothing, NOTHING_COMPARED, ratioText, summarise, worstFirst } from './tally';
+import { comparedNothing, layersText, NOTHING_COMPARED, ratioText, summarise, worstFirst } from './tally';
 
 /** GitHub takes 65,536 characters in a comment; the rest is left for what a workflow adds. */
 const MAX_LENGTH = 60_000;
@@ -9,11 +9,12 @@ const MAX_CELL = 1500;
 function row(rung: RungResult): string {
   const said = [
     rung.reason,
+    layersText(rung),
     ...rung.notes.map((note) => note.text),
     ...rung.findings.map((finding) => `${finding.rule}: ${finding.text}`),
   ];
   const details = said
-    .filter(Boolean)
+    .flatMap((line) => line || [])
     .slice(0, 12)
     .map((line) => text(line.slice(0, MAX_CELL / 4)));
   return `| ${text(rung.id)}${rung.stale ? ' (stale)' : ''} | ${rung.status} | ${ratioText(rung) ?? '–'} | ${details.join('<br>')} |`;
@@ -53,5 +54,5 @@ export function markdownReport(verdict: Verdict): string {
   return `${report}\n`;
 }
 
-const isRemarkable = ({ reason, notes, findings, thresholdOverridden }: RungResult): boolean =>
-  !!(reason || notes.length || findings.length || thresholdOverridden);
+const isRemarkable = ({ reason, notes, findings, thresholdOverridden, match }: RungResult): boolean =>
+  !!(reason || notes.length || findings.length || thresholdOverridden || match);

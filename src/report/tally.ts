@@ -1,6 +1,6 @@
 import { isDifference } from '../model/codes';
 import type { RungResult, Verdict } from '../model/verdict';
-import { formatRatio, shellWord } from '../wording/words';
+import { count, formatRatio, shellWord } from '../wording/words';
 
 export interface Tally {
   passed: number;
@@ -21,7 +21,7 @@ export function tally(rungs: RungResult[]): Tally {
     blocked: where(({ blockedBy }) => blockedBy),
     unreferenced: where(({ status, blockedBy }) => status === 'skipped' && !blockedBy),
     stale: where(({ stale }) => stale),
-    compared: where(({ reference, diffRatio }) => diffRatio !== null && reference?.kind !== 'hint'),
+    compared: where(({ reference, diffRatio, layers }) => (diffRatio !== null || layers) && reference?.kind !== 'hint'),
   };
 }
 
@@ -50,6 +50,14 @@ const RANK = { error: 0, fail: 1, skipped: 2, pass: 3 } as const;
 
 export const worstFirst = (rungs: RungResult[]): RungResult[] =>
   rungs.toSorted((a, b) => RANK[a.status] - RANK[b.status]);
+
+/** How a rung was compared with its layers, if it was. */
+export function layersText({ layers, match }: RungResult): string | undefined {
+  return (
+    layers &&
+    `${layers.checked} of ${count(layers.total, 'layer')} checked${match ? ', styles only: words and pixels were not compared' : ''}`
+  );
+}
 
 export function ratioText({ diffRatio, threshold, thresholdOverridden }: RungResult): string | undefined {
   return diffRatio === null

@@ -4,7 +4,7 @@ import { groupBy } from '../model/group';
 import type { RungResult, Verdict } from '../model/verdict';
 import { printable } from '../wording/escape';
 import { listSome } from '../wording/words';
-import { comparedNothing, nextStep, NOTHING_COMPARED, ratioText, summarise, worstFirst } from './tally';
+import { comparedNothing, layersText, nextStep, NOTHING_COMPARED, ratioText, summarise, worstFirst } from './tally';
 
 const MAX_WARNINGS = 12;
 
@@ -31,6 +31,7 @@ export function describeFailure(rung: RungResult, { output, cwd }: Place): strin
   const lines = [
     rung.reason,
     ratio && `diffRatio / threshold: ${ratio}`,
+    layersText(rung),
     ...rung.notes.map(({ text }) => `• ${text}`),
     ...findings,
     ...images,
@@ -52,13 +53,17 @@ function failures(rungs: RungResult[], place: Place): string[] {
 }
 
 function remarks(rungs: RungResult[]): string[] {
-  const lines = rungs
-    .filter(({ pass }) => pass !== false)
-    .flatMap(({ id, findings, notes, blockedBy, reason }) => [
-      ...(blockedBy ? [`${colours.dim('SKIP')} ${printable(`${id}  ${reason}`)}`] : []),
-      ...findings.map(({ rule, text }) => `${colours.yellow('WARN')} ${printable(`${id}  ${rule}: ${text}`)}`),
-      ...(reason ? [] : notes).map(({ text }) => `${colours.dim('NOTE')} ${printable(`${id}  ${text}`)}`),
-    ]);
+  const sound = rungs.filter(({ pass }) => pass !== false);
+  const said = sound.flatMap(({ id, findings, notes, blockedBy, reason, match }) => [
+    ...(blockedBy ? [{ id, label: colours.dim('SKIP'), text: reason }] : []),
+    ...findings.map(({ rule, text }) => ({ id, label: colours.yellow('WARN'), text: `${rule}: ${text}` })),
+    ...(reason ? [] : notes).map(({ text }) => ({ id, label: colours.dim('NOTE'), text })),
+    ...(match ? [{ id, label: colours.dim('NOTE'), text: 'styles only: words and pixels were not compared' }] : []),
+  ]);
+  // What holds for many rungs is said once.
+  const lines = [...groupBy(said, ({ label, text }) => [label + text]).values()].map(
+    (group) => `${group[0].label} ${printable(`${listSome(group.map(({ id }) => id))}  ${group[0].text}`)}`,
+  );
   const more =
     lines.length > MAX_WARNINGS ? [colours.dim(`… and ${lines.length - MAX_WARNINGS} more in the verdict`)] : [];
   return lines.length ? [...lines.slice(0, MAX_WARNINGS), ...more, ''] : [];

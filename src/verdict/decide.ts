@@ -16,11 +16,12 @@ export interface Evidence {
 
 /** Undefined if the capture matches its reference. */
 export function differenceIn(measured: Measured): Difference | undefined {
-  const { misfit, resized, ratio, threshold, regions, repainted } = measured;
+  const { misfit, resized, ratio, threshold, regions, repainted, layers } = measured;
   const rules: [Difference['code'], unknown][] = [
     ['reference-mismatch', misfit && !misfit.sameComponent],
     ['size', misfit ?? resized],
-    ['ratio', ratio > threshold],
+    ['layers', layers?.changes],
+    ['ratio', (ratio ?? 0) > threshold],
     ['regions', regions],
     ['background', repainted],
   ];

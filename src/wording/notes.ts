@@ -61,7 +61,14 @@ function predicateOf(change: Change): string {
   }
 }
 
-export const describeChange = (change: Change): string => subjectOf(change) + predicateOf(change);
+export function describeChange(change: Change): string {
+  const { element, layer, label } = change;
+  if (layer === undefined) return subjectOf(change) + predicateOf(change);
+  const subject = element
+    ? `${subjectOf(change)} (layer ${quote(layer)})`
+    : `layer ${quote(layer)}${label ? ` with the words ${quote(label)}` : ''}`;
+  return subject + predicateOf(change);
+}
 
 /** One note for each change, in their order. The same change in many elements has one cause, and is said once. */
 export function notesOn(changes: Change[]): Note[] {

@@ -18,8 +18,11 @@ function describeMisfit({ code, measured: { misfit, fallbackFonts = [] } }: Diff
 
 function describeMeasurement({
   code,
-  measured: { kind, ratio, threshold, regions, resized, repainted },
+  measured: { kind, ratio: measured, threshold, regions, resized, repainted, layers },
 }: Difference): string {
+  const ratio = measured ?? 0;
+  if (code === 'layers' && layers)
+    return `${count(layers.changes, 'value')} ${layers.changes === 1 ? 'differs' : 'differ'} from the design's layers${layers.stylesOnly ? ' (styles only)' : ''}`;
   if (resized) return `the size changed from ${formatSize(resized.from)} to ${formatSize(resized.to)} px`;
   if (code === 'ratio')
     return `${formatRatio(ratio)} of the pixels differ from the ${kind}, over the threshold of ${threshold}`;
@@ -35,7 +38,9 @@ function describeDifference(difference: Difference): string {
     browsers && `the baseline was made by ${browsers.then} and this is ${browsers.now}, which may be the cause`,
     exportChanged && EXPORT_CHANGED,
   ];
-  return describeMisfit(difference) ?? parts.filter(Boolean).join('; ');
+  const said = describeMisfit(difference) ?? parts.filter(Boolean).join('; ');
+  if (!difference.measured.layers?.onlyWords) return said;
+  return `${said.replace(/\.$/, '')}. Only its words differ: if they are the story's own, set match: 'styles'.`;
 }
 
 function detailOf(decided: Decided): string {

@@ -3,20 +3,31 @@ import { globSync } from 'tinyglobby';
 import { system } from '../../model/config';
 import type { Rung } from '../../model/rung';
 import { posixPath, type Project } from '../../project/project';
-import { locateExport, syncedCopyOf } from '../../references/exports';
-import { baselineFiles, divergenceFiles, frameNotesFile } from '../../references/paths';
+import { locateExport } from '../../references/exports';
+import { linkOf, readLinkRecord } from '../../references/figma/links';
+import { nodeFilesOf } from '../../references/figma/node-file';
+import { baselineFiles, divergenceFiles, frameNotesFile, syncedFiles } from '../../references/paths';
 
-const MANAGED = ['**/*.png', '{baselines,divergences,figma}/**/*.json', 'frames/*.md'];
+const MANAGED = ['**/*.{png,figma.json}', '{baselines,divergences,figma}/**/*.json', 'frames/*.md'];
+
+/** A set's variants are all kept: sync would only fetch them again. */
+function syncedFor(project: Project, rung: Rung): string[] {
+  const node = linkOf(rung);
+  if (!node) return [];
+  const variants = readLinkRecord(project, node)?.variants.map((variant) => ({ ...node, node: variant.node })) ?? [];
+  return [node, ...variants].flatMap((one) => Object.values<string>({ ...syncedFiles(project, one) }));
+}
 
 function filesOf(project: Project, rung: Rung): (string | undefined)[] {
   const sets = [
     ...system.options.map((owner) => baselineFiles(project, rung, owner)),
     divergenceFiles(project, rung.id),
-    syncedCopyOf(project, rung.figmaUrl),
   ];
+  const image = locateExport(project, rung)?.image;
   return [
-    ...sets.flatMap((set) => [set?.image, set?.record, set?.styles]),
-    locateExport(project, rung)?.image,
+    ...sets.flatMap((set) => [set.image, set.record, set.styles]),
+    ...syncedFor(project, rung),
+    ...(image ? [image, ...nodeFilesOf(image)] : []),
     frameNotesFile(project, rung.id),
   ];
 }

@@ -2,19 +2,13 @@ import type { Deviation } from '../../compare/export/deviations';
 import type { Located } from '../../compare/export/locate';
 import type { Side } from '../../compare/spacing';
 import { distance, fromHex, toHex } from '../../model/colour';
+import { describeShadows, describeStroke, inPx } from '../../model/css';
+import { ancestry } from '../../model/element-tree';
 import { grow, overlaps, type Box } from '../../model/geometry';
 import type { Shadow, Shape, Stroke } from '../../model/shape';
-import { ancestry } from '../element-tree';
-import { inPx, styleGuess, type Context, type Guess } from './guess';
+import { styleGuess, type Context, type Guess } from './guess';
 
 const SIDE_NAMES = ['left', 'top', 'right', 'bottom'] as const;
-
-const shadowCss = ({ x, y, blur, spread, colour, inset }: Shadow): string =>
-  `${inset ? 'inset ' : ''}${[x, y, blur, spread].map(inPx).join(' ')} ${colour}`;
-
-export const describeShadows = (shadows: Shadow[] = []): string => shadows.map(shadowCss).join(', ') || 'none';
-export const describeStroke = (stroke?: Stroke | null): string =>
-  stroke ? `${inPx(stroke.width)} ${stroke.colour}` : 'none';
 
 /** The shapes that are painted like this one, and differ in the same way. */
 function alike(deviation: Deviation & { located: Located }, all: Deviation[]): Shape[] {

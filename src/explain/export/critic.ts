@@ -3,9 +3,9 @@ import type { Deviation } from '../../compare/export/deviations';
 import type { Located } from '../../compare/export/locate';
 import type { Survey } from '../../compare/export/survey';
 import type { CaptureFacts } from '../../model/capture';
+import { toNodes, type ElementNode } from '../../model/element-tree';
 import { area, grow, intersect, move, overlaps, scaleBox, type Box } from '../../model/geometry';
 import { edgesOf, type Override } from '../../model/shape';
-import { toNodes, type ElementNode } from '../element-tree';
 import { PixelCritic } from '../pixel-critic';
 import { fillGuesses, opacityGuesses, radiusGuesses, regionGuesses, strokeGuesses } from './box-guesses';
 import { changeOfShape, type Context, type Found, type Guess } from './guess';
@@ -56,10 +56,12 @@ function keyOf(deviation: Deviation): string {
     : `${deviation.kind} ${deviation.region.x >> 4} ${deviation.region.y >> 4}`;
 }
 
-/** How like the design the lines of an element are. */
-function likenessOf({ located }: Survey, { shape }: Located): number {
+/** How far the lines of an element are from the design's, even where they pass. */
+function errorOf({ located }: Survey, { shape }: Located): number {
   const lines = located.filter((other) => other.shape.kind === 'text' && other.shape.element === shape.element);
-  return lines.reduce((sum, { match }) => sum + (match?.likeness ?? 0), 0) / Math.max(1, lines.length);
+  const error = ({ match, reading }: Located): number =>
+    1 - (match?.likeness ?? 0) + (reading ? Math.abs(Math.log(reading.ink)) / 2 + 2 * Math.abs(Math.log(reading.width)) + distance(reading.colours.design, reading.colours.built) / 255 : 0);
+  return lines.reduce((sum, line) => sum + error(line), 0) / Math.max(1, lines.length);
 }
 
 const onPage = ({ scale, origin }: Survey, region: Box): Box => move(scaleBox(region, 1 / scale), origin.x, origin.y);
@@ -186,7 +188,7 @@ class ExportCritic {
         continue;
       if (
         deviation.kind === 'text' &&
-        likenessOf(tried.survey, deviation.located) < likenessOf(survey, deviation.located) - 0.01
+        errorOf(tried.survey, deviation.located) > errorOf(survey, deviation.located) - 0.02
       )
         continue;
       this.state = { ...tried, kept: overrides };

@@ -1,7 +1,8 @@
 import { changeOf, type Change } from '../../model/change';
-import { boxOf, round } from '../../model/geometry';
+import type { ElementNode } from '../../model/element-tree';
+import { boxOf } from '../../model/geometry';
 import type { Override, Shape } from '../../model/shape';
-import { subjectOf, type ElementNode } from '../element-tree';
+import { subjectOf } from '../element-names';
 
 /** A value that the design may have, and the styles that would give it to the page. */
 export interface Guess {
@@ -56,5 +57,3 @@ export function styleGuess(
     changes: unique.map((shape) => changeOfShape(context, shape, { kind: 'style', property, from, to })),
   };
 }
-
-export const inPx = (value: number): string => `${round(value, 2)}px`;

@@ -1,12 +1,14 @@
 import type { PlacedShape } from '../../compare/export/deviations';
 import { placedOf, type Survey } from '../../compare/export/survey';
 import { gapsAmong, type Gap, type Placed } from '../../compare/spacing';
+import { sideProperty, sidesOf, spacersBetween, type End, type Spacer } from '../../compare/spacing-styles';
+import { inPx } from '../../model/css';
+import { ancestry, type ElementNode } from '../../model/element-tree';
 import type { Box } from '../../model/geometry';
 import { edgesOf, mapEdges, type Leeway, type Override, type Shape } from '../../model/shape';
 import type { Painted } from '../../page/trial';
-import { ancestry, nameOf, type ElementNode } from '../element-tree';
-import { sideProperty, sidesOf, spacersBetween, type End, type Spacer } from '../spacing-styles';
-import { changeOfShape, inPx, styleGuess, type Context, type Found, type Guess } from './guess';
+import { nameOf } from '../element-names';
+import { changeOfShape, styleGuess, type Context, type Found, type Guess } from './guess';
 
 type WrongGap = Gap<PlacedShape>;
 

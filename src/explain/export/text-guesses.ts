@@ -1,9 +1,10 @@
 import type { Deviation } from '../../compare/export/deviations';
 import type { LineReading } from '../../compare/export/text';
 import { distance, fromHex, toHex, type Rgb } from '../../model/colour';
+import { inPx } from '../../model/css';
 import type { Shape } from '../../model/shape';
-import { tokensAt } from '../element-tree';
-import { changeOfShape, inPx, styleGuess, type Context, type Found, type Guess } from './guess';
+import { tokensAt } from '../element-names';
+import { changeOfShape, styleGuess, type Context, type Found, type Guess } from './guess';
 
 type TextDeviation = Extract<Deviation, { kind: 'text' }>;
 

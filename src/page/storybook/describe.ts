@@ -9,6 +9,7 @@ export interface StoryDescription {
   viewport?: unknown;
   /** Only the links of `parameters.design`, which can also hold an access token. */
   designLinks: { url: string; name?: string }[];
+  args?: Globals;
   storyGlobals: Globals;
   initialGlobals: Globals;
   allowedGlobals: string[];
@@ -40,13 +41,16 @@ function plain(globals: Globals): Globals {
 
 async function describeStory(preview: Preview, storyId: string): Promise<Described> {
   try {
-    const { parameters, storyGlobals = {} } = await preview.loadStory({ storyId });
+    const { parameters, storyGlobals = {}, initialArgs = {} } = await preview.loadStory({ storyId });
     const { initialGlobals, allowedGlobalNames } = globalsOf(preview);
     return {
       designGate: parameters.designGate,
       chromatic: parameters.chromatic,
       viewport: parameters.viewport,
       designLinks: figmaLinks(parameters.design),
+      args: Object.fromEntries(
+        Object.entries(initialArgs).filter(([, value]) => ['string', 'number', 'boolean'].includes(typeof value)),
+      ),
       storyGlobals: plain(storyGlobals),
       initialGlobals: plain(initialGlobals),
       allowedGlobals: [...allowedGlobalNames],

@@ -10,7 +10,9 @@ interface GlobalsStore {
 /** The part of Storybook's preview that is used here, as it is in Storybook 8 to 11. */
 export interface Preview {
   ready(): Promise<unknown>;
-  loadStory(options: { storyId: string }): Promise<{ parameters: Record<string, unknown>; storyGlobals?: Globals }>;
+  loadStory(options: {
+    storyId: string;
+  }): Promise<{ parameters: Record<string, unknown>; storyGlobals?: Globals; initialArgs?: Globals }>;
   onUpdateGlobals(options: { globals: Globals }): Promise<void>;
   teardownRender(render: unknown): Promise<void>;
   currentRender?: unknown;

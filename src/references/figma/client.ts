@@ -1,4 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
+import { EnvHttpProxyAgent, fetch, type Headers } from 'undici';
 import * as z from 'zod';
 import { firstLine, GateError } from '../../model/errors';
 
@@ -7,47 +8,14 @@ const SHORT_WAIT = 90;
 const MAX_WAITS = 5;
 const TIMEOUT = 180_000;
 
-const colour = z.object({ r: z.number(), g: z.number(), b: z.number(), a: z.number() });
-const bounds = z.object({ width: z.number(), height: z.number() }).nullish();
-const figmaNode = z.object({
-  id: z.string(),
-  name: z.string(),
-  type: z.string(),
-  visible: z.boolean().optional(),
-  absoluteBoundingBox: bounds,
-  absoluteRenderBounds: bounds,
-  fills: z
-    .array(
-      z.object({
-        type: z.string(),
-        visible: z.boolean().optional(),
-        opacity: z.number().optional(),
-        color: colour.optional(),
-      }),
-    )
-    .optional(),
-  cornerRadius: z.number().optional(),
-  layoutMode: z.string().optional(),
-  itemSpacing: z.number().optional(),
-  paddingTop: z.number().optional(),
-  paddingRight: z.number().optional(),
-  paddingBottom: z.number().optional(),
-  paddingLeft: z.number().optional(),
-  characters: z.string().optional(),
-  style: z
-    .object({ fontFamily: z.string(), fontSize: z.number(), fontWeight: z.number(), lineHeightPx: z.number() })
-    .partial()
-    .optional(),
-  get children() {
-    return z.array(figmaNode).optional();
-  },
-});
-export type DesignNode = z.infer<typeof figmaNode>;
+/** Seconds to wait before each new try, when Figma has an outage. */
+const BACK_OFF = [1, 2, 4];
+const OUTAGES = [502, 503, 504];
 
 const metaReply = z.object({ file: z.object({ version: z.string().optional() }) });
 const nodesReply = z.object({
   version: z.string(),
-  nodes: z.record(z.string(), z.object({ document: figmaNode }).nullable()),
+  nodes: z.record(z.string(), z.object({ document: z.unknown() }).nullable()),
 });
 const imagesReply = z.object({ images: z.record(z.string(), z.string().nullable()) });
 const errorReply = z.object({ err: z.string(), message: z.string() }).partial().catch({});
@@ -56,7 +24,12 @@ const errorReply = z.object({ err: z.string(), message: z.string() }).partial().
 export class TooMuchAtOnce extends GateError {}
 
 function refusal(status: number, said: string, file: string): GateError {
-  if (status >= 500 || (status === 400 && /timeout/i.test(said)))
+  if (status > 500)
+    return new GateError(
+      'figma-unreachable',
+      `Figma has an outage (${status} ${said}). What was synced is kept: run again later.`,
+    );
+  if (status === 500 || (status === 400 && /timeout/i.test(said)))
     return new TooMuchAtOnce(
       'figma-failed',
       `Figma could not render it (${status} ${said}). Try again later, or make the frame smaller.`,
@@ -67,6 +40,12 @@ function refusal(status: number, said: string, file: string): GateError {
     return new GateError(
       'figma-no-export',
       `the owner of the file ${file} forbids exporting. Ask them to allow it, or use \`design-gate import\`.`,
+    );
+  if (status === 403 && !/token|scope/i.test(said))
+    return new GateError(
+      'figma-no-file',
+      `Figma refused the file ${file} (${said}). Ask for access to it, or check the link.`,
+      { cause: 403 },
     );
   if (status === 403 || status === 401)
     return new GateError(
@@ -89,6 +68,8 @@ function longLimit(seconds: number, headers: Headers): GateError {
 
 export class FigmaClient {
   requests = 0;
+  /** Node's own fetch ignores HTTPS_PROXY. */
+  private readonly dispatcher = new EnvHttpProxyAgent();
   private readonly base = (process.env.DESIGN_GATE_FIGMA_API || 'https://api.figma.com').replace(/(\/v1)?\/*$/, '');
 
   constructor(private readonly onNotice: (text: string) => void) {}
@@ -98,7 +79,7 @@ export class FigmaClient {
     try {
       return (await this.get(file, `files/${file}/meta`, {}, metaReply)).file.version;
     } catch (error) {
-      if (error instanceof GateError && error.code === 'figma-token') return undefined;
+      if (error instanceof GateError && (error.code === 'figma-token' || error.cause === 403)) return undefined;
       throw error;
     }
   }
@@ -118,10 +99,14 @@ export class FigmaClient {
     ).images;
   }
 
+  close(): Promise<void> {
+    return this.dispatcher.close();
+  }
+
   /** Images are on another host, which gets no token. */
   async download(url: string): Promise<Buffer> {
     try {
-      const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT) });
+      const response = await fetch(url, { dispatcher: this.dispatcher, signal: AbortSignal.timeout(TIMEOUT) });
       if (!response.ok) throw new Error(`HTTP ${response.status}`);
       return Buffer.from(await response.arrayBuffer());
     } catch (cause) {
@@ -149,6 +134,7 @@ export class FigmaClient {
     const response = await fetch(`${this.base}/v1/${path}?${new URLSearchParams(query).toString()}`, {
       headers: { 'X-Figma-Token': token },
       redirect: 'manual',
+      dispatcher: this.dispatcher,
       signal: AbortSignal.timeout(TIMEOUT),
     }).catch((cause: unknown) => {
       if (cause instanceof Error && cause.name === 'TimeoutError') throw refusal(400, 'timeout', file);
@@ -165,6 +151,12 @@ export class FigmaClient {
       if (!(seconds <= SHORT_WAIT) || waits >= MAX_WAITS) throw longLimit(seconds || 60, response.headers);
       this.onNotice(`Waiting ${seconds} s for Figma's rate limit`);
       await pause(seconds * 1000);
+      return this.get(file, path, query, reply, waits + 1);
+    }
+    const backOff = OUTAGES.includes(response.status) ? BACK_OFF[waits] : undefined;
+    if (backOff) {
+      this.onNotice(`Figma answered ${response.status}; trying again in ${backOff} s`);
+      await pause(backOff * 1000);
       return this.get(file, path, query, reply, waits + 1);
     }
     const { err, message } = errorReply.parse(body);

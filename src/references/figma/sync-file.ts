@@ -4,14 +4,17 @@ import * as z from 'zod';
 import { decodeWithAlpha, isPng, sizeOfPng } from '../../image/png';
 import { GateError, messageOf } from '../../model/errors';
 import { area } from '../../model/geometry';
-import { syncRecord, type SyncRecord } from '../../model/stored';
-import { store, storeJson } from '../../project/bounds';
+import { linkRecord, storedLayers, syncRecord, type LinkRecord, type SyncRecord } from '../../model/stored';
+import { discard, store, storeJson } from '../../project/bounds';
 import type { Project } from '../../project/project';
-import { readCache } from '../../project/read';
+import { readCache, readText } from '../../project/read';
+import { documentsOnly } from '../../wording/links';
 import { checkPng, decoding } from '../image-file';
 import { syncedFiles, syncStateFile } from '../paths';
-import { TooMuchAtOnce, type DesignNode, type FigmaClient } from './client';
-import { valuesOf, whyNotADesign } from './values';
+import { TooMuchAtOnce, type FigmaClient } from './client';
+import { layersOf } from './layers';
+import { figmaNode, isTooDeep, type DesignNode } from './node';
+import { linkRecordOf, valuesOf } from './values';
 
 const SCALE = 2;
 const BATCH = 100;
@@ -19,14 +22,15 @@ const DOWNLOADS = 6;
 /** Above this, Figma scales an export down without saying so. */
 const FIGMA_PIXEL_LIMIT = 32_000_000;
 
-/** Nodes that have no export in this version of the file, so that they cost no request again. */
+/** Nodes that are not in this version of the file, so that they cost no request again. */
 const syncState = z.object({
   version: z.literal(1),
   fileVersion: z.string(),
-  refused: z.record(z.string(), z.string()),
+  // The first release's `refused` also held sets and failed renders, and is not read.
+  gone: z.array(z.string()).default([]),
 });
 
-export type NodeOutcome = { state: 'updated' | 'unchanged' } | { state: 'failed'; why: string };
+export type NodeOutcome = { state: 'updated' | 'unchanged' } | { state: 'failed' | 'skipped'; why: string };
 
 /** Sends `ids` in batches, and halves a batch that Figma gives up on. */
 async function inBatches(
@@ -50,6 +54,7 @@ async function inBatches(
 /** Brings the copies of some nodes of one Figma file up to date. Outcomes are reported as they happen, so a stop keeps them. */
 export class FileSync {
   readonly outcomes = new Map<string, NodeOutcome>();
+  private readonly gone: Set<string>;
   private readonly state: z.infer<typeof syncState> | undefined;
 
   constructor(
@@ -59,11 +64,16 @@ export class FileSync {
     private readonly force: boolean,
   ) {
     this.state = readCache(syncStateFile(project, file), syncState);
+    this.gone = new Set(this.state?.gone);
   }
 
   recordOf(node: string): SyncRecord | undefined {
     const { image, record } = syncedFiles(this.project, { file: this.file, node });
     return existsSync(image) ? readCache(record, syncRecord) : undefined;
+  }
+
+  private storedLink(node: string): LinkRecord | undefined {
+    return readCache(syncedFiles(this.project, { file: this.file, node }).link, linkRecord);
   }
 
   /** API requests, if the file has not changed and if it has. */
@@ -75,11 +85,10 @@ export class FileSync {
 
   async run(client: FigmaClient): Promise<void> {
     let version = this.nodes.every((node) => this.versionHeld(node)) ? await client.version(this.file) : undefined;
-    const documents = new Map<string, DesignNode | undefined>();
-    const outdated = (): string[] =>
-      this.nodes.filter((node) => !this.outcomes.has(node) && (!version || this.versionHeld(node) !== version));
+    const documents = new Map<string, unknown>();
+    const isCurrent = (node: string): boolean => !!version && this.versionHeld(node) === version;
     await inBatches(
-      outdated(),
+      this.nodes.filter((node) => !isCurrent(node)),
       async (batch) => {
         const reply = await client.nodes(this.file, batch, version);
         version = reply.version;
@@ -88,42 +97,58 @@ export class FileSync {
       this.fail,
     );
     if (!version) return;
-    const fileVersion = version;
 
-    const stale = new Set(outdated());
-    const refused = this.state?.fileVersion === fileVersion && !this.force ? { ...this.state.refused } : {};
-    const refuse = (node: string, why: string): void => {
-      refused[node] = why;
-      this.fail(node, why);
-      storeJson(this.project, syncStateFile(this.project, this.file), { version: 1, fileVersion, refused });
-    };
-    for (const node of this.nodes.filter((id) => !this.outcomes.has(id))) {
-      const document = documents.get(node);
-      const why = !stale.has(node)
-        ? refused[node]
-        : document
-          ? whyNotADesign(this.file, document)
-          : `the node ${node} is no longer in the file. Link to the frame that replaced it.`;
-      if (why) refuse(node, why);
-      else if (!stale.has(node)) this.outcomes.set(node, { state: 'unchanged' });
+    const frames = new Map<string, DesignNode>();
+    for (const node of this.nodes.filter((id) => !this.outcomes.has(id)))
+      if (!isCurrent(node))
+        for (const frame of this.framesOf(node, documents.get(node), version)) frames.set(frame.id, frame);
+    for (const node of frames.keys()) if (isCurrent(node)) frames.delete(node);
+    await this.download(client, frames, version);
+    for (const node of this.nodes) this.conclude(node);
+  }
+
+  /** Stores what a linked node is, and returns the frames to export for it. */
+  private framesOf(node: string, given: unknown, fileVersion: string): DesignNode[] {
+    if (!given) {
+      this.gone.add(node);
+      storeJson(this.project, syncStateFile(this.project, this.file), {
+        version: 1,
+        fileVersion,
+        gone: [...this.gone],
+      });
+      return [];
     }
+    this.gone.delete(node);
+    const document = isTooDeep(given) ? undefined : figmaNode.safeParse(given).data;
+    if (!document) {
+      this.fail(node, `Figma's description of the node ${node} cannot be read. What was synced before is kept.`);
+      return [];
+    }
+    const { link } = syncedFiles(this.project, { file: this.file, node });
+    const record = linkRecordOf(document, fileVersion);
+    if (record) storeJson(this.project, link, record);
+    else if (existsSync(link)) discard(this.project, link);
+    return record
+      ? (document.children ?? []).filter(({ id }) => record.variants.some((variant) => variant.node === id))
+      : [{ ...document, id: node }];
+  }
 
+  private async download(client: FigmaClient, frames: Map<string, DesignNode>, fileVersion: string): Promise<void> {
     const limit = pLimit(DOWNLOADS);
+    const fetchOne = async (node: string, url: string | null | undefined): Promise<void> => {
+      const document = frames.get(node);
+      // Figma also answers so when a render has failed, so it is asked again at the next sync.
+      if (!url || !document)
+        return this.fail(node, `Figma drew nothing for the node ${node}; it may be hidden. Show it, or sync again.`);
+      await this.save(document, node, await client.download(url), fileVersion);
+    };
     await inBatches(
-      outdated(),
+      [...frames.keys()],
       async (batch) => {
         const urls = await client.imageUrls(this.file, batch, SCALE, fileVersion);
         await Promise.all(
           batch.map((node) =>
-            limit(async () => {
-              const [url, document] = [urls[node], documents.get(node)];
-              if (!url || !document)
-                return refuse(
-                  node,
-                  `the node ${node} has nothing to draw; it may be hidden. Show it, or link to another.`,
-                );
-              await this.save(document, node, await client.download(url), fileVersion);
-            }).catch((error: unknown) => {
+            limit(fetchOne, node, urls[node]).catch((error: unknown) => {
               if (!(error instanceof GateError)) throw error;
               this.fail(node, messageOf(error));
             }),
@@ -134,11 +159,34 @@ export class FileSync {
     );
   }
 
+  /** Gives an outcome to a node that needed no export, and to the variants of a set that did not. */
+  private conclude(node: string): void {
+    if (this.outcomes.has(node)) return;
+    const record = this.storedLink(node);
+    if (this.gone.has(node))
+      this.fail(node, `the node ${node} is no longer in the file. Link to the frame that replaced it.`);
+    else
+      this.outcomes.set(
+        node,
+        record?.kind === 'page' ? { state: 'skipped', why: documentsOnly(record.name) } : { state: 'unchanged' },
+      );
+    for (const variant of record?.variants ?? [])
+      if (!this.outcomes.has(variant.node)) this.outcomes.set(variant.node, { state: 'unchanged' });
+  }
+
   private readonly fail = (node: string, why: string): void => void this.outcomes.set(node, { state: 'failed', why });
 
+  /** The version of the file at which all that this node needs was stored. */
   private versionHeld(node: string): string | undefined {
     if (this.force) return undefined;
-    return this.state?.refused[node] ? this.state.fileVersion : this.recordOf(node)?.fileVersion;
+    if (this.state?.gone.includes(node)) return this.state.fileVersion;
+    const link = this.storedLink(node);
+    if (link)
+      return link.variants.every((variant) => this.versionHeld(variant.node) === link.fileVersion)
+        ? link.fileVersion
+        : undefined;
+    const hasLayers = readCache(syncedFiles(this.project, { file: this.file, node }).layers, storedLayers);
+    return hasLayers && this.recordOf(node)?.fileVersion;
   }
 
   private async save(document: DesignNode, node: string, png: Buffer, fileVersion: string): Promise<void> {
@@ -156,6 +204,9 @@ export class FileSync {
     const scale =
       drawn && area(drawn) * SCALE ** 2 > FIGMA_PIXEL_LIMIT ? Math.min(SCALE, size.width / drawn.width) : SCALE;
     const syncedAt = (same && this.recordOf(node)?.syncedAt) || new Date().toISOString();
+    const tree = layersOf(document);
+    const layers = `${JSON.stringify({ version: 1, ...tree })}\n`;
+    const sameLayers = existsSync(files.layers) && readText(files.layers) === layers;
     const record: SyncRecord = {
       version: 1,
       file: this.file,
@@ -165,11 +216,12 @@ export class FileSync {
       width: size.width / scale,
       height: size.height / scale,
       syncedAt,
-      values: valuesOf(document),
+      values: valuesOf(tree.root),
     };
     // The record goes last: it is what marks the node as done.
     if (!same) store(this.project, files.image, png);
+    if (!sameLayers) store(this.project, files.layers, layers);
     storeJson(this.project, files.record, record);
-    this.outcomes.set(node, { state: same ? 'unchanged' : 'updated' });
+    this.outcomes.set(node, { state: same && sameLayers ? 'unchanged' : 'updated' });
   }
 }

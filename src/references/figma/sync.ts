@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import type { Code } from '../../model/codes';
 import { GateError, type Problem } from '../../model/errors';
 import { parseFigmaLink, type FigmaNode } from '../../model/figma-link';
 import type { Rung } from '../../model/rung';
@@ -6,8 +7,10 @@ import { store } from '../../project/bounds';
 import type { Project } from '../../project/project';
 import { readText } from '../../project/read';
 import { problemOf } from '../../wording/errors/run';
+import { noVariantFits } from '../../wording/links';
 import { frameNotesFile } from '../paths';
 import { FigmaClient } from './client';
+import { coverageOfSets, linkOf, resolveLink, type SetCoverage } from './links';
 import { FileSync, type NodeOutcome } from './sync-file';
 import { frameNotes, GENERATED_MARK } from './values';
 
@@ -19,6 +22,8 @@ export interface SyncOptions {
 
 export interface SyncReport {
   rungs: ({ id: string } & (NodeOutcome | { state: 'pending' }))[];
+  /** For each linked component set, what its stories and variants lack of each other. */
+  sets: SetCoverage[];
   files: number;
   requests: number;
   /** What a sync would cost, in API requests. */
@@ -28,7 +33,7 @@ export interface SyncReport {
 }
 
 /** A fault of one file, which leaves the others to be synced. */
-const FILE_FAULTS = ['figma-no-file', 'figma-no-export', 'figma-failed'];
+const FILE_FAULTS: Code[] = ['figma-no-file', 'figma-no-export', 'figma-failed'];
 
 function writeFrameNotes(project: Project, id: string, notes: string): void {
   const file = frameNotesFile(project, id);
@@ -36,11 +41,14 @@ function writeFrameNotes(project: Project, id: string, notes: string): void {
   if (before.startsWith(GENERATED_MARK) && before !== notes) store(project, file, notes);
 }
 
-function linksOf(rungs: Rung[]): { linked: ({ id: string } & FigmaNode)[]; unusable: SyncReport['rungs'] } {
+function linksOf(rungs: Rung[]): { linked: ({ rung: Rung } & FigmaNode)[]; unusable: SyncReport['rungs'] } {
   const found: ReturnType<typeof linksOf> = { linked: [], unusable: [] };
-  for (const { id, figmaUrl } of rungs) {
+  for (const rung of rungs) {
+    const { id, figmaUrl } = rung;
+    const shared = linkOf(rung);
     try {
-      if (figmaUrl) found.linked.push({ id, ...parseFigmaLink(figmaUrl) });
+      const node = figmaUrl ? parseFigmaLink(figmaUrl) : shared;
+      if (node) found.linked.push({ rung, ...node });
     } catch (error) {
       found.unusable.push({ id, state: 'failed', why: problemOf(error).text });
     }
@@ -74,15 +82,29 @@ export async function syncFigma(project: Project, rungs: Rung[], options: SyncOp
           if (!sync.outcomes.has(node)) sync.outcomes.set(node, { state: 'failed', why: error.message });
       } else stopped = problemOf(error);
     }
-    for (const { id, node } of linked.filter((link) => link.file === file)) {
-      const record = sync.recordOf(node);
-      if (record) writeFrameNotes(project, id, frameNotes(record));
-    }
-    if (stopped) break;
+    // A token can be refused for one file and not for another.
+    if (stopped && stopped.code !== 'figma-token') break;
   }
-  const outcomes = linked.map(({ id, file, node }) => ({
-    id,
-    ...(files.get(file)?.outcomes.get(node) ?? { state: 'pending' as const }),
-  }));
-  return { rungs: [...outcomes, ...unusable], files: files.size, requests: client.requests, cost, stopped };
+  await client.close();
+
+  const outcomes = linked.flatMap(({ rung, file, node }): SyncReport['rungs'] => {
+    const sync = files.get(file);
+    const own = sync?.outcomes.get(node);
+    const resolved = own?.state === 'failed' ? undefined : resolveLink(project, rung);
+    if (!resolved && !rung.figmaUrl) return [];
+    if (resolved?.kind === 'no-fit' && own)
+      return [{ id: rung.id, state: 'skipped', why: noVariantFits(resolved.record, resolved.fitting) }];
+    const frame = resolved?.kind === 'frame' ? resolved.node.node : node;
+    const record = options.dryRun ? undefined : sync?.recordOf(frame);
+    if (record) writeFrameNotes(project, rung.id, frameNotes(record));
+    return [{ id: rung.id, ...(sync?.outcomes.get(frame) ?? { state: 'pending' }) }];
+  });
+  return {
+    rungs: [...outcomes, ...unusable],
+    sets: coverageOfSets(project, rungs),
+    files: files.size,
+    requests: client.requests,
+    cost,
+    stopped,
+  };
 }

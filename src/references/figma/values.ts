@@ -1,44 +1,37 @@
-import { toHex } from '../../model/colour';
 import { figmaLink } from '../../model/figma-link';
-import type { DesignValues, SyncRecord } from '../../model/stored';
+import { layersIn, type Layer } from '../../model/layer';
+import type { DesignValues, LinkRecord, SyncRecord } from '../../model/stored';
 import { escapeMarkdown } from '../../wording/escape';
 import { px } from '../../wording/words';
-import type { DesignNode } from './client';
+import type { DesignNode } from './node';
+import { valuesIn } from './variants';
 
 const MAX_TEXTS = 40;
 
 /** Starts the files that sync may overwrite. */
 export const GENERATED_MARK = '<!-- Written by design-gate figma sync. Remove this line to keep your own edits. -->';
 
-function solidFill({ fills = [] }: DesignNode): string | undefined {
-  const top = fills.findLast(({ visible }) => visible !== false);
-  return top?.type === 'SOLID' && top.color
-    ? toHex([top.color.r * 255, top.color.g * 255, top.color.b * 255], top.color.a * (top.opacity ?? 1))
-    : undefined;
-}
-
-const textNodes = (node: DesignNode): DesignNode[] =>
-  node.visible === false ? [] : node.type === 'TEXT' ? [node] : (node.children ?? []).flatMap(textNodes);
-
-export function valuesOf(node: DesignNode): DesignValues {
-  const autoLayout = !!node.layoutMode && node.layoutMode !== 'NONE';
+/** The few values that the frame's notes give. */
+export function valuesOf(root: Layer): DesignValues {
+  const [left = 0, top = 0, right = 0, bottom = 0] = root.padding ?? [];
+  const radii = new Set(root.paint?.radii);
+  const gaps = new Set(root.gap?.filter((gap) => gap !== null));
   return {
-    name: node.name,
-    fill: node.type === 'TEXT' ? undefined : solidFill(node),
-    radius: node.cornerRadius,
-    padding: autoLayout
-      ? [node.paddingTop, node.paddingRight, node.paddingBottom, node.paddingLeft].map((side) => side ?? 0)
-      : undefined,
-    gap: autoLayout && (node.children?.length ?? 0) > 1 ? (node.itemSpacing ?? 0) : undefined,
-    texts: textNodes(node)
+    name: root.name,
+    fill: root.paint?.fill,
+    radius: radii.size === 1 ? [...radii][0] : undefined,
+    padding: root.padding && [top, right, bottom, left],
+    gap: gaps.size === 1 ? [...gaps][0] : undefined,
+    texts: layersIn(root)
+      .flatMap(({ runs = [] }) => runs)
       .slice(0, MAX_TEXTS)
-      .map((text) => ({
-        text: text.characters ?? '',
-        color: solidFill(text),
-        family: text.style?.fontFamily,
-        size: text.style?.fontSize,
-        weight: text.style?.fontWeight,
-        lineHeight: text.style?.lineHeightPx,
+      .map(({ text, font }) => ({
+        text,
+        color: font.colour ?? undefined,
+        family: font.family,
+        size: font.size,
+        weight: font.weight,
+        lineHeight: font.lineHeight ?? undefined,
       })),
   };
 }
@@ -67,13 +60,25 @@ export function frameNotes({ values, width, height, file, node }: SyncRecord): s
   ].join('\n');
 }
 
-/** Why a node is not one story's design, if it is not. */
-export function whyNotADesign(file: string, node: DesignNode): string | undefined {
-  const kind = { DOCUMENT: 'a whole file', CANVAS: 'a page', SECTION: 'a section', COMPONENT_SET: 'a component set' }[
-    node.type
-  ];
-  const choices = (node.children ?? [])
-    .slice(0, 50)
-    .map(({ id, name }) => `\n    ${name}  ${figmaLink({ file, node: id })}`);
-  return kind && `"${node.name}" is ${kind}, not one story's design. Link to one of these:${choices.join('')}`;
+/** What is stored for a node that is not one frame. */
+export function linkRecordOf(
+  { type, name, children = [], componentPropertyDefinitions = {} }: DesignNode,
+  fileVersion: string,
+): LinkRecord | undefined {
+  const base = { version: 1, name, fileVersion } as const;
+  if (['DOCUMENT', 'CANVAS', 'SECTION'].includes(type)) return { ...base, kind: 'page', defaults: {}, variants: [] };
+  if (type !== 'COMPONENT_SET') return undefined;
+  const variants = children
+    .filter(({ visible }) => visible !== false)
+    .map((child) => ({ node: child.id, name: child.name }));
+  const declared = Object.entries(componentPropertyDefinitions).flatMap(([property, definition]): [string, string][] =>
+    definition.type === 'VARIANT' ? [[property, String(definition.defaultValue)]] : [],
+  );
+  // Figma's own default is the first variant.
+  return {
+    ...base,
+    kind: 'set',
+    variants,
+    defaults: Object.fromEntries(declared.length ? declared : valuesIn(variants[0]?.name ?? '')),
+  };
 }

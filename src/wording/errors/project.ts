@@ -55,3 +55,21 @@ export function tooManyPixels(subject: ImageSubject, size: Size): GateError {
     typeof subject === 'string' ? LARGE_IMAGES[subject] : [subject.file, 'Export it at a smaller scale.'];
   return new GateError('too-large', `${what} is ${formatSize(size)} px, over the limit of 100 megapixels. ${step}`);
 }
+
+export const nodeFileTooLarge = (name: string): GateError =>
+  new GateError(
+    'too-large',
+    `${name} is over 20 MiB, or nests too deeply. Save the one frame that the export shows, and not its page or file.`,
+  );
+
+export const notOneNode = (name: string, nodes: number): GateError =>
+  new GateError(
+    'reference-unreadable',
+    `${name} holds ${nodes} frames or variants, and must hold one. Save the node that the export shows.`,
+  );
+
+export const noLayers = (path: string): GateError =>
+  new GateError(
+    'no-layers',
+    `match: 'styles' compares layers alone, and ${path} has none, or they are switched off. Run \`design-gate figma sync\`, or put its .figma.json beside it.`,
+  );

@@ -5,21 +5,25 @@ import { groupBy } from '../../../model/group';
 import { discard } from '../../../project/bounds';
 import { openProject } from '../../../project/project';
 import type { SyncReport } from '../../../references/figma/sync';
+import { coverageOfSet } from '../../../wording/links';
 import { reasonOf } from '../../../wording/reasons';
 import { count, listSome, suggest } from '../../../wording/words';
 import { answer, notice, withProject, withStorybook, type Common, type Where } from '../shared';
 
 type Options = Common & Where & { dryRun?: boolean };
 
-function syncLines({ rungs, files, requests, cost, stopped }: SyncReport, dryRun: boolean): (string | undefined)[] {
+function syncLines(
+  { rungs, sets, files, requests, cost, stopped }: SyncReport,
+  dryRun: boolean,
+): (string | undefined)[] {
   const tally = (state: string): number => rungs.filter((rung) => rung.state === state).length;
-  const failures = [...groupBy(rungs, (rung) => (rung.state === 'failed' ? [rung.why] : []))].map(
+  const failures = [...groupBy(rungs, (rung) => ('why' in rung ? [rung.why] : []))].map(
     ([why, failed]) => `${listSome(failed.map(({ id }) => id))}: ${why}`,
   );
   const summary = dryRun
     ? `${count(tally('pending'), 'link')} in ${count(files, 'file')}: a sync would take ${cost.least === cost.most ? '' : `${cost.least} to `}${count(cost.most, 'API request')}.`
     : `${tally('updated')} updated, ${tally('unchanged')} unchanged, ${tally('failed')} failed${tally('pending') ? `, ${tally('pending')} not reached` : ''}; ${count(requests, 'API request')}.`;
-  return [...failures, stopped && reasonOf(stopped), summary];
+  return [...failures, ...sets.flatMap(coverageOfSet), stopped && reasonOf(stopped), summary];
 }
 
 export function addReferenceCommands(program: Command): void {

@@ -1,6 +1,6 @@
-import type { Side } from '../compare/spacing';
+import { ancestry, type ElementNode } from '../model/element-tree';
 import type { Edges } from '../model/shape';
-import { ancestry, type ElementNode } from './element-tree';
+import type { Side } from './spacing';
 
 const SIDES = ['left', 'top', 'right', 'bottom'] as const;
 

@@ -1,21 +1,5 @@
-import type { ElementFacts } from '../model/capture';
 import { changeOf, type Change } from '../model/change';
-
-export interface ElementNode extends Omit<ElementFacts, 'parent'> {
-  parent?: ElementNode;
-  children: ElementNode[];
-}
-
-/** Returns every node; the first is the root. */
-export function toNodes(elements: ElementFacts[]): ElementNode[] {
-  const nodes: ElementNode[] = [];
-  for (const element of elements) {
-    const node: ElementNode = { ...element, parent: nodes[element.parent], children: [] };
-    node.parent?.children.push(node);
-    nodes.push(node);
-  }
-  return nodes;
-}
+import type { ElementNode } from '../model/element-tree';
 
 const allText = (node: ElementNode): string[] => [...(node.text ? [node.text] : []), ...node.children.flatMap(allText)];
 
@@ -90,7 +74,3 @@ export const styleChange = (
     to,
     ...tokenFor(property, from, to, tokensAt(node), tokensAt(before)),
   });
-
-/** A node and those above it, the nearest first. */
-export const ancestry = (node: ElementNode | undefined): ElementNode[] =>
-  node ? [node, ...ancestry(node.parent)] : [];

@@ -1,0 +1,145 @@
+import { join, right, type Box } from '../../model/geometry';
+import { groupBy } from '../../model/group';
+import type { Layer } from '../../model/layer';
+import type { Font, Shape } from '../../model/shape';
+import { centreOf, expectedBox, pairUp, type Anchor, type LayerNode } from './pairs';
+
+/** Words of the page in one style, with a shape for each of their lines. */
+export interface PageRun {
+  text: string;
+  font: Font;
+  lines: [Shape, ...Shape[]];
+}
+
+/** Text that the design and the page both have. As a rule one layer, and one run or several. */
+export interface TextPair {
+  nodes: [LayerNode, ...LayerNode[]];
+  runs: [PageRun, ...PageRun[]];
+}
+
+export function pageRunsOf(shapes: Shape[]): PageRun[] {
+  const runs: PageRun[] = [];
+  for (const shape of shapes) {
+    const { text, font, kind } = shape;
+    if (text && font) runs.push({ text, font, lines: [shape] });
+    else if (kind === 'text') runs.at(-1)?.lines.push(shape);
+  }
+  return runs;
+}
+
+export const wordsOf = ({ runs = [] }: Layer): string => runs.map(({ text }) => text).join('');
+
+/** Breaks and invisible marks are a matter of how text is typed. */
+export const lettersOf = (text: string): string =>
+  text.normalize('NFC').replace(/[\s\u00ad\u200b-\u200f\u2060\ufe0f]/g, '');
+const keyOf = (text: string): string => lettersOf(text).toUpperCase();
+
+export const boxOfRuns = (runs: PageRun[]): Box =>
+  runs.flatMap(({ lines }) => lines.map(({ box }) => box)).reduce(join);
+export const boxOfNodes = (nodes: LayerNode[]): Box => nodes.map(({ layer }) => layer.box).reduce(join);
+
+/** For each of `keys`, the stretches of neighbouring `parts` that spell it. */
+function spelling<Part>(
+  parts: Part[],
+  textOf: (part: Part) => string,
+  keys: Set<string>,
+): Map<string, [Part, ...Part[]][]> {
+  const sorted = [...keys].sort();
+  const startsAKey = (start: string): boolean => {
+    let [low, high] = [0, sorted.length];
+    while (low < high)
+      if ((sorted[(low + high) >> 1] ?? '') < start) low = ((low + high) >> 1) + 1;
+      else high = (low + high) >> 1;
+    return !!sorted[low]?.startsWith(start);
+  };
+  const texts = parts.map((part) => keyOf(textOf(part)));
+  const found = parts.flatMap((first, from) => {
+    const stretches: { key: string; parts: [Part, ...Part[]] }[] = [];
+    for (let to = from, key = texts[from] ?? ''; to < parts.length && startsAKey(key); key += texts[++to] ?? '')
+      if (keys.has(key)) stretches.push({ key, parts: [first, ...parts.slice(from + 1, to + 1)] });
+    return stretches;
+  });
+  return new Map([...groupBy(found, ({ key }) => [key])].map(([key, group]) => [key, group.map((one) => one.parts)]));
+}
+
+/** Row by row, and from the left within a row. */
+function inReadingOrder<Item>(items: Item[], boxOf: (item: Item) => Box): Item[] {
+  const sorted = items
+    .map((item) => ({ item, box: boxOf(item), row: 0 }))
+    .sort((a, b) => centreOf(a.box).y - centreOf(b.box).y);
+  sorted.forEach((one, at) => {
+    const last = sorted[at - 1];
+    if (last)
+      one.row =
+        last.row + Number(centreOf(one.box).y - centreOf(last.box).y > Math.min(one.box.height, last.box.height) / 2);
+  });
+  return sorted.sort((a, b) => a.row - b.row || a.box.x - b.box.x).map(({ item }) => item);
+}
+
+/** The part of a text layer's box that its words fill, as far as the page's words tell. */
+export function anchorOf({ nodes, runs }: TextPair): Anchor {
+  const [design, page] = [boxOfNodes(nodes), boxOfRuns(runs)];
+  const { hugs, runs: [first] = [] } = nodes[0].layer;
+  const width = hugs?.[0] ? design.width : Math.min(design.width, page.width);
+  const share = { center: 0.5, right: 1 }[first?.font.align ?? ''] ?? 0;
+  const pitch = runs[0].font.lineHeight ?? runs[0].lines[0].box.height;
+  const leading = (pitch - runs[0].lines[0].box.height) / 2;
+  return {
+    design: { ...design, x: design.x + (design.width - width) * share, width },
+    page: { ...page, y: page.y - leading, height: page.height + 2 * leading },
+  };
+}
+
+/** Finds each text layer's counterpart: by its words, then among equal words by place, and last by place alone. */
+export function matchTexts(nodes: LayerNode[], runs: PageRun[], frame: Anchor, ownWords: boolean): TextPair[] {
+  const pairs: TextPair[] = [];
+  const taken = new Set<LayerNode | PageRun>();
+  const isFree = (parts: (LayerNode | PageRun)[]): boolean => parts.every((part) => !taken.has(part));
+  const add = (pair: TextPair): void => {
+    if (!isFree([...pair.nodes, ...pair.runs])) return;
+    pairs.push(pair);
+    for (const part of [...pair.nodes, ...pair.runs]) taken.add(part);
+  };
+  const pairByPlace = (wanted: LayerNode[], found: TextPair['runs'][], reach: (expected: Box) => number): void => {
+    const anchors = pairs.map(anchorOf);
+    const expected = new Map(wanted.map((node) => [node, expectedBox(node.layer.box, anchors, frame)]));
+    const cost = (node: LayerNode, stretch: PageRun[]): number => {
+      const [there, box] = [expected.get(node) ?? node.layer.box, boxOfRuns(stretch)];
+      const away =
+        Math.abs(centreOf(there).y - centreOf(box).y) * 2 +
+        Math.max(0, there.x - box.x, right(box) - right(there)) / 2 +
+        Math.abs(there.x - box.x) / 20;
+      return away <= reach(there) ? away : Infinity;
+    };
+    for (const [node, stretch] of pairUp(wanted, found, cost)) add({ nodes: [node], runs: stretch });
+  };
+  const pairInOrder = (wanted: LayerNode[], found: TextPair['runs'][]): void => {
+    const ordered = inReadingOrder(found, boxOfRuns);
+    inReadingOrder(wanted, ({ layer }) => layer.box).forEach(
+      (node, at) => ordered[at] && add({ nodes: [node], runs: ordered[at] }),
+    );
+  };
+
+  const byWords = groupBy(nodes, ({ layer }) => [keyOf(wordsOf(layer))]);
+  const spelled = spelling(runs, ({ text }) => text, new Set(byWords.keys()));
+  // The longest first, as a short label may also be a word inside one of them.
+  const groups = [...byWords].sort(([a], [b]) => b.length - a.length);
+  const freeFor = (key: string): TextPair['runs'][] => (spelled.get(key) ?? []).filter(isFree);
+  for (const [key, same] of groups) if (freeFor(key).length === same.length) pairInOrder(same, freeFor(key));
+  for (const [key, same] of groups)
+    if (isFree(same) && freeFor(key).length) pairByPlace(same, freeFor(key), () => Infinity);
+
+  const left = (): [LayerNode[], PageRun[]] => [
+    nodes.filter((node) => !taken.has(node)),
+    runs.filter((run) => !taken.has(run) && run.lines[0].kind === 'text'),
+  ];
+  const joined = spelling(left()[0], ({ layer }) => wordsOf(layer), new Set(left()[1].map(({ text }) => keyOf(text))));
+  for (const run of left()[1])
+    for (const stretch of joined.get(keyOf(run.text)) ?? []) add({ nodes: stretch, runs: [run] });
+
+  const [wanted, found] = left();
+  const singly = found.map((run): TextPair['runs'] => [run]);
+  if (ownWords && wanted.length === found.length) pairInOrder(wanted, singly);
+  else pairByPlace(wanted, singly, ({ width, height }) => 24 + height + (ownWords ? width : 0));
+  return pairs;
+}

@@ -1,0 +1,11 @@
+import { round } from './geometry';
+import type { Shadow, Stroke } from './shape';
+
+export const inPx = (value: number): string => `${round(value, 2)}px`;
+
+const shadowCss = ({ x, y, blur, spread, colour, inset }: Shadow): string =>
+  `${inset ? 'inset ' : ''}${[x, y, blur, spread].map(inPx).join(' ')} ${colour}`;
+
+export const describeShadows = (shadows: Shadow[] = []): string => shadows.map(shadowCss).join(', ') || 'none';
+export const describeStroke = (stroke?: Stroke | null): string =>
+  stroke ? `${inPx(stroke.width)} ${stroke.colour}` : 'none';

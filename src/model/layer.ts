@@ -1,0 +1,41 @@
+import * as z from 'zod';
+import { box, point } from './rung';
+import { font, paint } from './shape';
+
+/** A layer of a design, reduced to what is compared. Boxes are from the top left corner of the root. */
+export const layer = z.object({
+  name: z.string(),
+  /** A `frame` only lays others out. An `other` cannot be measured, and is left to the pixels. */
+  kind: z.enum(['frame', 'box', 'text', 'icon', 'image', 'other']),
+  box,
+  /** With that of the layers above it. */
+  opacity: z.number().optional(),
+  paint: paint.optional(),
+  /** How far its strokes reach beyond its box. */
+  outset: z.number().optional(),
+  /** Left, top, right and bottom. */
+  padding: z.array(z.number()).length(4).optional(),
+  /** Between columns and between rows. Null where the room is whatever is left. */
+  gap: z.array(z.number().nullable()).length(2).optional(),
+  /** Whether its width and its height follow from its content. */
+  hugs: z.array(z.boolean()).length(2).optional(),
+  runs: z.array(z.object({ text: z.string(), font })).optional(),
+  /** Of a text in a box of a fixed height: 0 at the top, 1 at the bottom. */
+  verticalAlign: z.number().optional(),
+  /** Its lines have bullets or numbers. */
+  list: z.boolean().optional(),
+  /** Of an icon: the colours that it is drawn in, and the box around its paths. */
+  colours: z.array(z.string()).optional(),
+  drawn: box.optional(),
+  get children() {
+    return z.array(layer).optional();
+  },
+});
+
+export type Layer = z.infer<typeof layer>;
+
+/** A design's layers, with where its export's top left corner lies among them. */
+export const layerTree = z.object({ root: layer, origin: point });
+export type LayerTree = z.infer<typeof layerTree>;
+
+export const layersIn = (root: Layer): Layer[] => [root, ...(root.children ?? []).flatMap(layersIn)];

@@ -1,0 +1,112 @@
+import type { Rung, Scalars } from '../../model/rung';
+
+/** One variant of a component set, named as Figma names it: `Size=Large, State=Hover`. */
+export interface Named {
+  name: string;
+}
+
+/** What a rung says about which variant it shows. */
+export type Wish = Pick<Rung, 'mode' | 'state'> & Pick<Rung['rules'], 'variant' | 'args' | 'globals' | 'firstMode'>;
+
+/** Words that mean the same in code and in Figma. */
+const SYNONYMS = [
+  ['xs', 'xsmall', 'extrasmall'],
+  ['sm', 's', 'small'],
+  ['md', 'm', 'medium'],
+  ['lg', 'l', 'large'],
+  ['xl', 'xlarge', 'extralarge'],
+  ['true', 'yes', 'on'],
+  ['false', 'no', 'off'],
+  ['hover', 'hovered', 'hovering'],
+  ['focus', 'focused', 'focussed', 'focusvisible'],
+  ['press', 'pressed'],
+  ['default', 'rest', 'enabled', 'idle'],
+];
+const MEANINGS = new Map(SYNONYMS.flatMap((words) => words.map((word) => [word, words[0] ?? word])));
+/** These args hold a story's words, which may happen to be the name of an option. */
+const CONTENT = /^(children|label|text|title|placeholder|value|content|name)$/i;
+
+function keyOf(text: string | number | boolean): string {
+  const bare = String(text).replace(/^([iI]s|[hH]as)(?=[A-Z ])/, '');
+  const letters = bare
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+  return MEANINGS.get(letters) ?? letters;
+}
+
+/** Each property's value. Empty for a name that is not a variant's. */
+export const valuesIn = (name: string): Map<string, string> =>
+  new Map(
+    name.split(',').flatMap((part): [string, string][] => {
+      const [property = '', ...value] = part.split('=');
+      return value.length ? [[keyOf(property), keyOf(value.join('='))]] : [];
+    }),
+  );
+
+/** The options of `property` that a word asks for: the one of that name, or true if the property has that name. */
+const askedBy = (word: string | number | boolean | undefined, property: string, options: string[]): string[] =>
+  word === undefined
+    ? []
+    : keyOf(word) === property && options.includes('true')
+      ? ['true']
+      : options.filter((option) => option === keyOf(word));
+
+function wantedFor(
+  property: string,
+  options: string[],
+  { variant = {}, args = {}, globals = {}, mode, state }: Wish,
+): string[] {
+  const named = (values: Scalars): string[] =>
+    Object.entries(values).flatMap(([name, value]) => (keyOf(name) === property ? [keyOf(value)] : []));
+  const others = Object.entries(args).flatMap(([name, value]) =>
+    value === false || CONTENT.test(name) ? [] : askedBy(value === true ? name : value, property, options),
+  );
+  const inMode = [
+    ...named(globals),
+    ...[mode, ...Object.values(globals).filter((value) => typeof value === 'string')].flatMap((word) =>
+      askedBy(word, property, options),
+    ),
+  ];
+  const inState = askedBy(state, property, options);
+  // A state is shown on top of the args, and a mode on top of both. `variant` holds for what the state does not change.
+  return [
+    ...new Set(
+      [inState.length ? [...inState, ...others] : [], named(variant), inMode, named(args), others].find(
+        ({ length }) => length,
+      ) ?? [],
+    ),
+  ];
+}
+
+/** The variants that fit a rung: one, or else none or several. `defaults` holds what a property is where nothing names it. */
+export function fittingVariants<Variant extends Named>(
+  variants: Variant[],
+  defaults: Record<string, string>,
+  wish: Wish,
+): Variant[] {
+  const values = variants.map(({ name }) => valuesIn(name));
+  const usual = new Map(Object.entries(defaults).map(([property, value]) => [keyOf(property), keyOf(value)]));
+  const properties = [...new Set(values.flatMap((one) => [...one.keys()]))].map((property) => ({
+    property,
+    options: [...new Set(values.flatMap((one) => one.get(property) ?? []))],
+  }));
+  const isNamed = (word: string | number | boolean | undefined): boolean =>
+    properties.some(({ property, options }) => askedBy(word, property, options).length);
+  const overridden = Object.keys(wish.variant ?? {}).map(keyOf);
+  if (overridden.some((name) => !properties.some(({ property }) => property === name))) return [];
+  // The resting variant of the first mode is no design for a state or a mode that the set does not have.
+  if (wish.state && !isNamed(wish.state)) return [];
+  if (wish.firstMode === false && ![wish.mode, ...Object.values(wish.globals ?? {})].some(isNamed)) return [];
+
+  const wanted = properties.map(({ property, options }) => {
+    const asked = wantedFor(property, options, wish);
+    const fallback = usual.get(property) ?? ['default', 'false', 'md'].find((option) => options.includes(option));
+    return { property, allowed: asked.length ? asked : fallback ? [fallback] : options };
+  });
+  return variants.filter((_, at) =>
+    wanted.every(({ property, allowed }) => allowed.includes(values[at]?.get(property) ?? '')),
+  );
+}
+
+export const wishOf = ({ mode, state, rules }: Rung): Wish => ({ ...rules, mode, state });

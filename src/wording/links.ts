@@ -1,0 +1,31 @@
+import type { LinkRecord } from '../model/stored';
+import { listSome } from './words';
+
+export const documentsOnly = (name: string): string =>
+  `"${name}" is a page or a section. It documents the component, and is no story's reference. To gate on it, link to the component set or a frame.`;
+
+export const noVariantFits = ({ name, variants }: LinkRecord, fitting: LinkRecord['variants']): string =>
+  `${fitting.length ? 'several variants' : 'no variant'} of "${name}" fit${fitting.length ? '' : 's'} its args, mode and state. Choose with parameters.designGate.variant: ${listSome(
+    (fitting.length ? fitting : variants).map((variant) => `[${variant.name}]`),
+    12,
+  )}`;
+
+export const coverageOfSet = ({
+  name,
+  uncovered,
+  unfitted,
+}: {
+  name: string;
+  uncovered: string[];
+  unfitted: string[];
+}): string[] => [
+  ...(uncovered.length
+    ? [
+        `${name}: no story covers ${listSome(
+          uncovered.map((variant) => `[${variant}]`),
+          50,
+        )}`,
+      ]
+    : []),
+  ...(unfitted.length ? [`${name}: no single variant fits ${listSome(unfitted, 50)}`] : []),
+];
