@@ -1,6 +1,10 @@
 // Draws the demo's designs. They stand in for Figma exports: vector drawings with outlined text, from another rasteriser.
 import { mkdirSync } from 'node:fs';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { execa } from 'execa';
 import sharp from 'sharp';
+import { drawNode, nodeOf } from './draw-node.js';
 import { outlineText } from './outline-text.js';
 
 const light = {
@@ -91,3 +95,38 @@ for (const [id, [width, height, drawing]] of Object.entries(designs)) {
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width * 2}" height="${height * 2}" viewBox="0 0 ${width} ${height}">${drawing}</svg>`;
   await sharp(Buffer.from(svg)).png().toFile(`design-ref/${id}@2x.png`);
 }
+
+// The tag is a component set, and is stored by a real sync with a stand-in for Figma's API.
+const variants = [
+  ['Small', 12],
+  ['Large', 16],
+].flatMap(([sizeName, size], row) =>
+  [
+    ['Default', light.surface],
+    ['Hover', light.soft],
+  ].map(([state, background], column) =>
+    nodeOf({
+      id: `2:${2 * row + column}`,
+      name: `Size=${sizeName}, State=${state}`,
+      type: 'COMPONENT',
+      fill: background,
+      radius: 6,
+      padding: [4, 8],
+      children: [{ name: 'Label', text: 'Overdue', size, weight: 500, colour: light.text }],
+    }),
+  ),
+);
+const set = { id: '1:1', name: 'Tag', type: 'COMPONENT_SET', children: variants };
+const figma = createServer(async ({ url, headers }, response) => {
+  const variant = variants.find(({ id }) => url === `/${id}`);
+  const images = Object.fromEntries(variants.map(({ id }) => [id, `http://${headers.host}/${id}`]));
+  response.end(
+    variant
+      ? await drawNode(variant)
+      : JSON.stringify({ version: '1', file: {}, images, nodes: { '1:1': { document: set } } }),
+  );
+}).listen(0, '127.0.0.1');
+await once(figma, 'listening');
+const env = { FIGMA_TOKEN: 'demo', DESIGN_GATE_FIGMA_API: `http://127.0.0.1:${figma.address().port}` };
+await execa({ env, stdio: 'inherit' })`node dist/cli.js figma sync --force atoms-tag--*`;
+figma.close();

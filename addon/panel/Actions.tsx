@@ -11,10 +11,10 @@ interface ActionsProps {
   onRun(all: boolean): void;
   onDecide(decision: Decision): void;
   onWithdraw(): void;
-  onFile(file: File): void;
+  onFiles(files: File[]): void;
 }
 
-export function Actions({ rung, busy, onRun, onDecide, onWithdraw, onFile }: ActionsProps): ReactElement {
+export function Actions({ rung, busy, onRun, onDecide, onWithdraw, onFiles }: ActionsProps): ReactElement {
   const picker = useRef<HTMLInputElement>(null);
   const code = rung?.code;
   const differs = !!rung && (isDifference(rung.code) || code === 'reference-mismatch');
@@ -52,9 +52,10 @@ export function Actions({ rung, busy, onRun, onDecide, onWithdraw, onFile }: Act
         ref={picker}
         hidden
         type="file"
-        accept="image/png"
+        multiple
+        accept="image/png,.json"
         onChange={({ target }) => {
-          if (target.files?.[0]) onFile(target.files[0]);
+          if (target.files?.length) onFiles([...target.files]);
           target.value = '';
         }}
       />

@@ -1,7 +1,7 @@
 import React, { type ReactElement } from 'react';
 import type { RungResult } from '../../src/model/verdict';
 import { partsIndex } from '../../src/verdict/ladder';
-import { Section } from '../viewer/Details';
+import { Section } from '../viewer/Section';
 import { headlineOf } from '../viewer/wording';
 import type { PanelProps } from './types';
 

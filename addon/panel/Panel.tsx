@@ -1,7 +1,7 @@
 import React, { useState, type DragEvent, type ReactElement } from 'react';
 import { Badge, Button } from 'storybook/internal/components';
 import { messageOf } from '../../src/model/errors';
-import { MAX_UPLOAD_BYTES, type PanelRequest } from '../../src/model/panel';
+import type { PanelRequest } from '../../src/model/panel';
 import type { Decision } from '../../src/model/stored';
 import { ResultBody } from '../viewer/ResultBody';
 import { headlineOf, sentence, variantName } from '../viewer/wording';
@@ -11,22 +11,10 @@ import { Empty } from './Empty';
 import { Ladder, StatusDot } from './Ladder';
 import { Control, Themed } from './Themed';
 import { allRungs, rungsOf, shownRung, type PanelProps } from './types';
+import { readDesign } from './upload';
 
 /** What the user is in the middle of. `seen` is the image that was on screen when they began to sign it off. */
 type Exchange = { id: string; decision: Decision } & ({ stage: 'asking'; seen: string } | { stage: 'done' });
-
-function toBase64(file: File): Promise<string> {
-  if (file.size > MAX_UPLOAD_BYTES)
-    return Promise.reject(
-      new Error(`${file.name} is over 25 MB. Export it at a smaller scale, or copy it into design-ref/.`),
-    );
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(',')[1] ?? '');
-    reader.onerror = () => reject(new Error(`${file.name} could not be read. Drop one PNG file.`));
-    reader.readAsDataURL(file);
-  });
-}
 
 /** Give it the story's id as its key, so that nothing of one story is left over in the next. */
 export function Panel(props: PanelProps): ReactElement {
@@ -51,8 +39,8 @@ export function Panel(props: PanelProps): ReactElement {
         (failure: unknown) => setError(messageOf(failure)),
       );
   };
-  const setExport = (file: File): void =>
-    ask(toBase64(file).then((png) => ({ type: 'export', story: storyId, id: rung?.id, name: file.name, png })));
+  const setExport = (files: File[]): void =>
+    ask(readDesign(files).then((design) => ({ type: 'export', story: storyId, id: rung?.id, ...design })));
   const canDrop = (event: DragEvent): boolean => !!send && !skipped && event.dataTransfer.types.includes('Files');
 
   const actions = send && !skipped && results.state !== 'loading' && (
@@ -64,7 +52,7 @@ export function Panel(props: PanelProps): ReactElement {
         rung?.capture && setExchange({ stage: 'asking', id: rung.id, decision, seen: rung.capture.hash })
       }
       onWithdraw={() => rung && ask({ type: 'undo', decision: 'diverge', id: rung.id })}
-      onFile={setExport}
+      onFiles={setExport}
     />
   );
   const runErrors = results.state === 'ready' && !activity ? results.verdict.errors.slice(0, 2) : [];
@@ -81,7 +69,7 @@ export function Panel(props: PanelProps): ReactElement {
         if (!canDrop(event)) return;
         event.preventDefault();
         setDragging(false);
-        if (event.dataTransfer.files[0]) setExport(event.dataTransfer.files[0]);
+        if (event.dataTransfer.files.length) setExport([...event.dataTransfer.files]);
       }}
     >
       {dragging && <div className="dg-drop">Drop the PNG to make it the design of {rung?.id ?? 'this story'}</div>}

@@ -1,8 +1,8 @@
 import React, { useMemo, useState, type ReactElement } from 'react';
 import type { RungResult, Verdict } from '../../src/model/verdict';
 import { comparedNothing, NOTHING_COMPARED, summarise, worstFirst } from '../../src/report/tally';
-import { Section } from '../viewer/Details';
 import { ResultBody } from '../viewer/ResultBody';
+import { Section } from '../viewer/Section';
 import type { ControlProps } from '../viewer/Viewer';
 import { imageUrls } from '../viewer/images';
 import { formatTime, headlineOf, sentence } from '../viewer/wording';

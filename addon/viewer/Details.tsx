@@ -1,30 +1,10 @@
 import React, { type ReactElement, type ReactNode } from 'react';
+import type { Change } from '../../src/model/change';
 import type { Note, RungResult } from '../../src/model/verdict';
 import { formatRatio } from '../../src/wording/words';
+import { LayerTable } from './LayerTable';
+import { Section, WithSwatches } from './Section';
 import { formatTime, validityChecks } from './wording';
-
-export const Section = ({ title, children }: { title: string; children: ReactNode }): ReactElement => (
-  <div className="dg-section" role="group" aria-label={title}>
-    <p className="dg-heading">{title}</p>
-    {children}
-  </div>
-);
-
-/** Shows each hex colour in a text beside its swatch. */
-const WithSwatches = ({ text }: { text: string }): ReactElement => (
-  <>
-    {text.split(/(#[\da-f]{6}(?:[\da-f]{2})?\b)/).map((part, at) =>
-      at % 2 ? (
-        <span key={at} className="dg-colour">
-          <i className="dg-swatch" style={{ background: part }} />
-          {part}
-        </span>
-      ) : (
-        part
-      ),
-    )}
-  </>
-);
 
 function Ratio({ diffRatio, threshold, thresholdOverridden, regions }: RungResult): ReactElement | null {
   if (diffRatio === null || threshold === null) return null;
@@ -65,6 +45,7 @@ function Reference({ reference, figmaUrl }: RungResult): ReactElement | null {
           <p className="dg-muted">
             <code>{reference.path}</code>
           </p>
+          {reference.variant && <p className="dg-muted">Variant: {reference.variant}</p>}
           {reference.why && <p className="dg-muted">Note: {reference.why}.</p>}
         </>
       )}
@@ -77,14 +58,16 @@ interface DetailsProps {
   rung: RungResult;
   chosen?: Note;
   onChoose(note: Note | undefined): void;
+  onPoint(change: Change | undefined): void;
   children?: ReactNode;
 }
 
 /** Everything about a result that is not an image. */
-export function Details({ rung, chosen, onChoose, children }: DetailsProps): ReactElement {
+export function Details({ rung, chosen, onChoose, onPoint, children }: DetailsProps): ReactElement {
   const { notes, findings } = rung;
   return (
     <>
+      <LayerTable rung={rung} onPoint={onPoint} />
       {notes.length > 0 && (
         <Section title={rung.pass === false ? 'What to fix' : 'Notes'}>
           <ul className="dg-notes">

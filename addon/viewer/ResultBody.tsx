@@ -1,4 +1,5 @@
 import React, { useState, type ReactElement, type ReactNode } from 'react';
+import type { Change } from '../../src/model/change';
 import type { Note, RungResult } from '../../src/model/verdict';
 import { Details } from './Details';
 import { Viewer, type ViewerProps } from './Viewer';
@@ -13,6 +14,7 @@ interface ResultBodyProps extends Pick<ViewerProps, 'urls' | 'Control'> {
 /** One result: its images beside its details. */
 export function ResultBody({ rung, urls, Control, children }: ResultBodyProps): ReactElement {
   const [picked, setPicked] = useState<Note>();
+  const [pointed, setPointed] = useState<Change>();
   const chosen = rung.notes.some(({ text }) => text === picked?.text) ? picked : undefined;
   const { detail, next } = headlineOf(rung);
   return (
@@ -22,13 +24,14 @@ export function ResultBody({ rung, urls, Control, children }: ResultBodyProps): 
           urls={urls}
           scale={rung.capture?.scale ?? 1}
           highlight={chosen?.box}
+          marked={pointed && { built: pointed.region, reference: pointed.designRegion ?? pointed.region }}
           Control={Control}
           referenceName={rung.reference?.kind === 'baseline' ? 'Baseline' : 'Design'}
         />
       )}
       <div className="dg-details" role="group" aria-label="Details" tabIndex={0}>
         {(detail || next) && <p className="dg-lead">{[detail, next].filter(Boolean).join(' ')}</p>}
-        <Details rung={rung} chosen={chosen} onChoose={setPicked}>
+        <Details rung={rung} chosen={chosen} onChoose={setPicked} onPoint={setPointed}>
           {children}
         </Details>
       </div>

@@ -29,7 +29,10 @@ export interface ViewerProps {
   /** What to call the reference: the design, or the baseline. */
   referenceName: string;
   scale: number;
+  /** The view moves to it. */
   highlight?: Box;
+  /** Marked in each image in its place, with the view left as it is. */
+  marked?: { reference: Box; built: Box };
   /** The host's own button, so that the viewer looks at home in Storybook and in the report. */
   Control: ComponentType<ControlProps>;
 }
@@ -91,7 +94,7 @@ const Swatch = ({ name, colour }: { name: string; colour?: string }): ReactEleme
     </span>
   ) : null;
 
-export function Viewer({ urls, referenceName, scale, highlight, Control }: ViewerProps): ReactElement {
+export function Viewer({ urls, referenceName, scale, highlight, marked, Control }: ViewerProps): ReactElement {
   const [view, setView] = useState<View>('Side by side');
   const [mix, setMix] = useState(50);
   const [point, setPoint] = useState<Point>();
@@ -152,7 +155,9 @@ export function Viewer({ urls, referenceName, scale, highlight, Control }: Viewe
             key={at}
             {...pane}
             control={control}
-            highlight={highlight}
+            highlight={
+              marked?.[pane.layers.every(({ name }) => name === referenceName) ? 'reference' : 'built'] ?? highlight
+            }
             onPoint={setPoint}
             divider={view === 'Slider' && urls.reference ? mix / 100 : undefined}
           />

@@ -15,10 +15,10 @@ export const sentence = (text: string): string =>
   text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text.trim()) ? '' : '.');
 
 /** A result in a designer's words. */
-export function headlineOf({ status, code, reason, renderValid, reference }: RungResult): Headline {
+export function headlineOf({ status, code, reason, renderValid, reference, match }: RungResult): Headline {
   const said = withoutCode({ code, reason });
   const detail = said && sentence(said);
-  const target = reference?.kind === 'baseline' ? 'the baseline' : 'the design';
+  const target = reference?.kind === 'baseline' ? 'the baseline' : match ? "the design's styles" : 'the design';
   if (code === 'diverged')
     return {
       tone: 'positive',

@@ -1,7 +1,7 @@
 import type { SoundCapture } from '../capture/capturer';
 import { compareExactly, compareLoosely, IDENTICAL, showsSameThing, type Comparison } from '../compare/compare';
 import type { Survey } from '../compare/export/survey';
-import { compareLayers, type LayerResult } from '../compare/layers/compare-layers';
+import { compareLayers, type LayerOptions, type LayerResult } from '../compare/layers/compare-layers';
 import { RATIO_LIMIT } from '../compare/limits';
 import type { Pixels } from '../image/pixels';
 import { decode, decodeOnto } from '../image/png';
@@ -10,7 +10,7 @@ import { fromHex } from '../model/colour';
 import type { Config } from '../model/config';
 import type { Measured } from '../model/decision';
 import { GateError } from '../model/errors';
-import { boxOf, grow, overlaps, scaleBox, toImage, type Box, type Size } from '../model/geometry';
+import { area, boxOf, grow, overlaps, scaleBox, toImage, type Size } from '../model/geometry';
 import type { Rung } from '../model/rung';
 import { NO_LEEWAY } from '../model/shape';
 import type { Export } from '../references/exports';
@@ -74,28 +74,33 @@ export const flatten = (
   { facts, behind }: Pick<Screenshot, 'facts' | 'behind'>,
 ): Promise<Pixels> => decoding(path, behind ? decodeOnto(png, behind) : decode(png, fromHex(facts.backdrop)));
 
-function againstLayers({ rung, facts }: Subject, { layers }: Export, comparison?: Comparison): LayerResult | undefined {
-  const {
-    shapes,
-    elements = [],
-    frame,
-    leeway = NO_LEEWAY,
-    backdrop,
-    masks,
-    origin,
-    framing: { scale },
-  } = facts;
+function pixelEvidence(survey: Survey): LayerOptions['pixels'] {
+  const { deviations, resized } = survey;
+  return {
+    // With another size, what is missing may lie outside the image.
+    differNear: (box) => resized || deviations.some(({ region }) => overlaps(region, toImage(grow(box, 48), survey))),
+    lack: (shape) =>
+      deviations.some((one) =>
+        'located' in one
+          ? one.located.shape === shape
+          : one.kind === 'pixels' &&
+            area(one.region) < area(toImage(grow(shape.box, 24), survey)) &&
+            overlaps(one.region, toImage(grow(shape.box, 4), survey)),
+      ),
+  };
+}
+
+function againstLayers(
+  { rung, facts }: Subject,
+  { layers }: Export,
+  pixels?: LayerOptions['pixels'],
+): LayerResult | undefined {
+  const { shapes, elements = [], frame, leeway = NO_LEEWAY, backdrop, masks } = facts;
   if (!layers || !shapes || !frame) return undefined;
-  // With another size, what is missing may lie outside the image.
-  const differsIn =
-    comparison && !comparison.resized
-      ? (box: Box): boolean =>
-          comparison.regions.some((region) => overlaps(region, toImage(grow(box, 48), { origin, scale })))
-      : undefined;
   return compareLayers(
     layers.root,
     { shapes, elements, frame, leeway, backdrop, masks },
-    { ownWords: rung.rules.match === 'styles', differsIn },
+    { ownWords: rung.rules.match === 'styles', pixels },
   );
 }
 
@@ -125,7 +130,11 @@ async function againstExport(subject: Subject, exported: Export, config: Config)
   const { rung, pixels, facts } = subject;
   const comparison = await compareLoosely(await flatten(exported, subject), pixels, facts, true);
   const { survey, resized, shown } = comparison;
-  const layers = againstLayers(subject, exported, comparison);
+  const layers = againstLayers(
+    subject,
+    exported,
+    survey ? pixelEvidence(survey) : { differNear: () => false, lack: () => false },
+  );
   const inCss = (size: Size): Size => scaleBox(boxOf(size), 1 / facts.framing.scale);
   const measured: Measured = {
     kind: exported.kind,

@@ -1,5 +1,6 @@
 export const LIMITS = {
   fileBytes: 1024 * 1024,
+  nodeBytes: 20 * 2 ** 20,
   rungs: 50_000,
   actions: 16,
   selector: 256,

@@ -29,7 +29,12 @@ export const panelRequest = z.discriminatedUnion('type', [
     story: id,
     id: id.optional(),
     name: z.string().max(255),
-    png: z.string().max(MAX_UPLOAD_BYTES * 1.4),
+    png: z
+      .string()
+      .max(MAX_UPLOAD_BYTES * 1.4)
+      .optional(),
+    /** The text of its .figma.json. */
+    node: z.string().max(MAX_UPLOAD_BYTES).optional(),
   }),
 ]);
 

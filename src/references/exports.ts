@@ -9,7 +9,7 @@ import { digest } from '../project/names';
 import { posixPath, type Project } from '../project/project';
 import { readRecord } from '../project/read';
 import { resolveLink } from './figma/links';
-import { nodeFilesOf, readNodeFile } from './figma/node-file';
+import { nodeFilesOf, parseNodeFile, readNodeText } from './figma/node-file';
 import { decoding, readReference, type ReferenceFile } from './image-file';
 import { outlineOf } from './outline';
 import { namedExports, refFile, syncedFiles } from './paths';
@@ -47,7 +47,9 @@ export function locateExport(project: Project, rung: Rung): Located | undefined 
 function readLayers(project: Project, { image, layers }: Located): LayerTree | undefined {
   if (layers) return readRecord(readable(project, layers), storedLayers, 'reference-unreadable');
   const file = nodeFilesOf(image).find((one) => existsSync(one));
-  return file ? readNodeFile(readable(project, file), posixPath(project.root, file)) : undefined;
+  if (!file) return undefined;
+  const name = posixPath(project.root, file);
+  return parseNodeFile(readNodeText(readable(project, file), name), name);
 }
 
 /** Figma marks 2x and 3x exports with these densities; 72 proves nothing. */

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { storedCapture, type Screenshot, type StoredCapture } from '../model/capture';
 import { GateError } from '../model/errors';
+import type { Rung } from '../model/rung';
 import type { Note, RungResult } from '../model/verdict';
 import { discard, store } from '../project/bounds';
 import { digest, fileNameOf } from '../project/names';
@@ -53,6 +54,11 @@ export class RungFolder {
       existsSync(this.file('capture.json')) &&
       Object.keys(images).every((name) => existsSync(this.file(`${name}.png`)));
     return present && !!images.candidate && digest(readFileSync(this.file('candidate.png'))) === capture?.hash;
+  }
+
+  /** The rung as it was planned for its last sound capture. */
+  readPlan(): Rung | undefined {
+    return readCache(this.file('capture.json'), storedCapture.pick({ rung: true }))?.rung;
   }
 
   /** The capture that `result` was made from. */

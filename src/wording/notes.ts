@@ -14,6 +14,8 @@ const SPOKEN: Record<string, string> = {
   'text-decoration-line': 'text-decoration',
 };
 
+const spokenProperty = (property: string): string => SPOKEN[property] ?? property;
+
 const quote = (text: string): string => `"${text.length > 40 ? `${text.slice(0, 39)}…` : text}"`;
 
 const subjectOf = ({ element, label }: Pick<Change, 'element' | 'label'>): string =>
@@ -38,7 +40,7 @@ function predicateOf(change: Change): string {
   const place = `${formatSize(region)} px at ${region.x},${region.y}`;
   switch (kind) {
     case 'style':
-      return `: ${SPOKEN[property ?? ''] ?? property} ${from} → ${to}${change.guess ? ' (a guess)' : ''}${describeToken(change)}${displaced ? `, so ${subjectOf(displaced)} ${describeMove(displaced.offset)}` : ''}`;
+      return `: ${spokenProperty(property ?? '')} ${from} → ${to}${change.guess ? ' (a guess)' : ''}${describeToken(change)}${displaced ? `, so ${subjectOf(displaced)} ${describeMove(displaced.offset)}` : ''}`;
     case 'text':
       return from === null ? ': its wording differs from the design' : `: text ${quote(from)} → ${quote(to ?? '')}`;
     case 'size':
@@ -59,6 +61,14 @@ function predicateOf(change: Change): string {
     case 'pixels':
       return from ? `: colour ${from} → ${to} in ${place}` : `: differs in ${place}`;
   }
+}
+
+/** A change as a row of a table: what differs, the design's value and the built one. */
+export function cellsOf({ kind, property, from, to, offset }: Change): [string, string, string] {
+  if (kind === 'missing' || kind === 'extra')
+    return kind === 'missing' ? ['layer', 'there', 'missing'] : ['element', 'none', 'there'];
+  if (kind === 'move') return ['place', '', describeMove(offset ?? { x: 0, y: 0 })];
+  return [kind === 'text' ? 'words' : spokenProperty(property ?? kind), from ?? '', to ?? ''];
 }
 
 export function describeChange(change: Change): string {

@@ -12,6 +12,12 @@ export const Badge = ({ paid }: { paid: boolean }): ReactElement => (
   </span>
 );
 
+export const Tag = ({ label, size }: { label: string; size: 'sm' | 'lg' }): ReactElement => (
+  <span className="tag" data-size={size}>
+    {label}
+  </span>
+);
+
 const ICONS = { trend: 'M2 15l5-5 4 4 7-8M13 6h5v5', clock: 'M10 2a8 8 0 1 0 0 16 8 8 0 0 0 0-16M10 6v4l3 2' };
 
 export const IconTile = ({ icon }: { icon: keyof typeof ICONS }): ReactElement => (

@@ -24,7 +24,7 @@ test('the demo matches its designs, with the same bytes at 1 and 4 workers', { t
       `out-${round >> 1}`,
     );
     const { overall, rungs } = JSON.parse(stdout);
-    expect([overall, rungs.length]).toEqual(['pass', 10]);
+    expect([overall, rungs.length]).toEqual(['pass', 13]);
     hashes.add(rungs.map(({ capture }) => capture.hash).join());
   }
   expect(hashes.size).toBe(1);

@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { serveFigma } from '../support/figma-server';
+import { serveFigma, VARIANTS } from '../support/figma-server';
 import { chipDesign, makeProject } from '../support/project.js';
-import { serveFixtures } from '../support/server.js';
+import { listen, serveFixtures } from '../support/server.js';
 
 const FILES = ['A'.repeat(22), 'B'.repeat(22)];
 const link = (node, file = FILES[0]) => `https://www.figma.com/design/${file}/Kit?node-id=${node}`;
@@ -64,7 +64,10 @@ test("a story's design link is synced with its values, and a wrong size is then 
   expect(project.rung('gate--tunable')).toMatchObject({
     status: 'fail',
     reason: expect.stringMatching(/^size: .*150×48.*120×48/),
-    notes: [{ text: 'div.chip: border-radius 12px → 4px' }],
+    changes: [
+      { layer: 'Chip 5:6', property: 'border-radius', from: '12px', to: '4px' },
+      { property: 'width', from: '120px', to: '150px' },
+    ],
   });
   expect(project.list('**').map(project.read).join()).not.toContain('figd_');
 
@@ -75,11 +78,12 @@ test("a story's design link is synced with its values, and a wrong size is then 
   expect(statSync(project.path(image)).mtimeMs).toBe(written);
 });
 
-test('a deleted node, a set and a hidden node are named, the others are kept, and none costs a request again', async () => {
+test('a deleted node, a page and a hidden node are named, the others are kept, and only a failed render is asked for again', async () => {
   const { project, sync } = linkedProject([
     link('1-1'),
     link('404-1'),
-    link('9-9'),
+    link('8-8'),
+    link('8-8'),
     link('0-0'),
     `https://www.figma.com/design/${FILES[0]}/Kit`,
   ]);
@@ -87,13 +91,97 @@ test('a deleted node, a set and a hidden node are named, the others are kept, an
   expect(exitCode).toBe(1);
   for (const said of [
     /chip-1: the node 404:1 is no longer/,
-    /component set.*\n.*Chip 9:10 .*node-id=9-10/,
-    /chip-3: .*nothing to draw/,
-    /chip-4: .*names a whole file/,
+    /chip-2, chip-3: "Chips" is a page or a section/,
+    /chip-4: Figma drew nothing/,
+    /chip-5: .*names a whole file/,
   ])
     expect(stdout).toMatch(said);
   expect(project.list('design-ref/figma/**/*.png')).toHaveLength(1);
-  expect((await sync()).stdout).toMatch(/1 unchanged, 4 failed; 1 API request/);
+  expect((await sync()).stdout).toMatch(/1 unchanged, 3 failed; 2 API requests/);
+  expect(figma.calls.at(-1).searchParams.get('ids')).toBe('0:0');
+});
+
+test('an export that the first release synced gains its layers at the next sync', async () => {
+  const { project, sync } = linkedProject([link('1-1')]);
+  await sync();
+  const [layers] = project.list('design-ref/figma/**/*.layers.json');
+  rmSync(project.path(layers));
+  await project.cli('run', '--url', site.url, 'chip-0');
+  expect([project.rung('chip-0').pass, project.rung('chip-0').layers]).toEqual([true, undefined]);
+  await sync();
+  await project.cli('run', '--url', site.url, 'chip-0');
+  expect(project.rung('chip-0')).toMatchObject({ pass: true, layers: { checked: 1, total: 1 } });
+});
+
+test('one link to a set of 48 variants gates each story and its hover state, in two requests', async () => {
+  const colourOf = (name) => VARIANTS.find((variant) => variant.name === name).colour;
+  const chip = (rest, hover) =>
+    `<style>.chip { width: 120px; height: 48px; border-radius: 12px; background: radial-gradient(circle at 24px 24px, #fff 7.75px, #0000 8.25px) ${rest} } .chip:hover { background-color: ${hover} }</style><div class="chip"></div>`;
+  const [rest, hover] = ['Default', 'Hover'].map((state) => colourOf(`Variant=Danger, Size=Large, State=${state}`));
+  const show = (markup) => {
+    const states = { hover: [{ type: 'hover', selector: '.chip' }], open: [{ type: 'click', selector: '.chip' }] };
+    site.knobs = {
+      args: { variant: 'danger', size: 'lg' },
+      parameters: { design: { type: 'figma', url: link('9-9') }, designGate: { states, modes: { web: { markup } } } },
+    };
+  };
+  show(chip(rest, hover));
+  const project = makeProject();
+  project.env = figma.env;
+  const cli = (...args) => project.cli(...args, '--url', site.url, 'markup--page');
+  const { stdout, exitCode } = await cli('figma', 'sync');
+  expect([exitCode, figma.calls.length, project.list('design-ref/figma/**/*.png').length]).toEqual([0, 2, 48]);
+  expect(stdout).toMatch(
+    /Chip: no story covers \[Variant=Primary, Size=Medium, State=Default\][^]*no single variant fits markup--page--web--open/,
+  );
+  expect((await cli('figma', 'sync')).stdout).toMatch(/0 updated, 2 unchanged, 0 failed; 1 API request/);
+
+  await cli('run');
+  expect(project.outcomes()).toEqual({
+    'markup--page--web': 'pass',
+    'markup--page--web--hover': 'pass',
+    'markup--page--web--open': 'skipped no-reference',
+  });
+  expect(project.rung('markup--page--web--hover').reference.variant).toBe('Variant=Danger, Size=Large, State=Hover');
+  expect(project.rung('markup--page--web--open').findings[0].text).toMatch(
+    /no variant of "Chip" fits.*\[Variant=Primary/,
+  );
+  expect(JSON.parse((await project.cli('status', '--json')).stdout).sets).toMatchObject([
+    { uncovered: { length: 46 }, unfitted: ['markup--page--web--open'] },
+  ]);
+
+  show(chip(rest, rest).replace(/radial-gradient.*?25px\) /, ''));
+  await cli('run');
+  expect(project.rung('markup--page--web--hover').changes[0]).toMatchObject({
+    property: 'background-color',
+    from: hover,
+    to: rest,
+  });
+});
+
+test('an outage is waited out and never split, and the proxy is used', async () => {
+  const { project, sync } = linkedProject([1, 2, 3, 4].map((node) => link(`1-${node}`)));
+  figma.refuse = (url) =>
+    url.pathname.includes('images') && figma.calls.length < 3 ? { status: 503, body: {} } : undefined;
+  expect((await sync()).stdout).toMatch(/^4 updated.*3 API requests/);
+  figma.refuse = () => ({ status: 502, body: {} });
+  expect(await sync('--force')).toMatchObject({
+    exitCode: 2,
+    stdout: expect.stringMatching(/outage[^]*4 API requests/),
+  });
+
+  const tunnels = [];
+  const proxy = await listen(() => {});
+  proxy.server.on('connect', ({ url }, socket) => (tunnels.push(url), socket.end('HTTP/1.1 403 Forbidden\r\n\r\n')));
+  Object.assign(project.env, {
+    HTTPS_PROXY: proxy.url,
+    https_proxy: proxy.url,
+    NO_PROXY: '',
+    no_proxy: '',
+    DESIGN_GATE_FIGMA_API: figma.env.DESIGN_GATE_FIGMA_API.replace('http:', 'https:'),
+  });
+  await sync().finally(proxy.close);
+  expect(tunnels).toEqual([new URL(figma.env.DESIGN_GATE_FIGMA_API).host]);
 });
 
 test('it waits out a short limit, splits a batch that times out, and does without the metadata scope', async () => {
@@ -121,12 +209,14 @@ test.each([
   ],
   [{ status: 403, body: { status: 403, err: 'Token expired' } }, 2, /refused the token \(Token expired\)/],
   [{ status: 403, body: { status: 403, err: 'File not exportable' } }, 1, /forbids exporting/],
+  [{ status: 403, body: { status: 403, err: 'Forbidden' } }, 1, /refused the file B+/],
   [{ status: 404, body: { status: 404, err: 'Not found' } }, 1, /has no file B+/],
-])('%j in one file keeps what the other gave', async (refusal, exitCode, message) => {
-  const { project, sync } = linkedProject(FILES.map((file) => link('1-1', file)));
+])('%j in one file keeps what the others gave', async (refusal, exitCode, message) => {
+  const { project, sync } = linkedProject([...FILES, 'C'.repeat(22)].map((file) => link('1-1', file)));
   figma.refuse = (url) => (url.pathname.includes(FILES[1]) ? refusal : undefined);
   expect(await sync()).toMatchObject({ exitCode, stdout: expect.stringMatching(message) });
-  expect(project.list('design-ref/figma/**/*.png')).toHaveLength(1);
+  // Only a rate limit holds for the files after it too.
+  expect(project.list('design-ref/figma/**/*.png')).toHaveLength(refusal.status === 429 ? 1 : 2);
 });
 
 test('import copies the exports whose names fit one story, and lists the rest', async () => {
@@ -152,4 +242,29 @@ test('import copies the exports whose names fit one story, and lists the rest', 
   ])
     expect(stdout).toMatch(said);
   expect(project.list('design-ref/**')).toEqual(['design-ref/gate--atom@2x.png']);
+});
+
+test("import picks variants as sync does, keeps any scale and a node file, and offers a component's stories", async () => {
+  site.knobs = { args: { variant: 'primary', size: 'md' }, parameters: { designGate: { states: { hover: [] } } } };
+  const png = await chipDesign();
+  const named = (variant, state) => `in/Markup/Variant=${variant}, Size=Medium, State=${state}@0.5x`;
+  const node = { name: 'Chip', type: 'FRAME', absoluteBoundingBox: { x: 0, y: 0, width: 120, height: 48 } };
+  const project = makeProject(
+    {},
+    {
+      [`${named('Primary', 'Default')}.png`]: png,
+      [`${named('Primary', 'Default')}.figma.json`]: node,
+      [`${named('Primary', 'Hover')}.png`]: png,
+      [`${named('Danger', 'Default')}.png`]: png,
+      'in/Gate@2x.png': png,
+    },
+  );
+  expect((await project.cli('import', 'in', '--url', site.url)).stdout).toMatch(
+    /ambiguous +in\/Gate@2x.png: it could be gate--atom, /,
+  );
+  expect(project.list('design-ref/**')).toEqual([
+    'design-ref/markup--page--hover@0.5x.png',
+    'design-ref/markup--page@0.5x.figma.json',
+    'design-ref/markup--page@0.5x.png',
+  ]);
 });

@@ -160,18 +160,18 @@ describe('an export', () => {
     return { exitCode: (await run(project, 'gate--tunable')).exitCode, ...project.rung('gate--tunable') };
   };
 
-  test('of another shape is a run error that gives both sizes, after a font that did not load', async () => {
+  test('of something else is a run error that gives both sizes, after a font that did not load', async () => {
     expect(
       await judged(
         'gate--tunable@2x.png',
-        { width: 160 },
+        { width: 300, fill: '#7c3aed' },
         { text: 'Label', style: { fontFamily: 'Absent Sans, serif' } },
       ),
     ).toMatchObject({
       exitCode: 2,
       renderValid: true,
       reason: expect.stringMatching(
-        /^reference-mismatch: the font "Absent Sans".*120×48.*160×48.*before touching the UI/,
+        /^reference-mismatch: the font "Absent Sans".*120×48.*300×48.*before touching the UI/,
       ),
     });
   });

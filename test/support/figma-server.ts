@@ -5,13 +5,23 @@ import type {
   GetImagesResponse,
   Node,
 } from '@figma/rest-api-spec';
+import { chipDesign } from './project.js';
 import { listen } from './server.js';
 
 type Refusal = { status: number; body: object; headers?: Record<string, string> };
 
 const box = { x: 0, y: 0, width: 120, height: 48 };
 
-const component = (id: string): ComponentNode => ({
+/** 48 variants, each of a colour of its own. */
+export const VARIANTS = ['Primary', 'Neutral', 'Danger', 'Ghost']
+  .flatMap((kind) =>
+    ['Medium', 'Small', 'Large'].flatMap((size) =>
+      ['Default', 'Hover', 'Pressed', 'Disabled'].map((state) => `Variant=${kind}, Size=${size}, State=${state}`),
+    ),
+  )
+  .map((name, at) => ({ id: `9:${100 + at}`, name, colour: `#${(16 + at * 4).toString(16)}766e` }));
+
+const component = (id: string, colour = '#0f766e'): ComponentNode => ({
   id,
   type: 'COMPONENT',
   name: `Chip ${id}`,
@@ -23,13 +33,34 @@ const component = (id: string): ComponentNode => ({
   cornerRadius: 12,
   absoluteBoundingBox: box,
   absoluteRenderBounds: box,
-  fills: [{ type: 'SOLID', blendMode: 'NORMAL', color: { r: 15 / 255, g: 118 / 255, b: 110 / 255, a: 1 } }],
+  fills: [
+    {
+      type: 'SOLID',
+      blendMode: 'NORMAL',
+      color: { r: parseInt(colour.slice(1, 3), 16) / 255, g: 118 / 255, b: 110 / 255, a: 1 },
+    },
+  ],
 });
 
-/** The node `404:1` is deleted, `9:9` is a component set, and `0:0` has nothing to draw. */
+/** The node `404:1` is deleted, `9:9` is a component set, `8:8` is a page, and `0:0` has nothing to draw. */
 function nodeOf(id: string): Node | undefined {
   if (id === '404:1') return undefined;
-  return id === '9:9' ? { ...component(id), type: 'COMPONENT_SET', children: [component('9:10')] } : component(id);
+  if (id === '8:8')
+    return {
+      ...component(id),
+      type: 'SECTION',
+      name: 'Chips',
+      sectionContentsHidden: false,
+      children: [component('8:9')],
+    };
+  return id === '9:9'
+    ? {
+        ...component(id),
+        type: 'COMPONENT_SET',
+        name: 'Chip',
+        children: VARIANTS.map(({ id: own, name, colour }) => ({ ...component(own, colour), name })),
+      }
+    : component(id);
 }
 
 /** A stand-in for Figma's API, and for the other host that holds its images. */
@@ -44,7 +75,9 @@ export async function serveFigma(png: Buffer) {
     refuse: (_url: URL): Refusal | undefined => undefined,
   };
   const images = await listen((request, response) => {
-    if (figma.imageHeaders.push(request.headers) <= figma.downloadLimit) response.end(figma.png);
+    const variant = VARIANTS.find(({ id }) => request.url === `/${id}`);
+    if (variant) void chipDesign({ fill: variant.colour }).then((drawn) => response.end(drawn));
+    else if (figma.imageHeaders.push(request.headers) <= figma.downloadLimit) response.end(figma.png);
   });
 
   const answer = (url: URL): GetFileMetaResponse | GetFileNodesResponse | GetImagesResponse => {

@@ -8,7 +8,11 @@ import { FIXTURE_BUILD } from './paths.js';
 export async function listen(handler) {
   const server = createServer(handler).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  return { url: `http://127.0.0.1:${server.address().port}`, close: () => server.close().closeAllConnections() };
+  return {
+    server,
+    url: `http://127.0.0.1:${server.address().port}`,
+    close: () => server.close().closeAllConnections(),
+  };
 }
 
 const square = (background) =>

@@ -1,7 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findRegions, withMasks } from '../../src/compare/find-regions';
-import { eachPixel, filled, inkBox } from '../../src/image/pixels';
+import { surveyExport } from '../../src/compare/export/survey';
+import { exactChanges } from '../../src/compare/marks';
+import { withMasks } from '../../src/compare/masks';
+import { regionsOf } from '../../src/compare/regions';
+import { move } from '../../src/model/geometry';
+import { toHex } from '../../src/model/colour';
+import { colourAt, eachPixel, filled, inkBox } from '../../src/image/pixels';
 
 fc.configureGlobal({ seed: 20260301, numRuns: 150 });
 
@@ -26,8 +31,17 @@ function painted(image, box, paint) {
 }
 
 const shifted = ([red, green, blue], by) => [red, green + (green + by > 255 ? -by : by), blue];
-const regions = (reference, candidate, foreign) =>
-  findRegions(reference, candidate, { foreign, scale: 1, lines: [] }).regions;
+function regions(reference, candidate, foreign) {
+  if (!foreign) return regionsOf(exactChanges(reference, candidate), 1);
+  const facts = {
+    framing: { scale: 1 },
+    origin: { x: 0, y: 0 },
+    backdrop: toHex(colourAt(reference, 0, 0)),
+    masks: [],
+  };
+  const { deviations, pad } = surveyExport(reference, candidate, facts);
+  return deviations.map(({ region }) => move(region, -pad, -pad));
+}
 
 describe.each([
   ['a baseline', false, 1],
@@ -35,17 +49,7 @@ describe.each([
 ])('against %s', (_, foreign, faintest) => {
   test('an image equals itself', () => {
     fc.assert(
-      fc.property(
-        noise,
-        (image) =>
-          void expect(
-            findRegions(image, image, {
-              foreign,
-              scale: 1,
-              lines: [{ box: { x: 4, y: 4, width: 30, height: 14 }, fontSize: 12 }],
-            }).regions,
-          ).toEqual([]),
-      ),
+      fc.property(noise, (image) => void expect(regions(image, image, foreign)).toEqual([])),
       { numRuns: 30 },
     );
   });

@@ -6,7 +6,7 @@ import type { Rung } from '../../model/rung';
 import { Catalogue } from '../../plan/catalogue';
 import { takeSnapshot } from '../../project/impact/snapshot';
 import { openProject, type Project } from '../../project/project';
-import { placeExport } from '../../references/place-export';
+import { placeExport, placeLayers } from '../../references/place-export';
 
 /** How long the browser stays open for the next run. */
 const KEEP_WARM = 10 * 60_000;
@@ -39,14 +39,13 @@ export class PanelSession {
         }));
       case 'undo':
         return void (await undo(project, request.decision, [request.id]));
-      case 'export':
-        await placeExport(
-          project,
-          await this.findRung(project, request.story, request.id),
-          request.name,
-          Buffer.from(request.png, 'base64'),
-        );
-        return this.run(project, request.story);
+      case 'export': {
+        const { story, id, name, png, node } = request;
+        const rung = await this.findRung(project, story, id);
+        if (png === undefined) placeLayers(project, rung, name, node ?? '');
+        else await placeExport(project, rung, name, Buffer.from(png, 'base64'), node);
+        return this.run(project, story);
+      }
     }
   }
 

@@ -88,16 +88,23 @@ export function fillDeviations({ built }: Pair, aligned: Pixels, located: Locate
 }
 
 /** What the other rules leave: strong marks beyond the edges that both images have, and faint lines. */
-export function markPixels(aligned: Pixels, built: Pixels, lines: Box[], scale: number): Marks {
+export function markPixels(
+  aligned: Pixels,
+  built: Pixels,
+  { lines, drawings }: Record<'lines' | 'drawings', Box[]>,
+  scale: number,
+): Marks {
   const inText = new Uint8Array(area(built));
-  const eachRow = (visit: (from: number, to: number) => void): void => {
-    for (const line of lines.map((box) => intersect(box, boxOf(built))))
+  const eachRow = (boxes: Box[], visit: (from: number, to: number) => void): void => {
+    for (const line of boxes.map((box) => intersect(box, boxOf(built))))
       for (let y = line.y; y < bottom(line); y++) visit(y * built.width + line.x, y * built.width + right(line));
   };
-  eachRow((from, to) => inText.fill(1, from, to));
+  eachRow(lines, (from, to) => inText.fill(1, from, to));
   const faint = faintChanges(aligned, built, inText);
   const marks = changesBeyondEdges(aligned, built, faint);
-  eachRow((from, to) => marks.data.fill(0, from, to));
+  eachRow(lines, (from, to) => marks.data.fill(0, from, to));
+  // Rasterisers give the hairlines of a drawing quite different weights.
+  eachRow(drawings, (from, to) => faint.data.fill(0, from, to));
   dropSmall(marks, (_, count) => count >= EXPORT.leastArea * Math.max(1, scale));
   dropSmall(
     faint,

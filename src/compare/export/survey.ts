@@ -131,10 +131,11 @@ export function surveyExport(exported: Pixels, captured: Pixels, facts: Facts, u
     ({ shape }) => shape.kind !== 'text' && shape.paint && !shape.estimated && !shape.colours,
   );
   const inked = [...lines, ...located.filter(({ shape }) => shape.kind === 'graphic' && shape.font)];
+  const around = ({ box }: Located): Box => grow(snap(box), Math.ceil(scale));
   const marks = markPixels(
     aligned,
     pair.built,
-    inked.map(({ box }) => grow(snap(box), Math.ceil(scale))),
+    { lines: inked.map(around), drawings: located.filter(({ shape }) => shape.kind === 'graphic').map(around) },
     scale,
   );
   const deviations: Deviation[] = [

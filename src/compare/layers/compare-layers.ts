@@ -37,8 +37,8 @@ export interface PageFacts {
 export interface LayerOptions {
   /** The story's words are its own. */
   ownWords: boolean;
-  /** Whether the pixels differ in a box of the page. A layer may be covered, or an element drawn into a picture. */
-  differsIn?(box: Box): boolean;
+  /** What the pixels say, where they were compared. A layer may be covered, or an element drawn into a picture. */
+  pixels?: { differNear(box: Box): boolean; lack(shape: Shape): boolean };
 }
 
 export interface LayerResult {
@@ -134,7 +134,7 @@ class LayerComparison {
     const region = this.expect(layer.box);
     if (
       this.isUnmeasurable(layer.drawn ? this.expect(layer.drawn) : region) ||
-      !(isFaint || (this.options.differsIn?.(region) ?? true))
+      !(isFaint || (this.options.pixels?.differNear(region) ?? true))
     )
       return;
     this.checked.add(layer);
@@ -314,7 +314,7 @@ class LayerComparison {
       !isVisible(found) ||
       shape.estimated ||
       this.isInDrawing(found.box) ||
-      !(this.options.differsIn?.(found.box) ?? true)
+      !(this.options.pixels?.lack(shape) ?? true)
     )
       return;
     const strokes = rules.design.map(({ box, stroke }) => ({ box: this.expect(box), stroke }));
@@ -362,12 +362,7 @@ class LayerComparison {
   private findExtras(): void {
     for (const shape of this.page.shapes) {
       const isOwn = shape.kind === 'graphic' ? !shape.pseudo : !!shape.text;
-      if (
-        isOwn &&
-        !this.used.has(shape) &&
-        !this.isInDrawing(shape.box) &&
-        (this.options.differsIn?.(shape.box) ?? true)
-      )
+      if (isOwn && !this.used.has(shape) && !this.isInDrawing(shape.box) && (this.options.pixels?.lack(shape) ?? true))
         this.changes.push({ kind: 'extra', shape, region: shape.box });
     }
   }

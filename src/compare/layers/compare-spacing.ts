@@ -2,7 +2,7 @@ import { inPx } from '../../model/css';
 import type { ElementNode } from '../../model/element-tree';
 import { right } from '../../model/geometry';
 import type { Layer } from '../../model/layer';
-import { edgesOf, mapEdges, type Shape } from '../../model/shape';
+import { edgesOf, mapEdges, widthLeeway, type Shape } from '../../model/shape';
 import { extentOf, gapsAmong, type Gap, type Placed } from '../spacing';
 import { spacersBetween, type End, type Spacer } from '../spacing-styles';
 import { lineHeightChange } from './compare-text';
@@ -77,7 +77,12 @@ export function placeText(text: TextPair, isBulleted: boolean): Placement[] {
     box: { ...page, y: shape.box.y, height: shape.box.height },
     leeway: {
       ...shape.leeway,
-      narrowed: [top.leeway.narrowed[0] + play, shape.leeway.narrowed[1], last.leeway.narrowed[2] - play, shape.leeway.narrowed[3]],
+      narrowed: [
+        top.leeway.narrowed[0] + play,
+        shape.leeway.narrowed[1],
+        last.leeway.narrowed[2] - play,
+        shape.leeway.narrowed[3],
+      ],
     },
     offsets: [isBulleted ? undefined : left, middle - centreOf(shape.box).y, toRight],
     precision: PRECISION + mixed,

@@ -62,26 +62,44 @@ function spelling<Part>(
   return new Map([...groupBy(found, ({ key }) => [key])].map(([key, group]) => [key, group.map((one) => one.parts)]));
 }
 
-/** Row by row, and from the left within a row. */
-function inReadingOrder<Item>(items: Item[], boxOf: (item: Item) => Box): Item[] {
-  const sorted = items
-    .map((item) => ({ item, box: boxOf(item), row: 0 }))
-    .sort((a, b) => centreOf(a.box).y - centreOf(b.box).y);
-  sorted.forEach((one, at) => {
-    const last = sorted[at - 1];
-    if (last)
-      one.row =
-        last.row + Number(centreOf(one.box).y - centreOf(last.box).y > Math.min(one.box.height, last.box.height) / 2);
-  });
-  return sorted.sort((a, b) => a.row - b.row || a.box.x - b.box.x).map(({ item }) => item);
+const shareOf = ({ runs }: Layer): number => ({ center: 0.5, right: 1 })[runs?.[0]?.font.align ?? ''] ?? 0;
+
+/**
+ * Pairs as many layers with as many runs, by the least sum of squared distances. That keeps their order, however far
+ * the whole group has moved or stretched.
+ */
+function inSameOrder(nodes: LayerNode[], found: TextPair['runs'][]): TextPair[] {
+  const wanted = nodes.toSorted((a, b) => a.layer.box.y - b.layer.box.y || a.layer.box.x - b.layer.box.x);
+  const placed = found
+    .map((runs) => ({ runs, box: boxOfRuns(runs) }))
+    .sort((a, b) => a.box.y - b.box.y || a.box.x - b.box.x);
+  const cost = (node: number, run: number): number => {
+    const [layer, box] = [wanted[node]?.layer, placed[run]?.box];
+    if (!layer || !box) return 0;
+    return (
+      (layer.box.x - box.x + (layer.box.width - box.width) * shareOf(layer)) ** 2 +
+      (centreOf(layer.box).y - centreOf(box).y) ** 2
+    );
+  };
+  for (let pass = 0, swapped = true; swapped && pass < 8; pass++) {
+    swapped = false;
+    placed.forEach((_, a) =>
+      placed.forEach((other, b) => {
+        const one = placed[a];
+        if (!one || b <= a || cost(a, b) + cost(b, a) >= cost(a, a) + cost(b, b)) return;
+        [placed[a], placed[b], swapped] = [other, one, true];
+      }),
+    );
+  }
+  return wanted.flatMap((node, at): TextPair[] => (placed[at] ? [{ nodes: [node], runs: placed[at].runs }] : []));
 }
 
 /** The part of a text layer's box that its words fill, as far as the page's words tell. */
 export function anchorOf({ nodes, runs }: TextPair): Anchor {
   const [design, page] = [boxOfNodes(nodes), boxOfRuns(runs)];
-  const { hugs, runs: [first] = [] } = nodes[0].layer;
+  const { hugs } = nodes[0].layer;
   const width = hugs?.[0] ? design.width : Math.min(design.width, page.width);
-  const share = { center: 0.5, right: 1 }[first?.font.align ?? ''] ?? 0;
+  const share = shareOf(nodes[0].layer);
   const pitch = runs[0].font.lineHeight ?? runs[0].lines[0].box.height;
   const leading = (pitch - runs[0].lines[0].box.height) / 2;
   return {
@@ -113,19 +131,14 @@ export function matchTexts(nodes: LayerNode[], runs: PageRun[], frame: Anchor, o
     };
     for (const [node, stretch] of pairUp(wanted, found, cost)) add({ nodes: [node], runs: stretch });
   };
-  const pairInOrder = (wanted: LayerNode[], found: TextPair['runs'][]): void => {
-    const ordered = inReadingOrder(found, boxOfRuns);
-    inReadingOrder(wanted, ({ layer }) => layer.box).forEach(
-      (node, at) => ordered[at] && add({ nodes: [node], runs: ordered[at] }),
-    );
-  };
 
   const byWords = groupBy(nodes, ({ layer }) => [keyOf(wordsOf(layer))]);
   const spelled = spelling(runs, ({ text }) => text, new Set(byWords.keys()));
   // The longest first, as a short label may also be a word inside one of them.
   const groups = [...byWords].sort(([a], [b]) => b.length - a.length);
   const freeFor = (key: string): TextPair['runs'][] => (spelled.get(key) ?? []).filter(isFree);
-  for (const [key, same] of groups) if (freeFor(key).length === same.length) pairInOrder(same, freeFor(key));
+  for (const [key, same] of groups)
+    if (freeFor(key).length === same.length) inSameOrder(same, freeFor(key)).forEach(add);
   for (const [key, same] of groups)
     if (isFree(same) && freeFor(key).length) pairByPlace(same, freeFor(key), () => Infinity);
 
@@ -139,7 +152,7 @@ export function matchTexts(nodes: LayerNode[], runs: PageRun[], frame: Anchor, o
 
   const [wanted, found] = left();
   const singly = found.map((run): TextPair['runs'] => [run]);
-  if (ownWords && wanted.length === found.length) pairInOrder(wanted, singly);
+  if (ownWords && wanted.length === found.length) inSameOrder(wanted, singly).forEach(add);
   else pairByPlace(wanted, singly, ({ width, height }) => 24 + height + (ownWords ? width : 0));
   return pairs;
 }

@@ -42,7 +42,7 @@ export function radiusGuesses(
     .map((step) => Math.round(mean) + step)
     .filter((radius) => radius >= 0)
     .sort((a, b) => cost(a) - cost(b))
-    .slice(0, 2);
+    .slice(0, 4);
   const perCorner = guess(measured.map((value, at) => inPx(Math.round((value ?? radii[at] ?? 0) / 2) * 2)).join(' '));
   if (Math.max(...known) - Math.min(...known) > 4) return [perCorner];
   return [

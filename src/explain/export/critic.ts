@@ -1,8 +1,10 @@
 import type { LivePage } from '../../capture/capturer';
 import type { Deviation } from '../../compare/export/deviations';
-import type { Located } from '../../compare/export/locate';
+import { compareCorners } from '../../compare/export/find-edges';
+import { outlineFor, type Located } from '../../compare/export/locate';
 import type { Survey } from '../../compare/export/survey';
 import type { CaptureFacts } from '../../model/capture';
+import { distance } from '../../model/colour';
 import { toNodes, type ElementNode } from '../../model/element-tree';
 import { area, grow, intersect, move, overlaps, scaleBox, type Box } from '../../model/geometry';
 import { edgesOf, type Override } from '../../model/shape';
@@ -56,12 +58,35 @@ function keyOf(deviation: Deviation): string {
     : `${deviation.kind} ${deviation.region.x >> 4} ${deviation.region.y >> 4}`;
 }
 
+/** How far a box's corners are from the design's, even where they pass. */
+function cornerErrorOf(survey: Survey, { shape }: Located): number {
+  const box = survey.located.find(
+    (other) =>
+      other.shape.kind === shape.kind && other.shape.element === shape.element && other.shape.pseudo === shape.pseudo,
+  );
+  const larger = box ? compareCorners(survey, outlineFor(box, survey.scale), box.offsets) : [];
+  return Math.abs(larger.reduce<number>((sum, value) => sum + (value ?? 0), 0));
+}
+
 /** How far the lines of an element are from the design's, even where they pass. */
 function errorOf({ located }: Survey, { shape }: Located): number {
   const lines = located.filter((other) => other.shape.kind === 'text' && other.shape.element === shape.element);
   const error = ({ match, reading }: Located): number =>
-    1 - (match?.likeness ?? 0) + (reading ? Math.abs(Math.log(reading.ink)) / 2 + 2 * Math.abs(Math.log(reading.width)) + distance(reading.colours.design, reading.colours.built) / 255 : 0);
+    1 -
+    (match?.likeness ?? 0) +
+    (reading
+      ? Math.abs(Math.log(reading.ink)) / 2 +
+        2 * Math.abs(Math.log(reading.width)) +
+        distance(reading.colours.design, reading.colours.built) / 255
+      : 0);
   return lines.reduce((sum, line) => sum + error(line), 0) / Math.max(1, lines.length);
+}
+
+/** Whether a trial has made a deviation go away, and the whole better for it. */
+function mends(deviation: Deviation, before: Survey, after: Survey): boolean {
+  if (after.deviations.some((other) => keyOf(other) === keyOf(deviation)) || costOf(after) >= costOf(before))
+    return false;
+  return deviation.kind !== 'text' || errorOf(after, deviation.located) <= errorOf(before, deviation.located) - 0.02;
 }
 
 const onPage = ({ scale, origin }: Survey, region: Box): Box => move(scaleBox(region, 1 / scale), origin.x, origin.y);
@@ -177,25 +202,38 @@ class ExportCritic {
 
   private async mend(deviation: Deviation, page: Trials): Promise<boolean> {
     const { survey, kept } = this.state;
+    const mended: { guess: Guess; state: State; error: number }[] = [];
     for (const guess of (await this.guessesFor(deviation, page)).slice(0, MAX_PER_DEVIATION)) {
-      if (this.left-- <= 0) return false;
+      if (this.left-- <= 0) break;
       const overrides = [...kept, ...guess.overrides];
       const tried = await page.surveyWith(overrides);
-      if (
-        tried.survey.deviations.some((other) => keyOf(other) === keyOf(deviation)) ||
-        costOf(tried.survey) >= costOf(survey)
-      )
-        continue;
-      if (
-        deviation.kind === 'text' &&
-        errorOf(tried.survey, deviation.located) > errorOf(survey, deviation.located) - 0.02
-      )
-        continue;
-      this.state = { ...tried, kept: overrides };
-      this.changes.push(...guess.changes);
-      return true;
+      if (!mends(deviation, survey, tried.survey)) continue;
+      const error = deviation.kind === 'corners' ? cornerErrorOf(tried.survey, deviation.located) : 0;
+      mended.push({ guess, error, state: { ...tried, kept: overrides } });
+      // Neighbouring radii all pass, so the nearest is looked for.
+      if (error < 1.5) break;
     }
-    return false;
+    const [best] = mended.sort((a, b) => a.error - b.error);
+    if (!best) return false;
+    this.state = best.state;
+    if (!this.onlyMadeRoom(deviation)) this.changes.push(...best.guess.changes);
+    return true;
+  }
+
+  /** Whether the gap that was just widened now shows that something is missing in it. */
+  private onlyMadeRoom(deviation: Deviation): boolean {
+    if (deviation.kind !== 'gap') return false;
+    const { survey } = this.state;
+    const by = deviation.gap.excess * survey.scale;
+    return (
+      by > 8 * survey.scale &&
+      survey.deviations.some(
+        (other) =>
+          overlaps(other.region, grow(deviation.region, by)) &&
+          Math.min(other.region.width, other.region.height) > 5 * survey.scale &&
+          isMissing(survey, other),
+      )
+    );
   }
 
   private describeRest(): Found[] {

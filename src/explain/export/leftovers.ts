@@ -1,10 +1,10 @@
-import { inkOf } from '../../compare/export/coverage';
 import type { Deviation } from '../../compare/export/deviations';
 import type { Located } from '../../compare/export/locate';
 import type { Survey } from '../../compare/export/survey';
 import { colourAt, commonColour, eachPixel, type Pixels } from '../../image/pixels';
-import { distance, toHex, type Rgb } from '../../model/colour';
+import { distance, toHex } from '../../model/colour';
 import { area, bottom, grow, intersect, overlaps, snap, type Box } from '../../model/geometry';
+import { mainRecolouring, replacedShare } from '../infer';
 import { changeOfShape, type Context, type Found } from './guess';
 
 export const isFlat = (image: Pixels, box: Box): boolean => {
@@ -25,18 +25,17 @@ export function isMissing({ built, aligned }: Survey, { kind, region }: Deviatio
   );
 }
 
-function inkColours({ built, aligned }: Survey, box: Box): [design: Rgb, built: Rgb] {
-  return [inkOf(aligned, grow(snap(box), 2)).ink, inkOf(built, grow(snap(box), 2)).ink];
-}
-
 function describeIcon(context: Context, survey: Survey, { shape, box, found, match }: Located): Found {
   if (isFlat(survey.aligned, snap(box))) return changeOfShape(context, shape, { kind: 'extra' });
-  const [design, built] = inkColours(survey, box);
-  const [only, ...others] = shape.colours ?? [];
-  const isRecoloured =
-    found[0] && (match?.likeness ?? 0) > 0.9 && only && !others.length && distance(design, built) > 12;
-  return isRecoloured
-    ? changeOfShape(context, shape, { kind: 'style', property: 'icon-color', from: toHex(design), to: only })
+  const images = { reference: survey.aligned, candidate: survey.built };
+  const change = found[0] && (match?.likeness ?? 0) > 0.9 ? mainRecolouring(images, snap(box)) : undefined;
+  return change && replacedShare(images, snap(box), change.found) > 0.9
+    ? changeOfShape(context, shape, {
+        kind: 'style',
+        property: 'icon-color',
+        from: toHex(change.wanted),
+        to: toHex(change.found),
+      })
     : changeOfShape(context, shape, { kind: 'shape', property: 'icon' });
 }
 

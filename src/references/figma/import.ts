@@ -1,14 +1,17 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { GateError } from '../../model/errors';
+import type { Rung } from '../../model/rung';
 import type { Plan } from '../../plan/plan-all';
 import { posixPath, type Project } from '../../project/project';
 import { listSome } from '../../wording/words';
 import { scaleInName } from '../exports';
 import { checkPng } from '../image-file';
 import { exportDestination, placeExport } from '../place-export';
-import { matchNames, withoutScale, type Nameable } from './match-names';
+import { matchNames, withoutScale, type Nameable, type NameMatch } from './match-names';
+import { nodeFilesOf, readNodeText } from './node-file';
+import { wishOf } from './variants';
 
 export type Imported = { file: string } & (
   | { state: 'matched'; id: string; path: string }
@@ -38,15 +41,37 @@ export function findExports(paths: string[]): Map<string, string> {
 function nameables({ rungs, stories }: Plan): Nameable[] {
   const entries = new Map(stories.map((story) => [story.id, story]));
   const firstModes = new Map(rungs.toReversed().map(({ base, mode }) => [base, mode]));
-  return rungs.map(({ id, base, story, mode, state }) => {
+  return rungs.map((rung) => {
+    const { id, base, story, mode, state } = rung;
     const { title = base, name = '' } = entries.get(story ?? '') ?? {};
-    return { id, title, name, mode, state, firstMode: firstModes.get(base) === mode };
+    return { id, title, name, mode, state, firstMode: firstModes.get(base) === mode, wish: wishOf(rung) };
   });
 }
 
 /** Of one design at several scales, 2x is the sharpest that stays quick. */
 const preference = (file: string): number =>
   (/\.png$/i.test(file) ? 0 : 100) + Math.abs((scaleInName(file) ?? 1) - 2.1);
+
+async function importOne(
+  project: Project,
+  rung: Rung,
+  file: string,
+  source: string,
+  dryRun: boolean,
+): Promise<Imported> {
+  try {
+    const png = checkPng(readFileSync(source), file);
+    const nodeFile = nodeFilesOf(source).find((one) => existsSync(one));
+    const node = nodeFile && readNodeText(nodeFile, basename(nodeFile));
+    const path = dryRun
+      ? posixPath(project.root, exportDestination(project, rung, file))
+      : await placeExport(project, rung, file, png, node);
+    return { file, state: 'matched', id: rung.id, path };
+  } catch (error) {
+    if (!(error instanceof GateError)) throw error;
+    return { file, state: 'failed', why: error.message };
+  }
+}
 
 export async function importExports(
   project: Project,
@@ -56,38 +81,30 @@ export async function importExports(
 ): Promise<Imported[]> {
   const matches = matchNames([...files.keys()], nameables(plan));
   const report: Imported[] = [];
-  for (const { file, ids } of matches) {
-    const rung = plan.rungs.find(({ id }) => id === ids[0]);
-    const rivals = matches
-      .filter((other) => other.ids.length === 1 && other.ids[0] === rung?.id)
-      .map((other) => other.file)
-      .sort((a, b) => preference(a) - preference(b));
-    const others = rivals.filter((rival) => withoutScale(rival) !== withoutScale(file));
-    if (!rung) report.push({ file, state: 'unmatched', why: 'no story has this name' });
-    else if (ids.length > 1)
+  const isSure = ({ ids, servesAll, isGuess }: NameMatch): boolean => servesAll ?? (ids.length === 1 && !isGuess);
+  for (const match of matches) {
+    const { file, ids } = match;
+    if (!ids.length) report.push({ file, state: 'unmatched', why: 'no story has this name' });
+    else if (!isSure(match))
       report.push({
         file,
         state: 'ambiguous',
         why: `it could be ${listSome(ids, 6)}. Name it after the rung's id, or put it in a folder named after its component.`,
       });
-    else if (others.length)
-      report.push({
-        file,
-        state: 'ambiguous',
-        why: `${listSome(others)} also fits ${rung.id}. Import one of them alone.`,
-      });
-    else if (rivals[0] !== file) report.push({ file, state: 'skipped', why: `${rivals[0]} is the same design` });
-    else {
-      try {
-        const png = checkPng(readFileSync(files.get(file) ?? file), file);
-        const path = dryRun
-          ? posixPath(project.root, exportDestination(project, rung, file))
-          : await placeExport(project, rung, file, png);
-        report.push({ file, state: 'matched', id: rung.id, path });
-      } catch (error) {
-        if (!(error instanceof GateError)) throw error;
-        report.push({ file, state: 'failed', why: error.message });
-      }
+    for (const rung of isSure(match) ? plan.rungs.filter(({ id }) => ids.includes(id)) : []) {
+      const rivals = matches
+        .filter((other) => isSure(other) && other.ids.includes(rung.id))
+        .map((other) => other.file)
+        .sort((a, b) => preference(a) - preference(b));
+      const others = rivals.filter((rival) => withoutScale(rival) !== withoutScale(file));
+      if (others.length)
+        report.push({
+          file,
+          state: 'ambiguous',
+          why: `${listSome(others)} also fits ${rung.id}. Import one of them alone.`,
+        });
+      else if (rivals[0] !== file) report.push({ file, state: 'skipped', why: `${rivals[0]} is the same design` });
+      else report.push(await importOne(project, rung, file, files.get(file) ?? file, dryRun));
     }
   }
   return report;

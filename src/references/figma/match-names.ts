@@ -1,3 +1,6 @@
+import { groupBy } from '../../model/group';
+import { fittingVariants, valuesIn, type Wish } from './variants';
+
 export interface Nameable {
   id: string;
   /** The story's title, such as `Forms/Button`; for a route or a native screen, its id. */
@@ -7,11 +10,17 @@ export interface Nameable {
   state?: string;
   /** Its mode need not be named. */
   firstMode: boolean;
+  /** What picks its variant of a component set. */
+  wish?: Wish;
 }
 
 export interface NameMatch {
   file: string;
   ids: string[];
+  /** It is the design of each of them, and they are not alternatives. */
+  servesAll?: boolean;
+  /** It names only their component, so they are offered and none is taken. */
+  isGuess?: boolean;
 }
 
 /** Words that say nothing: Figma names every variant property, and a story only what is special. */
@@ -60,7 +69,24 @@ export function matchNames(files: string[], rungs: Nameable[]): NameMatch[] {
   const squashed = (text: string): string => wordsOf(text).join('');
   const components = new Set(rungs.map((rung) => squashed(componentOf(rung))));
 
-  return files.map((file) => {
+  const folderOf = (file: string): string | undefined =>
+    file
+      .split('/')
+      .slice(0, -1)
+      .map(squashed)
+      .findLast((folder) => components.has(folder));
+  const layerOf = (file: string): string => withoutScale(file).split('/').at(-1) ?? '';
+  // The exports of one component's variants are a set, and each rung picks from it as it would from a synced one.
+  const sets = groupBy(files, (file) =>
+    valuesIn(layerOf(file)).size ? [folderOf(file) ?? (components.size === 1 ? [...components] : [])].flat() : [],
+  );
+  const picked = rungs.flatMap((rung) => {
+    const variants = [...new Set(sets.get(squashed(componentOf(rung)))?.map(layerOf))].map((name) => ({ name }));
+    const [only, ...others] = rung.wish ? fittingVariants(variants, {}, rung.wish) : [];
+    return only && !others.length ? [{ rung, name: only.name }] : [];
+  });
+
+  const byNames = files.map((file): NameMatch => {
     const [layer = '', ...folders] = withoutScale(file).split('/').reverse();
     const exact = rungs.filter(({ id }) => id === layer);
     const named = [...new Set(keysOf(variantWords(layer)).flatMap((key) => [...(byName.get(key) ?? [])]))];
@@ -70,6 +96,19 @@ export function matchNames(files: string[], rungs: Nameable[]): NameMatch[] {
     const depth = ({ title }: Nameable): number =>
       title.split('/').filter((segment) => folders.map(squashed).includes(squashed(segment))).length;
     const best = fitting.filter((rung) => depth(rung) === Math.max(...fitting.map(depth)));
-    return { file, ids: (exact.length ? exact : best).map(({ id }) => id) };
+    const ids = (exact.length ? exact : best).map(({ id }) => id);
+    const family = rungs.filter((rung) => squashed(componentOf(rung)) === squashed(layer));
+    return ids.length || !family.length ? { file, ids } : { file, ids: family.map(({ id }) => id), isGuess: true };
+  });
+  // A story that is named after a variant says more than the defaults of its args.
+  const named = new Set(byNames.flatMap(({ ids, isGuess }) => (ids.length === 1 && !isGuess ? ids : [])));
+  return byNames.map((match) => {
+    const inSet = picked.filter(
+      ({ rung, name }) => name === layerOf(match.file) && sets.get(squashed(componentOf(rung)))?.includes(match.file),
+    );
+    const ids = inSet.map(({ rung }) => rung.id).filter((id) => !named.has(id));
+    return ids.length
+      ? { file: match.file, ids: [...(match.ids.length === 1 ? match.ids : []), ...ids], servesAll: true }
+      : match;
   });
 }

@@ -1,13 +1,12 @@
 import { statSync } from 'node:fs';
 import * as z from 'zod';
 import type { LayerTree } from '../../model/layer';
+import { LIMITS } from '../../model/limits';
 import { parseJson, readText } from '../../project/read';
 import { nodeFileTooLarge, notOneNode } from '../../wording/errors/project';
 import { parseInput } from '../../wording/parse-input';
 import { layersOf } from './layers';
 import { figmaNode, isTooDeep } from './node';
-
-const MAX_BYTES = 20 * 2 ** 20;
 
 const entry = z.object({ document: z.unknown().refine(Boolean) });
 const reply = z.object({ nodes: z.record(z.string(), entry.nullable()) });
@@ -18,12 +17,9 @@ export const nodeFilesOf = (image: string): [string, ...string[]] => [
   image.replace(/(@[\d.]+[xwh])?\.\w+$/i, '.figma.json'),
 ];
 
-export function checkNodeSize(bytes: number, name: string): void {
-  if (bytes > MAX_BYTES) throw nodeFileTooLarge(name);
-}
-
 /** Reads a node as the REST API gives it, in its whole reply or its entry, or as a plugin's JSON_REST_V1 export does. */
 export function parseNodeFile(text: string, name: string): LayerTree {
+  if (text.length > LIMITS.nodeBytes) throw nodeFileTooLarge(name);
   const json = parseJson(text, name, 'reference-unreadable');
   if (isTooDeep(json)) throw nodeFileTooLarge(name);
   const entries = Object.values(
@@ -36,7 +32,7 @@ export function parseNodeFile(text: string, name: string): LayerTree {
   return layersOf(node);
 }
 
-export function readNodeFile(file: string, name: string): LayerTree {
-  checkNodeSize(statSync(file).size, name);
-  return parseNodeFile(readText(file), name);
+export function readNodeText(file: string, name: string): string {
+  if (statSync(file).size > LIMITS.nodeBytes) throw nodeFileTooLarge(name);
+  return readText(file);
 }

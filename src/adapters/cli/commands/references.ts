@@ -86,14 +86,14 @@ export function addReferenceCommands(program: Command): void {
       if (!files.size)
         throw new GateError('no-match', `there are no images in ${paths.join(', ')}. Export the frames as PNG first.`);
       const report = await importExports(project, await planAll(project, options), files, !!options.dryRun);
-      const matched = report.filter(({ state }) => state === 'matched').length;
+      const matched = new Set(report.filter(({ state }) => state === 'matched').map(({ file }) => file)).size;
       const lines = report.map(
         (item) =>
           `${item.state.padEnd(10)} ${item.file}${item.state === 'matched' ? ` → ${item.path}` : `: ${item.why}`}`,
       );
       answer(options, report, [
         ...lines,
-        `${options.dryRun ? 'Would import' : 'Imported'} ${matched} of ${count(report.length, 'file')}.`,
+        `${options.dryRun ? 'Would import' : 'Imported'} ${matched} of ${count(files.size, 'file')}.`,
       ]);
       process.exitCode = !matched || report.some(({ state }) => state === 'failed') ? 1 : 0;
     });

@@ -1,6 +1,9 @@
 import type { Command } from 'commander';
 import { openProject, type Project } from '../../../project/project';
-import { ratioText, summarise, worstFirst } from '../../../report/tally';
+import { coverageOfSets } from '../../../references/figma/links';
+import { layersText, ratioText, summarise, worstFirst } from '../../../report/tally';
+import { RungFolder } from '../../../verdict/rung-folder';
+import { coverageOfSet } from '../../../wording/links';
 import { listSome } from '../../../wording/words';
 import { currentVerdict } from '../current-verdict';
 import { answer, withProject, withStorybook, type Common, type Where } from '../shared';
@@ -27,17 +30,25 @@ async function showLiveCoverage(project: Project, options: Common & Where): Prom
   const { rungs, unplanned } = await planAll(project, options);
   const kinds = rungs.map((rung) => ({ id: rung.id, kind: referenceKind(project, rung) }));
   const coverage = coverageOf(kinds);
-  answer(options, { coverage, unplanned }, [
+  const sets = coverageOfSets(project, rungs);
+  answer(options, { coverage, unplanned, sets }, [
     ...kinds.map(({ id, kind = '–' }) => `${kind.padEnd(9)} ${id}`),
     ...unplanned.map(({ id, reason }) => `unknown   ${id}  ${reason}`),
     '',
     ...coverageLines(coverage),
+    ...sets.flatMap(coverageOfSet),
   ]);
 }
 
 function showStatus(project: Project, options: Common): void {
   const verdict = currentVerdict(project);
   const coverage = coverageOf(verdict.rungs.map(({ id, reference }) => ({ id, kind: reference?.kind })));
+  const stories = new Set(verdict.rungs.filter(({ figmaUrl }) => figmaUrl).map(({ base }) => base));
+  const linked = verdict.rungs.filter(({ base }) => stories.has(base));
+  const sets = coverageOfSets(
+    project,
+    linked.flatMap(({ id }) => new RungFolder(project, id).readPlan() ?? []),
+  );
   const rows = worstFirst(verdict.rungs).map((rung) =>
     [
       rung.status.padEnd(8),
@@ -45,16 +56,18 @@ function showStatus(project: Project, options: Common): void {
       rung.id,
       rung.stale && '(stale)',
       ratioText(rung),
+      rung.match && layersText(rung),
       rung.reason.split('\n')[0],
     ]
       .filter(Boolean)
       .join('  '),
   );
-  answer(options, { ...verdict, coverage }, [
+  answer(options, { ...verdict, coverage, sets }, [
     ...rows,
     '',
     ...verdict.errors.map(({ code, text }) => `${code}: ${text}`),
     ...coverageLines(coverage),
+    ...sets.flatMap(coverageOfSet),
     verdict.waiver && `${verdict.waiver.status}: ${verdict.waiver.reason}`,
     `Verdict of ${verdict.generatedAt}: ${verdict.overall} (${summarise(verdict.rungs)})`,
   ]);

@@ -1,0 +1,61 @@
+import React, { type ReactElement } from 'react';
+import type { Change } from '../../src/model/change';
+import type { RungResult } from '../../src/model/verdict';
+import { layersText } from '../../src/report/tally';
+import { cellsOf } from '../../src/wording/notes';
+import { Section, WithSwatches } from './Section';
+import { sentence } from './wording';
+
+interface LayerTableProps {
+  rung: RungResult;
+  /** Called with the row that is pointed at or has the focus. */
+  onPoint(change: Change | undefined): void;
+}
+
+/** What differs from the design's layers, and how many of them were checked. */
+export function LayerTable({ rung, onPoint }: LayerTableProps): ReactElement | null {
+  const checked = layersText(rung);
+  const rows = rung.changes.filter(({ layer }) => layer !== undefined);
+  if (!checked) return null;
+  return (
+    <Section title="Layers">
+      {rows.length > 0 && (
+        <table className="dg-layers">
+          <thead>
+            <tr>
+              {['Layer', 'Property', 'Design', 'Built'].map((name) => (
+                <th key={name} scope="col">
+                  {name}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((change, at) => (
+              <tr
+                key={at}
+                tabIndex={0}
+                onPointerEnter={() => onPoint(change)}
+                onPointerLeave={() => onPoint(undefined)}
+                onFocus={() => onPoint(change)}
+                onBlur={() => onPoint(undefined)}
+              >
+                <th scope="row">
+                  <bdi>{change.layer}</bdi>
+                </th>
+                {cellsOf(change).map((cell, column) => (
+                  <td key={column}>
+                    <bdi>
+                      <WithSwatches text={cell} />
+                    </bdi>
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      <p className="dg-muted">{sentence(checked)}</p>
+    </Section>
+  );
+}

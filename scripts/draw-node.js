@@ -1,0 +1,139 @@
+// Lays out and draws nodes as Figma would, for the demo's designs and the tests. No Figma render is involved.
+import sharp from 'sharp';
+import { outlineText, textWidth } from './outline-text.js';
+
+const paints = (hex) =>
+  hex
+    ? [
+        {
+          type: 'SOLID',
+          color: {
+            ...Object.fromEntries(
+              [...'rgb'].map((key, at) => [key, parseInt(hex.slice(1 + 2 * at, 3 + 2 * at), 16) / 255]),
+            ),
+            a: 1,
+          },
+        },
+      ]
+    : [];
+const hexOf = ([paint]) =>
+  paint
+    ? `#${[...'rgb']
+        .map((key) =>
+          Math.round(paint.color[key] * 255)
+            .toString(16)
+            .padStart(2, '0'),
+        )
+        .join('')}`
+    : 'none';
+
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+function sizeOf({
+  text,
+  size = 16,
+  weight,
+  lineHeight = size * 1.4,
+  children = [],
+  row,
+  gap = 0,
+  padding = [0, 0],
+  width,
+  height,
+}) {
+  if (text) return { width: textWidth(text, size, weight), height: Math.round(lineHeight) };
+  const sizes = children.map(sizeOf);
+  const along = (side, isMain) =>
+    isMain
+      ? sum(sizes.map((one) => one[side])) + gap * Math.max(0, sizes.length - 1)
+      : Math.max(0, ...sizes.map((one) => one[side]));
+  return {
+    width: width ?? along('width', row) + 2 * padding[1],
+    height: height ?? along('height', !row) + 2 * padding[0],
+  };
+}
+
+/**
+ * A node as the REST API gives it. A text is `{ text, size, weight, lineHeight, colour }`. A frame is
+ * `{ children, row, gap, padding: [block, inline], fill, stroke, radius, width, height }`, and aligns its children at the start.
+ */
+export function nodeOf(spec, x = 0, y = 0) {
+  const {
+    id = '0:1',
+    name = spec.text ?? 'Frame',
+    text,
+    size = 16,
+    weight = 400,
+    lineHeight = size * 1.4,
+    colour = '#1e1e1e',
+  } = spec;
+  const base = { id, name, absoluteBoundingBox: { x, y, ...sizeOf(spec) } };
+  if (text) {
+    const style = {
+      fontFamily: 'Inter',
+      fontSize: size,
+      fontWeight: weight,
+      lineHeightPx: lineHeight,
+      letterSpacing: 0,
+      textAutoResize: 'WIDTH_AND_HEIGHT',
+    };
+    return { ...base, type: 'TEXT', characters: text, style, fills: paints(colour) };
+  }
+  const { type = 'FRAME', children = [], row, gap = 0, padding: [block, inline] = [0, 0], fill, stroke, radius } = spec;
+  let along = 0;
+  return {
+    ...base,
+    type,
+    fills: paints(fill),
+    strokes: paints(stroke),
+    strokeWeight: 1,
+    strokeAlign: 'INSIDE',
+    cornerRadius: radius,
+    layoutMode: row ? 'HORIZONTAL' : 'VERTICAL',
+    layoutSizingHorizontal: spec.width ? 'FIXED' : 'HUG',
+    layoutSizingVertical: spec.height ? 'FIXED' : 'HUG',
+    itemSpacing: gap,
+    paddingTop: block,
+    paddingBottom: block,
+    paddingLeft: inline,
+    paddingRight: inline,
+    children: children.map((child) => {
+      const node = nodeOf(child, x + inline + (row ? along : 0), y + block + (row ? 0 : along));
+      along += sizeOf(child)[row ? 'width' : 'height'] + gap;
+      return node;
+    }),
+  };
+}
+
+function shapesOf({
+  absoluteBoundingBox: { x, y, width, height },
+  characters,
+  style,
+  fills,
+  strokes,
+  cornerRadius = 0,
+  children,
+}) {
+  if (characters)
+    return outlineText(characters, {
+      x,
+      y,
+      height,
+      size: style.fontSize,
+      weight: style.fontWeight,
+      fill: hexOf(fills),
+    });
+  const rect = (inset, paint) =>
+    `<rect x="${x + inset}" y="${y + inset}" width="${width - 2 * inset}" height="${height - 2 * inset}" rx="${Math.max(0, Math.min(cornerRadius, width / 2, height / 2) - inset)}" ${paint}/>`;
+  return (
+    rect(0, `fill="${hexOf(fills)}"`) +
+    rect(0.5, `fill="none" stroke="${hexOf(strokes)}"`) +
+    children.map(shapesOf).join('')
+  );
+}
+
+export function drawNode(node, scale = 2) {
+  const { x, y, width, height } = node.absoluteBoundingBox;
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width * scale}" height="${height * scale}" viewBox="${x} ${y} ${width} ${height}">${shapesOf(node)}</svg>`;
+  return sharp(Buffer.from(svg)).png().toBuffer();
+}
