@@ -2,8 +2,10 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import getPort from 'get-port';
+import sharp from 'sharp';
 import sirv from 'sirv';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { nodeOf } from '../../scripts/draw-node.js';
 import { axeViolations, keepScreenshot, launchBrowser } from '../support/browser.js';
 import { DEMO_BUILD, ROOT } from '../support/paths.js';
 import { chipDesign, makeProject } from '../support/project.js';
@@ -156,6 +158,26 @@ describe('under storybook dev', () => {
       'design-ref/chip--drifted@2x.png',
       'design-ref/chip--fresh@2x.png',
     ]);
+
+    await drop(
+      'Chip.figma.json',
+      Buffer.from(JSON.stringify(nodeOf({ name: 'Tile', width: 120, height: 48, radius: 13, fill: '#0f766e' }))),
+    );
+    await sees('1 of 1 layer checked');
+    const row = panel.getByRole('row', { name: 'Tile border-radius 13px 12px' });
+    expect(await panel.locator('.dg-highlight').count()).toBe(0);
+    await row.hover();
+    expect(await panel.locator('.dg-highlight').count()).toBe(2);
+    expect(await axeViolations(page, '.dg-layers')).toEqual([]);
+    await keepScreenshot(page, 'dev-layers');
+    // Another design's layers go with their export.
+    await drop(
+      'Chip@2x.png',
+      await sharp(await chipDesign())
+        .png({ compressionLevel: 1 })
+        .toBuffer(),
+    );
+    await sees('Matches the design');
 
     project.write('.design-gate/verdict.json', '{ "version": 1, "rungs": [');
     await sees('The results cannot be read');
