@@ -15,7 +15,7 @@ function ConnectedPanel(): ReactElement {
   const { skip } = useParameter<{ skip?: boolean }>('designGate') ?? {};
   const { disableSnapshot } = useParameter<{ disableSnapshot?: boolean }>('chromatic') ?? {};
   const onSelect: PanelProps['onSelect'] = ({ id, story }) => {
-    update({ rungId: id });
+    update({ rungId: id, reviewing: false });
     if (story && story !== storyId) api.selectStory(story);
   };
   return (
@@ -26,6 +26,7 @@ function ConnectedPanel(): ReactElement {
       skipped={skip ?? disableSnapshot}
       urlsOf={urlsOf}
       onSelect={onSelect}
+      onReview={(reviewing) => update({ reviewing })}
       send={hasServer ? send : undefined}
     />
   );

@@ -5,6 +5,7 @@ import { experimental_getTestProviderStore, useStorybookApi } from 'storybook/ma
 import { useTheme, type StorybookTheme } from 'storybook/theming';
 import { messageOf } from '../../src/model/errors';
 import { ADDON_ID } from '../../src/model/panel';
+import { overviewOf } from '../../src/report/overview';
 import { summarise } from '../../src/report/tally';
 import { describeActivity } from '../panel/Banners';
 import { allRungs } from '../panel/types';
@@ -19,7 +20,11 @@ export function Widget(): ReactElement {
   const api = useStorybookApi();
   const theme = useTheme() as StorybookTheme;
   const rungs = allRungs(results);
-  const failing = rungs.filter(({ pass, story }) => pass === false && story);
+  const { headline, causes, explained, unexplained } = overviewOf(
+    results.state === 'ready' ? results.verdict : { causes: [] },
+    rungs,
+  );
+  const failing = [...unexplained, ...explained].filter(({ story }) => story);
   const running = !!activity;
 
   const runAll = (): void =>
@@ -37,7 +42,7 @@ export function Widget(): ReactElement {
     const current = failing.findLastIndex(({ story }) => story === api.getCurrentStoryData()?.id);
     const next = failing[(current + 1) % failing.length];
     if (!next?.story) return;
-    update({ rungId: next.id });
+    update({ rungId: next.id, reviewing: false });
     api.selectStory(next.story);
     openPanel(api);
   };
@@ -49,6 +54,30 @@ export function Widget(): ReactElement {
         <div style={{ color: String(theme.textMutedColor) }}>
           {activity ? describeActivity(activity) : (error ?? (rungs.length ? summarise(rungs) : 'Not run yet'))}
         </div>
+        {headline && !activity && (
+          <button
+            type="button"
+            style={{
+              display: 'grid',
+              padding: 0,
+              border: 0,
+              background: 'none',
+              color: 'inherit',
+              font: 'inherit',
+              textAlign: 'start',
+              cursor: 'pointer',
+            }}
+            onClick={() => {
+              update({ reviewing: true });
+              openPanel(api);
+            }}
+          >
+            <u>{headline}</u>
+            {causes.slice(0, 3).map(({ id, text }) => (
+              <span key={id}>{text}</span>
+            ))}
+          </button>
+        )}
       </div>
       {failing.length > 0 && (
         <Button ariaLabel="Next design failure" variant="ghost" padding="small" onClick={showNextFailure}>

@@ -10,6 +10,7 @@ interface State {
   results: Results;
   activity: Activity;
   rungId?: string;
+  reviewing?: boolean;
 }
 
 /** Relative, so that a build also works under a sub-path. */

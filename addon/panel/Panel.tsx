@@ -2,13 +2,17 @@ import React, { useState, type DragEvent, type ReactElement } from 'react';
 import { Badge, Button } from 'storybook/internal/components';
 import { messageOf } from '../../src/model/errors';
 import type { PanelRequest } from '../../src/model/panel';
+import { imagesDigest } from '../../src/model/selection';
 import type { Decision } from '../../src/model/stored';
+import { summarise } from '../../src/report/tally';
 import { ResultBody } from '../viewer/ResultBody';
+import { needsReview } from '../viewer/Review';
 import { headlineOf, sentence, variantName } from '../viewer/wording';
 import { Actions } from './Actions';
 import { Banner, ReasonForm, Running } from './Banners';
 import { Empty } from './Empty';
 import { Ladder, StatusDot } from './Ladder';
+import { RunReview } from './RunReview';
 import { Control, Themed } from './Themed';
 import { allRungs, rungsOf, shownRung, type PanelProps } from './types';
 import { readDesign } from './upload';
@@ -49,12 +53,29 @@ export function Panel(props: PanelProps): ReactElement {
       busy={!!activity}
       onRun={(all) => ask({ type: 'run', story: all ? undefined : storyId })}
       onDecide={(decision) =>
-        rung?.capture && setExchange({ stage: 'asking', id: rung.id, decision, seen: rung.capture.hash })
+        rung?.capture && setExchange({ stage: 'asking', id: rung.id, decision, seen: imagesDigest([rung]) })
       }
       onWithdraw={() => rung && ask({ type: 'undo', decision: 'diverge', id: rung.id })}
       onFiles={setExport}
     />
   );
+  const { reviewing, onReview } = props;
+  const verdict = results.state === 'ready' ? results.verdict : undefined;
+  const review = verdict && onReview && (reviewing || needsReview(verdict)) && (
+    <Control pressed={reviewing} onClick={() => onReview(!reviewing)}>
+      Review the run
+    </Control>
+  );
+  if (verdict && reviewing)
+    return (
+      <Themed>
+        <div className="dg-header">
+          <strong role="status">{summarise(verdict.rungs)}</strong>
+          {review}
+        </div>
+        <RunReview verdict={verdict} urlsOf={props.urlsOf} send={send} onSelect={onSelect} />
+      </Themed>
+    );
   const runErrors = results.state === 'ready' && !activity ? results.verdict.errors.slice(0, 2) : [];
 
   return (
@@ -78,6 +99,7 @@ export function Panel(props: PanelProps): ReactElement {
           <Badge status={headline.tone}>{headline.label}</Badge>
           <strong role="status">{headline.title}</strong>
           {actions}
+          {review}
         </div>
       )}
       {activity && <Running activity={activity} onCancel={() => void send?.({ type: 'cancel' })} />}
@@ -129,7 +151,10 @@ export function Panel(props: PanelProps): ReactElement {
           <Ladder rung={rung} all={allRungs(results)} onSelect={onSelect} />
         </ResultBody>
       ) : (
-        <Empty {...props}>{!activity && actions}</Empty>
+        <Empty {...props}>
+          {!activity && actions}
+          {review}
+        </Empty>
       )}
     </Themed>
   );

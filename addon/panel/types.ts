@@ -14,6 +14,9 @@ export interface PanelProps {
   activity: Activity;
   /** The rung that is shown, where the story has several. */
   rungId?: string;
+  /** The review of the whole run is shown, in place of the story's result. */
+  reviewing?: boolean;
+  onReview?(reviewing: boolean): void;
   urlsOf(rung: RungResult): ImageUrls;
   onSelect(rung: Pick<RungResult, 'id' | 'story'>): void;
   /** Absent in a static build, which is read-only. Rejects with a message for the user. */

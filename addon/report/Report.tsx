@@ -1,7 +1,9 @@
 import React, { useMemo, useState, type ReactElement } from 'react';
 import type { RungResult, Verdict } from '../../src/model/verdict';
+import { inventoryLines, overallWord } from '../../src/report/overview';
 import { comparedNothing, NOTHING_COMPARED, summarise, worstFirst } from '../../src/report/tally';
 import { ResultBody } from '../viewer/ResultBody';
+import { needsReview, Review } from '../viewer/Review';
 import { Section } from '../viewer/Section';
 import type { ControlProps } from '../viewer/Viewer';
 import { imageUrls } from '../viewer/images';
@@ -56,9 +58,17 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
   const [filter, setFilter] = useState('All');
   const [limit, setLimit] = useState(PAGE);
   const [chosenId, setChosenId] = useState<string>();
+  const [reviewing, setReviewing] = useState(verdict.causes.length > 0);
+  // Once opened, the review stays mounted, so that its ticks outlast a look at a rung.
+  const [wasReviewing, setWasReviewing] = useState(false);
+  if (reviewing && !wasReviewing) setWasReviewing(true);
+  const show = (id: string): void => {
+    setChosenId(id);
+    setReviewing(false);
+  };
   const searchable = useMemo(
     () =>
-      worstFirst(verdict.rungs).map((rung) => ({
+      worstFirst(verdict.rungs.toSorted((a, b) => Number(!!a.explained) - Number(!!b.explained))).map((rung) => ({
         rung,
         text: [rung.id, rung.reason, ...[...rung.notes, ...rung.findings].map(({ text }) => text)]
           .join(' ')
@@ -75,14 +85,28 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
       <header>
         <h1>
           Design Gate:{' '}
-          <span className={verdict.overall === 'pass' ? 'dg-positive' : 'dg-negative'}>
-            {verdict.waiver?.status ?? verdict.overall}
+          <span
+            className={
+              verdict.overall !== 'pass' ? 'dg-negative' : comparedNothing(verdict) ? 'dg-warning' : 'dg-positive'
+            }
+          >
+            {overallWord(verdict)}
           </span>
         </h1>
         <span>{summarise(verdict.rungs)}</span>
         <span className="dg-muted">
           {[formatTime(verdict.generatedAt), verdict.head?.slice(0, 8)].filter(Boolean).join(' · ')}
         </span>
+        {needsReview(verdict) && (
+          <Control pressed={reviewing} onClick={() => setReviewing(!reviewing)}>
+            Review and sign off
+          </Control>
+        )}
+        {inventoryLines(verdict, verdict.rungs).map((line) => (
+          <p key={line} className="dg-alert dg-muted">
+            {line}
+          </p>
+        ))}
         {comparedNothing(verdict) && <p className="dg-alert dg-warning">{NOTHING_COMPARED}</p>}
         {verdict.errors.map(({ text }) => (
           <p key={text} className="dg-alert dg-negative">
@@ -112,8 +136,8 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
                 <button
                   type="button"
                   className="dg-row"
-                  aria-current={rung === chosen}
-                  onClick={() => setChosenId(rung.id)}
+                  aria-current={rung === chosen && !reviewing}
+                  onClick={() => show(rung.id)}
                 >
                   <span>{rung.id}</span> <Status rung={rung} />
                 </button>
@@ -129,7 +153,23 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
           </ul>
         </nav>
         <main>
-          {chosen ? (
+          {needsReview(verdict) && (
+            <div className="dg-reviewing" hidden={!reviewing}>
+              {(reviewing || wasReviewing) && (
+                <Review
+                  verdict={verdict}
+                  urlsOf={(rung) => imageUrls(rung, './')}
+                  Control={Control}
+                  onShow={({ id }) => {
+                    setSearch('');
+                    setFilter('All');
+                    show(id);
+                  }}
+                />
+              )}
+            </div>
+          )}
+          {reviewing ? null : chosen ? (
             <RungView key={chosen.id} rung={chosen} />
           ) : (
             <p className="dg-gone">No rung fits the search and the filter.</p>

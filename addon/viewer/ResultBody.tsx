@@ -1,6 +1,7 @@
 import React, { useState, type ReactElement, type ReactNode } from 'react';
 import type { Change } from '../../src/model/change';
 import type { Note, RungResult } from '../../src/model/verdict';
+import { resemblanceText } from '../../src/report/overview';
 import { Details } from './Details';
 import { Viewer, type ViewerProps } from './Viewer';
 import { headlineOf } from './wording';
@@ -30,7 +31,9 @@ export function ResultBody({ rung, urls, Control, children }: ResultBodyProps): 
         />
       )}
       <div className="dg-details" role="group" aria-label="Details" tabIndex={0}>
-        {(detail || next) && <p className="dg-lead">{[detail, next].filter(Boolean).join(' ')}</p>}
+        {(detail || next) && (
+          <p className="dg-lead">{[resemblanceText(rung), detail, next].filter(Boolean).join(' ')}</p>
+        )}
         <Details rung={rung} chosen={chosen} onChoose={setPicked} onPoint={setPointed}>
           {children}
         </Details>

@@ -34,7 +34,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with: { name: storybook, path: storybook-static }
       # The merge gives the verdict, and fails if a shard is missing.
-      - run: npx design-gate run --dir storybook-static --shard ${{ matrix.shard }}/3 --output shard
+      - run: npx design-gate run --dir storybook-static --require-reference --shard ${{ matrix.shard }}/3 --output shard
         continue-on-error: true
       - uses: actions/upload-artifact@v4
         with: { name: 'shard-${{ matrix.shard }}', path: shard }

@@ -15,13 +15,15 @@ gate:
   parallel: 3
   script:
     - npx playwright install chromium --only-shell --with-deps
-    - npx design-gate run --dir storybook-static --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --output "shards/$CI_NODE_INDEX"
+    - npx design-gate run --dir storybook-static --require-reference --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --output "shards/$CI_NODE_INDEX"
   # The merge gives the verdict, and fails if a shard is missing.
   allow_failure: true
   artifacts:
     when: always
     paths: [shards]
 
+# To sign off, download this job's artifact, tick in .design-gate/report/index.html, and run the line that it gives
+# in a terminal, with --from <the downloaded .design-gate>.
 verdict:
   stage: verdict
   script:

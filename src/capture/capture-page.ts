@@ -6,7 +6,7 @@ import { problemOf } from '../wording/errors/run';
 import type { Arrangement } from './arrange';
 import type { Tab } from './browser/tab';
 import type { Capture, LivePage, Rescale, SoundCapture } from './capturer';
-import { cropShot } from './crop-shot';
+import { cropShot, type Cropped } from './crop-shot';
 import type { CaptureOptions } from './options';
 import { retake, screenshotPage, type PageShot } from './screenshot';
 import { appendScrollContent, unrollFindings } from './scroll-content';
@@ -30,23 +30,26 @@ function framingFindings({ design }: CaptureTarget, { scale, canvas }: Framing):
 
 function livePage(tab: Tab, options: CaptureOptions, arrangement: Arrangement): LivePage {
   const bounded = <Result>(work: Promise<Result>): Promise<Result> => unlessFrozen(options.timeout * 2, work);
-  const quick = { ...options, rules: [], unroll: false };
+  const quick = { ...options, rules: [], inspect: undefined };
   const captureWith: LivePage['captureWith'] = async (overrides) => {
     await tab.call('tryStyles', overrides);
     await settle(tab, options);
-    return cropShot(tab, quick, await retake(tab, quick, arrangement));
+    return cropWhole(tab, quick, await retake(tab, quick, arrangement));
   };
   return {
     captureWith: (overrides) => bounded(captureWith(overrides)),
     paintedWith: (kept, trials) => bounded(tab.call('tryStyles', kept).then(() => tab.call('paintedUnder', trials))),
     tokensBehind: (questions) => bounded(tab.call('tryStyles', []).then(() => tab.call('tokensBehind', questions))),
+    traceEdits: (edits, questions) => bounded(tab.call('traceEdits', { edits, questions })),
     families: () => bounded(tab.call('pageFamilies')),
   };
 }
 
-async function finishCapture(tab: Tab, options: CaptureOptions, shot: PageShot): Promise<SoundCapture> {
+/** The cropped image, with what scrolls inside it. */
+async function cropWhole(tab: Tab, options: CaptureOptions, shot: PageShot): Promise<Cropped> {
   const { measured, arrangement } = shot;
-  const { view, facts, behind, pixels: cropped } = await cropShot(tab, options, shot);
+  const cropped = await cropShot(tab, options, shot);
+  const { view, facts } = cropped;
   const findings = [
     ...framingFindings(arrangement.target, facts.framing),
     ...((await options.inspect?.(measured, tab)) ?? []),
@@ -54,18 +57,26 @@ async function finishCapture(tab: Tab, options: CaptureOptions, shot: PageShot):
   // Last, because a page may not return to what it was once it has been scrolled.
   const contents = await unroll(tab, options, measured.scrollers);
   const { pixels, elements, sheets } = await appendScrollContent(
-    { pixels: cropped, origin: facts.origin },
+    { pixels: cropped.pixels, origin: facts.origin },
     contents,
     view.padding,
     measured.elements,
   );
   return {
-    png: await encode(pixels),
+    ...cropped,
     pixels,
-    behind,
-    observed: { view, violations: measured.violations, textSamples: measured.textSamples },
-    live: livePage(tab, options, arrangement),
     facts: { ...facts, findings: [...findings, ...unrollFindings(contents)], sheets, elements },
+  };
+}
+
+async function finishCapture(tab: Tab, options: CaptureOptions, shot: PageShot): Promise<SoundCapture> {
+  const { view, ...cropped } = await cropWhole(tab, options, shot);
+  const { violations, textSamples } = shot.measured;
+  return {
+    ...cropped,
+    png: await encode(cropped.pixels),
+    observed: { view, violations, textSamples },
+    live: livePage(tab, options, shot.arrangement),
   };
 }
 

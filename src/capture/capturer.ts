@@ -19,6 +19,10 @@ export interface LivePage {
   paintedWith(kept: Override[], trials: Override[][]): Promise<Painted[]>;
   /** Ends the trials, and says which custom property is behind each value. */
   tokensBehind(questions: TokenQuestion[]): Promise<(string | null)[]>;
+  traceEdits(
+    edits: Override[],
+    questions: Omit<TokenQuestion, 'values'>[],
+  ): Promise<{ derived: boolean[]; behind: number[] }>;
   families(): Promise<string[]>;
 }
 

@@ -62,7 +62,15 @@ export async function cropShot(tab: Tab, options: CaptureOptions, shot: PageShot
     pixels,
     behind: behind && (await encode(behind)),
     facts: {
-      framing: { ...framing, component, width, room, canvas, forExport: isForExport(target) || undefined },
+      framing: {
+        ...framing,
+        component,
+        width,
+        room,
+        canvas,
+        onBackdrop: measured.onBackdrop || undefined,
+        forExport: isForExport(target) || undefined,
+      },
       origin,
       backdrop: behind ? toHex(commonColour(behind, boxOf(behind))) : declared,
       findings: [],

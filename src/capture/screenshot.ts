@@ -32,6 +32,7 @@ function measureOptions(
     rules,
     unroll: unroll && !isForExport(target),
     component: findsComponent ? component : undefined,
+    backdrop: !fullPage && !crop && !target.design && (!target.framing || target.framing.onBackdrop),
   };
 }
 

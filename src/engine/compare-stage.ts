@@ -20,7 +20,9 @@ import { differenceIn, type Evidence } from '../verdict/decide';
 import { noLayers } from '../wording/errors/project';
 import { problemOf } from '../wording/errors/run';
 
-export interface Subject extends SoundCapture {
+export interface Subject extends Omit<SoundCapture, 'png'> {
+  /** A trial's capture is never encoded. */
+  png?: Buffer;
   rung: Rung;
   pixels: Pixels;
 }
@@ -45,7 +47,7 @@ async function againstBaseline(
   config: Config,
 ): Promise<Reading> {
   const { record } = baseline;
-  const comparison = png.equals(baseline.png)
+  const comparison = png?.equals(baseline.png)
     ? IDENTICAL
     : await compareExactly(
         await decoding(baseline.path, decode(baseline.png, fromHex(facts.backdrop))),
@@ -153,7 +155,11 @@ async function againstExport(subject: Subject, exported: Export, config: Config)
   return { measured, comparison, survey, layers, flattened: shown, isAligned: shown === comparison.detail?.reference };
 }
 
-const compareWithReference = (subject: Subject, reference: Baseline | Export, config: Config): Promise<Reading> =>
+export const compareWithReference = (
+  subject: Subject,
+  reference: Baseline | Export,
+  config: Config,
+): Promise<Reading> =>
   reference.kind === 'baseline'
     ? againstBaseline(subject, reference, config)
     : subject.rung.rules.match === 'styles'

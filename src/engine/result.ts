@@ -1,7 +1,8 @@
+import { published } from '../explain/element-names';
+import type { Explanation } from '../explain/revert';
 import { encode, isPng, sizeOfPng } from '../image/png';
 import { levelsFor } from '../invariants/levels';
 import type { Screenshot } from '../model/capture';
-import type { Change } from '../model/change';
 import type { Decided } from '../model/decision';
 import type { Problem } from '../model/errors';
 import type { OwnResult } from '../model/run-state';
@@ -72,10 +73,10 @@ export function judgementKey(
 }
 
 export interface Judged {
-  subject: Subject;
+  subject: Subject & Screenshot;
   references: References;
   reading?: Reading;
-  changes: Change[];
+  explanation?: Explanation;
   decided: Decided;
   at: string;
 }
@@ -83,9 +84,10 @@ export interface Judged {
 /** Writes a rung's files, and returns its result. */
 export async function recordResult(
   project: Project,
-  { subject, references, reading, changes, decided, at }: Judged,
+  { subject, references, reading, explanation, decided, at }: Judged,
 ): Promise<OwnResult> {
   const { rung, png, facts } = subject;
+  const changes = explanation?.changes.map(published) ?? [];
   const { chosen, absence } = references;
   const { measured, comparison, flattened } = reading ?? {};
   const folder = new RungFolder(project, rung.id);
@@ -107,6 +109,7 @@ export async function recordResult(
     match: rung.rules.match === 'styles' && reading?.layers ? 'styles' : undefined,
     layers: reading?.layers && { checked: reading.layers.checked, total: reading.layers.total },
     changes,
+    accounted: explanation?.accounted || undefined,
     notes: notesOn(changes),
     findings: [
       ...facts.findings,

@@ -20,6 +20,8 @@ export interface RungSettings {
   repeat?: number;
   /** When the capture was taken, if it is a stored one. */
   at?: string;
+  /** Compare it with the baseline of this id, which it may have had before it was renamed. */
+  formerId?: string;
 }
 
 function withInvariants(config: Config, rung: Rung, capture: Capture): Capture {
@@ -38,10 +40,10 @@ export async function runRung(
   project: Project,
   rung: Rung,
   capturer: Capturer,
-  { previous, repeat = 1, at }: RungSettings,
+  { previous, repeat = 1, at, formerId }: RungSettings,
 ): Promise<OwnResult> {
   const { config } = project;
-  const references = await findReferences(project, rung, await capturer.system());
+  const references = await findReferences(project, rung, await capturer.system(), formerId);
   const target = captureTargetFor(references);
   const isUnchanged = (shot: Screenshot): boolean =>
     previous?.judgedWith === judgementKey(project, rung, shot, references) &&
@@ -64,9 +66,8 @@ export async function runRung(
   const subject = { ...capture, rung, pixels: validity.pixels };
   const { reading, agreed, problem } = await compareRung(config, subject, references);
   // An agreed difference is not worth the trials that would explain it.
-  const changes = reading
-    ? await explainRung(project, agreed ? { ...subject, live: undefined } : subject, references, reading)
-    : [];
+  const explanation =
+    reading && (await explainRung(project, agreed ? { ...subject, live: undefined } : subject, references, reading));
   const decided =
     (await findFlakiness(capture, repeat, () => capturer.capture(target))) ??
     decide({ problem, agreed, measured: reading?.measured, findings: capture.facts.findings });
@@ -74,9 +75,17 @@ export async function runRung(
     subject,
     references,
     reading,
-    changes,
+    explanation,
     decided,
     at: at ?? new Date().toISOString(),
   });
   return withAddedNotes(project, result);
+}
+
+/** Judges a result's stored capture again, with no browser. */
+export async function runStored(project: Project, result: OwnResult, formerId?: string): Promise<OwnResult> {
+  const { rung, facts, png, behind, at } = new RungFolder(project, result.id).readCapture(result);
+  const stored: Capturer = { system: async () => facts.system, capture: async () => ({ png, facts, behind }) };
+  const { snapshot, stale, unknownParts } = result;
+  return { ...(await runRung(project, rung, stored, { at, formerId })), snapshot, stale, unknownParts };
 }

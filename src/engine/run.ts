@@ -6,6 +6,7 @@ import { bareRung, isUnplanned, type Rung } from '../model/rung';
 import type { Shard, Verdict } from '../model/verdict';
 import type { Catalogue } from '../plan/catalogue';
 import type { Planned, Unit } from '../plan/unit';
+import { currentCiRun } from '../project/ci';
 import { headCommit } from '../project/git';
 import type { Importers } from '../project/impact/graph';
 import { takeSnapshot } from '../project/impact/snapshot';
@@ -13,10 +14,12 @@ import { asBuilt, findStale } from '../project/impact/stale';
 import { lockOutput } from '../project/lock';
 import { digest } from '../project/names';
 import type { Project } from '../project/project';
+import { unusedReferences } from '../references/unused';
 import { replaceEvidence } from '../report/route-evidence';
 import { previousRun, writeVerdict } from '../verdict/verdict-file';
 import { duplicateId, NEVER_REACHED, problemOf, tooManyRungs, UNFINISHED } from '../wording/errors/run';
 import { listSome, nearest } from '../wording/words';
+import { findRenames } from './renames';
 import { recordInvalid, resultWithout } from './result';
 import { runRung } from './run-rung';
 
@@ -49,6 +52,7 @@ export class Run {
   private readonly takenWhole = new Map<Unit, Promise<OwnResult[]>>();
   private readonly replaced = new Set<string>();
   private readonly owners = new Map<string, Unit>();
+  private readonly plans: Rung[] = [];
   private readonly snapshotKey: string;
   private readonly base: Omit<RunRecord, 'results' | 'errors'>;
 
@@ -74,7 +78,7 @@ export class Run {
       );
     this.snapshotKey = digest(JSON.stringify(snapshot.files));
     const sources = { importers, snapshots: { ...last?.sources?.snapshots, [this.snapshotKey]: snapshot } };
-    this.base = { head: headCommit(project.root), policy, shard, sources };
+    this.base = { head: headCommit(project.root), policy, shard, sources, ciRun: currentCiRun() };
     // Until the run ends, and for good if it is killed, no earlier pass may look current.
     writeVerdict(project, { ...this.base, results: [...this.previous.values()], errors: [UNFINISHED] });
   }
@@ -117,11 +121,20 @@ export class Run {
   async finish(waiver?: Verdict['waiver']): Promise<Verdict> {
     try {
       await Promise.allSettled(this.takenWhole.values());
+      if (this.catalogue.knowsStories && !this.errors.length)
+        for (const renamed of await findRenames(this.project, [...this.fresh.values()], (id) => this.mayUse(id)))
+          this.fresh.set(renamed.id, renamed);
       // What a broken run did not redo cannot be vouched for.
       const results = this.withUnknownParts(this.results()).map((rung) =>
         this.errors.length && !this.fresh.has(rung.id) ? { ...rung, stale: true } : rung,
       );
-      const verdict = writeVerdict(this.project, { ...this.base, results, waiver, errors: this.errors });
+      const verdict = writeVerdict(this.project, {
+        ...this.base,
+        results,
+        waiver,
+        unused: this.isFull() ? unusedReferences(this.project, this.plans) : undefined,
+        errors: this.errors,
+      });
       const routes = [...this.fresh.values()].filter(({ source }) => source === 'route');
       if (
         routes.length &&
@@ -135,9 +148,32 @@ export class Run {
     }
   }
 
+  /** Whether every rung of the project was planned. */
+  private isFull(): boolean {
+    const { units, knowsStories } = this.catalogue;
+    return (
+      knowsStories &&
+      !this.errors.length &&
+      !this.plans.some(isUnplanned) &&
+      units.every(({ base }) => this.replaced.has(base)) &&
+      !!units.length
+    );
+  }
+
+  /** Whether a rung has this id, or could have in a unit that this run did not plan. */
+  private mayUse(id: string): boolean {
+    if (this.fresh.has(id)) return true;
+    const isOpen = ({ base }: Unit): boolean => {
+      const own = this.fresh.get(base);
+      return !this.replaced.has(base) || (!!own && isUnplanned(own));
+    };
+    return this.catalogue.units.some((unit) => (id === unit.base || id.startsWith(`${unit.base}--`)) && isOpen(unit));
+  }
+
   private async visit(unit: Unit, wanted?: (rung: Rung) => boolean): Promise<OwnResult[]> {
     const results: OwnResult[] = [];
     await unit.visit(async (planned) => {
+      this.plans.push(...planned.map(({ rung }) => rung));
       if (!wanted && !this.settings.signal?.aborted) this.replaced.add(unit.base);
       for (const one of planned.filter(({ rung }) => wanted?.(rung) ?? true)) {
         if (this.settings.signal?.aborted) return void this.replaced.delete(unit.base);

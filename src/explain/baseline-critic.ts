@@ -3,7 +3,7 @@ import type { Change } from '../model/change';
 import { toNodes, type ElementNode } from '../model/element-tree';
 import { area, formatSize, round, type Point } from '../model/geometry';
 import { groupBy } from '../model/group';
-import { changeIn, styleChange, subjectOf } from './element-names';
+import { changeIn, styleChange, subjectOf, tokensAt, type Found } from './element-names';
 
 interface Pair {
   before: ElementNode;
@@ -55,7 +55,7 @@ function match(before: ElementNode, after: ElementNode, found: Matching): Matchi
   return found;
 }
 
-function styleChanges({ before, after }: Pair): Change[] {
+function styleChanges({ before, after }: Pair): Found[] {
   const properties = [...new Set([...Object.keys(before.styles), ...Object.keys(after.styles)])];
   const resized = Math.abs(before.box.width - after.box.width) > 0.5;
   return properties.flatMap((property) => {
@@ -87,7 +87,7 @@ const isHidden = (node: ElementNode | undefined): boolean => !!node?.styles.visi
 export const displaces = ({ kind, property }: Change): boolean =>
   kind === 'style' ? LAYOUT.test(property ?? '') : property !== 'visibility';
 
-function changesIn(pair: Pair, pairs: Pair[]): Change[] {
+function changesIn(pair: Pair, pairs: Pair[]): Found[] {
   const { before, after } = pair;
   if (isHidden(before) || isHidden(after)) {
     const switched = isHidden(before) !== isHidden(after) && !isHidden(isHidden(after) ? after.parent : before.parent);
@@ -105,7 +105,7 @@ function changesIn(pair: Pair, pairs: Pair[]): Change[] {
 }
 
 /** With no change of style or content to explain it: the innermost elements that changed size, or else the first that moved. */
-function unexplainedLayout(pairs: Pair[]): Change[] {
+function unexplainedLayout(pairs: Pair[]): Found[] {
   const resized = pairs.slice(1).filter(isResized);
   const holders = new Set(resized.map(({ after }) => after.parent));
   const innermost = resized.filter(({ after }) => !holders.has(after));
@@ -120,7 +120,7 @@ function unexplainedLayout(pairs: Pair[]): Change[] {
 }
 
 /** Compares the elements stored with a baseline with those of the capture. */
-export function compareElements(baseline: ElementFacts[], candidate: ElementFacts[]): Change[] {
+export function compareElements(baseline: ElementFacts[], candidate: ElementFacts[]): Found[] {
   const [[before], [after]] = [toNodes(baseline), toNodes(candidate)];
   if (!before || !after) return [];
   const { pairs, missing, added } = match(before, after, { pairs: [], missing: [], added: [] });
@@ -131,4 +131,24 @@ export function compareElements(baseline: ElementFacts[], candidate: ElementFact
     ...pairs.flatMap((pair) => changesIn(pair, pairs)),
   ];
   return changes.some(displaces) ? changes : [...changes, ...unexplainedLayout(pairs)];
+}
+
+/** A custom property that has another value than it had. */
+export interface TokenEdit {
+  node: ElementNode;
+  token: string;
+  from: string;
+  to: string;
+}
+
+export function editedTokens(baseline: ElementFacts[], candidate: ElementFacts[]): TokenEdit[] {
+  const [[before], [after]] = [toNodes(baseline), toNodes(candidate)];
+  if (!before || !after) return [];
+  return match(before, after, { pairs: [], missing: [], added: [] }).pairs.flatMap((pair) => {
+    const old = pair.after.tokens ? tokensAt(pair.before) : {};
+    return Object.entries(pair.after.tokens ?? {}).flatMap(([token, to]) => {
+      const from = old[token];
+      return from !== undefined && from !== to ? [{ node: pair.after, token, from, to }] : [];
+    });
+  });
 }

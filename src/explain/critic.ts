@@ -3,6 +3,7 @@ import type { CaptureFacts, ElementFacts } from '../model/capture';
 import type { Change } from '../model/change';
 import { area, grow, intersect, move, overlaps, snap, toImage, type Box } from '../model/geometry';
 import { compareElements, displaces } from './baseline-critic';
+import type { Found } from './element-names';
 import { PixelCritic } from './pixel-critic';
 
 /** What shows in a scroller's window shows in its sheet too, and is explained there. */
@@ -21,13 +22,13 @@ export function critique(
   { detail, regions, resized }: Comparison,
   facts: CaptureFacts,
   before?: ElementFacts[],
-): Change[] {
+): Found[] {
   if (!detail) return [];
   const {
     origin,
     framing: { scale },
   } = facts;
-  const inImage = (change: Change): Change => ({ ...change, region: snap(toImage(change.region, { origin, scale })) });
+  const inImage = (change: Found): Found => ({ ...change, region: snap(toImage(change.region, { origin, scale })) });
   // A shadow or an outline changes pixels beside its element.
   const reach = ({ region, property }: Change): Box =>
     grow(region, (/shadow|outline|margin|filter/.test(property ?? '') ? 48 : 2) * scale);

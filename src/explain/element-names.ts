@@ -1,5 +1,6 @@
 import { changeOf, type Change } from '../model/change';
 import type { ElementNode } from '../model/element-tree';
+import type { Shape } from '../model/shape';
 
 const allText = (node: ElementNode): string[] => [...(node.text ? [node.text] : []), ...node.children.flatMap(allText)];
 
@@ -17,8 +18,10 @@ export function subjectOf(node: ElementNode): { element: string; label?: string 
 }
 
 /** A change of an element. Its region is the element's box on the page, until the critic maps it into the image. */
-export const changeIn = (node: ElementNode, given: Pick<Change, 'kind'> & Partial<Change>): Change =>
-  changeOf({ ...subjectOf(node), region: node.box, ...given });
+export const changeIn = (node: ElementNode, given: Pick<Change, 'kind'> & Partial<Change>): Found => ({
+  ...changeOf({ ...subjectOf(node), region: node.box, ...given }),
+  source: { element: node.index },
+});
 
 export function tokensAt(node: ElementNode | undefined): Record<string, string> {
   return node ? { ...tokensAt(node.parent), ...node.tokens } : {};
@@ -48,14 +51,14 @@ function tokenFor(
   found: string,
   tokens: Record<string, string>,
   tokensBefore: Record<string, string> = {},
-): Pick<Change, 'token' | 'tokenRole'> {
+): Pick<Change, 'token' | 'tokenRole' | 'tokenValues'> {
   // Of a shorthand such as `1px solid #ccc`, only the part that changed can be a token.
   const [from, to] = [wanted.split(' '), found.split(' ')];
   const at = from.length === to.length ? from.findIndex((part, index) => part !== to[index]) : -1;
   const [right, wrong] = [from[at] ?? wanted, to[at] ?? found];
 
   const edited = Object.keys(tokensBefore).find((name) => tokensBefore[name] === right && tokens[name] === wrong);
-  if (edited) return { token: edited, tokenRole: 'edited' };
+  if (edited) return { token: edited, tokenRole: 'edited', tokenValues: { from: right, to: wrong } };
   const correct = tokenWith(tokens, property, right);
   return correct ? { token: correct, tokenRole: 'expected' } : { token: null };
 }
@@ -66,7 +69,7 @@ export const styleChange = (
   from: string,
   to: string,
   before?: ElementNode,
-): Change =>
+): Found =>
   changeIn(node, {
     kind: 'style',
     property,
@@ -74,3 +77,10 @@ export const styleChange = (
     to,
     ...tokenFor(property, from, to, tokensAt(node), tokensAt(before)),
   });
+
+/** A change, with what is needed to ask the live page about it. */
+export interface Found extends Change {
+  source?: Pick<Shape, 'element' | 'pseudo'>;
+}
+
+export const published = ({ source: _source, ...change }: Found): Change => change;

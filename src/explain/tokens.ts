@@ -1,7 +1,6 @@
 import type { LivePage } from '../capture/capturer';
 import type { ElementNode } from '../model/element-tree';
-import { tokensAt, tokenWith } from './element-names';
-import type { Found } from './export/guess';
+import { tokensAt, tokenWith, type Found } from './element-names';
 
 /** The computed properties that show whether a token gives an element the value of `property`. */
 function computedFor(property: string): string[] {

@@ -17,6 +17,7 @@ export const change = z.object({
     .enum(['edited', 'expected', 'used'])
     .optional()
     .describe("The token was edited, or has the reference's value, or gives the element its value"),
+  tokenValues: z.object({ from: z.string(), to: z.string() }).optional().describe('Of a token that was edited'),
   guess: z.boolean().optional().describe('`from` was estimated from the pixels, and not confirmed'),
   offset: point.optional().describe('How far it moved, in CSS pixels'),
   displaced: z

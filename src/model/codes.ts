@@ -68,6 +68,7 @@ const MACHINE = [
   'app-unreachable',
   'login-failed',
   'browser-lost',
+  'github-failed',
   'unfinished',
   'cancelled',
   'busy',

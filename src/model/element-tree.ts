@@ -1,6 +1,8 @@
 import type { ElementFacts } from './capture';
 
 export interface ElementNode extends Omit<ElementFacts, 'parent'> {
+  /** Its place in the list that it came from. */
+  index: number;
   parent?: ElementNode;
   children: ElementNode[];
 }
@@ -9,7 +11,7 @@ export interface ElementNode extends Omit<ElementFacts, 'parent'> {
 export function toNodes(elements: ElementFacts[]): ElementNode[] {
   const nodes: ElementNode[] = [];
   for (const element of elements) {
-    const node: ElementNode = { ...element, parent: nodes[element.parent], children: [] };
+    const node: ElementNode = { ...element, index: nodes.length, parent: nodes[element.parent], children: [] };
     node.parent?.children.push(node);
     nodes.push(node);
   }

@@ -23,7 +23,15 @@ export const panelRequest = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('run'), story: id.optional() }),
   z.strictObject({ type: z.literal('cancel') }),
   z.strictObject({ type: z.literal('sign'), decision, id, reason: z.string().max(2000), seen: id }),
-  z.strictObject({ type: z.literal('undo'), decision, id }),
+  z.strictObject({
+    type: z.literal('accept'),
+    ids: z.array(id),
+    causes: z.array(id),
+    reason: z.string().max(2000),
+    seen: id,
+  }),
+  /** With no id, it undoes the last accept as a whole. */
+  z.strictObject({ type: z.literal('undo'), decision, id: id.optional() }),
   z.strictObject({
     type: z.literal('export'),
     story: id,

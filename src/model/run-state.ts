@@ -8,6 +8,8 @@ export const ownResult = rungResult.extend({
   /** Ids in `builtFrom` that name no rung. */
   unknownParts: z.array(z.object({ id: z.string(), nearest: z.string().optional() })).optional(),
   fakeThemeLevel: z.enum(['off', 'warn', 'error']).optional(),
+  /** Putting back the old values of its changes brought the reference back. */
+  accounted: z.boolean().optional(),
   /** Key into `sources.snapshots`. */
   snapshot: z.string().optional(),
 });
@@ -37,5 +39,5 @@ export type RunState = Omit<z.infer<typeof runState>, 'version' | 'generatedAt'>
 export type Policy = NonNullable<RunState['policy']>;
 
 /** All that a verdict is written from. */
-export type RunRecord = RunState & Pick<Verdict, 'head' | 'errors' | 'shard' | 'waiver'>;
+export type RunRecord = RunState & Pick<Verdict, 'head' | 'errors' | 'shard' | 'waiver' | 'unused' | 'ciRun'>;
 export type StoredRun = RunRecord & { verdict: Verdict };

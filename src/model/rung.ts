@@ -17,6 +17,8 @@ export const framing = z.object({
   room: z.number().optional(),
   /** The colour that was painted behind the component, as its export has it. */
   canvas: z.string().optional(),
+  /** A flat backdrop that fills the viewport counted as the page. */
+  onBackdrop: z.literal(true).optional(),
   /** The export has a margin around the component, which `fit` adds. */
   margin: z.literal(true).optional(),
   /** It shows what an export would, and so nothing that is scrolled out of sight. */

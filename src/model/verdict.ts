@@ -28,6 +28,12 @@ export const rungResult = rungIdentity.extend({
   match: z.literal('styles').optional().describe('Only the layers were compared, and not their words'),
   layers: z.object({ checked: z.int(), total: z.int() }).optional().describe('The rest were left to the pixels'),
   changes: z.array(change).describe('What differs, the largest first'),
+  causes: z.array(z.string()).optional().describe("Ids of the verdict's causes that it has"),
+  explained: z.boolean().optional().describe('Nothing differs in it but its causes, pixels included'),
+  renamedFrom: z
+    .object({ id: z.string(), same: z.boolean() })
+    .optional()
+    .describe('The unused baseline that its capture equals, or resembles and was compared with'),
   notes: z.array(note),
   findings: z.array(finding),
   regions: z.array(box).describe('Changed areas, in pixels of the candidate, the largest first'),
@@ -61,12 +67,23 @@ export const rungResult = rungIdentity.extend({
   stale: z.boolean().optional(),
 });
 
+const cause = z.object({
+  id: z.string(),
+  text: z.string(),
+  rungs: z.array(z.string()).describe('All that have it, explained or not'),
+  example: z.string().describe('The rung that shows it best'),
+});
+
 export const verdictSchema = z.object({
   version: z.literal(1),
   head: z.string().nullable(),
   generatedAt: z.string(),
   overall: z.enum(['pass', 'fail', 'error']),
   rungs: z.array(rungResult),
+  causes: z.array(cause).default([]).describe('Equal changes across rungs, the widest first'),
+  added: z.array(z.string()).optional().describe('After a full run, the rungs that have no reference of their own'),
+  unused: z.array(z.string()).optional().describe('After a full run, the references that no rung uses'),
+  ciRun: z.object({ id: z.string(), url: z.string() }).optional().describe('The GitHub Actions run that made it'),
   errors: z.array(z.object({ code: z.enum(CODES), text: z.string() })).describe('Faults of the run as a whole'),
   shard: z.object({ index: z.int(), total: z.int() }).optional(),
   waiver: z
@@ -78,6 +95,7 @@ export const verdictSchema = z.object({
     .optional(),
 });
 
+export type Cause = z.infer<typeof cause>;
 export type Finding = z.infer<typeof finding>;
 export type Severity = z.infer<typeof severity>;
 export type Note = z.infer<typeof note>;

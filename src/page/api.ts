@@ -18,7 +18,7 @@ import { listenToStorybook, renderPhase, renderStory, unmountStory } from './sto
 import { rememberPristinePage, type Residue } from './storybook/residue';
 import { clock } from './time/clock';
 import { installTime } from './time/install';
-import { hideSubject, paintedUnder, readPainted, tokensBehind, tryStyles } from './trial';
+import { hideSubject, paintedUnder, readPainted, tokensBehind, traceEdits, tryStyles } from './trial';
 import { closeScroller, openScroller, readTile, reveal } from './unroll';
 
 let resetPage: (() => Residue) | undefined;
@@ -83,6 +83,7 @@ export const api = {
   paintedUnder,
   tryStyles,
   tokensBehind,
+  traceEdits,
   pageFamilies,
   measure,
   occlusionOf,

@@ -15,7 +15,10 @@ function apply(overrides: Override[]): (() => void)[] {
   const { listed } = lastMeasured();
   return overrides.flatMap(({ element, pseudo, styles }) => {
     const part = listed[element];
-    return part ? [override(part.element, styles, pseudo === '::placeholder' ? undefined : pseudo)] : [];
+    if (!part) return [];
+    // The body stands for the root too, where tokens are declared and refer to each other.
+    const targets = part.parent ? [part.element] : [document.documentElement, part.element];
+    return targets.map((target) => override(target, styles, pseudo === '::placeholder' ? undefined : pseudo));
   });
 }
 
@@ -94,3 +97,29 @@ function tokenBehind({ element: index, pseudo, properties, values }: TokenQuesti
 }
 
 export const tokensBehind = (questions: TokenQuestion[]): (string | null)[] => questions.map(tokenBehind);
+
+/**
+ * Puts each of `edits` back alone. Says which of them only follow from another, as an alias does, and for each
+ * question the first of the rest that changes its answer.
+ */
+export function traceEdits({ edits, questions }: { edits: Override[]; questions: Omit<TokenQuestion, 'values'>[] }): {
+  derived: boolean[];
+  behind: number[];
+} {
+  const { listed } = lastMeasured();
+  const read = (element: number, properties: string[]): string => {
+    const style = listed[element]?.style;
+    return properties.map((property) => style?.getPropertyValue(property)).join();
+  };
+  const readAll = (): string[] => [
+    ...edits.map(({ element, styles }) => read(element, Object.keys(styles))),
+    ...questions.map(({ element, properties }) => read(element, properties)),
+  ];
+  const now = readAll();
+  const moved = edits.map((edit) => under(apply([edit]), readAll).map((value, at) => value !== now[at]));
+  const derived = edits.map((_, at) => moved.some((by, other) => other !== at && by[at]));
+  return {
+    derived,
+    behind: questions.map((_, at) => moved.findIndex((by, edit) => !derived[edit] && by[edits.length + at])),
+  };
+}

@@ -5,7 +5,9 @@ import type { StoryEntry } from '../capture/storybook/story-index';
 import type { DeclaredRung } from '../model/config';
 import type { Problem } from '../model/errors';
 import { colorScheme, storyParameters, type Action, type StoryParameters } from '../model/parameters';
-import { planFrom, rungId, scalarsIn } from '../model/rung';
+import { DEFAULT_VIEWPORT, planFrom, rungId, scalarsIn } from '../model/rung';
+import type { Finding } from '../model/verdict';
+import type { Measurement } from '../page/measure';
 import type { StoryDescription } from '../page/storybook/describe';
 import type { Globals } from '../page/storybook/preview';
 import { problemOf } from '../wording/errors/run';
@@ -62,6 +64,11 @@ function designLinkFor({ designLinks }: StoryDescription, variant: Variant, vari
       ? designLinks.find(({ name }) => !variants.some((other) => isFor(other, name)))
       : undefined;
   return (designLinks.find(({ name }) => isFor(variant, name)) ?? plain)?.url;
+}
+
+function overflowFindings({ page, viewport }: Measurement): Finding[] {
+  const text = `the story is ${page.width} px wide in a viewport of ${viewport.width} px, so it scrolls sideways`;
+  return page.width > viewport.width ? [{ rule: 'too-wide', severity: 'warn', text }] : [];
 }
 
 /** One rung for each mode, at rest and in each state. */
@@ -147,6 +154,7 @@ export function planStory(entry: StoryEntry, story: StoryDescription, declared?:
         crop: options.crop,
         unroll: options.unroll,
         width: options.width,
+        inspect: viewport === DEFAULT_VIEWPORT ? undefined : overflowFindings,
         delay: chromatic.delay ?? 0,
         mask: [...[options.mask ?? []].flat(), ...(chromatic.ignoreSelectors ?? []), ...CHROMATIC_MASKS],
       },

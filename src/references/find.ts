@@ -52,9 +52,9 @@ function explainAbsence(project: Project, rung: Rung, system: System): string | 
   return linked && 'its Figma link has no copy here yet (run `design-gate figma sync`)';
 }
 
-async function readReferences(project: Project, rung: Rung, system: System): Promise<References> {
+async function readReferences(project: Project, rung: Rung, system: System, formerId = rung.id): Promise<References> {
   const exported = await readExport(project, rung);
-  const baseline = readSigned(project, baselineFiles(project, rung, system));
+  const baseline = readSigned(project, baselineFiles(project, { ...rung, id: formerId }, system));
   const divergence = readSigned(project, divergenceFiles(project, rung.id));
   const outdated = exported?.kind === 'export' && baseline?.record && baseline.record.exportHash !== exported.pixelHash;
   if (baseline && !outdated) return { chosen: { ...baseline, kind: 'baseline' }, exported, divergence };
@@ -63,9 +63,14 @@ async function readReferences(project: Project, rung: Rung, system: System): Pro
 }
 
 /** A bad reference does not stop the capture: an invalid render is the more urgent news. */
-export async function findReferences(project: Project, rung: Rung, system: System): Promise<References> {
+export async function findReferences(
+  project: Project,
+  rung: Rung,
+  system: System,
+  formerId?: string,
+): Promise<References> {
   try {
-    return await readReferences(project, rung, system);
+    return await readReferences(project, rung, system, formerId);
   } catch (error) {
     if (error instanceof GateError) return { problem: problemOf(error) };
     throw error;
@@ -75,6 +80,6 @@ export async function findReferences(project: Project, rung: Rung, system: Syste
 export function captureTargetFor({ chosen, divergence }: References): CaptureTarget {
   if (!chosen) return {};
   return chosen.kind === 'baseline'
-    ? { framing: chosen.record?.framing, hasDivergence: !!divergence }
+    ? { framing: chosen.record?.framing ?? { rule: 'paint', scale: 1 }, hasDivergence: !!divergence }
     : { design: chosen.image };
 }

@@ -1,4 +1,5 @@
 import type { Verdict } from '../model/verdict';
+import { overallWord } from './overview';
 
 /** The data is in the page, because a page opened from disk may not fetch. */
 export function htmlReport(verdict: Verdict): string {
@@ -7,7 +8,7 @@ export function htmlReport(verdict: Verdict): string {
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Design Gate: ${verdict.overall}</title>
+<title>Design Gate: ${overallWord(verdict)}</title>
 </head>
 <body>
 <div id="root"></div>

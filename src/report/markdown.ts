@@ -1,14 +1,31 @@
-import type { RungResult, Verdict } from '../model/verdict';
+import type { Cause, RungResult, Verdict } from '../model/verdict';
 import { escapeMarkdown as text } from '../wording/escape';
+import { inventoryLines, overallWord, overviewOf, resemblanceText } from './overview';
 import { comparedNothing, layersText, NOTHING_COMPARED, ratioText, summarise, worstFirst } from './tally';
 
 /** GitHub takes 65,536 characters in a comment; the rest is left for what a workflow adds. */
 const MAX_LENGTH = 60_000;
 const MAX_CELL = 1500;
 
+const MAX_FOLDED = 10;
+const EXPLAINED = 'Explained by the causes';
+
+const causeTable = (causes: Cause[]): string =>
+  [
+    '| Cause | Id | Rungs | For example |',
+    '| --- | --- | --- | --- |',
+    ...causes
+      .slice(0, 30)
+      .map(
+        ({ id, text: said, rungs, example }) =>
+          `| ${text(said.slice(0, 200))} | ${text(id)} | ${rungs.length} | ${text(example)} |`,
+      ),
+  ].join('\n');
+
 function row(rung: RungResult): string {
   const said = [
     rung.reason,
+    resemblanceText(rung),
     layersText(rung),
     ...rung.notes.map((note) => note.text),
     ...rung.findings.map((finding) => `${finding.rule}: ${finding.text}`),
@@ -20,19 +37,27 @@ function row(rung: RungResult): string {
   return `| ${text(rung.id)}${rung.stale ? ' (stale)' : ''} | ${rung.status} | ${ratioText(rung) ?? '–'} | ${details.join('<br>')} |`;
 }
 
-/** For a pull request: failures first, then what was not checked, then passes that deserve a look, as far as they fit. */
+/** For a pull request: causes and failures first, then what was not checked, then passes that deserve a look, as far as they fit. */
 export function markdownReport(verdict: Verdict): string {
-  const { overall, waiver, errors } = verdict;
+  const { waiver, errors, ciRun } = verdict;
   const rungs = worstFirst(verdict.rungs);
+  const { headline, causes, explained, unexplained } = overviewOf(verdict, rungs);
   const sections: [string, RungResult[]][] = [
-    ['Failures', rungs.filter(({ pass }) => pass === false)],
+    ['Failures', unexplained],
+    [EXPLAINED, explained],
     ['Skipped checks', rungs.filter(({ pass }) => pass === null)],
     ['Passed', rungs.filter(({ pass }) => pass).sort((a, b) => Number(isRemarkable(b)) - Number(isRemarkable(a)))],
   ];
   let report = [
-    `## Design Gate: ${waiver?.status ?? overall}`,
+    `## Design Gate: ${overallWord(verdict)}`,
     waiver && text(waiver.reason),
+    headline && `**${headline}.**`,
+    headline && causeTable(causes),
     summarise(rungs),
+    ...inventoryLines(verdict, rungs).map((line) => text(line.slice(0, MAX_CELL))),
+    ciRun &&
+      verdict.overall !== 'pass' &&
+      `[The report](${encodeURI(ciRun.url)}#artifacts) is \`report/index.html\` in the artifact \`design-gate\`. To sign off, tick what is right there, and post the line that it gives as a comment here, or run it in a terminal.`,
     comparedNothing(verdict) && `**${NOTHING_COMPARED}**`,
     ...errors.slice(0, 10).map((error) => `**${text(error.code)}**: ${text(error.text.slice(0, MAX_CELL))}`),
   ]
@@ -40,10 +65,10 @@ export function markdownReport(verdict: Verdict): string {
     .join('\n\n');
 
   for (const [title, listed] of sections.filter(([, found]) => found.length)) {
-    const folded = title === 'Passed';
+    const folded = title === 'Passed' || title === EXPLAINED;
     report += `\n\n${folded ? `<details><summary>${title} (${listed.length})</summary>` : `### ${title} (${listed.length})`}\n\n| Rung | Status | Ratio / threshold | Details |\n| --- | --- | --- | --- |`;
     let shown = 0;
-    for (const line of listed.map(row)) {
+    for (const line of listed.slice(0, headline && folded ? MAX_FOLDED : undefined).map(row)) {
       if (report.length + line.length > MAX_LENGTH) break;
       report += `\n${line}`;
       shown++;

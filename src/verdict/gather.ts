@@ -1,4 +1,5 @@
 import { findFakeThemes } from '../invariants/fake-theme';
+import { findSameImages } from '../invariants/same-image';
 import type { Decided } from '../model/decision';
 import type { Problem } from '../model/errors';
 import type { OwnResult, Policy } from '../model/run-state';
@@ -17,6 +18,7 @@ const published = ({
   unknownParts: _parts,
   fakeThemeLevel: _level,
   snapshot: _snapshot,
+  accounted: _accounted,
   ...rung
 }: OwnResult): RungResult => rung;
 
@@ -24,8 +26,9 @@ const published = ({
 export function gather(results: OwnResult[], policy: Policy = {}): RungResult[] {
   const sorted = results.toSorted((a, b) => (a.id < b.id ? -1 : 1));
   const fakes = findFakeThemes(sorted);
+  const twins = findSameImages(sorted);
   const themed = sorted.map((rung) => {
-    const finding = fakes.get(rung);
+    const finding = fakes.get(rung) ?? twins.get(rung);
     if (!finding) return rung;
     const fails = finding.severity === 'error' && rung.pass !== false;
     return { ...rung, findings: [...rung.findings, finding], ...(fails && outcomeOf({ code: 'fake-theme', finding })) };

@@ -64,7 +64,7 @@ export class RungFolder {
   /** The capture that `result` was made from. */
   readCapture(result: RungResult): StoredCapture & Screenshot {
     const stored = this.holds(result) ? readCache(this.file('capture.json'), storedCapture) : undefined;
-    if (!stored || stored.hash !== result.capture?.hash)
+    if (!stored || stored.rung.id !== result.id || stored.hash !== result.capture?.hash)
       throw new GateError('no-capture', `the capture of ${this.id} is gone or has been replaced. Run it again first.`);
     const behind = existsSync(this.file('behind.png')) ? readFileSync(this.file('behind.png')) : undefined;
     return { ...stored, behind, png: readFileSync(this.file('candidate.png')) };

@@ -41,12 +41,15 @@ export function verdictIn({ policy: _policy, sources: _sources, rungs, ...verdic
 
 /** The state of a verdict that has no state file. Unless it holds its own, every result is stale. */
 export function stateIn({ policy, sources, rungs }: Stored): RunState {
-  const results = rungs.map(({ own, blockedBy: _blockedBy, judgedWith: _key, unknownParts, ...rung }) => ({
-    ...rung,
-    // An id that names no rung stays an error until its rung is run again.
-    ...(!unknownParts && own),
-    code: rung.code ?? codeInReason((unknownParts ? rung : (own ?? rung)).reason),
-    findings: rung.findings.filter(({ rule }) => rule !== 'fake-theme'),
-  }));
+  const results = rungs.map(
+    ({ own, blockedBy: _blockedBy, causes: _causes, explained, judgedWith: _key, unknownParts, ...rung }) => ({
+      ...rung,
+      // An id that names no rung stays an error until its rung is run again.
+      ...(!unknownParts && own),
+      code: rung.code ?? codeInReason((unknownParts ? rung : (own ?? rung)).reason),
+      findings: rung.findings.filter(({ rule }) => rule !== 'fake-theme' && rule !== 'same-image'),
+      accounted: explained,
+    }),
+  );
   return { policy, sources, results };
 }

@@ -9,6 +9,7 @@ import { locateProject, type Project, type ProjectOptions } from '../project/pro
 import { readCache, readRecord } from '../project/read';
 import { problemOf } from '../wording/errors/run';
 import { suggest } from '../wording/words';
+import { groupCauses } from './causes';
 import { gather, overallOf } from './gather';
 import { stateIn, storedVerdict, verdictIn } from './stored-verdict';
 
@@ -25,8 +26,8 @@ export function requireRun(place: Place): StoredRun {
     throw new GateError('no-verdict', `there is no verdict at ${place.verdictFile}. Run \`design-gate run\` first.`);
   const state = readCache(stateFile(place), runState);
   const { results, policy, sources } = state?.generatedAt === stored.generatedAt ? state : stateIn(stored);
-  const { head, errors, shard, waiver } = stored;
-  return { verdict: verdictIn(stored), head, errors, shard, waiver, results, policy, sources };
+  const { head, errors, shard, waiver, unused, ciRun } = stored;
+  return { verdict: verdictIn(stored), head, errors, shard, waiver, unused, ciRun, results, policy, sources };
 }
 
 /** The last run, if it left a usable verdict. */
@@ -55,14 +56,32 @@ export function findResult(rungs: OwnResult[], id: string): OwnResult {
 /** Applies the rules across rungs, and writes the verdict with the state that it was made from. */
 export function writeVerdict(
   project: Project,
-  { head, results, errors, shard, waiver, policy, sources }: RunRecord,
+  { head, results, errors, shard, waiver, unused, ciRun, policy, sources }: RunRecord,
 ): Verdict {
-  const rungs = gather(results, policy);
+  const { causes, byRung } = groupCauses(results.toSorted((a, b) => (a.id < b.id ? -1 : 1)));
+  const rungs = gather(results, policy).map((rung) => ({ ...rung, ...byRung.get(rung.id) }));
+  const added =
+    unused &&
+    rungs
+      .filter(({ renderValid, reference, renamedFrom }) => renderValid && (!reference || renamedFrom))
+      .map(({ id }) => id);
   const stamp = { version: 1, generatedAt: new Date().toISOString() } as const;
   const used = new Set(results.map(({ snapshot }) => snapshot));
   const snapshots = Object.fromEntries(Object.entries(sources?.snapshots ?? {}).filter(([key]) => used.has(key)));
   store(project, stateFile(project), JSON.stringify({ ...stamp, results, policy, sources: { ...sources, snapshots } }));
-  const verdict: Verdict = { ...stamp, head, overall: overallOf(rungs, errors), errors, shard, waiver, rungs };
+  const verdict: Verdict = {
+    ...stamp,
+    head,
+    overall: overallOf(rungs, errors),
+    errors,
+    shard,
+    waiver,
+    ciRun,
+    causes,
+    added,
+    unused,
+    rungs,
+  };
   storeJson(project, project.verdictFile, verdict);
   return verdict;
 }

@@ -40,6 +40,7 @@ function predicateOf(change: Change): string {
   const place = `${formatSize(region)} px at ${region.x},${region.y}`;
   switch (kind) {
     case 'style':
+      if (property === change.token) return `: ${property} ${from} → ${to}`;
       return `: ${spokenProperty(property ?? '')} ${from} → ${to}${change.guess ? ' (a guess)' : ''}${describeToken(change)}${displaced ? `, so ${subjectOf(displaced)} ${describeMove(displaced.offset)}` : ''}`;
     case 'text':
       return from === null ? ': its wording differs from the design' : `: text ${quote(from)} → ${quote(to ?? '')}`;
@@ -93,3 +94,12 @@ export function notesOn(changes: Change[]): Note[] {
 }
 
 export const modelNote = (text: string): Note => ({ text: `(model) ${text}`, by: 'model' });
+
+/** The one edit behind a change, said of no element in particular where it may be of many. */
+export function describeCause(change: Change): string {
+  const { kind, token, tokenRole, tokenValues, property, from, to } = change;
+  if (tokenValues) return `${token} ${tokenValues.from} → ${tokenValues.to}`;
+  if (kind !== 'style')
+    return describeChange({ ...change, layer: undefined, label: change.element ? undefined : change.label });
+  return `${tokenRole === 'used' ? token : spokenProperty(property ?? '')} ${from} → ${to}`;
+}

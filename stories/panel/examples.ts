@@ -95,6 +95,7 @@ export const resultsOf = (...rungs: RungResult[]): Results => ({
     generatedAt: '2026-03-02T10:00:00Z',
     overall: rungs.every(({ pass }) => pass !== false) ? 'pass' : 'fail',
     errors: [],
+    causes: [],
     rungs,
   },
 });

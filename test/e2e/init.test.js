@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { CLI } from '../support/paths.js';
 import { makeProject } from '../support/project.js';
 
 const MAIN =
@@ -60,4 +61,14 @@ test('init leaves the config of a Storybook that is too old for the addon alone'
   });
   expect((await project.cli('init')).stdout).toMatch(/need Storybook 10, and this is 9.1.0/);
   expect(project.list('.storybook/*').map(project.read)).toEqual([MAIN]);
+});
+
+test("init --ci github writes its workflows at the top of the repository, for the project's folder and package manager", async () => {
+  const project = makeProject(null, { 'pnpm-lock.yaml': '', 'packages/ui/package.json': {} });
+  project.commit();
+  await project.exec(process.execPath, [CLI, 'init', '--ci', 'github'], { cwd: project.path('packages/ui') });
+  const [signOff, gate] = project.list('.github/workflows/*').map(project.read);
+  expect(gate).toMatch(/working-directory: 'packages\/ui'[^]*pnpm install[^]*--require-reference/);
+  expect(signOff).toContain('pnpm install --frozen-lockfile --ignore-scripts');
+  expect(gate + signOff).not.toMatch(/__[A-Z]/);
 });

@@ -1,5 +1,6 @@
 import type {
   ComponentNode,
+  EllipseNode,
   GetFileMetaResponse,
   GetFileNodesResponse,
   GetImagesResponse,
@@ -11,6 +12,7 @@ import { listen } from './server.js';
 type Refusal = { status: number; body: object; headers?: Record<string, string> };
 
 const box = { x: 0, y: 0, width: 120, height: 48 };
+const dot = { x: 16, y: 16, width: 16, height: 16 };
 
 /** 48 variants, each of a colour of its own. */
 export const VARIANTS = ['Primary', 'Neutral', 'Danger', 'Ghost']
@@ -21,13 +23,26 @@ export const VARIANTS = ['Primary', 'Neutral', 'Danger', 'Ghost']
   )
   .map((name, at) => ({ id: `9:${100 + at}`, name, colour: `#${(16 + at * 4).toString(16)}766e` }));
 
+const dotIn = (id: string): EllipseNode => ({
+  id: `${id}000`,
+  type: 'ELLIPSE',
+  name: 'Dot',
+  scrollBehavior: 'SCROLLS',
+  blendMode: 'PASS_THROUGH',
+  effects: [],
+  arcData: { startingAngle: 0, endingAngle: 2 * Math.PI, innerRadius: 0 },
+  absoluteBoundingBox: dot,
+  absoluteRenderBounds: dot,
+  fills: [{ type: 'SOLID', blendMode: 'NORMAL', color: { r: 1, g: 1, b: 1, a: 1 } }],
+});
+
 const component = (id: string, colour = '#0f766e'): ComponentNode => ({
   id,
   type: 'COMPONENT',
   name: `Chip ${id}`,
   scrollBehavior: 'SCROLLS',
   blendMode: 'PASS_THROUGH',
-  children: [],
+  children: [dotIn(id)],
   clipsContent: false,
   effects: [],
   cornerRadius: 12,

@@ -41,6 +41,7 @@ export const verdictOf = (rungs, changes = {}) => ({
   generatedAt: '2026-03-01T09:30:00.000Z',
   overall: rungs.some(({ pass }) => pass === false) ? 'fail' : 'pass',
   errors: [],
+  causes: [],
   rungs,
   ...changes,
 });

@@ -43,7 +43,7 @@ test('a changed token is said once, and a bypassed one is named', () => {
 
 test('a change is data, whatever words its element shows', () => {
   const button = (color) => row('button.undo', 0, { text: 'Removed is missing', styles: { color } });
-  expect(compareElements(list([button('#111111')]), list([button('#222222')]))).toEqual([
+  expect(compareElements(list([button('#111111')]), list([button('#222222')]))).toMatchObject([
     {
       kind: 'style',
       element: 'button.undo',

@@ -4,6 +4,7 @@ import { exitOnSignals } from '../../project/signals';
 import { problemOf } from '../../wording/errors/run';
 import { reasonOf } from '../../wording/reasons';
 import { addCriteriaCommands } from './commands/criteria';
+import { addGitHubCommands } from './commands/github';
 import { addReferenceCommands } from './commands/references';
 import { addReportCommands } from './commands/reports';
 import { addReviewCommands } from './commands/review';
@@ -27,6 +28,7 @@ export async function runProgram(): Promise<void> {
     addReportCommands,
     addReferenceCommands,
     addCriteriaCommands,
+    addGitHubCommands,
   ])
     add(program);
   program

@@ -37,8 +37,10 @@ export class PanelSession {
           reason: request.reason,
           seen: request.seen,
         }));
+      case 'accept':
+        return void (await accept(project, request));
       case 'undo':
-        return void (await undo(project, request.decision, [request.id]));
+        return void (await undo(project, request.decision, request.id ? [request.id] : []));
       case 'export': {
         const { story, id, name, png, node } = request;
         const rung = await this.findRung(project, story, id);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { CONFIG_NAMES, openProject, posixPath, type Project } from '../../project/project';
 import { readText } from '../../project/read';
 import { wireAgent } from './agent';
+import { wireGitHub } from './github';
 import { createIfAbsent, inEndingsOf, PACKAGE, type Step } from './step';
 import { wireStorybook } from './storybook';
 import { findWiring } from './wiring';
@@ -25,7 +26,10 @@ function ignoreOutput({ root, output, verdictFile, agentLayout }: Project): Step
 }
 
 /** Sets the gate up in `folder`. It asks nothing, and a second run changes nothing. */
-export async function init(folder: string, options: { agent?: boolean; config?: string }): Promise<Step[]> {
+export async function init(
+  folder: string,
+  options: { agent?: boolean; config?: string; ci?: 'github' },
+): Promise<Step[]> {
   const known = CONFIG_NAMES.map((name) => join(folder, name));
   const config = createIfAbsent(
     options.config ?? known.find((file) => existsSync(file)) ?? join(folder, 'design-gate.json'),
@@ -37,6 +41,7 @@ export async function init(folder: string, options: { agent?: boolean; config?: 
     config,
     ...(hasStorybook ? await wireStorybook(project) : []),
     ignoreOutput(project),
+    ...(options.ci ? wireGitHub(project) : []),
     ...(options.agent ? wireAgent(project) : []),
   ];
 }

@@ -31,7 +31,7 @@ export const wordsOf = ({ runs = [] }: Layer): string => runs.map(({ text }) => 
 
 /** Breaks and invisible marks are a matter of how text is typed. */
 export const lettersOf = (text: string): string =>
-  text.normalize('NFC').replace(/[\s\u00ad\u200b-\u200f\u2060\ufe0f]/g, '');
+  text.normalize('NFC').replace(/[\s\p{Default_Ignorable_Code_Point}]/gu, '');
 const keyOf = (text: string): string => lettersOf(text).toUpperCase();
 
 export const boxOfRuns = (runs: PageRun[]): Box =>

@@ -62,3 +62,11 @@ export function undoEdits(project: Project, id: string, decision: Decision): voi
   );
   discard(project, journalFile(project, id, decision));
 }
+
+const lotFile = (project: Project): string => join(project.output, 'undo-accept.json');
+
+/** Notes which rungs one accept takes, so that one undo can put them all back. */
+export const rememberLot = (project: Project, ids: string[]): void =>
+  store(project, lotFile(project), JSON.stringify(ids));
+
+export const lastLot = (project: Project): string[] => readCache(lotFile(project), z.array(z.string())) ?? [];

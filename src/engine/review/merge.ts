@@ -4,6 +4,7 @@ import { GateError } from '../../model/errors';
 import type { OwnResult, StoredRun } from '../../model/run-state';
 import type { Verdict } from '../../model/verdict';
 import { store } from '../../project/bounds';
+import { currentCiRun } from '../../project/ci';
 import { withLock } from '../../project/lock';
 import { posixPath, type Project } from '../../project/project';
 import { RungFolder } from '../../verdict/rung-folder';
@@ -83,6 +84,7 @@ export function merge(project: Project, folders: string[]): Promise<Verdict> {
       errors: runs.flatMap(({ errors }) => errors),
       waiver: runs.every(({ waiver }) => waiver) ? runs[0]?.waiver : undefined,
       policy: runs[0]?.policy,
+      ciRun: currentCiRun(),
       sources: { snapshots, importers: runs[0]?.sources?.importers },
     });
   });

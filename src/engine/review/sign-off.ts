@@ -1,53 +1,51 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { CaptureFacts, StoredCapture } from '../../model/capture';
+import { decodeWithAlpha } from '../../image/png';
+import type { CaptureFacts, Screenshot, StoredCapture } from '../../model/capture';
 import { isDifference } from '../../model/codes';
+import { system } from '../../model/config';
 import { GateError } from '../../model/errors';
 import type { OwnResult } from '../../model/run-state';
+import { imagesDigest } from '../../model/selection';
 import type { Decision, SignOff } from '../../model/stored';
-import { discard } from '../../project/bounds';
+import { discard, readable } from '../../project/bounds';
 import { currentUser } from '../../project/git';
 import { withLock } from '../../project/lock';
 import type { Project } from '../../project/project';
 import { readExport } from '../../references/exports';
+import { readSigned } from '../../references/find';
+import { checkPng, decoding } from '../../references/image-file';
 import { baselineFiles, divergenceFiles } from '../../references/paths';
 import { RungFolder } from '../../verdict/rung-folder';
-import { findResult, outputIn, requireRun } from '../../verdict/verdict-file';
-import { canUndo, editReversibly, undoEdits, type Edit } from './journal';
+import { outputIn, requireRun } from '../../verdict/verdict-file';
+import { listSome } from '../../wording/words';
+import { choose, resultsNamed, type Choice } from './choose';
+import { canUndo, editReversibly, lastLot, rememberLot, undoEdits, type Edit } from './journal';
 import { rejudge, type Rejudged } from './rejudge';
 
 export interface Request {
   ids: string[];
   reason: string;
-  /** The hash of the image that the person looked at. */
+  /** The `imagesDigest` of what the person looked at. */
   seen?: string;
 }
 
 const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
-/** An id names one rung, or every mode and state of a story that has no rung of that very id. */
-function resultsNamed(results: OwnResult[], ids: string[]): OwnResult[] {
-  return [
-    ...new Set(
-      ids.flatMap((id) => {
-        const family = results.some((rung) => rung.id === id) ? [] : results.filter(({ base }) => base === id);
-        return family.length ? family : [findResult(results, id)];
-      }),
-    ),
-  ];
-}
-
-function checkSignable(result: OwnResult, { reason, seen }: Request): void {
+function checkSignable(result: OwnResult, { reason }: Request): void {
   if (!reason.trim()) throw new GateError('no-reason', 'a reason is needed. Say why with --reason.');
   if (!result.renderValid)
     throw new GateError(
       'invalid-render',
       `${result.id} has no valid render, so it can be neither accepted nor excused. First mend this: ${result.reason}`,
     );
-  if (seen && seen !== result.capture?.hash)
+}
+
+function checkSeen(results: OwnResult[], { seen }: Request): void {
+  if (seen && seen !== imagesDigest(results))
     throw new GateError(
       'image-changed',
-      `${result.id} has been captured again since you looked at it. Look at the new image first.`,
+      `${listSome(results.map(({ id }) => id)) || 'everything'} has been captured again since you looked at it. Look at the new images first.`,
     );
 }
 
@@ -81,65 +79,87 @@ async function recordFor(
   return signOffOf(rung.id, facts, { reason, by, exportHash: (await readExport(project, rung))?.pixelHash ?? null });
 }
 
-/** What `accept --all` takes: sound captures that no export judges and no baseline already matches. */
-function isAcceptableInBulk(result: OwnResult): boolean {
-  const { renderValid, status, reference, code, images } = result;
-  const differs = !reference || reference.kind === 'hint' || !!images.diff || code === 'background';
-  return (
-    renderValid &&
-    status !== 'error' &&
-    reference?.kind !== 'export' &&
-    differs &&
-    !['flaky', 'diverged'].includes(code)
-  );
+/** A renamed rung takes its baselines with it, those of other systems too. */
+function moveEdits(project: Project, { id, source, renamedFrom }: OwnResult): Edit[] {
+  const former = renamedFrom?.same ? renamedFrom.id : undefined;
+  return system.options.flatMap((owner): Edit[] => {
+    const [from, to] = [
+      former && baselineFiles(project, { id: former, source }, owner),
+      baselineFiles(project, { id, source }, owner),
+    ];
+    const signed = from && readSigned(project, from);
+    if (!from || !signed) return [];
+    const styles = existsSync(from.styles) ? readFileSync(readable(project, from.styles)) : undefined;
+    const removals = [from.image, from.record, from.styles].map((file): Edit => [file, undefined]);
+    return [
+      [to.styles, styles],
+      [to.record, signed.record && json({ ...signed.record, id })],
+      [to.image, signed.png],
+      ...removals,
+    ];
+  });
 }
 
-export function accept(project: Project, request: Request & { all?: boolean; from?: string }): Promise<Rejudged> {
+function baselineEdits(project: Project, { png, rung, facts }: StoredCapture & Screenshot, record: SignOff): Edit[] {
+  const files = baselineFiles(project, rung, facts.system);
+  const divergence = divergenceFiles(project, rung.id);
+  // A capture that only confirmed its baseline has no styles of its own, and the stored ones still hold.
+  const styles: Edit[] = facts.elements
+    ? [[files.styles, `${JSON.stringify({ version: 1, elements: facts.elements })}\n`]]
+    : [];
+  return [
+    [files.image, png],
+    [files.record, json(record)],
+    ...styles,
+    [divergence.image, undefined],
+    [divergence.record, undefined],
+  ];
+}
+
+export interface Acceptance extends Request, Choice {
+  /** Another output folder, such as one from CI. Its files are not trusted. */
+  from?: string;
+  /** Who signs, if not the user of this machine. */
+  by?: string;
+}
+
+export function accept(project: Project, request: Acceptance): Promise<Rejudged> {
   return withLock(project, async () => {
     const from = request.from && resolve(request.from);
-    const run = requireRun(from ? outputIn(from) : project);
-    const results = [
-      ...new Set([
-        ...resultsNamed(run.results, request.ids),
-        ...(request.all ? run.results.filter(isAcceptableInBulk) : []),
-      ]),
-    ];
+    const { chosen, left } = choose(requireRun(from ? outputIn(from) : project), request);
     const read = (result: OwnResult): ReturnType<RungFolder['readCapture']> =>
       new RungFolder(project, result.id, from ? join(from, 'rungs') : undefined).readCapture(result);
-    const by = currentUser(project.root);
+    const by = request.by ?? currentUser(project.root);
+    const moves = (result: OwnResult): Edit[] => (request.renames ? moveEdits(project, result) : []);
 
     // Everything is checked before anything is written.
-    const records: [OwnResult, SignOff][] = [];
-    for (const result of results) {
+    checkSeen(chosen, request);
+    const records = new Map<OwnResult, SignOff>();
+    for (const result of chosen.filter((one) => !moves(one).length)) {
       checkSignable(result, request);
-      records.push([result, await recordFor(project, read(result), request.reason, by)]);
+      const capture = read(result);
+      if (from) await decoding(result.id, decodeWithAlpha(checkPng(capture.png, result.id)));
+      records.set(result, await recordFor(project, capture, request.reason, by));
     }
-    for (const [result, record] of records) {
-      const { png, rung, facts } = read(result);
-      const files = baselineFiles(project, rung, facts.system);
-      const divergence = divergenceFiles(project, rung.id);
-      // A capture that only confirmed its baseline has no styles of its own, and the stored ones still hold.
-      const styles: Edit[] = facts.elements
-        ? [[files.styles, `${JSON.stringify({ version: 1, elements: facts.elements })}\n`]]
-        : [];
-      editReversibly(project, rung.id, 'accept', [
-        [files.image, png],
-        [files.record, json(record)],
-        ...styles,
-        [divergence.image, undefined],
-        [divergence.record, undefined],
-      ]);
+    const ids = chosen.map(({ id }) => id);
+    if (ids.length) rememberLot(project, ids);
+    for (const result of chosen) {
+      const record = records.get(result);
+      editReversibly(
+        project,
+        result.id,
+        'accept',
+        record ? baselineEdits(project, read(result), record) : moves(result),
+      );
     }
-    return rejudge(
-      project,
-      results.map(({ id }) => id),
-    );
+    return { ...(await rejudge(project, ids)), left };
   });
 }
 
 export function diverge(project: Project, request: Request): Promise<Rejudged> {
   return withLock(project, async () => {
     const results = resultsNamed(requireRun(project).results, request.ids);
+    checkSeen(results, request);
     for (const result of results) {
       checkSignable(result, request);
       const { code, reason, reference } = result;
@@ -169,9 +189,17 @@ export function diverge(project: Project, request: Request): Promise<Rejudged> {
   });
 }
 
+/** With no ids, an accept is undone for all the rungs that it took. */
 export function undo(project: Project, decision: Decision, named: string[]): Promise<Rejudged> {
   return withLock(project, () => {
-    const ids = resultsNamed(requireRun(project).results, named).map(({ id }) => id);
+    const ids = named.length
+      ? resultsNamed(requireRun(project).results, named).map(({ id }) => id)
+      : lastLot(project).filter((id) => canUndo(project, id, decision));
+    if (!ids.length)
+      throw new GateError(
+        'nothing-to-undo',
+        'no accept on this machine is left to undo. Restore the files with git instead.',
+      );
     for (const id of ids) {
       const { image, record } = divergenceFiles(project, id);
       // A divergence that was agreed elsewhere can simply be withdrawn.

@@ -8,9 +8,11 @@ import { distance } from '../../model/colour';
 import { toNodes, type ElementNode } from '../../model/element-tree';
 import { area, grow, intersect, move, overlaps, scaleBox, type Box } from '../../model/geometry';
 import { edgesOf, type Override } from '../../model/shape';
+import type { Found } from '../element-names';
 import { PixelCritic } from '../pixel-critic';
+import type { Explanation } from '../revert';
 import { fillGuesses, opacityGuesses, radiusGuesses, regionGuesses, strokeGuesses } from './box-guesses';
-import { changeOfShape, type Context, type Found, type Guess } from './guess';
+import { changeOfShape, type Context, type Guess } from './guess';
 import { describeGap, layoutGuesses, misplacement } from './layout-guesses';
 import { describeRegion, isFlat, isMissing } from './leftovers';
 import { describeLine, linesLike, textGuesses } from './text-guesses';
@@ -113,10 +115,11 @@ class ExportCritic {
     );
   }
 
-  async explain(): Promise<Found[]> {
+  async explain(): Promise<Explanation> {
     for (let next = this.next(); next && this.page && this.left > 0; next = this.next())
       if (!(await this.mend(next, this.page))) this.passOver(next);
-    return [...this.changes, ...this.describeRest()];
+    const { deviations, resized } = this.state.survey;
+    return { changes: [...this.changes, ...this.describeRest()], accounted: !deviations.length && !resized };
   }
 
   private next(): Deviation | undefined {
@@ -269,8 +272,8 @@ class ExportCritic {
 }
 
 /** What differs between a capture and its export. Regions are on the page. With no live page, values are only guessed. */
-export async function critiqueExport(survey: Survey, facts: CaptureFacts, page?: Trials): Promise<Found[]> {
-  if (!survey.deviations.length) return [];
+export async function critiqueExport(survey: Survey, facts: CaptureFacts, page?: Trials): Promise<Explanation> {
+  if (!survey.deviations.length) return { changes: [], accounted: false };
   const context = {
     nodes: toNodes(facts.elements ?? []),
     shapes: facts.shapes ?? [],

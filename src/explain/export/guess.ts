@@ -2,18 +2,13 @@ import { changeOf, type Change } from '../../model/change';
 import type { ElementNode } from '../../model/element-tree';
 import { boxOf } from '../../model/geometry';
 import type { Override, Shape } from '../../model/shape';
-import { subjectOf } from '../element-names';
+import { subjectOf, type Found } from '../element-names';
 
 /** A value that the design may have, and the styles that would give it to the page. */
 export interface Guess {
   overrides: Override[];
   /** What is wrong if the guess is right. Regions are on the page. */
   changes: Found[];
-}
-
-/** A change, with what is needed to ask the live page for its token. */
-export interface Found extends Change {
-  source?: Pick<Shape, 'element' | 'pseudo'>;
 }
 
 export interface Context {

@@ -7,8 +7,8 @@ import { ancestry, type ElementNode } from '../../model/element-tree';
 import type { Box } from '../../model/geometry';
 import { edgesOf, mapEdges, type Leeway, type Override, type Shape } from '../../model/shape';
 import type { Painted } from '../../page/trial';
-import { nameOf } from '../element-names';
-import { changeOfShape, styleGuess, type Context, type Found, type Guess } from './guess';
+import { nameOf, type Found } from '../element-names';
+import { changeOfShape, styleGuess, type Context, type Guess } from './guess';
 
 type WrongGap = Gap<PlacedShape>;
 

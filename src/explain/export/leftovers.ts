@@ -4,8 +4,9 @@ import type { Survey } from '../../compare/export/survey';
 import { colourAt, commonColour, eachPixel, type Pixels } from '../../image/pixels';
 import { distance, toHex } from '../../model/colour';
 import { area, bottom, grow, intersect, overlaps, snap, type Box } from '../../model/geometry';
+import type { Found } from '../element-names';
 import { mainRecolouring, replacedShare } from '../infer';
-import { changeOfShape, type Context, type Found } from './guess';
+import { changeOfShape, type Context } from './guess';
 
 export const isFlat = (image: Pixels, box: Box): boolean => {
   const usual = commonColour(image, box);

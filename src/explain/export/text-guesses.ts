@@ -3,8 +3,8 @@ import type { LineReading } from '../../compare/export/text';
 import { distance, fromHex, toHex, type Rgb } from '../../model/colour';
 import { inPx } from '../../model/css';
 import type { Shape } from '../../model/shape';
-import { tokensAt } from '../element-names';
-import { changeOfShape, styleGuess, type Context, type Found, type Guess } from './guess';
+import { tokensAt, type Found } from '../element-names';
+import { changeOfShape, styleGuess, type Context, type Guess } from './guess';
 
 type TextDeviation = Extract<Deviation, { kind: 'text' }>;
 

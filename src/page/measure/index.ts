@@ -4,6 +4,7 @@ import { changeCount } from '../activity';
 import { isSelector } from '../dom/selectors';
 import { checkInvariants, type InvariantOptions, type InvariantReport } from '../invariants';
 import { reachable } from '../invariants/reach';
+import { spreadBackdrop } from './backdrop';
 import { colourBehind, pageColour } from './colours';
 import { readElements } from './elements';
 import { boundsOf, findComponent, possibleComponents } from './find-component';
@@ -23,6 +24,8 @@ export interface MeasureOptions extends InvariantOptions {
   detail: boolean;
   /** Also find what scrolls inside the page. */
   unroll: boolean;
+  /** Take a flat backdrop for the page. */
+  backdrop?: boolean;
 }
 
 export interface Measurement extends InvariantReport {
@@ -34,6 +37,8 @@ export interface Measurement extends InvariantReport {
   /** Where the component starts, by which a design can be laid over the live story. */
   anchor?: Point;
   background: string;
+  /** That colour is a backdrop's. */
+  onBackdrop: boolean;
   masks: Box[];
   hasText: boolean;
   fallbackFonts: string[];
@@ -56,6 +61,7 @@ export function measure(options: MeasureOptions): Measurement {
   const badSelector = [...options.mask, options.crop ?? '*'].find((selector) => !isSelector(selector));
   const { mask = [], crop } = badSelector ? {} : options;
   const maskedElements = applyMasks(mask);
+  const onBackdrop = !!options.backdrop && spreadBackdrop();
   const scene = readScene();
   const masked = scene.parts.filter(({ element }) => maskedElements.has(element));
   const hidden = new Set(masked.flatMap(subtree));
@@ -73,6 +79,7 @@ export function measure(options: MeasureOptions): Measurement {
     subject: subjectOf(last.subject),
     anchor: component[0] && { x: component[0].box.x, y: component[0].box.y },
     background: pageColour(),
+    onBackdrop,
     masks: masked.map(visibleBox).filter(area),
     hasText: (last.subject.length ? last.subject.flatMap(subtree) : listed).some(
       (part) => lineBoxes(part).length > 0 || (part.visible && isField(part)),

@@ -108,7 +108,7 @@ export function addReferenceCommands(program: Command): void {
       const project = openProject(options);
       const [{ planAll }, { unusedReferences }] = await Promise.all([
         import('../../../plan/plan-all'),
-        import('../../../engine/review/prune'),
+        import('../../../references/unused'),
       ]);
       const {
         rungs,

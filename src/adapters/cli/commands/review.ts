@@ -13,6 +13,11 @@ interface SignOptions extends Common {
   undo?: boolean;
   all?: boolean;
   from?: string;
+  cause?: string[];
+  except?: string[];
+  renames?: boolean;
+  seen?: string;
+  run?: string;
 }
 
 function requireReason({ reason }: SignOptions): string {
@@ -20,11 +25,13 @@ function requireReason({ reason }: SignOptions): string {
   return reason;
 }
 
-function report(options: Common, done: string, { ids, verdict }: Rejudged): void {
-  answer(options, { ids, overall: verdict?.overall ?? null }, [
+function report(options: Common, done: string, { ids, verdict, left = [] }: Rejudged): void {
+  answer(options, { ids, left, overall: verdict?.overall ?? null }, [
     ids.length
       ? `${done} ${count(ids.length, 'rung')}: ${listSome(ids, 8)}`
-      : 'Nothing to accept. --all leaves out invalid renders, and rungs that are compared with an export.',
+      : 'Nothing to accept. --all, --cause and globs leave out invalid renders, and rungs that are compared with an export.',
+    left.length > 0 &&
+      `Left ${count(left.length, 'rung')} with something else, or with an export: ${listSome(left, 20)}`,
     verdict && `The verdict is ${verdict.overall}: ${summarise(verdict.rungs)}`,
   ]);
 }
@@ -33,22 +40,38 @@ export function addReviewCommands(program: Command): void {
   withProject(program.command('accept'))
     .summary('make the last capture the baseline')
     .description('Make the last capture of each rung its baseline, in design-ref/baselines/.')
-    .argument('[ids...]', 'the rungs to accept')
+    .argument('[ids...]', 'the rungs to accept, as ids or globs')
     .option('--all', 'every new or changed rung, except those that are compared with an export')
+    .option('--cause <ids...>', 'the rungs that these causes explain')
+    .option('--except <ids...>', 'leave out these ids or globs')
+    .option('--renames', 'move the baselines of renamed rungs')
+    .option('--seen <digest>', 'refuse unless the images are those that a report showed')
+    .option('--run <id>', 'with --seen: take the captures of this GitHub Actions run, through `gh`')
     .option('--reason <text>', 'why; recorded with who and when')
     .option('--from <folder>', 'take the captures from this output folder, such as one downloaded from CI')
-    .option('--undo', 'put back what the last accept of these rungs replaced')
+    .option('--undo', 'put back what the last accept replaced, for these rungs or for all that it took')
     .addHelpText(
       'after',
       '\nExamples:\n  design-gate accept --all --reason "first baselines"\n  design-gate accept card--default --undo',
     )
     .action(async (ids: string[], options: SignOptions) => {
       const project = openProject(options);
-      if (!ids.length && (options.undo || !options.all))
-        throw new GateError('no-ids', `name the rungs${options.undo ? '' : ', or pass --all'}.`);
+      const { undo: isUndo, all, cause, renames, run, from } = options;
+      if (!ids.length && !isUndo && !all && !cause && !renames)
+        throw new GateError('no-ids', 'name the rungs, or pass --all, --cause or --renames.');
       const { accept, undo } = await import('../../../engine/review/sign-off');
-      if (options.undo) report(options, 'Restored', await undo(project, 'accept', ids));
-      else report(options, 'Accepted', await accept(project, { ...options, ids, reason: requireReason(options) }));
+      if (isUndo) return report(options, 'Restored', await undo(project, 'accept', ids));
+      // Moving a baseline keeps the reason that it has.
+      const reason = renames && !ids.length && !all && !cause ? '' : requireReason(options);
+      const request = { ...options, ids, reason, causes: cause?.flatMap((given) => given.split(',')) };
+      const { withDownloadedRun } = await import('../../github/download-run');
+      report(
+        options,
+        'Accepted',
+        await (run && !from
+          ? withDownloadedRun(project, run, (folder) => accept(project, { ...request, from: folder }))
+          : accept(project, request)),
+      );
     });
 
   withProject(program.command('diverge'))

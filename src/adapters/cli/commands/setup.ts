@@ -1,5 +1,5 @@
 import { relative, resolve } from 'node:path';
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { openProject } from '../../../project/project';
 import { answer, withProject, type Common } from '../shared';
 
@@ -11,9 +11,14 @@ export function addSetupCommands(program: Command): void {
       'Write the config, register the addon, and add the test-runner hook, its Jest config and the ignore entry. Safe to run twice.',
     )
     .option('--agent', 'also install the Claude Code stop hook, skill, agent and permission rules')
+    .addOption(
+      new Option('--ci <service>', 'also write workflows that gate a pull request and take its sign-off').choices([
+        'github',
+      ]),
+    )
     .option('--config <file>', 'write this config file')
     .option('--json', 'print the result as JSON')
-    .action(async (options: Common & { agent?: boolean }) => {
+    .action(async (options: Common & { agent?: boolean; ci?: 'github' }) => {
       const steps = await (
         await import('../../setup/init')
       ).init(process.cwd(), { ...options, config: options.config && resolve(options.config) });

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { openProject, type Project } from '../../../project/project';
 import { coverageOfSets } from '../../../references/figma/links';
+import { inventoryLines, overallWord, overviewOf } from '../../../report/overview';
 import { layersText, ratioText, summarise, worstFirst } from '../../../report/tally';
 import { RungFolder } from '../../../verdict/rung-folder';
 import { coverageOfSet } from '../../../wording/links';
-import { listSome } from '../../../wording/words';
+import { count, listSome } from '../../../wording/words';
 import { currentVerdict } from '../current-verdict';
 import { answer, withProject, withStorybook, type Common, type Where } from '../shared';
 
@@ -63,13 +64,16 @@ function showStatus(project: Project, options: Common): void {
       .join('  '),
   );
   answer(options, { ...verdict, coverage, sets }, [
+    overviewOf(verdict, verdict.rungs).headline,
+    ...verdict.causes.map(({ id, text, rungs }) => `  ${id}  ${text}  in ${count(rungs.length, 'rung')}`),
     ...rows,
     '',
     ...verdict.errors.map(({ code, text }) => `${code}: ${text}`),
     ...coverageLines(coverage),
     ...sets.flatMap(coverageOfSet),
+    ...inventoryLines(verdict, verdict.rungs),
     verdict.waiver && `${verdict.waiver.status}: ${verdict.waiver.reason}`,
-    `Verdict of ${verdict.generatedAt}: ${verdict.overall} (${summarise(verdict.rungs)})`,
+    `Verdict of ${verdict.generatedAt}: ${overallWord({ ...verdict, waiver: undefined })} (${summarise(verdict.rungs)})`,
   ]);
 }
 

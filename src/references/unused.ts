@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { system } from '../../model/config';
-import type { Rung } from '../../model/rung';
-import { posixPath, type Project } from '../../project/project';
-import { locateExport } from '../../references/exports';
-import { linkOf, readLinkRecord } from '../../references/figma/links';
-import { nodeFilesOf } from '../../references/figma/node-file';
-import { baselineFiles, divergenceFiles, frameNotesFile, syncedFiles } from '../../references/paths';
+import { system } from '../model/config';
+import type { Rung } from '../model/rung';
+import { posixPath, type Project } from '../project/project';
+import { locateExport } from './exports';
+import { linkOf, readLinkRecord } from './figma/links';
+import { nodeFilesOf } from './figma/node-file';
+import { baselineFiles, divergenceFiles, frameNotesFile, syncedFiles } from './paths';
 
 const MANAGED = ['**/*.{png,figma.json}', '{baselines,divergences,figma}/**/*.json', 'frames/*.md'];
 

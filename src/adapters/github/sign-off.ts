@@ -1,0 +1,145 @@
+import { join, relative, resolve } from 'node:path';
+import { execa } from 'execa';
+import * as z from 'zod';
+import { accept } from '../../engine/review/sign-off';
+import { GateError } from '../../model/errors';
+import type { SignOffLine } from '../../model/selection';
+import { isInside } from '../../project/bounds';
+import { git } from '../../project/git';
+import { openProject, realPath, type Project } from '../../project/project';
+import { readOutOfBounds } from '../../wording/errors/project';
+import { problemOf } from '../../wording/errors/run';
+import { escapeMarkdown } from '../../wording/escape';
+import { parseSignOff } from '../../wording/sign-off-line';
+import { count, listSome } from '../../wording/words';
+import { GitHub, readEvent } from './api';
+import { downloadCaptures } from './artifact';
+import { inScratchFolder } from './download-run';
+
+const GATE_WORKFLOW = 'design-gate.yml';
+const BOT = [
+  '-c',
+  'user.name=github-actions[bot]',
+  '-c',
+  'user.email=41898282+github-actions[bot]@users.noreply.github.com',
+];
+
+const event = z.object({
+  issue: z.object({ number: z.int(), pull_request: z.unknown().optional() }),
+  comment: z.object({ body: z.string(), user: z.object({ login: z.string() }) }),
+});
+const pull = z.object({
+  state: z.string(),
+  head: z.object({
+    sha: z.string().regex(/^[\da-f]{40,64}$/),
+    ref: z.string(),
+    repo: z.object({ full_name: z.string() }).nullable(),
+  }),
+});
+type Head = z.infer<typeof pull>['head'];
+
+export interface SignOffOutcome {
+  state: 'ignored' | 'refused' | 'committed';
+  text: string;
+}
+
+/** Runs git with the repository's own hooks, never those that a checked-out branch may point to. */
+async function runGit(project: Project, cwd: string, ...args: string[]): Promise<void> {
+  const hooks = resolve(
+    project.repository,
+    git(project.repository, 'rev-parse', '--git-common-dir')?.trim() ?? '.git',
+    'hooks',
+  );
+  const { failed, stderr } = await execa('git', ['-c', `core.hooksPath=${hooks}`, ...BOT, ...args], {
+    cwd,
+    reject: false,
+  });
+  if (failed)
+    throw new GateError(
+      'github-failed',
+      `git ${args[0]} failed (${stderr.trim().split('\n').slice(-3).join(' ')}). If the branch has moved, sign off from its new report.`,
+    );
+}
+
+/** Accepts CI's captures in a checkout of the branch, of which only data is read, and pushes them. */
+function commitBaselines(
+  project: Project,
+  github: GitHub,
+  head: Head,
+  line: SignOffLine,
+  by: string,
+): Promise<string[]> {
+  return inScratchFolder(async (scratch) => {
+    const [from, branch] = [join(scratch, 'captures'), join(scratch, 'branch')];
+    await downloadCaptures(github, head.sha, from);
+    await runGit(project, project.repository, 'fetch', '--no-tags', 'origin', head.sha);
+    await runGit(project, project.repository, 'worktree', 'add', '--detach', branch, head.sha);
+    const config = join(branch, relative(project.repository, realPath(project.configFile)));
+    if (!isInside(realPath(branch), realPath(config))) throw readOutOfBounds(config);
+    const checkout = openProject({ config, output: join(scratch, 'output') });
+    const { ids } = await accept(checkout, { ...line, from, by });
+    if (!ids.length)
+      throw new GateError('no-match', 'the line names nothing that can be accepted. Copy it from the report again.');
+    await runGit(project, branch, 'add', '--all', '--', checkout.references);
+    await runGit(
+      project,
+      branch,
+      'commit',
+      '--message',
+      `Accept ${count(ids.length, 'baseline')}\n\n${line.reason}\n\nSigned off by ${by}.`,
+    );
+    await runGit(project, branch, 'push', 'origin', `HEAD:refs/heads/${head.ref}`);
+    return ids;
+  }).finally(() => git(project.repository, 'worktree', 'prune'));
+}
+
+async function signOff(
+  project: Project,
+  github: GitHub,
+  number: number,
+  given: Partial<SignOffLine>,
+  by: string,
+): Promise<string> {
+  const { ids = [], causes = [], seen, reason, run } = given;
+  if (!seen || !reason?.trim())
+    throw new GateError('no-reason', 'the line needs --seen and --reason. Copy it from the report.');
+  const { head, state } = await github.call('GET /pulls/{number}', { number }, pull);
+  if (state !== 'open') throw new GateError('bad-request', 'this pull request is closed.');
+  if (head.repo?.full_name !== github.repository)
+    throw new GateError(
+      'bad-request',
+      'CI cannot push to a fork. Run the same line in a terminal, in a checkout of the branch, and commit design-ref/.',
+    );
+  const accepted = await commitBaselines(project, github, head, { ids, causes, seen, reason, run }, by);
+  // A push with the workflow's token starts no workflow.
+  await github.call(
+    'POST /actions/workflows/{workflow}/dispatches',
+    { workflow: GATE_WORKFLOW, ref: head.ref, inputs: { pull: String(number) } },
+    z.unknown(),
+  );
+  return `Accepted ${count(accepted.length, 'rung')} for ${by}: ${listSome(accepted, 8)}. The gate is running again.`;
+}
+
+/** Acts on a comment that holds a sign-off, if its author has write access, and answers it. */
+export async function signOffByComment(project: Project): Promise<SignOffOutcome> {
+  const github = new GitHub();
+  const {
+    issue,
+    comment: { body, user },
+  } = readEvent(event);
+  const line = issue.pull_request ? parseSignOff(body) : undefined;
+  if (!line) return { state: 'ignored', text: 'The comment holds no sign-off.' };
+  const { permission } = await github.call(
+    'GET /collaborators/{user}/permission',
+    { user: user.login },
+    z.object({ permission: z.string() }),
+  );
+  const outcome: SignOffOutcome = ['admin', 'maintain', 'write'].includes(permission)
+    ? await signOff(project, github, issue.number, line, user.login).then(
+        (text) => ({ state: 'committed', text }),
+        (error: unknown) => ({ state: 'refused', text: `Not signed off: ${problemOf(error).text}` }),
+      )
+    : { state: 'refused', text: `Not signed off: ${user.login} has no write access to this repository.` };
+  await github.comment(issue.number, escapeMarkdown(outcome.text.slice(0, 2000)));
+  return outcome;
+}

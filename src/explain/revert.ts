@@ -1,0 +1,105 @@
+import type { LivePage } from '../capture/capturer';
+import type { CaptureFacts, ElementFacts } from '../model/capture';
+import { changeOf, type Change } from '../model/change';
+import type { Box } from '../model/geometry';
+import type { Override } from '../model/shape';
+import { editedTokens, type TokenEdit } from './baseline-critic';
+import { changeIn, type Found } from './element-names';
+
+/** A theme that was rewritten whole has no few causes. */
+const MAX_EDITS = 60;
+const MAX_HIDDEN = 6;
+
+type Reverted = Awaited<ReturnType<LivePage['captureWith']>>;
+
+export interface Explanation {
+  changes: Found[];
+  /** Putting back their old values brought the reference back. */
+  accounted: boolean;
+}
+
+/** The styles that give an element the reference's value again. */
+export const undoOf = ({ source, property, from }: Found): Override[] =>
+  source && property && from ? [{ ...source, styles: { [property]: from } }] : [];
+
+const undoEdit = ({ node, token, from }: TokenEdit): Override => ({ element: node.index, styles: { [token]: from } });
+const asEdit = ({ token, from, to }: TokenEdit): Partial<Change> => ({
+  token,
+  tokenRole: 'edited',
+  tokenValues: { from, to },
+});
+
+/** Gives each changed style the token that really changed it, which values alone cannot tell. */
+async function traceTokens(
+  live: LivePage,
+  styles: Found[],
+  all: TokenEdit[],
+): Promise<{ traced: Found[]; used: Set<TokenEdit>; others: TokenEdit[] }> {
+  const questions = styles.map(({ source, property }) => ({
+    element: source?.element ?? -1,
+    properties: [property ?? ''],
+  }));
+  const { derived, behind } = all.length
+    ? await live.traceEdits(all.map(undoEdit), questions)
+    : { derived: [], behind: [] };
+  const edits = styles.map((_, at) => all[behind[at] ?? -1]);
+  const used = new Set(edits.filter((edit) => edit !== undefined));
+  const traced = styles.map((change, at) => {
+    const edit = edits[at];
+    if (edit) return { ...change, ...asEdit(edit) };
+    return change.tokenValues ? { ...change, token: null, tokenRole: undefined, tokenValues: undefined } : change;
+  });
+  return { traced, used, others: all.filter((edit, at) => !derived[at] && !used.has(edit)) };
+}
+
+export interface Baselined {
+  live: LivePage;
+  facts: CaptureFacts;
+  before: ElementFacts[];
+  /** What still differs in another capture; undefined if nothing does. */
+  leftIn(capture: Reverted): Promise<Found[] | undefined>;
+  /** The whole image. */
+  region: Box;
+}
+
+/**
+ * The sure test of an explanation: puts the old values back in the page, and sees whether the baseline returns. What
+ * does not return is explained afresh, so it cannot hide inside a box that also changed.
+ */
+export async function confirmByReverting(
+  { live, facts, before, leftIn, region }: Baselined,
+  found: Found[],
+): Promise<Explanation> {
+  const styles = found.filter(({ kind, source }) => kind === 'style' && source);
+  const { traced, used, others } = await traceTokens(
+    live,
+    styles,
+    editedTokens(before, facts.elements ?? []).slice(0, MAX_EDITS),
+  );
+  if (!styles.length && !others.length) return { changes: found, accounted: false };
+  const undos = [...[...used].map(undoEdit), ...traced.filter(({ tokenValues }) => !tokenValues).flatMap(undoOf)];
+  let capture = await live.captureWith(undos);
+  let left = await leftIn(capture);
+
+  // A token can also show where no style is stored, as in a pseudo-element.
+  const hidden: Found[] = [];
+  for (const edit of left && others.length <= MAX_HIDDEN ? others : []) {
+    const next = await live.captureWith([...undos, undoEdit(edit)]);
+    if (next.pixels.data.equals(capture.pixels.data) && next.facts.background === capture.facts.background) continue;
+    undos.push(undoEdit(edit));
+    hidden.push({
+      ...changeIn(edit.node, { kind: 'style', property: edit.token, from: edit.from, to: edit.to, ...asEdit(edit) }),
+      label: undefined,
+      region,
+    });
+    [capture, left] = [next, await leftIn(next)];
+    if (!left) break;
+  }
+  const isKnown = (change: Found): boolean =>
+    change.kind === 'style' &&
+    traced.some(({ source, property }) => source?.element === change.source?.element && property === change.property);
+  const rest = left?.filter((change) => !isKnown(change)) ?? [];
+  const unnamed = left && !rest.length ? [changeOf({ kind: 'pixels', region })] : [];
+  // What no cause explains comes first, as it is what a reviewer could miss.
+  return { changes: [...rest, ...unnamed, ...traced, ...hidden], accounted: !left };
+}

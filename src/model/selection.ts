@@ -1,0 +1,31 @@
+import { sha256 } from '@noble/hashes/sha2';
+import { bytesToHex } from '@noble/hashes/utils';
+import type { RungResult } from './verdict';
+
+/** A short hash that a page can make too, wherever it is served from. */
+export const shortHash = (value: unknown, length: number): string =>
+  bytesToHex(sha256(JSON.stringify(value))).slice(0, length);
+
+type Signable = Pick<RungResult, 'id' | 'causes' | 'explained' | 'reference' | 'capture'>;
+
+/** The rungs that these causes explain, and those that have one of them and something else. Exports are left for their ids. */
+export function rungsOfCauses<Rung extends Signable>(rungs: Rung[], ids: string[]): { taken: Rung[]; left: Rung[] } {
+  const touched = rungs.filter(({ causes }) => causes?.some((id) => ids.includes(id)));
+  const isTaken = ({ explained, causes = [], reference }: Rung): boolean =>
+    !!explained && reference?.kind === 'baseline' && causes.every((id) => ids.includes(id));
+  return { taken: touched.filter(isTaken), left: touched.filter((rung) => !isTaken(rung)) };
+}
+
+/** Names the very images of some rungs. */
+export const imagesDigest = (rungs: Signable[]): string =>
+  shortHash([...new Set(rungs.map(({ id, capture }) => `${id} ${capture?.hash}`))].sort(), 24);
+
+/** What a reviewer signs off. */
+export interface SignOffLine {
+  ids: string[];
+  causes: string[];
+  seen: string;
+  reason: string;
+  /** The CI run whose captures they saw. */
+  run?: string;
+}

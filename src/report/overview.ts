@@ -1,0 +1,49 @@
+import type { Cause, RungResult, Verdict } from '../model/verdict';
+import { count, listSome } from '../wording/words';
+import { comparedNothing, worstFirst } from './tally';
+
+/** A verdict's failures in the order of a review: causes, then what they do not explain. */
+export interface Overview {
+  /** Such as "2 causes explain 166 rungs; 5 have something else". Absent where there is no cause. */
+  headline?: string;
+  causes: Cause[];
+  explained: RungResult[];
+  unexplained: RungResult[];
+}
+
+export function overviewOf({ causes: all }: Pick<Verdict, 'causes'>, rungs: RungResult[]): Overview {
+  const ids = new Set(rungs.map(({ id }) => id));
+  const causes = all.filter((cause) => cause.rungs.some((id) => ids.has(id)));
+  const explained = rungs.filter((rung) => rung.explained && rung.pass === false);
+  const unexplained = worstFirst(rungs.filter((rung) => !rung.explained && rung.pass === false));
+  const rest = unexplained.length
+    ? `; ${unexplained.length} ${unexplained.length === 1 ? 'has' : 'have'} something else`
+    : '';
+  const headline = causes.length
+    ? `${count(causes.length, 'cause')} ${causes.length === 1 ? 'explains' : 'explain'} ${count(explained.length, 'rung')}${rest}`
+    : undefined;
+  return { headline, causes, explained, unexplained };
+}
+
+/** What has come, gone or been renamed, a line for each. */
+export function inventoryLines({ added = [], unused = [] }: Verdict, rungs: RungResult[]): string[] {
+  const renamed = rungs.filter(({ renamedFrom }) => renamedFrom?.same);
+  const fresh = added.filter((id) => !renamed.some((rung) => rung.id === id));
+  const images = unused.filter((path) => path.endsWith('.png'));
+  return [
+    renamed.length > 0 &&
+      `Renamed (${renamed.length}): ${listSome(renamed.map(({ id, renamedFrom }) => `${renamedFrom?.id} → ${id}`))}. Move the baselines with: design-gate accept --renames`,
+    fresh.length > 0 && `New (${fresh.length}): ${listSome(fresh)}`,
+    images.length > 0 && `No longer used (${images.length}): ${listSome(images)}. See design-gate prune`,
+  ].filter((line) => line !== false);
+}
+
+/** A run that compared nothing did not pass in any sense that a reader means. */
+export const overallWord = (verdict: Verdict): string =>
+  verdict.waiver?.status ??
+  (verdict.overall === 'pass' && comparedNothing(verdict) ? 'nothing compared' : verdict.overall);
+
+export const resemblanceText = ({ renamedFrom }: RungResult): string | undefined =>
+  renamedFrom && !renamedFrom.same
+    ? `It is new, and was compared with the unused baseline of ${renamedFrom.id}, which it resembles.`
+    : undefined;

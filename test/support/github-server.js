@@ -1,0 +1,54 @@
+import { json } from 'node:stream/consumers';
+import { zipSync } from 'fflate';
+import { listen } from './server.js';
+
+export const REPOSITORY = 'team/library';
+export const PULL = 7;
+
+/** A stand-in for GitHub's API: one pull request, whose head `headOf` gives. */
+export async function serveGitHub(headOf) {
+  const github = {
+    comments: [],
+    artifacts: [],
+    dispatches: [],
+    headRepository: REPOSITORY,
+    permissions: { designer: 'write' },
+    upload(commit, files) {
+      const run = { head_sha: commit, repository_id: 1, head_repository_id: 1 };
+      github.artifacts.push({ id: github.artifacts.length + 1, expired: false, workflow_run: run, files });
+    },
+  };
+  const routes = {
+    [`GET /issues/${PULL}/comments`]: () => github.comments,
+    [`POST /issues/${PULL}/comments`]: (_, { body }) => ({
+      id: github.comments.push({ id: github.comments.length + 1, body, user: { type: 'Bot' } }),
+    }),
+    'PATCH /issues/comments/(\\d+)': (id, { body }) => Object.assign(github.comments[id - 1], { body }),
+    'GET /collaborators/(\\w+)/permission': (user) => ({ permission: github.permissions[user] ?? 'read' }),
+    [`GET /pulls/${PULL}`]: () => ({
+      state: 'open',
+      head: { ...headOf(), repo: { full_name: github.headRepository } },
+    }),
+    'GET /actions/artifacts': () => ({ artifacts: github.artifacts.map(({ files: _, ...listed }) => listed) }),
+    'GET /actions/artifacts/(\\d+)/zip': (id) => Buffer.from(zipSync(github.artifacts[id - 1].files)),
+    'POST /actions/workflows/design-gate.yml/dispatches': (_, body) => void github.dispatches.push(body),
+  };
+  const server = await listen(async (request, response) => {
+    if (request.headers.authorization !== 'token test-token') return response.writeHead(401).end();
+    const asked = `${request.method} ${request.url.split('?')[0].replace(`/repos/${REPOSITORY}`, '')}`;
+    const route = Object.keys(routes).find((pattern) => new RegExp(`^${pattern}$`).test(asked));
+    if (!route) return response.writeHead(404).end();
+    const answer = routes[route](new RegExp(route).exec(asked)[1], request.method !== 'GET' && (await json(request)));
+    if (!answer) response.writeHead(204).end();
+    else if (Buffer.isBuffer(answer)) response.writeHead(200, { 'content-type': 'application/zip' }).end(answer);
+    else response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer));
+  });
+  const env = {
+    GITHUB_API_URL: server.url,
+    GITHUB_SERVER_URL: server.url,
+    GITHUB_REPOSITORY: REPOSITORY,
+    GITHUB_TOKEN: 'test-token',
+    GITHUB_RUN_ID: '41',
+  };
+  return Object.assign(github, server, { env });
+}
