@@ -28,6 +28,12 @@ function framingFindings({ design }: CaptureTarget, { scale, canvas }: Framing):
   return Object.entries(texts).flatMap(([rule, text]) => (text ? [{ rule, severity: 'warn', text }] : []));
 }
 
+const pickerFinding = (element: string): Finding => ({
+  rule: 'not-captured',
+  severity: 'warn',
+  text: `${element} is open, and the browser draws its list or picker outside the page, so that is not in the image`,
+});
+
 function livePage(tab: Tab, options: CaptureOptions, arrangement: Arrangement): LivePage {
   const bounded = <Result>(work: Promise<Result>): Promise<Result> => unlessFrozen(options.timeout * 2, work);
   const quick = { ...options, rules: [], inspect: undefined };
@@ -52,6 +58,7 @@ async function cropWhole(tab: Tab, options: CaptureOptions, shot: PageShot): Pro
   const { view, facts } = cropped;
   const findings = [
     ...framingFindings(arrangement.target, facts.framing),
+    ...measured.openPickers.map(pickerFinding),
     ...((await options.inspect?.(measured, tab)) ?? []),
   ];
   // Last, because a page may not return to what it was once it has been scrolled.
@@ -80,10 +87,13 @@ async function finishCapture(tab: Tab, options: CaptureOptions, shot: PageShot):
   };
 }
 
+const canBeFatal = (rule: Incident['rule']): rule is 'console-error' | 'failed-request' =>
+  rule === 'console-error' || rule === 'failed-request';
+
 export function incidentFindings(incidents: Incident[], fragile: boolean): Finding[] {
   return incidents
     .slice(0, 20)
-    .map(({ rule, text }) => ({ rule, text, severity: fragile && rule !== 'open-request' ? 'error' : 'warn' }));
+    .map(({ rule, text }) => ({ rule, text, severity: fragile && canBeFatal(rule) ? 'error' : 'warn' }));
 }
 
 /** From a rendered page to its one image. */
@@ -97,10 +107,11 @@ export async function capturePage(
   if ('rescale' in taken) return taken;
   const shot = await finishCapture(tab, options, taken);
 
-  const incidents = [...(options.inherited ?? []), ...tab.traffic.takeIncidents()];
+  const all = [...(options.inherited ?? []), ...tab.traffic.takeIncidents()];
+  const incidents = [...new Map(all.map((incident) => [incident.text, incident])).values()];
   const findings = [...incidentFindings(incidents, options.fragile), ...shot.facts.findings];
   const [fatal] = incidents.flatMap(({ rule, text }) =>
-    options.fragile && rule !== 'open-request' ? [fatalIncident(rule, text)] : [],
+    options.fragile && canBeFatal(rule) ? [fatalIncident(rule, text)] : [],
   );
   return fatal ? { fatal: problemOf(fatal), png: shot.png, findings } : { ...shot, facts: { ...shot.facts, findings } };
 }

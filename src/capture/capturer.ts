@@ -46,9 +46,9 @@ export interface Rescale {
 export interface Capturer {
   /** The system that draws it. */
   system(): Promise<System>;
-  /** A quick capture in a page that has served other rungs, if there is such a page. */
+  /** A quick capture in a page that has served other rungs of its file, if there is such a page. */
   captureInUsedPage?(target: CaptureTarget): Promise<Capture | undefined>;
-  /** A capture in a clean page. */
+  /** A capture that no other rung has affected. */
   capture(target: CaptureTarget): Promise<Capture>;
 }
 

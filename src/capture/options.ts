@@ -13,6 +13,8 @@ export interface CaptureOptions extends SettleOptions {
   unroll?: boolean;
   width?: number;
   fullPage?: boolean;
+  /** Leave out what lies beyond the viewport. */
+  inViewport?: boolean;
   /** The invariants that the page is measured for. */
   rules: InvariantRule[];
   strict: boolean;

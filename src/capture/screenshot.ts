@@ -1,5 +1,6 @@
 import { checkPixelLimit } from '../image/png';
-import { scaleBox, type Box } from '../model/geometry';
+import { area, intersect, scaleBox, type Box } from '../model/geometry';
+import { LIMITS } from '../model/limits';
 import type { Measurement, MeasureOptions } from '../page/measure';
 import { badMaskOrCrop, cropMissing } from '../wording/errors/capture';
 import { act } from './actions';
@@ -51,7 +52,15 @@ async function prepare(
   // Before the actions, which may open something at a place; and after them, as that may be what the export shows.
   const early = await arrange(tab, options, target);
   const moved = width ?? early.width ?? early.room ?? early.canvas;
-  if ((moved ? await settle(tab, options) : still).scrolls) await scrollThrough(tab, options);
+  const { scrolls, pageArea = 0 } = moved ? await settle(tab, options) : still;
+  // Before the long way through a page that may be too large to capture.
+  if (pageArea * shotScaleFor(scaleOf(early.target)) ** 2 > LIMITS.pixels)
+    areaToShoot(
+      options,
+      early,
+      await tab.call('measure', { ...measureOptions(options, early), detail: false, rules: [] }),
+    );
+  if (scrolls && !options.inViewport) await scrollThrough(tab, options);
   await act(tab, actions, options);
   if (!target.design || !actions.some(({ type }) => type === 'click' || type === 'press'))
     return { arrangement: early };
@@ -77,18 +86,38 @@ function withGuessedScale(target: CaptureTarget, { subject, page }: Measurement)
   return scale ? { design: { ...design, scale, scaleFrom: 'size' } } : target;
 }
 
+function clippedToViewport(measured: Measurement): Measurement {
+  const { viewport, bounds, subject, masks } = measured;
+  const clip = (box: Box): Box => intersect(box, viewport);
+  return {
+    ...measured,
+    page: viewport,
+    bounds: clip(bounds),
+    masks: masks.map(clip).filter(area),
+    subject: subject && { ...subject, box: clip(subject.box), extent: clip(subject.extent) },
+    scrollers: [],
+  };
+}
+
+/** Throws if the screenshot would be over the limit. */
+function areaToShoot(options: CaptureOptions, arrangement: Arrangement, measured: Measurement): Box {
+  const seen = options.inViewport ? clippedToViewport(measured) : measured;
+  const box = areaFor(ruleFor(arrangement.target, seen, options), seen, arrangement);
+  checkPixelLimit(scaleBox(box, shotScaleFor(scaleOf(arrangement.target))), 'capture');
+  return box;
+}
+
 async function takeScreenshot(
   tab: Tab,
   options: CaptureOptions,
   arrangement: Arrangement,
-  measured: Measurement,
+  whole: Measurement,
 ): Promise<PageShot> {
-  if (measured.badSelector) throw badMaskOrCrop(measured.badSelector);
-  if (options.crop && !measured.subject) throw cropMissing(options.crop);
-  const area = areaFor(ruleFor(arrangement.target, measured, options), measured, arrangement);
-  const scale = shotScaleFor(scaleOf(arrangement.target));
-  checkPixelLimit(scaleBox(area, scale), 'capture');
-  const screenshot = await tab.screenshot(area, measured.viewport, scale);
+  if (whole.badSelector) throw badMaskOrCrop(whole.badSelector);
+  if (options.crop && !whole.subject) throw cropMissing(options.crop);
+  const measured = options.inViewport ? clippedToViewport(whole) : whole;
+  const area = areaToShoot(options, arrangement, whole);
+  const screenshot = await tab.screenshot(area, measured.viewport, shotScaleFor(scaleOf(arrangement.target)));
   return { measured, arrangement, area, screenshot, changes: measured.changes };
 }
 

@@ -31,6 +31,13 @@ export async function within<Result>(
   return outcome.value;
 }
 
+export async function settlesIn(milliseconds: number, work: Promise<unknown>): Promise<boolean> {
+  return within(milliseconds, Promise.allSettled([work]), () => new Error('late')).then(
+    () => true,
+    () => false,
+  );
+}
+
 const SCREENSHOT_TIMEOUT = 60_000;
 
 /** Each stage of a capture bounds its own waits, which add up to `allowance`; this is for a page that freezes between them. */

@@ -13,7 +13,13 @@ export interface Expectations {
   allowBlank?: boolean;
 }
 
-type Facts = Pick<CaptureFacts, 'framing' | 'background' | 'fillsScreen' | 'masks'>;
+type Facts = Pick<CaptureFacts, 'framing' | 'background' | 'fillsScreen' | 'masks' | 'onDevice'>;
+
+/** Leaves out the home indicator or the navigation bar, which is up to 48 points high. */
+export function aboveSystemBar(screen: Pixels): Pixels {
+  const bar = Math.floor(Math.min(Math.min(screen.width, screen.height) * 0.134, screen.height * 0.075));
+  return { ...screen, height: screen.height - bar };
+}
 
 function checkContent(image: Pixels, facts: Facts, { strict, allowBlank }: Expectations): Problem | undefined {
   if (allowBlank) return undefined;
@@ -21,7 +27,8 @@ function checkContent(image: Pixels, facts: Facts, { strict, allowBlank }: Expec
   if (Math[strict ? 'min' : 'max'](size.width, size.height) < MIN_SIDE) return problemOf(tooSmall(size, MIN_SIDE));
 
   const corner = colourAt(image, 0, 0);
-  if ((facts.masks.length && !facts.fillsScreen) || inkBox(image, corner)) return undefined;
+  if ((facts.masks.length && !facts.fillsScreen) || inkBox(facts.onDevice ? aboveSystemBar(image) : image, corner))
+    return undefined;
   if (strict || facts.fillsScreen || toHex(corner) === facts.background) return problemOf(blank(toHex(corner)));
   return undefined;
 }

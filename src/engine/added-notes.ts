@@ -22,6 +22,7 @@ async function modelNotes(project: Project, result: OwnResult, folder: RungFolde
   return critiqueImages(project, {
     reference,
     candidate,
+    regions: result.regions,
     context: existsSync(frame) ? readText(readable(project, frame)) : undefined,
   });
 }

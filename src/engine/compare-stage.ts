@@ -1,5 +1,13 @@
 import type { SoundCapture } from '../capture/capturer';
-import { compareExactly, compareLoosely, IDENTICAL, showsSameThing, type Comparison } from '../compare/compare';
+import { sameShape } from '../capture/scale';
+import {
+  compareExactly,
+  compareLoosely,
+  IDENTICAL,
+  showsSameThing,
+  type Comparison,
+  type LooseComparison,
+} from '../compare/compare';
 import type { Survey } from '../compare/export/survey';
 import { compareLayers, type LayerOptions, type LayerResult } from '../compare/layers/compare-layers';
 import { RATIO_LIMIT } from '../compare/limits';
@@ -128,15 +136,25 @@ async function againstStyles(subject: Subject, exported: Export): Promise<Readin
   return { measured, layers, comparison: IDENTICAL, flattened: await flatten(exported, subject) };
 }
 
+/** Above this, laying two images over each other takes more memory than a plain misfit is worth. */
+const LARGE_CANVAS = 16_000_000;
+
+const isFarOffInSize = (a: Size, b: Size): boolean => {
+  const canvas = Math.max(a.width, b.width) * Math.max(a.height, b.height);
+  return canvas > LARGE_CANVAS && canvas > 2 * Math.min(area(a), area(b));
+};
+
 async function againstExport(subject: Subject, exported: Export, config: Config): Promise<Reading> {
   const { rung, pixels, facts } = subject;
-  const comparison = await compareLoosely(await flatten(exported, subject), pixels, facts, true);
+  const { size } = exported.image;
+  const isFarOff = isFarOffInSize(size, pixels);
+  const comparison: Comparison & Partial<LooseComparison> = isFarOff
+    ? { ...IDENTICAL, resized: { from: size, to: boxOf(pixels) } }
+    : await compareLoosely(await flatten(exported, subject), pixels, facts, true);
   const { survey, resized, shown } = comparison;
-  const layers = againstLayers(
-    subject,
-    exported,
-    survey ? pixelEvidence(survey) : { differNear: () => false, lack: () => false },
-  );
+  const layers = isFarOff
+    ? undefined
+    : againstLayers(subject, exported, survey ? pixelEvidence(survey) : { differNear: () => false, lack: () => false });
   const inCss = (size: Size): Size => scaleBox(boxOf(size), 1 / facts.framing.scale);
   const measured: Measured = {
     kind: exported.kind,
@@ -146,7 +164,7 @@ async function againstExport(subject: Subject, exported: Export, config: Config)
     misfit: resized && {
       ui: inCss(resized.to),
       design: inCss(resized.from),
-      sameComponent: exported.image.scaleFrom === 'sync' || (!!survey && showsSameThing(survey)),
+      sameComponent: exported.image.scaleFrom === 'sync' || (survey ? showsSameThing(survey) : sameShape(pixels, size)),
     },
     layers: layers && summaryOf(layers, false),
     fallbackFonts: facts.fallbackFonts,
@@ -171,7 +189,7 @@ async function findDivergence(
   { rung, pixels, facts }: Subject,
   { divergence, exported }: References,
 ): Promise<string | undefined> {
-  if (!divergence?.record || divergence.record.exportHash !== (exported?.pixelHash ?? null)) return undefined;
+  if (!divergence?.record || divergence.record.exportHash !== ((await exported?.pixelHash()) ?? null)) return undefined;
   if (divergence.record.background !== facts.background) return undefined;
   const excused = await decoding(divergence.path, decode(divergence.png));
   const { ratio, regions, resized } = await compareLoosely(excused, pixels, facts, !divergence.record.masked);

@@ -47,6 +47,12 @@ export function recordInvalid(
   return { ...resultWithout(rung, problem, findings), images };
 }
 
+/** A capture that has been stored and read again has its keys in the schema's order. */
+const withSortedKeys = (_key: string, value: unknown): unknown =>
+  value && typeof value === 'object' && !Array.isArray(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+
 /** Changes when anything that the result depends on does. */
 export function judgementKey(
   { config }: Project,
@@ -68,7 +74,10 @@ export function judgementKey(
     problem,
   ];
   return digest(
-    JSON.stringify([digest(png), rung, seen, stored, config.strict, config.regions, config.layers, config.invariants]),
+    JSON.stringify(
+      [digest(png), rung, seen, stored, config.strict, config.regions, config.layers, config.invariants],
+      withSortedKeys,
+    ),
   );
 }
 

@@ -9,6 +9,7 @@ import { headCommit } from '../project/git';
 import { readGraph, type Importers } from '../project/impact/graph';
 import { withLock } from '../project/lock';
 import type { Project } from '../project/project';
+import { discardReports } from '../report/files';
 import { problemOf } from '../wording/errors/run';
 import { Run, type RunSettings } from './run';
 import { runSelection, type SelectionOptions } from './run-selection';
@@ -41,8 +42,12 @@ async function survey(project: Project, { dir, url, changed, taskText, onNotice 
   if (!changes || changes.everything || given || url || !hasOwnStorybook(project))
     return { build: given, importers, changes };
   onNotice?.('Building Storybook for its module graph');
-  return withLock(project, () => buildOwn(project)).then(
-    (build) => ({ build, changes, importers: readGraph(project, build) }),
+  const build = (): Promise<string> => {
+    discardReports(project);
+    return buildOwn(project);
+  };
+  return withLock(project, build).then(
+    (built) => ({ build: built, changes, importers: readGraph(project, built) }),
     (error: unknown) => ({ changes, problem: problemOf(error) }),
   );
 }

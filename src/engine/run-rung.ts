@@ -7,10 +7,10 @@ import type { OwnResult } from '../model/run-state';
 import type { Rung } from '../model/rung';
 import type { Project } from '../project/project';
 import { captureTargetFor, findReferences, type References } from '../references/find';
-import { decide } from '../verdict/decide';
+import { decide, differenceIn } from '../verdict/decide';
 import { RungFolder } from '../verdict/rung-folder';
 import { withAddedNotes } from './added-notes';
-import { compareRung } from './compare-stage';
+import { compareRung, type Compared } from './compare-stage';
 import { explainRung } from './explain-stage';
 import { findFlakiness } from './repeat';
 import { judgementKey, recordInvalid, recordResult } from './result';
@@ -31,45 +31,97 @@ function withInvariants(config: Config, rung: Rung, capture: Capture): Capture {
 }
 
 function equalsBaseline({ png, facts }: Screenshot, { chosen }: References): boolean {
-  if (chosen?.kind !== 'baseline' || facts.findings.some(({ severity }) => severity === 'error')) return false;
+  if (chosen?.kind !== 'baseline') return false;
   return png.equals(chosen.png) && (chosen.record?.background ?? facts.background) === facts.background;
 }
+
+const isUnchanged = (
+  project: Project,
+  rung: Rung,
+  shot: Screenshot,
+  references: References,
+  previous?: OwnResult,
+): boolean =>
+  previous?.judgedWith === judgementKey(project, rung, shot, references) &&
+  new RungFolder(project, rung.id).holds(previous);
 
 /** One rung's whole way: find the reference, capture, validate, compare, explain, decide, record. */
 export async function runRung(
   project: Project,
   rung: Rung,
   capturer: Capturer,
-  { previous, repeat = 1, at, formerId }: RungSettings,
+  settings: RungSettings,
+): Promise<OwnResult> {
+  const references = await findReferences(project, rung, await capturer.system(), settings.formerId);
+  return captureAndJudge(project, rung, capturer, references, settings);
+}
+
+/**
+ * Like `runRung`, but quicker where the page has served other rungs of the file. Such a page may only confirm a match.
+ * Undefined if it shows anything else: the rung must then be run again, after the file's other rungs.
+ */
+export async function tryRung(
+  project: Project,
+  rung: Rung,
+  capturer: Capturer,
+  settings: RungSettings,
+): Promise<OwnResult | undefined> {
+  const { previous, repeat = 1 } = settings;
+  const references = await findReferences(project, rung, await capturer.system());
+  const taken = repeat === 1 ? await capturer.captureInUsedPage?.(captureTargetFor(references)) : undefined;
+  if (!taken) return captureAndJudge(project, rung, capturer, references, settings);
+  const capture = withInvariants(project.config, rung, taken);
+  if (capture.fatal || capture.facts.findings.some(({ severity }) => severity === 'error')) return undefined;
+  if (
+    equalsBaseline(capture, references) ||
+    (previous?.pass && isUnchanged(project, rung, capture, references, previous))
+  )
+    return judge(project, rung, capture, references, settings);
+  if (references.chosen?.kind !== 'export') return undefined;
+  const { strict } = project.config;
+  const validity = await validate(capture, { strict, allowBlank: rung.rules.allowBlank });
+  if (validity.problem) return undefined;
+  const compared = await compareRung(project.config, { ...capture, rung, pixels: validity.pixels }, references);
+  const matches = compared.reading && !differenceIn(compared.reading.measured);
+  return matches ? judge(project, rung, capture, references, settings, { compared }) : undefined;
+}
+
+async function captureAndJudge(
+  project: Project,
+  rung: Rung,
+  capturer: Capturer,
+  references: References,
+  settings: RungSettings,
+): Promise<OwnResult> {
+  const recapture = (): Promise<Capture> => capturer.capture(captureTargetFor(references));
+  return judge(project, rung, withInvariants(project.config, rung, await recapture()), references, settings, {
+    recapture,
+  });
+}
+
+async function judge(
+  project: Project,
+  rung: Rung,
+  capture: Capture,
+  references: References,
+  { previous, repeat = 1, at }: RungSettings,
+  { compared, recapture }: { compared?: Compared; recapture?(): Promise<Capture> } = {},
 ): Promise<OwnResult> {
   const { config } = project;
-  const references = await findReferences(project, rung, await capturer.system(), formerId);
-  const target = captureTargetFor(references);
-  const isUnchanged = (shot: Screenshot): boolean =>
-    previous?.judgedWith === judgementKey(project, rung, shot, references) &&
-    new RungFolder(project, rung.id).holds(previous);
-
-  // A used page may only confirm a match: with the baseline, or with a clean capture that passed.
-  const mayConfirm = repeat === 1 && (references.chosen?.kind === 'baseline' || previous?.pass === true);
-  const taken = mayConfirm ? await capturer.captureInUsedPage?.(target) : undefined;
-  const quick = taken && withInvariants(config, rung, taken);
-  const confirms =
-    quick && !quick.fatal && (equalsBaseline(quick, references) || (previous?.pass && isUnchanged(quick)));
-  const capture = confirms ? quick : withInvariants(config, rung, await capturer.capture(target));
   if (capture.fatal) return recordInvalid(project, rung, capture.fatal, capture.findings, capture.png);
-  if (previous && repeat === 1 && isUnchanged(capture))
+  if (previous && repeat === 1 && isUnchanged(project, rung, capture, references, previous))
     return withAddedNotes(project, { ...previous, stale: undefined, unknownParts: undefined });
 
   const validity = await validate(capture, { strict: config.strict, allowBlank: rung.rules.allowBlank });
   if (validity.problem) return recordInvalid(project, rung, validity.problem, capture.facts.findings, capture.png);
 
   const subject = { ...capture, rung, pixels: validity.pixels };
-  const { reading, agreed, problem } = await compareRung(config, subject, references);
+  const { reading, agreed, problem } = compared ?? (await compareRung(config, subject, references));
   // An agreed difference is not worth the trials that would explain it.
   const explanation =
     reading && (await explainRung(project, agreed ? { ...subject, live: undefined } : subject, references, reading));
   const decided =
-    (await findFlakiness(capture, repeat, () => capturer.capture(target))) ??
+    (recapture && (await findFlakiness(capture, repeat, recapture))) ??
     decide({ problem, agreed, measured: reading?.measured, findings: capture.facts.findings });
   const result = await recordResult(project, {
     subject,

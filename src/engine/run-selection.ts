@@ -4,7 +4,7 @@ import type { Catalogue } from '../plan/catalogue';
 import { shardOf, toPattern, type Pattern } from '../plan/select';
 import type { Unit } from '../plan/unit';
 import { suggest } from '../wording/words';
-import type { Run } from './run';
+import type { Run, Taking } from './run';
 
 export interface SelectionOptions {
   patterns?: string[];
@@ -38,7 +38,11 @@ async function candidates(catalogue: Catalogue, patterns: Pattern[], route: stri
 }
 
 /** Takes the parts of what was taken that have no current result, and their parts in turn. */
-async function runParts(run: Run, catalogue: Catalogue, take: (unit: Unit) => Promise<unknown>): Promise<void> {
+async function runParts(
+  run: Run,
+  catalogue: Catalogue,
+  take: (unit: Unit) => Promise<unknown> | undefined,
+): Promise<void> {
   for (const asked = new Set<string>(); ;) {
     const needed = [...new Set([...run.fresh.values()].flatMap(({ builtFrom }) => builtFrom))].filter(
       (id) => !asked.has(id) && asked.add(id) && !run.hasCurrent(id),
@@ -75,12 +79,21 @@ export async function runSelection(
   const units = options.shard ? shardOf(narrowed, options.shard) : narrowed;
 
   let [done, total] = [0, 0];
-  const take = async (unit: Unit, whole = true): Promise<void> => {
+  const take = async (unit: Unit, taking?: Taking): Promise<void> => {
     options.onProgress?.(done, ++total);
-    await run.take(unit, whole ? undefined : (rung) => patterns.some((pattern) => pattern.matches(rung)));
+    await run.take(unit, taking);
     options.onProgress?.(++done, total);
   };
-  await Promise.all(units.map((unit) => take(unit, isNamed(unit))));
+  const isSpeltOut = ({ base }: Unit): boolean =>
+    patterns.some(({ text }) => text === base || text.startsWith(`${base}--`));
+  await Promise.all(
+    units.map((unit) =>
+      take(unit, {
+        wanted: isNamed(unit) ? undefined : (rung) => patterns.some((pattern) => pattern.matches(rung)),
+        ifReferenced: unit.untested && !isSpeltOut(unit),
+      }),
+    ),
+  );
 
   const taken = [...run.fresh.values()];
   const isPartial = !!options.shard || options.changed !== undefined;
@@ -94,6 +107,10 @@ export async function runSelection(
     );
   }
   if (!taken.length && !isPartial)
-    throw new GateError('no-match', 'there is nothing to run: the parameters skip every story.');
-  if (!options.shard) await runParts(run, catalogue, take);
+    throw new GateError(
+      'no-match',
+      'there is nothing to run: every story is skipped by its parameters, or tagged !test with no reference.',
+    );
+  // Another shard takes the other parts, but cannot know that an untested one is needed.
+  await runParts(run, catalogue, (unit) => (!options.shard || unit.untested ? take(unit) : undefined));
 }

@@ -11,17 +11,20 @@ import { headCommit } from '../project/git';
 import type { Importers } from '../project/impact/graph';
 import { takeSnapshot } from '../project/impact/snapshot';
 import { asBuilt, findStale } from '../project/impact/stale';
-import { lockOutput } from '../project/lock';
+import { lockOutput, type OutputLock } from '../project/lock';
 import { digest } from '../project/names';
 import type { Project } from '../project/project';
+import { isReferenced } from '../references/coverage';
 import { unusedReferences } from '../references/unused';
+import { discardReports } from '../report/files';
 import { replaceEvidence } from '../report/route-evidence';
+import { ProgressLog } from '../verdict/progress';
 import { previousRun, writeVerdict } from '../verdict/verdict-file';
-import { duplicateId, NEVER_REACHED, problemOf, tooManyRungs, UNFINISHED } from '../wording/errors/run';
+import { duplicateId, OUTPUT_LOST, problemOf, tooManyRungs, UNFINISHED } from '../wording/errors/run';
 import { listSome, nearest } from '../wording/words';
 import { findRenames } from './renames';
 import { recordInvalid, resultWithout } from './result';
-import { runRung } from './run-rung';
+import { runRung, tryRung } from './run-rung';
 
 const debug = debuglog('design-gate');
 
@@ -43,6 +46,12 @@ export interface RunSettings {
   onNotice?(text: string): void;
 }
 
+export interface Taking {
+  wanted?(rung: Rung): boolean;
+  /** Leave the unit out unless it has a reference. */
+  ifReferenced?: boolean;
+}
+
 /** One run of the gate, from taking the output folder to writing the verdict. Every way in drives one of these. */
 export class Run {
   readonly errors: Problem[] = [];
@@ -51,8 +60,10 @@ export class Run {
   readonly fresh = new Map<string, OwnResult>();
   private readonly takenWhole = new Map<Unit, Promise<OwnResult[]>>();
   private readonly replaced = new Set<string>();
-  private readonly owners = new Map<string, Unit>();
+  private readonly owners = new Map<string, { unit: Unit; id: string }>();
+  private readonly leftOut = new Set<Unit>();
   private readonly plans: Rung[] = [];
+  private readonly progress: ProgressLog;
   private readonly snapshotKey: string;
   private readonly base: Omit<RunRecord, 'results' | 'errors'>;
 
@@ -60,8 +71,9 @@ export class Run {
     readonly project: Project,
     private readonly catalogue: KnownUnits,
     private readonly settings: RunSettings,
-    private readonly unlock: () => Promise<void>,
+    private readonly lock: OutputLock,
   ) {
+    discardReports(project);
     const { policy, shard, importers } = settings;
     const last = previousRun(project);
     // This run's module graph also clears results that were taken without one.
@@ -80,35 +92,42 @@ export class Run {
     const sources = { importers, snapshots: { ...last?.sources?.snapshots, [this.snapshotKey]: snapshot } };
     this.base = { head: headCommit(project.root), policy, shard, sources, ciRun: currentCiRun() };
     // Until the run ends, and for good if it is killed, no earlier pass may look current.
-    writeVerdict(project, { ...this.base, results: [...this.previous.values()], errors: [UNFINISHED] });
+    const unfinished = { ...this.base, results: [...this.previous.values()], errors: [UNFINISHED] };
+    this.progress = new ProgressLog(project, writeVerdict(project, unfinished, this.snapshotKey).generatedAt);
+    // Before the lock's own handler, which gives it up.
+    process.prependOnceListener('exit', this.keepFinished);
   }
 
+  /** For a signal, which leaves time to put what is finished into the verdict itself. */
+  private readonly keepFinished = (): void => {
+    const run = this.lock.isHeld() && previousRun(this.project);
+    if (run) writeVerdict(this.project, run);
+  };
+
   static async begin(project: Project, catalogue: KnownUnits, settings: RunSettings = {}): Promise<Run> {
-    const unlock = await lockOutput(project);
+    const lock = await lockOutput(project);
     try {
-      return new Run(project, catalogue, settings, unlock);
+      return new Run(project, catalogue, settings, lock);
     } catch (error) {
-      await unlock();
+      await lock.release();
       throw error;
     }
   }
 
   /** Takes a unit's rungs, or those of them that are `wanted`. A unit is taken whole only once. */
-  take(unit: Unit, wanted?: (rung: Rung) => boolean): Promise<OwnResult[]> {
-    const taking = this.takenWhole.get(unit) ?? this.visit(unit, wanted);
+  take(unit: Unit, { wanted, ifReferenced }: Taking = {}): Promise<OwnResult[]> {
+    if (!ifReferenced && this.leftOut.delete(unit)) this.takenWhole.delete(unit);
+    const taking = this.takenWhole.get(unit) ?? this.visit(unit, { wanted, ifReferenced });
     if (!wanted) this.takenWhole.set(unit, taking);
     return taking;
   }
 
   /** Fails a unit that was planned and never taken. */
-  miss(unit: Unit): void {
+  miss(unit: Unit, problem: Problem): void {
     if (this.takenWhole.has(unit)) return;
     this.replaced.add(unit.base);
     this.record(
-      this.failed(
-        { ...bareRung(unit.base, unit.source), story: unit.story, importPath: unit.importPath },
-        NEVER_REACHED,
-      ),
+      this.failed({ ...bareRung(unit.base, unit.source), story: unit.story, importPath: unit.importPath }, problem),
     );
   }
 
@@ -121,6 +140,7 @@ export class Run {
   async finish(waiver?: Verdict['waiver']): Promise<Verdict> {
     try {
       await Promise.allSettled(this.takenWhole.values());
+      if (!this.lock.isHeld()) this.errors.push(OUTPUT_LOST);
       if (this.catalogue.knowsStories && !this.errors.length)
         for (const renamed of await findRenames(this.project, [...this.fresh.values()], (id) => this.mayUse(id)))
           this.fresh.set(renamed.id, renamed);
@@ -133,8 +153,10 @@ export class Run {
         results,
         waiver,
         unused: this.isFull() ? unusedReferences(this.project, this.plans) : undefined,
+        leftOut: this.leftOut.size ? [...this.leftOut].map(({ base }) => base).sort() : undefined,
         errors: this.errors,
       });
+      this.progress.remove();
       const routes = [...this.fresh.values()].filter(({ source }) => source === 'route');
       if (
         routes.length &&
@@ -144,7 +166,8 @@ export class Run {
         replaceEvidence(this.project, verdict);
       return verdict;
     } finally {
-      await this.unlock();
+      process.off('exit', this.keepFinished);
+      await this.lock.release();
     }
   }
 
@@ -170,26 +193,48 @@ export class Run {
     return this.catalogue.units.some((unit) => (id === unit.base || id.startsWith(`${unit.base}--`)) && isOpen(unit));
   }
 
-  private async visit(unit: Unit, wanted?: (rung: Rung) => boolean): Promise<OwnResult[]> {
+  private async visit(unit: Unit, { wanted, ifReferenced }: Taking): Promise<OwnResult[]> {
+    const { signal } = this.settings;
     const results: OwnResult[] = [];
-    await unit.visit(async (planned) => {
-      this.plans.push(...planned.map(({ rung }) => rung));
-      if (!wanted && !this.settings.signal?.aborted) this.replaced.add(unit.base);
-      for (const one of planned.filter(({ rung }) => wanted?.(rung) ?? true)) {
-        if (this.settings.signal?.aborted) return void this.replaced.delete(unit.base);
-        const result = await this.resultOf(one, unit);
-        if (!this.settings.signal?.aborted) results.push(this.record(result));
+    const putOff = new Set<string>();
+    let isPlanned = false;
+    const runEach = async (rungs: Planned[], run: typeof tryRung): Promise<void> => {
+      for (const planned of rungs) {
+        const result = signal?.aborted ? undefined : await this.resultOf(planned, unit, run);
+        if (!result) putOff.add(planned.rung.id);
+        else if (!signal?.aborted) results.push(this.record(result));
       }
-    });
+    };
+    if (!wanted) this.progress.add({ queued: unit.base });
+    await unit.visit(
+      async (planned) => {
+        isPlanned = true;
+        if (ifReferenced && !planned.some(({ rung }) => isReferenced(this.project, rung)))
+          return void this.leftOut.add(unit);
+        this.plans.push(...planned.map(({ rung }) => rung));
+        await runEach(
+          planned.filter(({ rung }) => wanted?.(rung) ?? true),
+          tryRung,
+        );
+      },
+      { signal },
+    );
+    if (putOff.size)
+      await unit.visit((planned) => runEach(planned.filter(({ rung }) => putOff.has(rung.id)).reverse(), runRung), {
+        turn: 'second',
+        signal,
+      });
+    // Only now may the unit's earlier results go: a cancelled run has not redone them all.
+    if (!wanted && isPlanned && !signal?.aborted) this.replaced.add(unit.base);
     return results;
   }
 
-  private async resultOf(planned: Planned, unit: Unit): Promise<OwnResult> {
+  private async resultOf(planned: Planned, unit: Unit, run: typeof tryRung): Promise<OwnResult | undefined> {
     const { rung } = planned;
     try {
       this.claim(rung.id, unit);
       if (planned.problem) return this.failed(rung, planned.problem);
-      return await runRung(this.project, rung, planned.capturer, {
+      return await run(this.project, rung, planned.capturer, {
         previous: this.previous.get(rung.id),
         repeat: this.settings.repeat,
       });
@@ -202,9 +247,10 @@ export class Run {
   /** Ids that differ only in case would share files on macOS and Windows. */
   private claim(id: string, unit: Unit): void {
     const key = id.toLowerCase();
-    const clash = this.owners.has(key) && (this.owners.get(key) !== unit || !this.fresh.has(id));
-    const problem = clash ? duplicateId(id) : this.owners.size >= LIMITS.rungs && tooManyRungs();
-    if (!problem) return void this.owners.set(key, unit);
+    const owner = this.owners.get(key);
+    const clash = owner && (owner.unit !== unit || owner.id !== id);
+    const problem = clash ? duplicateId(id) : !owner && this.owners.size >= LIMITS.rungs && tooManyRungs();
+    if (!problem) return void this.owners.set(key, { unit, id });
     if (!this.errors.some(({ text }) => text === problem.message)) this.errors.push(problemOf(problem));
     throw problem;
   }
@@ -216,6 +262,7 @@ export class Run {
   private record(result: OwnResult): OwnResult {
     const stamped = { ...result, snapshot: this.snapshotKey };
     this.fresh.set(result.id, stamped);
+    this.progress.add({ result: stamped });
     return stamped;
   }
 

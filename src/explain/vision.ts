@@ -2,7 +2,9 @@ import { join } from 'node:path';
 import Anthropic from '@anthropic-ai/sdk';
 import { zodOutputFormat } from '@anthropic-ai/sdk/helpers/zod';
 import * as z from 'zod';
+import { crop, sameSize, type Pixels } from '../image/pixels';
 import { decode, encode, resize } from '../image/png';
+import { area, boxOf, grow, intersect, type Box, type Size } from '../model/geometry';
 import { storeJson } from '../project/bounds';
 import { digest } from '../project/names';
 import type { Project } from '../project/project';
@@ -14,8 +16,42 @@ const SIDE = { least: 200, most: 1568 };
 const critique = z.object({ notes: z.array(z.string()) });
 const answer = z.object({ holds: z.boolean(), why: z.string() });
 
-async function imageBlock(png: Buffer): Promise<Anthropic.ImageBlockParam> {
-  const image = await decode(png);
+/** Thinking counts towards it too. */
+const MAX_TOKENS = 16_000;
+const MAX_VIEWS = 8;
+const CONTEXT = 120;
+
+/** The parts of an image that a model can read at their full size: around `regions`, or else all of it from the top. */
+function viewsOf(size: Size, regions: Box[]): Box[] {
+  const whole = boxOf(size);
+  if (Math.max(size.width, size.height) <= SIDE.most) return [whole];
+  const around: Box[] = [];
+  for (const region of regions)
+    if (!around.some((view) => area(intersect(view, region)) === area(region)))
+      around.push(intersect(grow(region, CONTEXT), whole));
+  const slices = (box: Box): Box[] => {
+    const step = Math.max(SIDE.most, Math.ceil(box.height / MAX_VIEWS));
+    return Array.from({ length: Math.ceil(box.height / step) }, (_, at) =>
+      intersect({ ...box, y: box.y + at * step, height: step }, box),
+    );
+  };
+  return (around.length ? around : [whole]).flatMap(slices).slice(0, MAX_VIEWS);
+}
+
+/** Each view of each image, view by view. */
+async function cut(pngs: Buffer[], regions: Box[]): Promise<Pixels[]> {
+  const images = await Promise.all(pngs.map((png) => decode(png)));
+  const size = {
+    width: Math.max(...images.map(({ width }) => width)),
+    height: Math.max(...images.map(({ height }) => height)),
+  };
+  const views = viewsOf(size, regions);
+  return views.length === 1 && sameSize(views[0] ?? size, size)
+    ? images
+    : views.flatMap((view) => images.map((image) => crop(image, view, [255, 255, 255])));
+}
+
+async function imageBlock(image: Pixels): Promise<Anthropic.ImageBlockParam> {
   const factor = Math.min(
     SIDE.most / Math.max(image.width, image.height),
     Math.max(1, SIDE.least / Math.min(image.width, image.height)),
@@ -32,7 +68,7 @@ async function imageBlock(png: Buffer): Promise<Anthropic.ImageBlockParam> {
 
 async function request<Reply extends z.ZodType>(
   { model, timeout }: { model: string; timeout: number },
-  images: Buffer[],
+  images: Pixels[],
   question: string,
   reply: Reply,
 ): Promise<z.output<Reply>> {
@@ -44,7 +80,12 @@ async function request<Reply extends z.ZodType>(
   const signal = AbortSignal.timeout(timeout);
   const message = await new Anthropic({ timeout }).messages
     .create(
-      { model, max_tokens: 2048, output_config: { format: { type, schema } }, messages: [{ role: 'user', content }] },
+      {
+        model,
+        max_tokens: MAX_TOKENS,
+        output_config: { format: { type, schema } },
+        messages: [{ role: 'user', content }],
+      },
       { signal },
     )
     .catch((cause: unknown) => {
@@ -66,6 +107,7 @@ async function ask<Reply extends z.ZodType>(
   images: Buffer[],
   question: string,
   reply: Reply,
+  regions: Box[] = [],
 ): Promise<z.output<Reply>> {
   const { vision } = project.config;
   if (!vision) throw new Error('no vision model is configured');
@@ -76,7 +118,11 @@ async function ask<Reply extends z.ZodType>(
   );
   const kept = readCache(file, reply);
   if (kept) return kept;
-  const pending = inFlight.get(file) ?? request(vision, images, question, reply).finally(() => inFlight.delete(file));
+  const pending =
+    inFlight.get(file) ??
+    cut(images, regions)
+      .then((views) => request(vision, views, question, reply))
+      .finally(() => inFlight.delete(file));
   inFlight.set(file, pending);
   const received = reply.parse(await pending);
   storeJson(project, file, received);
@@ -85,16 +131,21 @@ async function ask<Reply extends z.ZodType>(
 
 export async function critiqueImages(
   project: Project,
-  { reference, candidate, context }: { reference: Buffer; candidate: Buffer; context?: string },
+  {
+    reference,
+    candidate,
+    regions,
+    context,
+  }: { reference: Buffer; candidate: Buffer; regions: Box[]; context?: string },
 ): Promise<string[]> {
   const question = [
-    'The first image is a design reference and the second is the UI as it was built.',
+    'The images come in pairs: a design reference, then the UI as it was built. Of a large page, each pair is one part that differs.',
     'List the differences that a designer would ask to have fixed, the largest first, at most 8.',
     'Each is one short sentence that names the element and what to change. Ignore anti-aliasing.',
     context && `Notes on the design:\n${context.slice(0, 8000)}`,
   ];
-  return (await ask(project, [reference, candidate], question.filter(Boolean).join('\n'), critique)).notes.map((note) =>
-    note.slice(0, 400),
+  return (await ask(project, [reference, candidate], question.filter(Boolean).join('\n'), critique, regions)).notes.map(
+    (note) => note.slice(0, 400),
   );
 }
 
@@ -102,6 +153,6 @@ export const checkImage = (project: Project, image: Buffer, statement: string): 
   ask(
     project,
     [image],
-    `Does this hold for the screenshot? Judge only by what it shows, and say why in one sentence.\n${statement}`,
+    `Does this hold for the screenshot? A tall one comes in parts, from the top. Judge only by what it shows, and say why in one sentence.\n${statement}`,
     answer,
   );

@@ -27,6 +27,8 @@ export const captureFacts = z.object({
   background: z.string(),
   backdrop: z.string(),
   fillsScreen: z.boolean(),
+  /** A device's screenshot, which has the system's own bar at the bottom. */
+  onDevice: z.boolean().optional(),
   masks: z.array(box),
   hasText: z.boolean().default(true),
   findings: z.array(finding),
@@ -60,8 +62,10 @@ export interface PageFault {
   message: string;
 }
 
+export const INCIDENT_RULES = ['console-error', 'failed-request', 'open-request', 'refused-host'] as const;
+
 export interface Incident {
-  rule: 'console-error' | 'failed-request' | 'open-request';
+  rule: (typeof INCIDENT_RULES)[number];
   text: string;
 }
 

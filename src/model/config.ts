@@ -25,6 +25,8 @@ function isAcceptedByIntl(locale: string | undefined, timeZone?: string): boolea
   }
 }
 
+export const languageTag = name.refine((tag) => isAcceptedByIntl(tag), 'expected a language tag, such as en-US');
+
 const statusBar = z.int().min(0).optional().describe('Pixels at the top of the screenshot to leave out');
 
 const ios = z.strictObject({
@@ -119,13 +121,26 @@ export const configSchema = z.strictObject({
     .max(600_000)
     .default(10_000)
     .describe('Milliseconds for a story to render, and again to settle'),
-  locale: name.refine((locale) => isAcceptedByIntl(locale), 'expected a language tag, such as en-US').default('en-US'),
+  locale: languageTag.default('en-US'),
   timeZone: name
     .refine((zone) => isAcceptedByIntl(undefined, zone), 'expected a time zone, such as Europe/Paris')
     .default('UTC'),
   now: isoTime.default('2026-01-15T12:00:00Z').describe('The date that pages see'),
   browser: name.optional().describe('Path of a Chromium executable'),
   workers: z.int().min(1).max(64).optional().describe('Pages that capture at once'),
+  network: z
+    .strictObject({
+      allow: z.array(
+        z
+          .string()
+          .regex(
+            /^(\*\.)?([\w-]+(\.[\w-]+)*|\[[\da-f:]+\])(:\d+)?$/i,
+            'expected a host, such as fonts.example.com or *.example.com, with no https:// and no path',
+          ),
+      ),
+    })
+    .optional()
+    .describe("Refuses every host but these and the Storybook's or app's own"),
   storybookConfigDir: name.default('.storybook'),
   invariants: invariantLevels.default({}),
   vision: z

@@ -4,7 +4,9 @@ import { LIMITS } from './limits';
 export const name = z.string().min(1);
 export const selector = z.string().min(1).max(LIMITS.selector);
 const ISO_TIME = 'expected an ISO time, such as 2026-03-01T09:30:00Z';
-export const isoTime = z.union([z.iso.datetime({ offset: true, local: true, error: ISO_TIME }), z.iso.date(ISO_TIME)]);
+const strictTime = z.union([z.iso.datetime({ offset: true, local: true }), z.iso.date()]);
+const withT = (time: string): string => time.trim().replace(' ', 'T');
+export const isoTime = z.string(ISO_TIME).refine((time) => strictTime.safeParse(withT(time)).success, ISO_TIME);
 export const colorScheme = z.enum(['light', 'dark']);
 
 export const action = z.discriminatedUnion('type', [
@@ -75,4 +77,4 @@ export type RungOptions = z.infer<typeof rungOptions>;
 export type StoryParameters = z.infer<typeof storyParameters>;
 
 /** A time with no offset is UTC, so that it does not depend on the machine. */
-export const epochOf = (time: string): number => Date.parse(/T[^Z+-]*$/.test(time) ? `${time}Z` : time);
+export const epochOf = (time: string): number => Date.parse(withT(time).replace(/T[^Z+-]*$/, '$&Z'));

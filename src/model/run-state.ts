@@ -39,5 +39,6 @@ export type RunState = Omit<z.infer<typeof runState>, 'version' | 'generatedAt'>
 export type Policy = NonNullable<RunState['policy']>;
 
 /** All that a verdict is written from. */
-export type RunRecord = RunState & Pick<Verdict, 'head' | 'errors' | 'shard' | 'waiver' | 'unused' | 'ciRun'>;
+export type RunRecord = RunState &
+  Pick<Verdict, 'head' | 'errors' | 'shard' | 'waiver' | 'unused' | 'leftOut' | 'ciRun'>;
 export type StoredRun = RunRecord & { verdict: Verdict };

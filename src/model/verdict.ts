@@ -75,7 +75,7 @@ const cause = z.object({
 });
 
 export const verdictSchema = z.object({
-  version: z.literal(1),
+  version: z.literal(1, 'written by a later release; upgrade storybook-addon-design-gate'),
   head: z.string().nullable(),
   generatedAt: z.string(),
   overall: z.enum(['pass', 'fail', 'error']),
@@ -83,6 +83,7 @@ export const verdictSchema = z.object({
   causes: z.array(cause).default([]).describe('Equal changes across rungs, the widest first'),
   added: z.array(z.string()).optional().describe('After a full run, the rungs that have no reference of their own'),
   unused: z.array(z.string()).optional().describe('After a full run, the references that no rung uses'),
+  leftOut: z.array(z.string()).optional().describe('Stories that are tagged !test and have no reference'),
   ciRun: z.object({ id: z.string(), url: z.string() }).optional().describe('The GitHub Actions run that made it'),
   errors: z.array(z.object({ code: z.enum(CODES), text: z.string() })).describe('Faults of the run as a whole'),
   shard: z.object({ index: z.int(), total: z.int() }).optional(),

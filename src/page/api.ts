@@ -1,6 +1,7 @@
 import { watchActivity } from './activity';
 import { undoAll } from './dom/undo';
 import { watchFaults } from './faults';
+import { holdEvents, installEventHold } from './hold-events';
 import { occlusionOf } from './invariants/occlusion';
 import { measure } from './measure';
 import { fitExport } from './measure/fit-export';
@@ -11,7 +12,7 @@ import { forgetSession, readSession, restoreSession } from './session';
 import { movedSince, step } from './settle';
 import { stabilisers } from './stabilisers';
 import { noteSvgFile } from './stabilisers/svg-images';
-import { describeStories } from './storybook/describe';
+import { describeStories, type Described } from './storybook/describe';
 import { quietenStorybook } from './storybook/features';
 import { connect } from './storybook/preview';
 import { listenToStorybook, renderPhase, renderStory, unmountStory } from './storybook/render';
@@ -37,6 +38,7 @@ export const api = {
     installTime(epoch);
     if (session && window === window.top) restoreSession(session);
     if (storybook && window === window.top) quietenStorybook();
+    installEventHold();
     watchActivity();
     watchFaults();
     for (const stabiliser of stabilisers) stabiliser.install?.();
@@ -46,7 +48,13 @@ export const api = {
 
   async bootStorybook(): Promise<void> {
     listenToStorybook((await connect()).channel);
-    resetPage = rememberPristinePage();
+  },
+
+  /** Loads a story file. What the page holds then is what each of the file's stories must find. */
+  async describeStories(request: Parameters<typeof describeStories>[0]): Promise<Described[]> {
+    const described = await describeStories(request);
+    resetPage ??= rememberPristinePage();
+    return described;
   },
 
   /** Unmounts the story and resets what it changed. */
@@ -54,7 +62,7 @@ export const api = {
     const loops = clock.hasLoops();
     undoAll();
     await unmountStory();
-    const residue = resetPage?.() ?? { styled: true, lasting: true, heap: 0 };
+    const residue = resetPage?.() ?? { lasting: true, heap: 0 };
     return { ...residue, lasting: residue.lasting || loops };
   },
 
@@ -64,7 +72,8 @@ export const api = {
   beforeInput: (): void => clock.nudge(),
   forgetSession,
   readSession,
-  describeStories,
+  holdEvents,
+  releaseEvents,
   renderStory,
   renderPhase,
   step,

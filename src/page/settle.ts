@@ -26,6 +26,8 @@ export interface Step {
   fatal?: PageFault;
   /** The document is larger than the viewport. */
   scrolls: boolean;
+  /** The document's area in CSS pixels. */
+  pageArea?: number;
   measured?: Measurement;
   /** The step went on timers, or on what they changed. */
   ticked?: boolean;
@@ -56,6 +58,7 @@ export async function step(options: StepOptions): Promise<Step> {
     moving,
     fatal,
     scrolls,
+    pageArea: scrollWidth * scrollHeight,
     ticked: justTicked || afterTick,
     measured: moving.length || scrolls || fatal ? undefined : options.measure && measure(options.measure),
   };

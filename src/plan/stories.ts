@@ -1,13 +1,13 @@
 import { availableParallelism } from 'node:os';
 import type { BrowserHost } from '../capture/browser/launch';
 import { Describer } from '../capture/storybook/describe';
+import { OrderCheck } from '../capture/storybook/order-check';
 import { PagePool, PooledPage } from '../capture/storybook/page-pool';
 import { PreviewPage } from '../capture/storybook/preview-page';
 import type { Site } from '../capture/storybook/site';
 import { StoryCapturer } from '../capture/storybook/story-capturer';
 import type { StoryEntry } from '../capture/storybook/story-index';
 import type { Config, DeclaredRung } from '../model/config';
-import { GateError } from '../model/errors';
 import { bareRung } from '../model/rung';
 import { problemOf } from '../wording/errors/run';
 import { declaredStoryMissing } from '../wording/errors/storybook';
@@ -29,19 +29,19 @@ export function storySource(
 ): StorySource {
   const pool = new PagePool(Array.from({ length: workers }, () => new PreviewPage(browsers, site, config)));
   const describer = new Describer(site.stories, config);
-  /** Once the preview has failed to start, it is not waited for again. */
-  let outage: GateError | undefined;
+  const orders = new Map(site.stories.map(({ importPath }) => [importPath, new OrderCheck()]));
+  // Before Storybook 8.1, no story had either tag.
+  const hasTestTag = site.stories.some(({ tags = [] }) => tags.includes('test') || tags.includes('dev'));
 
   const plan = async (page: PooledPage, entry: StoryEntry, declared?: DeclaredRung): Promise<Planned[]> => {
     try {
-      if (outage) throw outage;
+      const order = orders.get(entry.importPath) ?? new OrderCheck();
       return planStory(entry, await describer.describe(page, entry), declared).map((planned) =>
         planned.problem
           ? { rung: planned.rung, problem: planned.problem }
-          : { rung: planned.rung, capturer: new StoryCapturer(browsers, page, entry, planned, config) },
+          : { rung: planned.rung, capturer: new StoryCapturer(browsers, page, entry, planned, config, order) },
       );
     } catch (error) {
-      if (error instanceof GateError && error.code === 'storybook-unreachable') outage = error;
       const rung = { ...bareRung(declared?.id ?? entry.id, 'story'), story: entry.id, importPath: entry.importPath };
       return [{ rung, problem: problemOf(error) }];
     }
@@ -53,7 +53,13 @@ export function storySource(
     story: entry.id,
     importPath: entry.importPath,
     files: declared?.files,
-    visit: (use) => pool.lend(entry.importPath, async (page) => use(await plan(page, entry, declared))),
+    untested: hasTestTag && !declared && !entry.tags?.includes('test'),
+    visit: (use, { turn, signal } = {}) =>
+      pool.lend(
+        entry.importPath,
+        async (page) => (signal?.aborted ? undefined : use(await plan(page, entry, declared))),
+        turn,
+      ),
   });
 
   const ids = site.stories.map(({ id }) => id);

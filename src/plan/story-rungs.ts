@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import * as z from 'zod';
 import type { StorySetup } from '../capture/storybook/story-capturer';
 import type { StoryEntry } from '../capture/storybook/story-index';
 import type { DeclaredRung } from '../model/config';
@@ -13,30 +12,23 @@ import type { Globals } from '../page/storybook/preview';
 import { problemOf } from '../wording/errors/run';
 import { modeAndState, modeIgnored } from '../wording/errors/storybook';
 import { parseInput } from '../wording/parse-input';
+import {
+  BROWSER_KEYS,
+  browserSettings,
+  CHROMATIC_MASKS,
+  chromaticParameters,
+  ignoredKeys,
+  type Chromatic,
+} from './chromatic';
 import { checkRefNames, namesOf, refFor, type Variant } from './variants';
 import { resolveViewport } from './viewport';
-
-const chromaticParameters = z.object({
-  modes: z.record(z.string(), z.record(z.string(), z.unknown())).nullish(),
-  viewports: z.array(z.number()).nullish(),
-  delay: z.number().min(0).max(60_000).nullish(),
-  disableSnapshot: z.boolean().nullish(),
-  disable: z.boolean().nullish(),
-  ignoreSelectors: z.array(z.string()).nullish(),
-});
-const CHROMATIC_MASKS = ['.chromatic-ignore', '[data-chromatic=ignore]'];
-/** Keys of a mode that the browser applies, so they need not be Storybook globals. */
-const BROWSER_KEYS = ['viewport', 'colorScheme'];
 
 export interface StoryRung extends StorySetup {
   /** Why it must not be captured. */
   problem?: Problem;
 }
 
-function modesOf(
-  options: StoryParameters,
-  chromatic: z.infer<typeof chromaticParameters>,
-): [string | undefined, Globals][] {
+function modesOf(options: StoryParameters, chromatic: Chromatic): [string | undefined, Globals][] {
   const byWidth = Object.fromEntries((chromatic.viewports ?? []).map((width) => [`${width}px`, { viewport: width }]));
   const modes = Object.entries<Globals>(options.modes ?? chromatic.modes ?? byWidth)
     .filter(([, globals]) => globals.disable !== true)
@@ -49,7 +41,9 @@ function ignoredGlobal(
   globals: Globals,
   { allowedGlobals, storyGlobals }: StoryDescription,
 ): Problem | undefined {
-  for (const [key, value] of Object.entries(globals).filter(([name]) => !BROWSER_KEYS.includes(name))) {
+  const isForBrowser = (key: string): boolean =>
+    ['viewport', 'colorScheme'].includes(key) || (BROWSER_KEYS.includes(key) && !allowedGlobals.includes(key));
+  for (const [key, value] of Object.entries(globals).filter(([name]) => !isForBrowser(name))) {
     if (!allowedGlobals.includes(key)) return problemOf(modeIgnored(mode, key, allowedGlobals));
     if (key in storyGlobals && !isDeepStrictEqual(storyGlobals[key], value)) return problemOf(modeIgnored(mode, key));
   }
@@ -118,6 +112,14 @@ export function planStory(entry: StoryEntry, story: StoryDescription, declared?:
           `colorScheme in the mode "${mode}" ${where}`,
         );
     const planned = planFrom(options, refFor(options.ref, variant));
+    // In our own modes, a declared global is the project's alone.
+    const forBrowser = Object.entries(globals).filter(([key]) => !options.modes || !story.allowedGlobals.includes(key));
+    const { media, device } = browserSettings(
+      chromatic,
+      Object.fromEntries(forBrowser),
+      story.allowedGlobals,
+      `the mode "${mode}" ${where}`,
+    );
     return {
       rung: {
         id: rungId(base, mode, state),
@@ -147,14 +149,19 @@ export function planStory(entry: StoryEntry, story: StoryDescription, declared?:
         },
       },
       globals: Object.fromEntries(Object.entries(globals).filter(([key]) => story.allowedGlobals.includes(key))),
-      screen: { viewport, colorScheme: scheme ?? 'light' },
+      screen: { viewport, colorScheme: scheme ?? 'light', ...(media && { media }) },
+      device,
       now: options.now,
       options: {
         actions,
         crop: options.crop,
         unroll: options.unroll,
         width: options.width,
-        inspect: viewport === DEFAULT_VIEWPORT ? undefined : overflowFindings,
+        inViewport: chromatic.cropToViewport ?? undefined,
+        inspect: (measured) => [
+          ...ignoredKeys(chromatic),
+          ...(viewport === DEFAULT_VIEWPORT ? [] : overflowFindings(measured)),
+        ],
         delay: chromatic.delay ?? 0,
         mask: [...[options.mask ?? []].flat(), ...(chromatic.ignoreSelectors ?? []), ...CHROMATIC_MASKS],
       },

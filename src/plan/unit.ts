@@ -1,4 +1,5 @@
 import type { Capturer } from '../capture/capturer';
+import type { Turn } from '../capture/storybook/file-queue';
 import type { Problem } from '../model/errors';
 import type { Rung, RungIdentity } from '../model/rung';
 
@@ -7,8 +8,10 @@ export type Planned = { rung: Rung; capturer: Capturer; problem?: undefined } | 
 
 /** A story, a route case or a native screen: what is known of it before its modes and states are. */
 export interface Unit extends Pick<RungIdentity, 'base' | 'source' | 'story' | 'importPath' | 'files'> {
+  /** Its story is tagged `!test`, so it has rungs only if something asks for them. */
+  untested?: boolean;
   /** Waits for its turn, plans its rungs, and keeps its page or device until `use` is done. */
-  visit(use: (planned: Planned[]) => Promise<void>): Promise<void>;
+  visit(use: (planned: Planned[]) => Promise<void>, options?: { turn?: Turn; signal?: AbortSignal }): Promise<void>;
 }
 
 export interface Source {

@@ -21,10 +21,12 @@ const BUILT_IN: z.infer<typeof presets> = {
   desktop: { styles: { width: 1280, height: 1024 } },
 };
 const CHROMATIC_WIDTH = 1200;
+const LENGTH = /\d+(?:\.\d+)?(?:px|r?em|%|pct|v[wh])?/.source;
+const NAMED_SIZE = new RegExp(`^(${LENGTH})(?:[-x](${LENGTH}))?$`);
 const MAX_SIDE = 16_384;
 
 function toPixels(value: string | number | undefined, full: number): number {
-  const [, amount, unit] = /^([\d.]+)(px|r?em|%|v[wh])?$/.exec(String(value).trim()) ?? [];
+  const [, amount, unit] = /^([\d.]+)(px|r?em|%|pct|v[wh])?$/.exec(String(value).trim()) ?? [];
   if (!amount) return full;
   return Math.round(Number(amount) * (!unit || unit === 'px' ? 1 : unit.endsWith('em') ? 16 : full / 100));
 }
@@ -48,7 +50,7 @@ export function resolveViewport(given: unknown, parameter: unknown, required: bo
   const key = value ?? defaultViewport;
   const styles = key && known[key]?.styles;
   if (styles) return toSize(styles, !!isRotated);
-  const [, across, down] = /^(\d+(?:px)?)(?:[-x](\d+(?:px)?))?$/.exec(key ?? '') ?? [];
+  const [, across, down] = NAMED_SIZE.exec(key ?? '') ?? [];
   if (across) return toSize({ width: across, height: down }, !!isRotated);
   if (required && key && !['responsive', 'reset'].includes(key)) throw unknownViewport(key, Object.keys(known));
   return DEFAULT_VIEWPORT;

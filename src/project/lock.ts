@@ -1,20 +1,30 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { GateError, systemCode } from '../model/errors';
 import { writable } from './bounds';
 import type { Project } from './project';
+import { rollBack } from './transaction';
 
-/** Takes the output folder for one writer. It waits long enough to outlast the lock of a process that was killed. */
-export async function lockOutput(project: Project): Promise<() => Promise<void>> {
+export interface OutputLock {
+  /** False once the folder has been removed, or another process has taken it. */
+  isHeld(): boolean;
+  release(): Promise<void>;
+}
+
+async function acquire(project: Project): Promise<OutputLock> {
   mkdirSync(writable(project, project.output), { recursive: true });
+  const lockfilePath = join(project.output, '.lock');
+  let lost = false;
   try {
-    return await lock(project.output, {
-      lockfilePath: join(project.output, '.lock'),
+    const unlock = await lock(project.output, {
+      lockfilePath,
       stale: 10_000,
       update: 2000,
       retries: { retries: 50, factor: 1, minTimeout: 250 },
+      onCompromised: () => (lost = true),
     });
+    return { isHeld: () => !lost && existsSync(lockfilePath), release: async () => (lost ? undefined : unlock()) };
   } catch (cause) {
     if (systemCode(cause) !== 'ELOCKED') throw cause;
     throw new GateError(
@@ -25,11 +35,26 @@ export async function lockOutput(project: Project): Promise<() => Promise<void>>
   }
 }
 
+/**
+ * Takes the output folder for one writer. It waits long enough to outlast the lock of a process that was killed, and
+ * takes back what that one left half done.
+ */
+export async function lockOutput(project: Project): Promise<OutputLock> {
+  const held = await acquire(project);
+  try {
+    rollBack(project);
+    return held;
+  } catch (error) {
+    await held.release();
+    throw error;
+  }
+}
+
 export async function withLock<Result>(project: Project, work: () => Promise<Result> | Result): Promise<Result> {
-  const release = await lockOutput(project);
+  const held = await lockOutput(project);
   try {
     return await work();
   } finally {
-    await release();
+    await held.release();
   }
 }

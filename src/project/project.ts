@@ -43,7 +43,7 @@ export function locateProject(options: ProjectOptions): Project {
     throw new GateError('no-config', `${configFile} does not exist. Check --config, or run \`design-gate init\`.`);
 
   const agentLayout = basename(dirname(configFile)) === '.claude';
-  const root = realpathSync(agentLayout ? dirname(dirname(configFile)) : dirname(configFile));
+  const root = realPath(agentLayout ? dirname(dirname(configFile)) : dirname(configFile));
   const git = find.up('.git', { cwd: root });
   const chosen = options.output && realPath(resolve(cwd, options.output));
   const usual = !agentLayout || chosen;

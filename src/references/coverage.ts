@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
+import { escapePath, globSync } from 'tinyglobby';
 import { system } from '../model/config';
-import type { Rung } from '../model/rung';
+import { isUnplanned, type Rung } from '../model/rung';
+import { fileNameOf } from '../project/names';
 import type { Project } from '../project/project';
 import { locateExport } from './exports';
 import { baselineFiles } from './paths';
@@ -11,4 +13,13 @@ export function referenceKind(project: Project, rung: Rung): 'export' | 'baselin
   const exported = locateExport(project, rung);
   if (!exported || !existsSync(exported.image)) return undefined;
   return rung.rules.hint ? 'hint' : 'export';
+}
+
+/** Whether a rung has a reference or names one. One that could not be planned may have had modes. */
+export function isReferenced(project: Project, rung: Rung): boolean {
+  if (rung.rules.ref ?? rung.figmaUrl ?? referenceKind(project, rung)) return true;
+  return (
+    isUnplanned(rung) &&
+    globSync(`**/${escapePath(fileNameOf(rung.id))}--*.png`, { cwd: project.references }).length > 0
+  );
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { DesignImage } from '../capture/target';
 import { decodeWithAlpha, densityOf, sizeOfPng } from '../image/png';
+import { area } from '../model/geometry';
 import type { LayerTree } from '../model/layer';
 import { isLink, type Rung } from '../model/rung';
 import { storedLayers, syncRecord } from '../model/stored';
@@ -8,16 +9,17 @@ import { readable } from '../project/bounds';
 import { digest } from '../project/names';
 import { posixPath, type Project } from '../project/project';
 import { readRecord } from '../project/read';
+import { imageMissing } from '../wording/errors/project';
 import { resolveLink } from './figma/links';
 import { nodeFilesOf, parseNodeFile, readNodeText } from './figma/node-file';
 import { decoding, readReference, type ReferenceFile } from './image-file';
 import { outlineOf } from './outline';
-import { namedExports, refFile, syncedFiles } from './paths';
+import { namedExportFile, namedExports, refFile, syncedFiles } from './paths';
 
 export interface Export extends ReferenceFile {
   kind: 'export' | 'hint';
   image: DesignImage;
-  pixelHash: string;
+  pixelHash(): Promise<string>;
   layers?: LayerTree;
   /** Which variant of a component set it is. */
   variant?: string;
@@ -58,12 +60,27 @@ const SCALE_BY_DENSITY: Record<number, number> = { 144: 2, 216: 3, 288: 4 };
 export const scaleInName = (name: string): number | undefined =>
   Number(/@(\d+(?:\.\d+)?)x\b[^/\\]*$/i.exec(name)?.[1]) || undefined;
 
+/** The most pixels that Figma's API renders. A larger export is decoded only once its size has been found to fit. */
+const LARGEST_RENDER = 2 ** 25;
+
+/** Throws if a file that belongs beside the rung's export is there without it. */
+function checkNoneIsLost(project: Project, rung: Rung): undefined {
+  const linked = resolveLink(project, rung);
+  const companions = [
+    ...(linked?.kind === 'frame' ? [syncedFiles(project, linked.node).record] : []),
+    ...['', '@2x'].flatMap((suffix) => nodeFilesOf(namedExportFile(project, rung.id, suffix))),
+  ];
+  const orphan = companions.find((file) => existsSync(file));
+  if (orphan) throw imageMissing(posixPath(project.root, orphan));
+}
+
 export async function readExport(project: Project, rung: Rung): Promise<Export | undefined> {
   const located = locateExport(project, rung);
-  if (!located) return undefined;
+  if (!located) return checkNoneIsLost(project, rung);
   const file = readReference(project, located.image);
-  const rgba = await decoding(file.path, decodeWithAlpha(file.png));
   const size = sizeOfPng(file.png);
+  const decoded = (): Promise<Buffer> => decoding(file.path, decodeWithAlpha(file.png));
+  const rgba = area(size) > LARGEST_RENDER ? undefined : await decoded();
   const synced = located.record
     ? readRecord(readable(project, located.record), syncRecord, 'reference-unreadable')
     : undefined;
@@ -76,11 +93,11 @@ export async function readExport(project: Project, rung: Rung): Promise<Export |
   const [scaleFrom, scale] = scales.find(([, found]) => found) ?? [];
   return {
     ...file,
-    pixelHash: digest(rgba),
+    pixelHash: async () => digest(rgba ?? (await decoded())),
     kind: rung.rules.hint ? 'hint' : 'export',
     madeAt: synced?.syncedAt ?? file.madeAt,
     layers: (project.config.layers ?? project.config.regions) ? layers : undefined,
     variant: located.variant,
-    image: { png: file.png, size, scale, scaleFrom, ...outlineOf(rgba, size) },
+    image: { png: file.png, size, scale, scaleFrom, ...(rgba ? outlineOf(rgba, size) : { transparent: true }) },
   };
 }

@@ -5,8 +5,9 @@ import { GateError, type Problem } from '../model/errors';
 import type { Rung } from '../model/rung';
 import { signOff, type SignOff } from '../model/stored';
 import { readable } from '../project/bounds';
-import type { Project } from '../project/project';
+import { posixPath, type Project } from '../project/project';
 import { readRecord } from '../project/read';
+import { imageMissing } from '../wording/errors/project';
 import { problemOf } from '../wording/errors/run';
 import { documentsOnly, noVariantFits } from '../wording/links';
 import { readExport, type Export } from './exports';
@@ -34,7 +35,10 @@ export interface References {
 }
 
 export function readSigned(project: Project, files: FileSet): Signed | undefined {
-  if (!existsSync(files.image)) return undefined;
+  if (!existsSync(files.image)) {
+    if (existsSync(files.record)) throw imageMissing(posixPath(project.root, files.record));
+    return undefined;
+  }
   const file = readReference(project, files.image);
   const record = readRecord(readable(project, files.record), signOff, 'reference-unreadable');
   return { ...file, files, record, madeAt: record?.at ?? file.madeAt };
@@ -56,7 +60,9 @@ async function readReferences(project: Project, rung: Rung, system: System, form
   const exported = await readExport(project, rung);
   const baseline = readSigned(project, baselineFiles(project, { ...rung, id: formerId }, system));
   const divergence = readSigned(project, divergenceFiles(project, rung.id));
-  const outdated = exported?.kind === 'export' && baseline?.record && baseline.record.exportHash !== exported.pixelHash;
+  // Only a record can show that the baseline was accepted in place of this very export.
+  const outdated =
+    exported?.kind === 'export' && baseline && baseline.record?.exportHash !== (await exported.pixelHash());
   if (baseline && !outdated) return { chosen: { ...baseline, kind: 'baseline' }, exported, divergence };
   if (!exported) return { absence: explainAbsence(project, rung, system) };
   return { chosen: { ...exported, changed: !!baseline }, exported, divergence };

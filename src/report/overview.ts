@@ -26,7 +26,7 @@ export function overviewOf({ causes: all }: Pick<Verdict, 'causes'>, rungs: Rung
 }
 
 /** What has come, gone or been renamed, a line for each. */
-export function inventoryLines({ added = [], unused = [] }: Verdict, rungs: RungResult[]): string[] {
+export function inventoryLines({ added = [], unused = [], leftOut = [] }: Verdict, rungs: RungResult[]): string[] {
   const renamed = rungs.filter(({ renamedFrom }) => renamedFrom?.same);
   const fresh = added.filter((id) => !renamed.some((rung) => rung.id === id));
   const images = unused.filter((path) => path.endsWith('.png'));
@@ -34,6 +34,8 @@ export function inventoryLines({ added = [], unused = [] }: Verdict, rungs: Rung
     renamed.length > 0 &&
       `Renamed (${renamed.length}): ${listSome(renamed.map(({ id, renamedFrom }) => `${renamedFrom?.id} → ${id}`))}. Move the baselines with: design-gate accept --renames`,
     fresh.length > 0 && `New (${fresh.length}): ${listSome(fresh)}`,
+    leftOut.length > 0 &&
+      `Left out, as they are tagged !test and have no reference (${leftOut.length}): ${listSome(leftOut)}`,
     images.length > 0 && `No longer used (${images.length}): ${listSome(images)}. See design-gate prune`,
   ].filter((line) => line !== false);
 }

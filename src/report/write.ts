@@ -1,13 +1,13 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { GateError } from '../model/errors';
 import type { Verdict } from '../model/verdict';
 import { discard, store, writable } from '../project/bounds';
-import { git } from '../project/git';
 import { fileNameOf } from '../project/names';
 import { packageFile } from '../project/package-files';
 import { posixPath, realPath, type Project } from '../project/project';
 import { evidenceReport } from './evidence';
+import { markdownName, REPORT_FILES } from './files';
 import { htmlReport } from './html';
 import { junitReport } from './junit';
 import { markdownReport } from './markdown';
@@ -31,12 +31,6 @@ function withImagesIn(project: Project, verdict: Verdict, folder: string, target
   return { ...verdict, rungs };
 }
 
-function markdownName(project: Project, { generatedAt }: Verdict): string {
-  if (!project.agentLayout) return 'report.md';
-  const branch = git(project.root, 'branch', '--show-current')?.trim() || basename(project.root);
-  return `${fileNameOf(branch.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-'))}-visual-${generatedAt.slice(0, 10)}.md`;
-}
-
 /** Writes one report and returns its path. */
 export function writeReport(project: Project, verdict: Verdict, reporter: Reporter): string {
   const write = (name: string, content: string | Buffer): string => {
@@ -45,19 +39,22 @@ export function writeReport(project: Project, verdict: Verdict, reporter: Report
   };
   switch (reporter) {
     case 'junit':
-      return write('junit.xml', junitReport(verdict));
+      return write(
+        REPORT_FILES.junit,
+        junitReport(verdict, (image) => posixPath(project.repository, join(project.output, image))),
+      );
     case 'evidence':
       return write(
-        'evidence.md',
+        REPORT_FILES.evidence,
         evidenceReport(verdict, (image) => posixPath(project.root, join(project.output, image))),
       );
     case 'html':
       write('report/report.js', readFileSync(packageFile('dist', 'report.js')));
-      return write('report/index.html', htmlReport(withImagesIn(project, verdict, join(project.output, 'report'))));
+      return write(REPORT_FILES.html, htmlReport(withImagesIn(project, verdict, join(project.output, 'report'))));
     case 'markdown': {
       const markdown = markdownReport(verdict);
       if (process.env.GITHUB_STEP_SUMMARY) appendFileSync(process.env.GITHUB_STEP_SUMMARY, markdown);
-      return write(markdownName(project, verdict), markdown);
+      return write(markdownName(project, verdict.generatedAt), markdown);
     }
   }
 }

@@ -1,16 +1,14 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { GateError } from '../model/errors';
 import { runState, type OwnResult, type RunRecord, type StoredRun } from '../model/run-state';
 import type { Verdict } from '../model/verdict';
-import { store, storeJson, writable } from '../project/bounds';
-import { headCommit } from '../project/git';
-import { locateProject, type Project, type ProjectOptions } from '../project/project';
+import { store, storeJson } from '../project/bounds';
+import type { Project } from '../project/project';
 import { readCache, readRecord } from '../project/read';
-import { problemOf } from '../wording/errors/run';
 import { suggest } from '../wording/words';
 import { groupCauses } from './causes';
 import { gather, overallOf } from './gather';
+import { withProgress } from './progress';
 import { stateIn, storedVerdict, verdictIn } from './stored-verdict';
 
 type Place = Pick<Project, 'output' | 'verdictFile'>;
@@ -26,8 +24,10 @@ export function requireRun(place: Place): StoredRun {
     throw new GateError('no-verdict', `there is no verdict at ${place.verdictFile}. Run \`design-gate run\` first.`);
   const state = readCache(stateFile(place), runState);
   const { results, policy, sources } = state?.generatedAt === stored.generatedAt ? state : stateIn(stored);
-  const { head, errors, shard, waiver, unused, ciRun } = stored;
-  return { verdict: verdictIn(stored), head, errors, shard, waiver, unused, ciRun, results, policy, sources };
+  const { head, errors, shard, waiver, unused, leftOut, ciRun, generatedAt } = stored;
+  const progressed = withProgress(place.output, generatedAt, results);
+  const run = { head, errors, shard, waiver, unused, leftOut, ciRun, results: progressed ?? results, policy, sources };
+  return { ...run, verdict: progressed ? verdictOf(run, generatedAt) : verdictIn(stored) };
 }
 
 /** The last run, if it left a usable verdict. */
@@ -53,10 +53,10 @@ export function findResult(rungs: OwnResult[], id: string): OwnResult {
   return found;
 }
 
-/** Applies the rules across rungs, and writes the verdict with the state that it was made from. */
-export function writeVerdict(
-  project: Project,
-  { head, results, errors, shard, waiver, unused, ciRun, policy, sources }: RunRecord,
+/** Applies the rules across rungs. */
+function verdictOf(
+  { head, results, errors, shard, waiver, unused, leftOut, ciRun, policy }: RunRecord,
+  generatedAt: string,
 ): Verdict {
   const { causes, byRung } = groupCauses(results.toSorted((a, b) => (a.id < b.id ? -1 : 1)));
   const rungs = gather(results, policy).map((rung) => ({ ...rung, ...byRung.get(rung.id) }));
@@ -65,14 +65,12 @@ export function writeVerdict(
     rungs
       .filter(({ renderValid, reference, renamedFrom }) => renderValid && (!reference || renamedFrom))
       .map(({ id }) => id);
-  const stamp = { version: 1, generatedAt: new Date().toISOString() } as const;
-  const used = new Set(results.map(({ snapshot }) => snapshot));
-  const snapshots = Object.fromEntries(Object.entries(sources?.snapshots ?? {}).filter(([key]) => used.has(key)));
-  store(project, stateFile(project), JSON.stringify({ ...stamp, results, policy, sources: { ...sources, snapshots } }));
-  const verdict: Verdict = {
-    ...stamp,
+  const overall = overallOf(rungs, errors);
+  return {
+    version: 1,
+    generatedAt,
     head,
-    overall: overallOf(rungs, errors),
+    overall,
     errors,
     shard,
     waiver,
@@ -80,8 +78,23 @@ export function writeVerdict(
     causes,
     added,
     unused,
+    leftOut,
     rungs,
   };
+}
+
+/** Writes the verdict, with the state that it was made from. `inUse` is the snapshot of results still to come. */
+export function writeVerdict(project: Project, run: RunRecord, inUse?: string): Verdict {
+  const { results, policy, sources } = run;
+  const verdict = verdictOf(run, new Date().toISOString());
+  const used = new Set([inUse, ...results.map(({ snapshot }) => snapshot)]);
+  const snapshots = Object.fromEntries(Object.entries(sources?.snapshots ?? {}).filter(([key]) => used.has(key)));
+  const { version, generatedAt } = verdict;
+  store(
+    project,
+    stateFile(project),
+    JSON.stringify({ version, generatedAt, results, policy, sources: { ...sources, snapshots } }),
+  );
   storeJson(project, project.verdictFile, verdict);
   return verdict;
 }
@@ -90,19 +103,4 @@ export function writeVerdict(
 export function amendVerdict(project: Project, run: RunRecord, results: OwnResult[]): Verdict {
   const replaced = new Set(results.map(({ id }) => id));
   return writeVerdict(project, { ...run, results: [...run.results.filter(({ id }) => !replaced.has(id)), ...results] });
-}
-
-/** For a run that could not begin or end: the last verdict must not go on looking current. */
-export function voidVerdict(options: ProjectOptions, error: unknown): void {
-  const problem = problemOf(error);
-  if (problem.code === 'no-config' || problem.code === 'busy') return;
-  const project = locateProject(options);
-  const { results = [], sources } = previousRun(project) ?? {};
-  const stale = results.map((rung) => ({ ...rung, stale: true }));
-  try {
-    writeVerdict(project, { head: headCommit(project.root), results: stale, errors: [problem], sources });
-  } catch {
-    // A full disk still lets a file be removed.
-    rmSync(writable(project, project.verdictFile), { force: true });
-  }
 }

@@ -110,7 +110,7 @@ test('an export that the first release synced gains its layers at the next sync'
   expect([project.rung('chip-0').pass, project.rung('chip-0').layers]).toEqual([true, undefined]);
   await sync();
   await project.cli('run', '--url', site.url, 'chip-0');
-  expect(project.rung('chip-0')).toMatchObject({ pass: true, layers: { checked: 1, total: 1 } });
+  expect(project.rung('chip-0')).toMatchObject({ pass: true, layers: { checked: 2, total: 2 } });
 });
 
 test('one link to a set of 48 variants gates each story and its hover state, in two requests', async () => {

@@ -51,6 +51,10 @@ describe.each(['android', 'ios'])('on %s', (platform) => {
     expect(await run('crash')).toMatchObject({ renderValid: false, reason: expect.stringMatching(/^native-crash/) });
     project.write('device/screen.png', await screen('#fff'));
     expect((await run()).reason).toMatch(/^blank/);
+    const indicator =
+      '<svg xmlns="http://www.w3.org/2000/svg" width="390" height="844"><rect width="390" height="844" fill="#fff"/><rect x="128" y="831" width="134" height="5"/></svg>';
+    project.write('device/screen.png', await sharp(Buffer.from(indicator)).png().toBuffer());
+    expect((await run()).reason).toMatch(/^blank/);
   });
 
   test('a missing tool is never a pass', async () => {

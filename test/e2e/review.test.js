@@ -112,7 +112,7 @@ test('a pull request fails, is commented on, is signed off from the report, and 
     await page.getByLabel('Reason').fill('new brand colour');
     expect(await axeViolations(page, 'body')).toEqual([]);
     await keepScreenshot(page, 'report-review');
-    await page.getByLabel('Reason').fill(reason);
+    await page.getByRole('textbox', { name: 'Reason', exact: true }).fill(reason);
     return page.getByLabel('Post this as a comment').inputValue();
   };
   const post = async (login, body) => {

@@ -2,7 +2,7 @@ import { json } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { FIXTURE_BUILD } from '../support/paths.js';
 import { chipDesign, makeProject } from '../support/project.js';
-import { listen } from '../support/server.js';
+import { listen, serveFixtures } from '../support/server.js';
 
 const message = (text, stop = 'end_turn') => ({
   type: 'message',
@@ -81,4 +81,26 @@ test.each([
     notes: [{ by: 'critic' }],
     findings: [{ rule: 'vision-unavailable', severity: 'warn', text: expect.stringMatching(said) }],
   });
+});
+
+test('of a tall page the model gets the changed part at its full size, and room to think', async () => {
+  const site = await serveFixtures();
+  const page = (colour) => ({
+    files: {
+      b: { one: `return '<div style="height: 7000px; background: #eee"></div><p style="color: ${colour}">Total</p>'` },
+    },
+  });
+  const { project } = await failingProject();
+  for (const colour of ['black', 'red']) {
+    site.knobs = page(colour);
+    reply = message(JSON.stringify({ notes: [] }));
+    await project.cli('run', '--url', site.url, 'scripted-b--one');
+    await project.cli('accept', '--all', '--reason', colour);
+  }
+  site.close();
+  const { max_tokens: tokens, messages } = requests.at(-1);
+  const heights = messages[0].content.flatMap(({ source }) =>
+    source ? [Buffer.from(source.data, 'base64').readUInt32BE(20)] : [],
+  );
+  expect([tokens >= 16_000, heights.length, Math.max(...heights) < 400]).toEqual([true, 2, true]);
 });

@@ -30,6 +30,7 @@ export async function serveFixtures() {
     const send = (type, body) =>
       response.writeHead(200, { 'content-type': type, 'cache-control': 'no-store' }).end(body);
     site.requested.add(pathname);
+    if (site.intercept?.(pathname, request, response)) return;
     // Each load of the preview asks for the knobs, which are never cached.
     if (pathname === '/knobs.js') site.loads++;
     if (pathname === '/knobs.js') return send('text/javascript', `window.KNOBS = ${JSON.stringify(site.knobs)}`);

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { PagePool, PooledPage } from '../../src/capture/storybook/page-pool';
 import { GateError } from '../../src/model/errors';
 
-const NOTHING_LEFT = { styled: false, lasting: false, heap: 0 };
+const NOTHING_LEFT = { lasting: false, heap: 0 };
 
 function countingPage(residue = NOTHING_LEFT) {
   const page = {
@@ -17,13 +17,12 @@ function countingPage(residue = NOTHING_LEFT) {
 
 /** Renders a story as the engine does: in the used page if that will do, else in a clean one. */
 async function render(pooled, file, traces = {}) {
-  const work = async () => (pooled.noteRender(), pooled.noteTraces(traces), true);
-  return (await pooled.inUsed(file, work)) ?? pooled.inClean({ file }, work);
+  const work = async () => (pooled.noteRender('rung'), pooled.noteTraces(traces), true);
+  return (await pooled.inUsed({ file }, work)) ?? pooled.inClean({ file }, work);
 }
 
 test.each([
-  ['nothing', NOTHING_LEFT, {}, 1],
-  ['a style sheet', { ...NOTHING_LEFT, styled: true }, {}, 2],
+  ['nothing', NOTHING_LEFT, {}, 2],
   ['something that cannot be reset', { ...NOTHING_LEFT, lasting: true }, {}, 4],
   ['too much memory', { ...NOTHING_LEFT, heap: 2 ** 30 }, {}, 4],
   ['a page that does not answer', null, {}, 4],
@@ -49,7 +48,7 @@ test('a page is clean until its first render, and only for its own setting', asy
 test("a used page leaves a story's fault to a clean one, and hides no other error", async () => {
   const page = countingPage();
   const pooled = new PooledPage(page);
-  const failing = (error) => render(pooled, 'a').then(() => pooled.inUsed('a', () => Promise.reject(error)));
+  const failing = (error) => render(pooled, 'a').then(() => pooled.inUsed({ file: 'a' }, () => Promise.reject(error)));
   expect(await failing(new GateError('story-threw', ''))).toBeUndefined();
   expect(await failing(new GateError('hung', ''))).toBeUndefined();
   await expect(failing(new TypeError('a bug'))).rejects.toThrow('a bug');
@@ -64,8 +63,17 @@ test('a page is replaced after 200 uses', async () => {
 });
 
 test('each page keeps to one file for as long as it can', async () => {
-  const pages = [1, 2].map(() => countingPage({ ...NOTHING_LEFT, styled: true }));
+  const pages = [1, 2].map(() => countingPage());
   const pool = new PagePool(pages);
   await Promise.all([...'abababab'].map((file) => pool.lend(file, (pooled) => render(pooled, file))));
   expect(pages.map(({ loads }) => loads)).toEqual([1, 1]);
+});
+
+test('a second capture is never taken after a rung that preceded the first', async () => {
+  const pooled = new PooledPage(countingPage());
+  await pooled.inClean({ file: 'a' }, async () => pooled.noteRender('three'));
+  const serves = (setting, rungs) => pooled.inUnrelated(setting, rungs, async () => true);
+  expect(await serves({ file: 'a' }, ['one', 'two'])).toBe(true);
+  expect(await serves({ file: 'a' }, ['three', 'two'])).toBeUndefined();
+  expect(await serves({ file: 'a', epoch: 1 }, ['one', 'two'])).toBeUndefined();
 });

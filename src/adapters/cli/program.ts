@@ -1,5 +1,6 @@
 import { debuglog } from 'node:util';
 import { Command, CommanderError } from 'commander';
+import manifest from '../../../package.json';
 import { exitOnSignals } from '../../project/signals';
 import { problemOf } from '../../wording/errors/run';
 import { reasonOf } from '../../wording/reasons';
@@ -12,7 +13,12 @@ import { addRunCommands } from './commands/run';
 import { addSetupCommands } from './commands/setup';
 import { addStatusCommand } from './commands/status';
 import { notice } from './shared';
-import manifest from '../../../package.json';
+
+function explainError(error: unknown): void {
+  debuglog('design-gate')('%O', error);
+  notice(`design-gate: ${reasonOf(problemOf(error))}`);
+  if (process.argv.includes('--json')) console.log(JSON.stringify({ error: problemOf(error) }));
+}
 
 export async function runProgram(): Promise<void> {
   const program = new Command('design-gate')
@@ -38,13 +44,15 @@ export async function runProgram(): Promise<void> {
     .description('the Claude Code Stop hook: blocks while changed UI has no passing verdict');
 
   exitOnSignals();
+  // Node's own exit code for these is 1, which reads as "fail".
+  process.on('uncaughtException', (error) => {
+    explainError(error);
+    process.exit(2);
+  });
   try {
     await program.parseAsync();
   } catch (error) {
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
-    if (error instanceof CommanderError) return;
-    debuglog('design-gate')('%O', error);
-    notice(`design-gate: ${reasonOf(problemOf(error))}`);
-    if (process.argv.includes('--json')) console.log(JSON.stringify({ error: problemOf(error) }));
+    if (!(error instanceof CommanderError)) explainError(error);
   }
 }

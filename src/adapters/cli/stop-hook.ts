@@ -1,13 +1,25 @@
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
+import * as find from 'empathic/find';
 import * as z from 'zod';
-import { GateError } from '../../model/errors';
-import { openProject } from '../../project/project';
+import { CONFIG_NAMES, openProject } from '../../project/project';
 import { problemOf } from '../../wording/errors/run';
 import { reasonOf } from '../../wording/reasons';
 import { decideStop, type StopReply } from '../agent/stop';
 
-const hookInput = z.object({ cwd: z.string().optional() });
+const hookInput = z.object({
+  cwd: z.string().default(process.cwd()),
+  background_tasks: z.array(z.unknown()).nullish(),
+});
+
+/** A relative path counts from the root of the checkout, whichever of its packages the agent is in. */
+function configFrom(cwd: string, given: string): string {
+  const git = find.up('.git', { cwd });
+  const usual = resolve(git ? dirname(git) : cwd, given);
+  return existsSync(usual) || isAbsolute(given) ? usual : (find.up(given, { cwd }) ?? usual);
+}
 
 async function reply(): Promise<StopReply> {
   try {
@@ -16,10 +28,15 @@ async function reply(): Promise<StopReply> {
       options: { config: { type: 'string' }, output: { type: 'string' } },
     });
     // The input's folder follows the agent into a worktree, which the hook's own does not.
-    const { cwd } = hookInput.parse(JSON.parse((!process.stdin.isTTY && (await text(process.stdin)).trim()) || '{}'));
-    return decideStop(openProject({ ...values, cwd }));
+    const { cwd, background_tasks: tasks } = hookInput.parse(
+      JSON.parse((!process.stdin.isTTY && (await text(process.stdin)).trim()) || '{}'),
+    );
+    // The agent is only waiting, and will be back.
+    if (tasks?.length) return undefined;
+    // With no config anywhere, the gate is simply not in use here.
+    if (!values.config && !find.any(CONFIG_NAMES, { cwd })) return undefined;
+    return decideStop(openProject({ ...values, cwd, config: values.config && configFrom(cwd, values.config) }));
   } catch (error) {
-    if (error instanceof GateError && error.code === 'no-config') return undefined;
     return {
       systemMessage: `design-gate could not check the UI, so it is NOT verified (${reasonOf(problemOf(error))})`,
     };

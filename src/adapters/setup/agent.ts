@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { packageFile } from '../../project/package-files';
-import type { Project } from '../../project/project';
+import { posixPath, realPath, type Project } from '../../project/project';
 import { readCache, readText } from '../../project/read';
+import { shellWord } from '../../wording/words';
 import { createIfAbsent, PACKAGE, writeSource, type Step } from './step';
 
 const claudeSettings = z.looseObject({
@@ -13,35 +14,41 @@ const claudeSettings = z.looseObject({
 
 /** Through node, because npx adds its own start-up time and can print to the hook's output. */
 const STOP_COMMAND = `node "$CLAUDE_PROJECT_DIR/node_modules/${PACKAGE}/dist/cli.js" hook stop`;
-const STOP_HOOK = { hooks: [{ type: 'command', command: STOP_COMMAND, timeout: 30 }] };
 
 /** Decisions that are a person's to make, however the command is started. */
-const ASK = ['accept*', 'diverge*', 'skip*', 'criteria*--record*'].map((command) => `Bash(*design-gate* ${command})`);
+const ASK = ['accept*', 'diverge*', 'skip*', 'criteria*--record*'].flatMap((command) =>
+  ['Bash', 'PowerShell'].map((tool) => `${tool}(*design-gate* ${command})`),
+);
 
-function mergeSettings(file: string): Step {
+function mergeSettings(file: string, config: string): Step {
+  const command = `${STOP_COMMAND} --config ${shellWord(config)}`;
+  const hook = { hooks: [{ type: 'command', command, timeout: 30 }] };
   const settings = existsSync(file) ? readCache(file, claudeSettings) : {};
   if (!settings)
     return {
       file,
       state: 'manual',
-      todo: `It is not valid settings JSON. Mend it and run init again, or add:\n  ${JSON.stringify({ hooks: { Stop: [STOP_HOOK] }, permissions: { ask: ASK } })}`,
+      todo: `It is not valid settings JSON. Mend it and run init again, or add:\n  ${JSON.stringify({ hooks: { Stop: [hook] }, permissions: { ask: ASK } })}`,
     };
-  const { Stop: stop = [] } = settings.hooks ?? {};
+  const written = JSON.stringify(settings.hooks?.Stop ?? []);
+  // An earlier release wrote the command without its config.
+  const updated = written.replace(JSON.stringify(STOP_COMMAND), () => JSON.stringify(command));
+  const stop = JSON.parse(updated) as unknown[];
   const { ask = [] } = settings.permissions ?? {};
-  const hooked = /design-gate.* hook stop/.test(JSON.stringify(stop));
-  if (hooked && ASK.every((rule) => ask.includes(rule))) return { file, state: 'unchanged' };
+  const hooked = /design-gate.* hook stop/.test(updated);
+  if (hooked && updated === written && ASK.every((rule) => ask.includes(rule))) return { file, state: 'unchanged' };
   const merged = {
     ...settings,
-    hooks: { ...settings.hooks, Stop: hooked ? stop : [...stop, STOP_HOOK] },
+    hooks: { ...settings.hooks, Stop: hooked ? stop : [...stop, hook] },
     permissions: { ...settings.permissions, ask: [...new Set([...ask, ...ASK])] },
   };
   return writeSource(file, `${JSON.stringify(merged, null, 2)}\n`);
 }
 
-export function wireAgent({ root }: Project): Step[] {
+export function wireAgent({ root, repository, configFile }: Project): Step[] {
   const folder = join(root, '.claude');
   return [
-    mergeSettings(join(folder, 'settings.json')),
+    mergeSettings(join(folder, 'settings.json'), posixPath(repository, realPath(configFile))),
     createIfAbsent(
       join(folder, 'skills', 'visual-verify', 'SKILL.md'),
       readText(packageFile('templates', 'visual-verify.md')),

@@ -1,8 +1,8 @@
 import { findBrowser } from '../../capture/browser/find';
+import { voidVerdict } from '../../engine/void-verdict';
 import { GateError } from '../../model/errors';
 import { packageFile } from '../../project/package-files';
 import { openProject } from '../../project/project';
-import { voidVerdict } from '../../verdict/verdict-file';
 import { problemOf } from '../../wording/errors/run';
 import { printable } from '../../wording/escape';
 import { reasonOf } from '../../wording/reasons';

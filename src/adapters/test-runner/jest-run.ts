@@ -6,7 +6,7 @@ import { openProject } from '../../project/project';
 import { describeFailure, terminalReport, type Place } from '../../report/terminal';
 import { writeReports } from '../../report/write';
 import { gather } from '../../verdict/gather';
-import { problemOf } from '../../wording/errors/run';
+import { NEVER_REACHED, problemOf } from '../../wording/errors/run';
 import { printable } from '../../wording/escape';
 import { reasonOf } from '../../wording/reasons';
 import { suggest } from '../../wording/words';
@@ -103,7 +103,7 @@ export class JestRun {
       run.errors.push({ code: 'cancelled', text: 'Jest was interrupted. Run again for a whole verdict.' });
     const { units, stories } = await this.catalogue.storybook();
     const silent = new Set(this.selection.silentIn(files, stories).map(({ id }) => id));
-    for (const unit of units) if (silent.has(unit.story ?? '')) run.miss(unit);
+    for (const unit of units) if (silent.has(unit.story ?? '')) run.miss(unit, NEVER_REACHED);
     if (this.selection.isEmpty && !silent.size && !this.settings.shard)
       run.errors.push({ code: 'no-match', text: 'Jest selected no story. Check the tags and patterns.' });
   }

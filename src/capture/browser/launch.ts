@@ -3,7 +3,9 @@ import type { System } from '../../model/config';
 import type { Project } from '../../project/project';
 import { browserNotStarted, cancelled, noBrowserServer } from '../../wording/errors/capture';
 import { findBrowser } from './find';
+import { NetworkPolicy } from './network';
 import { chromium } from './playwright';
+import { watchBrowser } from './watchdog';
 
 const FLAGS = [
   // The same page gives the same bytes: no reuse of tiles, no GPU, no code paths chosen by CPU model.
@@ -26,6 +28,7 @@ export interface Renderer {
   browser: Browser;
   version: string;
   system: System;
+  network: NetworkPolicy;
 }
 
 async function start(project: Project, remote: string | undefined): Promise<Browser> {
@@ -50,11 +53,17 @@ async function start(project: Project, remote: string | undefined): Promise<Brow
   }
 }
 
-async function describe(browser: Browser): Promise<Renderer> {
+async function prepare(browser: Browser, { config }: Project, isLocal: boolean): Promise<Renderer> {
   const session = await browser.newBrowserCDPSession();
+  await watchBrowser(browser, session, isLocal);
   const { userAgent } = await session.send('Browser.getVersion');
   const system = userAgent.includes('Windows') ? 'win32' : userAgent.includes('Macintosh') ? 'darwin' : 'linux';
-  return { browser, system, version: `Chromium ${browser.version()}` };
+  return {
+    browser,
+    system,
+    version: `Chromium ${browser.version()}`,
+    network: new NetworkPolicy(session, config.network?.allow),
+  };
 }
 
 /** One browser for a run: started when first needed, and again if it dies. */
@@ -71,7 +80,7 @@ export class BrowserHost {
     if (this.closed) return Promise.reject(cancelled());
     return (this.current ??= start(this.project, this.remote).then((browser) => {
       browser.on('disconnected', () => (this.current = undefined));
-      return describe(browser);
+      return prepare(browser, this.project, !this.remote);
     }));
   }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { BrowserContextOptions, CDPSession, Frame, Page, Request } from 'playwright';
 import type { Config } from '../../model/config';
 import { bottom, right, type Box, type Size } from '../../model/geometry';
@@ -11,7 +12,20 @@ export interface Screen {
   viewport: Size;
   density: number;
   colorScheme: 'light' | 'dark';
+  media?: Media;
 }
+
+/** The other media features that a story can ask for. */
+export interface Media {
+  media?: 'print' | 'screen';
+  forcedColors?: 'active' | 'none';
+  reducedMotion?: 'reduce' | 'no-preference';
+}
+
+/** What is fixed for the life of a browser context. */
+export type Device = Pick<BrowserContextOptions, 'locale' | 'hasTouch'>;
+
+const USUAL_MEDIA = { media: null, forcedColors: 'none', reducedMotion: 'no-preference' } as const;
 
 let pageScript: string | undefined;
 
@@ -52,7 +66,17 @@ export class Tab {
     pageScript ??= readText(packageFile('dist', 'page.js'));
     await context.addInitScript(`${pageScript};__designGate.install(${JSON.stringify(install)})`);
     const page = await context.newPage();
-    return new Tab(renderer, page, await context.newCDPSession(page), !install.storybook);
+    const tab = new Tab(renderer, page, await context.newCDPSession(page), !install.storybook);
+    // The browser does not show web sockets among its requests.
+    if (config.network)
+      await context.routeWebSocket(
+        (url) => !renderer.network.allows(url),
+        (socket) => {
+          tab.traffic.refused(new URL(socket.url()));
+          return socket.close();
+        },
+      );
+    return tab;
   }
 
   get alive(): boolean {
@@ -67,7 +91,7 @@ export class Tab {
   }
 
   async setScreen(next: Screen): Promise<void> {
-    const { viewport, density, colorScheme } = next;
+    const { viewport, density, colorScheme, media } = next;
     const last = this.screen;
     this.screen = next;
     if (last?.viewport.width !== viewport.width || last.viewport.height !== viewport.height || last.density !== density)
@@ -78,16 +102,8 @@ export class Tab {
         deviceScaleFactor: density,
         mobile: false,
       });
-    if ((last?.colorScheme ?? 'light') !== colorScheme) await this.page.emulateMedia({ colorScheme });
-  }
-
-  /** Credentials for the site go to no other host that its pages load from. */
-  async sendHeadersTo(origin: string, headers: Record<string, string>): Promise<void> {
-    if (!Object.keys(headers).length) return;
-    await this.page.context().route(
-      (url) => url.origin === origin,
-      (route) => route.continue({ headers: { ...route.request().headers(), ...headers } }),
-    );
+    if ((last?.colorScheme ?? 'light') !== colorScheme || !isDeepStrictEqual(last?.media, media))
+      await this.page.emulateMedia({ ...USUAL_MEDIA, ...media, colorScheme });
   }
 
   /** The pointer starts at 0,0, where it would hover over whatever is there. */
@@ -103,11 +119,13 @@ export class Tab {
       area.y >= viewport.y &&
       right(area) <= right(viewport) &&
       bottom(area) <= bottom(viewport);
+    if (!inView) await this.call('holdEvents');
     const { data } = await this.session.send('Page.captureScreenshot', {
       clip: { ...area, scale: scale / (this.screen?.density ?? 1) },
       captureBeyondViewport: !inView,
       optimizeForSpeed: true,
     });
+    if (!inView) await this.call('releaseEvents');
     return Buffer.from(data, 'base64');
   }
 

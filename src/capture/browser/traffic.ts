@@ -22,6 +22,8 @@ export class Traffic {
   events = 0;
   private incidents: Incident[] = [];
   private lastEvent = 0;
+  private serverFault?: string;
+  private onServerFault?: (text: string) => void;
   private readonly open = new Set<Request>();
   private readonly abandoned = new Set<Request>();
   private readonly emitter = new EventEmitter();
@@ -43,12 +45,18 @@ export class Traffic {
     // A new document in a frame has yet to be settled.
     page.on('framenavigated', () => this.events++);
     page.on('response', (response) => {
-      if (response.status() >= 400) this.failed(response.request(), `HTTP ${response.status()}`);
+      const [request, status] = [response.request(), response.status()];
+      if (status >= 400) this.failed(request, `HTTP ${status}`);
+      if (status >= 500) this.noteServerFault(request, page);
     });
     page.on('requestfinished', (request) => void inspect(request).finally(() => this.ended(request)));
     page.on('requestfailed', (request) => {
       const cause = request.failure()?.errorText ?? 'failed';
-      if (cause !== 'net::ERR_ABORTED') this.failed(request, cause);
+      if (cause.startsWith('net::ERR_BLOCKED_BY_CLIENT')) this.refused(new URL(request.url()));
+      else if (cause !== 'net::ERR_ABORTED') {
+        this.failed(request, cause);
+        this.noteServerFault(request, page);
+      }
       this.ended(request);
     });
     page.on('console', (message) => {
@@ -98,11 +106,31 @@ export class Traffic {
     return [...unique.values()].sort((a, b) => a.text.localeCompare(b.text, 'en'));
   }
 
+  /** Resolves once the page's own server has failed to send a script or a style sheet. */
+  nextServerFault(): Promise<string> {
+    return new Promise((done) => (this.serverFault ? done(this.serverFault) : (this.onServerFault = done)));
+  }
+
+  refused({ hostname }: URL): void {
+    this.incidents.push({
+      rule: 'refused-host',
+      text: `${hostname} is not in network.allow, so its requests were refused`,
+    });
+  }
+
   /** For a page that is about to navigate. */
   reset(): void {
+    this.serverFault = this.onServerFault = undefined;
     this.open.clear();
     this.abandoned.clear();
     this.incidents = [];
+  }
+
+  private noteServerFault(request: Request, page: Page): void {
+    const isOwn = new URL(request.url()).origin === new URL(page.url()).origin;
+    if (!isOwn || !['script', 'stylesheet'].includes(request.resourceType())) return;
+    this.serverFault = `${addressOf(request)} failed to load`;
+    this.onServerFault?.(this.serverFault);
   }
 
   private abandon(): void {

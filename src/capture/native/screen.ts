@@ -9,6 +9,7 @@ import { clip } from '../clip';
 import { frameForExport, type Framed } from '../frame';
 import { guessScale } from '../scale';
 import type { CaptureTarget } from '../target';
+import { aboveSystemBar } from '../validate';
 import type { Device } from './device';
 
 async function grab(device: Device): Promise<Pixels> {
@@ -31,7 +32,11 @@ async function stillFrame(device: Device, timeout: number, allowBlank: boolean):
     const crash = await device.crash();
     if (crash) throw appCrashed(crash);
     const late = performance.now() > deadline;
-    if (last?.data.equals(screen.data) && (late || allowBlank || inkBox(screen, colourAt(screen, 0, 0)))) return screen;
+    if (
+      last?.data.equals(screen.data) &&
+      (late || allowBlank || inkBox(aboveSystemBar(screen), colourAt(screen, 0, 0)))
+    )
+      return screen;
     if (late && last) throw screenUnsettled(timeout);
     last = screen;
   }
@@ -72,6 +77,7 @@ export async function captureScreen(
       system: options.system,
       browser: device.name,
       fillsScreen: true,
+      onDevice: true,
       hasText: false,
       findings: [],
       fallbackFonts: [],

@@ -50,8 +50,10 @@ export class AppSession {
   ): Promise<Result> {
     const login = visit.signedIn && visit.url.origin === this.origin ? this.config.routes?.login : undefined;
     const { storageState, session } = (login && (await (this.signedIn ??= this.signIn(login)))) ?? {};
+    const renderer = await this.browsers.get();
+    await renderer.network.trust(visit.url.origin);
     const tab = await Tab.open(
-      await this.browsers.get(),
+      renderer,
       this.config,
       { epoch: epochOf(visit.now ?? this.config.now), storybook: false, session },
       { storageState },

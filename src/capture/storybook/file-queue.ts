@@ -1,8 +1,14 @@
 type Task<Worker> = (worker: Worker) => Promise<void>;
 
-/** Hands tasks to workers, keeping each worker on one file for as long as it can, since changing files may cost a page load. */
+/** A file's second turns come after its first ones, in the opposite order. */
+export type Turn = 'first' | 'second';
+
+/** A worker with no file left joins another's only for this many tasks, since joining costs it a page load. */
+const WORTH_JOINING = 4;
+
+/** Hands tasks to workers, keeping each worker on one file for as long as it can, since changing files costs a page load. */
 export class FileQueue<Worker> {
-  private readonly waiting = new Map<string, Task<Worker>[]>();
+  private readonly waiting = new Map<string, Record<Turn, Task<Worker>[]>>();
   private readonly fileOf = new Map<Worker, string>();
   private readonly idle: Set<Worker>;
 
@@ -10,40 +16,49 @@ export class FileQueue<Worker> {
     this.idle = new Set(workers);
   }
 
-  submit(file: string, task: Task<Worker>): Promise<void> {
+  submit(file: string, task: Task<Worker>, turn: Turn): Promise<void> {
     return new Promise((resolve, reject) => {
-      const queue = this.waiting.get(file) ?? [];
-      queue.push((worker) => task(worker).then(resolve, reject));
-      this.waiting.set(file, queue);
+      const turns = this.waiting.get(file) ?? { first: [], second: [] };
+      turns[turn].push((worker) => task(worker).then(resolve, reject));
+      this.waiting.set(file, turns);
       // After the caller's loop, so that workers start on different files.
       queueMicrotask(() => this.dispatch());
     });
   }
 
+  private countFor(file = ''): number {
+    const turns = this.waiting.get(file);
+    return turns ? turns.first.length + turns.second.length : 0;
+  }
+
   private dispatch(): void {
-    const hasOwnWork = (worker: Worker): number => Number(this.waiting.has(this.fileOf.get(worker) ?? ''));
+    const hasOwnWork = (worker: Worker): number => Math.sign(this.countFor(this.fileOf.get(worker)));
     for (const worker of [...this.idle].sort(
       (a, b) => hasOwnWork(b) - hasOwnWork(a) || Number(this.fileOf.has(b)) - Number(this.fileOf.has(a)),
     )) {
       const file = this.chooseFile(worker);
-      const task = file && this.waiting.get(file)?.shift();
+      const turns = file && this.waiting.get(file);
+      const task = turns && (turns.first.shift() ?? turns.second.pop());
       if (!task) return;
-      if (!this.waiting.get(file)?.length) this.waiting.delete(file);
+      if (!this.countFor(file)) this.waiting.delete(file);
       this.idle.delete(worker);
       this.fileOf.set(worker, file);
-      void task(worker).finally(() => {
-        this.idle.add(worker);
-        this.dispatch();
-      });
+      void task(worker).finally(() =>
+        // After the task's caller has asked for its second turn.
+        setImmediate(() => {
+          this.idle.add(worker);
+          this.dispatch();
+        }),
+      );
     }
   }
 
-  /** Its own file; else one that nobody has begun; else any. */
+  /** Its own file; else one that nobody has begun; else one with much left. */
   private chooseFile(worker: Worker): string | undefined {
     const own = this.fileOf.get(worker);
     if (own && this.waiting.has(own)) return own;
     const begun = new Set(this.fileOf.values());
     for (const file of this.waiting.keys()) if (!begun.has(file)) return file;
-    return this.waiting.keys().next().value;
+    return [...this.waiting.keys()].find((file) => this.countFor(file) >= WORTH_JOINING);
   }
 }

@@ -4,7 +4,7 @@ import type { Code } from '../../model/codes';
 import { isRenderFault } from '../../model/errors';
 import type { Tab } from '../browser/tab';
 import { wasReloaded } from '../timeouts';
-import { FileQueue } from './file-queue';
+import { FileQueue, type Turn } from './file-queue';
 import type { PreviewPage, Setting } from './preview-page';
 
 const debug = debuglog('design-gate');
@@ -18,6 +18,7 @@ const MAX_HEAP = 200 * 2 ** 20;
 const HANGS: Code[] = ['hung', 'play-hung', 'import-failed'];
 
 type Page = Pick<PreviewPage, 'tab' | 'bootIncidents' | 'load' | 'reset' | 'close'>;
+type Work<Result> = (tab: Tab) => Promise<Result>;
 
 /** What a story's render may have left that no reset can see. */
 export interface Traces {
@@ -27,10 +28,11 @@ export interface Traces {
   input: boolean;
 }
 
-/** A page of the pool. It holds every rule on when a page may serve again. */
+/** A page of the pool. It holds every rule on when a page may serve again; none lets it serve a second story file. */
 export class PooledPage {
-  private cleanFor?: Setting;
-  private lastFile?: string;
+  /** The rungs that have been rendered since the page was loaded. */
+  rendered: readonly string[] = [];
+  private loadedFor?: Setting;
   private mounted = false;
   private reusable = false;
   private uses = 0;
@@ -45,14 +47,16 @@ export class PooledPage {
     return this.page.bootIncidents;
   }
 
-  isCleanFor(setting: Setting): boolean {
-    return !!this.tab?.alive && this.reusable && isDeepStrictEqual(this.cleanFor, setting);
+  /** The screen that it was last loaded with, which the next file is likely to want too. */
+  get lastSetting(): Setting | undefined {
+    return this.loadedFor;
   }
 
   /** Runs `work` in a page in which nothing but the preview and this story file has run. */
-  async inClean<Result>(setting: Setting, work: (tab: Tab) => Promise<Result>): Promise<Result> {
+  async inClean<Result>(setting: Setting, work: Work<Result>): Promise<Result> {
     try {
-      return await work(this.tab && this.isCleanFor(setting) ? this.tab : await this.load(setting));
+      const isClean = this.reusable && !this.rendered.length && isDeepStrictEqual(this.loadedFor, setting);
+      return await work(this.tab?.alive && isClean ? this.tab : await this.load(setting));
     } catch (error) {
       this.retire(error);
       throw error;
@@ -60,25 +64,36 @@ export class PooledPage {
   }
 
   /**
-   * Runs `work` in the page as it is, reset as far as it can be. Undefined if that is not far enough, or if the page
-   * failed in a way that an earlier story may have caused: only a clean page can tell.
+   * Runs `work` in the page after other rungs of the same file, reset as far as it can be. Undefined if there were
+   * none, if that is not far enough, or if the page failed in a way that they may have caused.
    */
-  async inUsed<Result>(file: string, work: (tab: Tab) => Promise<Result>): Promise<Result | undefined> {
-    const { tab } = this;
-    if (!tab || !(await this.resetFor(file))) return undefined;
+  async inUsed<Result>(setting: Setting, work: Work<Result>): Promise<Result | undefined> {
+    const { tab, loadedFor } = this;
+    const fits = loadedFor?.file === setting.file && isDeepStrictEqual(loadedFor.device, setting.device);
+    if (!tab || !fits || !this.rendered.length || !(await this.reset())) return undefined;
     try {
       return await work(tab);
     } catch (error) {
       this.retire(error);
       if (!isRenderFault(error) && !wasReloaded(error) && tab.alive) throw error;
-      debug('%s failed in a used page: %O', file, error);
+      debug('%s failed in a used page: %O', setting.file, error);
       return undefined;
     }
   }
 
-  noteRender(): void {
+  /** Like `inUsed`, if the page was loaded for this very setting and has rendered none of `rungs`. */
+  async inUnrelated<Result>(
+    setting: Setting,
+    rungs: readonly string[],
+    work: Work<Result>,
+  ): Promise<Result | undefined> {
+    const isUnrelated = isDeepStrictEqual(this.loadedFor, setting) && !this.rendered.some((id) => rungs.includes(id));
+    return isUnrelated ? this.inUsed(setting, work) : undefined;
+  }
+
+  noteRender(id: string): void {
     this.mounted = true;
-    this.cleanFor = undefined;
+    this.rendered = [...this.rendered, id];
     this.uses++;
   }
 
@@ -91,29 +106,27 @@ export class PooledPage {
     if (!isRenderFault(error) || HANGS.includes(error.code)) this.uses = MAX_USES;
   }
 
-  private async resetFor(file: string): Promise<boolean> {
+  private async reset(): Promise<boolean> {
     if (!this.tab?.alive || !this.reusable || this.uses >= MAX_USES) return false;
-    const changesFile = file !== this.lastFile;
-    if (this.mounted || changesFile) {
+    if (this.mounted) {
       const residue = await this.page.reset();
       this.mounted = false;
-      this.reusable = !!residue && !residue.lasting && residue.heap <= MAX_HEAP && !(residue.styled && changesFile);
+      this.reusable = !!residue && !residue.lasting && residue.heap <= MAX_HEAP;
     }
-    if (changesFile) this.cleanFor = undefined;
-    this.lastFile = file;
     return this.reusable;
   }
 
   private async load(setting: Setting): Promise<Tab> {
     this.reusable = false;
-    if (this.uses >= MAX_USES) {
+    // Replaced between files where it can be, so that no file needs a second load for it.
+    if (this.uses >= (setting.file === this.loadedFor?.file ? MAX_USES : MAX_USES * 0.75)) {
       await this.page.close();
       this.uses = 0;
     }
-    const tab = await this.page.load(setting);
-    this.cleanFor = setting;
-    this.lastFile = setting.file;
+    this.loadedFor = setting;
+    this.rendered = [];
     this.mounted = false;
+    const tab = await this.page.load(setting);
     this.reusable = true;
     this.uses += USES_PER_LOAD;
     return tab;
@@ -129,8 +142,8 @@ export class PagePool {
   }
 
   /** Waits for a page, and keeps it until `task` is done. */
-  lend(file: string, task: (page: PooledPage) => Promise<void>): Promise<void> {
-    return this.queue.submit(file, task);
+  lend(file: string, task: (page: PooledPage) => Promise<void>, turn: Turn = 'first'): Promise<void> {
+    return this.queue.submit(file, task, turn);
   }
 
   async close(): Promise<void> {

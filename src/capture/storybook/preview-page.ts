@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import retry from 'p-retry';
 import type { Incident } from '../../model/capture';
 import type { Config } from '../../model/config';
 import { GateError } from '../../model/errors';
@@ -5,19 +7,21 @@ import { epochOf } from '../../model/parameters';
 import type { Residue } from '../../page/storybook/residue';
 import { previewUnusable } from '../../wording/errors/storybook';
 import type { BrowserHost } from '../browser/launch';
-import { Tab, type Screen } from '../browser/tab';
+import { Tab, type Device, type Screen } from '../browser/tab';
 import { wasReloaded, within } from '../timeouts';
 import type { Site } from './site';
 
 /** A cold dev server bundles its dependencies during the first load. */
 const BOOT_TIMEOUT = 120_000;
 const CLEANUP_TIMEOUT = 3000;
+const RETRIES = { retries: 4, minTimeout: 100 };
 
 /** What a page was loaded for. It is clean for exactly this. */
 export interface Setting {
   file: string;
   epoch: number;
   screen: Screen;
+  device: Device | undefined;
 }
 
 /** One page that shows Storybook's preview. The pool decides when it is loaded again. */
@@ -25,6 +29,11 @@ export class PreviewPage {
   tab?: Tab;
   /** What went wrong while the preview loaded, which concerns every story. */
   bootIncidents: Incident[] = [];
+  private device?: Device;
+  /** A server that has outlasted the retries is asked only once from then on, until it is back. */
+  private isDown = false;
+  /** A preview that never started is not waited for again. */
+  private neverStarted?: GateError;
 
   constructor(
     private readonly browsers: BrowserHost,
@@ -36,10 +45,11 @@ export class PreviewPage {
   async reset(): Promise<Residue | undefined> {
     const { tab } = this;
     if (!tab) return undefined;
-    if (!tab.pointerParked) await tab.parkPointer();
-    const residue = await within(CLEANUP_TIMEOUT, tab.call('releaseStory'), () => new Error('cleanup hung')).catch(
-      () => undefined,
-    );
+    const release = async (): Promise<Residue> => {
+      if (!tab.pointerParked) await tab.parkPointer();
+      return tab.call('releaseStory');
+    };
+    const residue = await within(CLEANUP_TIMEOUT, release(), () => new Error('cleanup hung')).catch(() => undefined);
     return residue && { ...residue, lasting: residue.lasting || tab.traffic.takeIncidents().length > 0 };
   }
 
@@ -49,9 +59,9 @@ export class PreviewPage {
     await tab?.close();
   }
 
-  private async emptiedTab(): Promise<Tab> {
+  private async emptiedTab(device: Device | undefined): Promise<Tab> {
     const { tab } = this;
-    if (tab?.alive) {
+    if (tab?.alive && isDeepStrictEqual(device, this.device)) {
       const empty = async (): Promise<Tab> => {
         await tab.call('forgetSession');
         await Promise.all([
@@ -67,17 +77,38 @@ export class PreviewPage {
       if (emptied) return emptied;
     }
     await this.close();
-    const fresh = await Tab.open(await this.browsers.get(), this.config, {
-      epoch: epochOf(this.config.now),
-      storybook: true,
-    });
-    this.tab = fresh;
-    await fresh.sendHeadersTo(this.site.root.origin, this.site.headers);
-    return fresh;
+    const renderer = await this.browsers.get();
+    await renderer.network.trust(this.site.root.origin, this.site.headers);
+    this.device = device;
+    return (this.tab = await Tab.open(
+      renderer,
+      this.config,
+      { epoch: epochOf(this.config.now), storybook: true },
+      device,
+    ));
   }
 
+  /** Loads the preview. A server's passing fault, on the page or on one of its scripts, costs only a retry. */
   async load(setting: Setting): Promise<Tab> {
-    const tab = await this.emptiedTab();
+    if (this.neverStarted) throw this.neverStarted;
+    const retries = this.isDown ? 0 : RETRIES.retries;
+    const isOutage = (error: unknown): boolean => error instanceof GateError && error.code === 'storybook-unreachable';
+    try {
+      const tab = await retry(() => this.boot(setting), {
+        ...RETRIES,
+        retries,
+        shouldRetry: (error) => isOutage(error) && !this.neverStarted,
+      });
+      this.isDown = false;
+      return tab;
+    } catch (error) {
+      this.isDown = isOutage(error);
+      throw error;
+    }
+  }
+
+  private async boot(setting: Setting): Promise<Tab> {
+    const tab = await this.emptiedTab(setting.device);
     await tab.setScreen(setting.screen);
     const url = new URL('iframe.html', this.site.root).href;
     try {
@@ -85,7 +116,12 @@ export class PreviewPage {
       const response = await tab.page.goto(url, { waitUntil: 'commit', timeout: BOOT_TIMEOUT });
       if (response && !response.ok()) throw previewUnusable(url, { status: response.status() });
 
-      await within(BOOT_TIMEOUT, tab.call('bootStorybook'), () => previewUnusable(url));
+      const lostScript = tab.traffic.nextServerFault().then((cause) => Promise.reject(previewUnusable(url, { cause })));
+      await within(
+        BOOT_TIMEOUT,
+        Promise.race([tab.call('bootStorybook'), lostScript]),
+        () => (this.neverStarted = previewUnusable(url)),
+      );
     } catch (cause) {
       throw cause instanceof GateError || wasReloaded(cause) || !tab.alive ? cause : previewUnusable(url, { cause });
     }

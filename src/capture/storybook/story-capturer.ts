@@ -1,13 +1,15 @@
 import { rulesInPage } from '../../invariants/check';
 import { levelsFor } from '../../invariants/levels';
+import { INCIDENT_RULES } from '../../model/capture';
 import type { Config, System } from '../../model/config';
 import { epochOf } from '../../model/parameters';
 import type { Rung } from '../../model/rung';
 import type { Globals } from '../../page/storybook/preview';
+import { frozenInCapture } from '../../wording/errors/capture';
 import { problemOf } from '../../wording/errors/run';
 import { renderHung } from '../../wording/errors/storybook';
 import type { BrowserHost } from '../browser/launch';
-import type { Screen, Tab } from '../browser/tab';
+import type { Device, Screen, Tab } from '../browser/tab';
 import { capturePage, incidentFindings } from '../capture-page';
 import { asRenderFault, atRightScale, type Capture, type Capturer, type Rescale } from '../capturer';
 import type { CaptureOptions } from '../options';
@@ -15,6 +17,7 @@ import { densityFor } from '../scale';
 import { scaleOf, type CaptureTarget } from '../target';
 import { despiteReloads, within } from '../timeouts';
 import { loadStory } from './describe';
+import { OrderCheck } from './order-check';
 import type { PooledPage } from './page-pool';
 import type { Setting } from './preview-page';
 import type { StoryEntry } from './story-index';
@@ -24,8 +27,9 @@ export interface StorySetup {
   rung: Rung;
   globals: Globals;
   screen: Omit<Screen, 'density'>;
+  device?: Device;
   now?: string;
-  options: Pick<CaptureOptions, 'actions' | 'mask' | 'crop' | 'unroll' | 'width' | 'delay' | 'inspect'>;
+  options: Pick<CaptureOptions, 'actions' | 'mask' | 'crop' | 'unroll' | 'width' | 'delay' | 'inspect' | 'inViewport'>;
 }
 
 export class StoryCapturer implements Capturer {
@@ -35,6 +39,7 @@ export class StoryCapturer implements Capturer {
     private readonly entry: StoryEntry,
     private readonly setup: StorySetup,
     private readonly config: Config,
+    private readonly order: OrderCheck,
   ) {}
 
   async system(): Promise<System> {
@@ -42,19 +47,32 @@ export class StoryCapturer implements Capturer {
   }
 
   async captureInUsedPage(target: CaptureTarget): Promise<Capture | undefined> {
-    if (this.page.isCleanFor(this.settingFor(target))) return undefined;
-    return atRightScale(target, (next) =>
-      this.page.inUsed(this.entry.importPath, async (tab) => {
-        await tab.setScreen(this.settingFor(next).screen);
-        return this.renderAndCapture(tab, next, false);
-      }),
+    const { page, order, setup } = this;
+    if (order.leaks) return undefined;
+    // A pass against an export is recorded as it is, so it needs all that a report shows.
+    const capture = await atRightScale(target, (next) =>
+      page.inUsed(this.settingFor(next), (tab) => this.renderAndCapture(tab, next, !!next.design)),
     );
+    if (capture) order.noteFirst(setup.rung.id, capture, page.rendered);
+    return capture;
   }
 
   async capture(target: CaptureTarget): Promise<Capture> {
+    const { page, order } = this;
+    const { id } = this.setup.rung;
+    const work = (tab: Tab): Promise<Capture | Rescale> => this.renderAndCapture(tab, target, true);
+    const earlier = order.toAvoid(id);
+    const second = earlier && (await page.inUnrelated(this.settingFor(target), earlier, work));
+    if (second && !('rescale' in second) && order.agrees(id, second)) return second;
+    const clean = await this.captureInCleanPage(target);
+    order.agrees(id, clean);
+    return clean;
+  }
+
+  private async captureInCleanPage(target: CaptureTarget): Promise<Capture> {
     const attempt = (next: CaptureTarget): Promise<Capture | Rescale> =>
       this.page.inClean(this.settingFor(next), async (tab) => {
-        await loadStory(tab, [this.entry], this.settingFor(next).epoch);
+        await loadStory(tab, [this.entry], this.settingFor(next).epoch, this.config.timeout);
         return this.renderAndCapture(tab, next, true);
       });
     try {
@@ -73,6 +91,7 @@ export class StoryCapturer implements Capturer {
       file: this.entry.importPath,
       epoch: epochOf(this.setup.now ?? this.config.now),
       screen: { ...this.setup.screen, density: densityFor(scaleOf(target)) },
+      device: this.setup.device,
     };
   }
 
@@ -80,7 +99,7 @@ export class StoryCapturer implements Capturer {
     const { timeout } = this.config;
     const hung = async (): Promise<Error> =>
       renderHung(await within(1000, tab.call('renderPhase'), () => new Error('frozen')).catch(() => 'frozen'), timeout);
-    this.page.noteRender();
+    this.page.noteRender(this.setup.rung.id);
     await within(
       timeout,
       tab.call('renderStory', { storyId: this.entry.id, globals: this.setup.globals, epoch }),
@@ -92,7 +111,9 @@ export class StoryCapturer implements Capturer {
     const { timeout, strict } = this.config;
     const { options, rung } = this.setup;
     const inherited = this.page.bootIncidents;
-    await this.render(tab, this.settingFor(target).epoch);
+    const { screen, epoch } = this.settingFor(target);
+    await within(timeout, tab.setScreen(screen), frozenInCapture);
+    await this.render(tab, epoch);
     const rules = rulesInPage(levelsFor(this.config, rung));
     const capture = await capturePage(
       tab,
@@ -102,9 +123,7 @@ export class StoryCapturer implements Capturer {
 
     const findings = 'rescale' in capture ? [] : capture.fatal ? capture.findings : capture.facts.findings;
     this.page.noteTraces({
-      incidents:
-        findings.filter(({ rule }) => /^(console-error|failed-request|open-request)$/.test(rule)).length >
-        inherited.length,
+      incidents: findings.filter(({ rule }) => INCIDENT_RULES.some((own) => own === rule)).length > inherited.length,
       input: options.actions.some(({ type }) => type === 'click' || type === 'press'),
     });
     return capture;

@@ -1,3 +1,4 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import * as z from 'zod';
 import { firstLine, GateError } from '../../model/errors';
 
@@ -33,6 +34,28 @@ export function storybookRoot(pasted: string): URL {
   return new URL(url.pathname.replace(/\/(index|iframe)\.(html|json)$/, '/').replace(/\/*$/, '/'), url.origin);
 }
 
+const MAX_REDIRECTS = 10;
+
+/** `fetch` itself would carry any header but a few to whichever origin a redirect names. */
+async function fetchFrom(url: URL, own: string, headers: Headers, redirects = 0): Promise<Response> {
+  const response = await fetch(url, {
+    headers: url.origin === own ? headers : {},
+    redirect: 'manual',
+    signal: AbortSignal.timeout(60_000),
+  });
+  const next = response.status < 400 && response.headers.get('location');
+  return next && redirects < MAX_REDIRECTS ? fetchFrom(new URL(next, url), own, headers, redirects + 1) : response;
+}
+
+/** A gateway's fault often passes. */
+async function fetchIndex(url: URL, headers: Headers): Promise<Response> {
+  for (let wait = 100; ; wait *= 2) {
+    const response = await fetchFrom(url, url.origin, headers);
+    if (![502, 503, 504].includes(response.status) || wait > 800) return response;
+    await pause(wait);
+  }
+}
+
 export async function fetchStories(root: URL, headers: Headers): Promise<StoryEntry[]> {
   const url = new URL('index.json', root);
   const unreachable = (what: string, cause?: unknown): GateError =>
@@ -40,7 +63,7 @@ export async function fetchStories(root: URL, headers: Headers): Promise<StoryEn
   let response: Response;
   let body: string;
   try {
-    response = await fetch(url, { headers, signal: AbortSignal.timeout(60_000) });
+    response = await fetchIndex(url, headers);
     body = await response.text();
   } catch (cause) {
     const why =

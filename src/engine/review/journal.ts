@@ -1,66 +1,61 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { GateError } from '../../model/errors';
-import type { Decision } from '../../model/stored';
-import { discard, readable, store } from '../../project/bounds';
+import { store } from '../../project/bounds';
 import { digest } from '../../project/names';
-import { posixPath, type Project } from '../../project/project';
+import type { Project } from '../../project/project';
 import { readCache } from '../../project/read';
+import {
+  isAsEdited,
+  journal,
+  journalOf,
+  reversalOf,
+  transact,
+  type Edit,
+  type Journal,
+} from '../../project/transaction';
 import { RungFolder } from '../../verdict/rung-folder';
 
-/** For each file, what it held before, and a hash of what it was given. Null stands for no file. */
-const journal = z.array(z.object({ path: z.string(), before: z.base64().nullable(), after: z.string().nullable() }));
+/** The writes to a rung's references that can be undone. */
+export type Undoable = 'accept' | 'export';
 
-/** A file's new content; undefined removes it. */
-export type Edit = [file: string, content: Buffer | string | undefined];
+const journalFile = (project: Project, id: string, kind: Undoable): string =>
+  new RungFolder(project, id).file(`undo-${kind}.json`);
 
-const journalFile = (project: Project, id: string, decision: Decision): string =>
-  new RungFolder(project, id).file(`undo-${decision}.json`);
-const contentOf = (project: Project, file: string): Buffer | undefined =>
-  existsSync(file) ? readFileSync(readable(project, file)) : undefined;
-
-function apply(project: Project, edits: Edit[]): void {
-  for (const [file, content] of edits) {
-    if (content !== undefined) store(project, file, content);
-    else if (existsSync(file)) discard(project, file);
-  }
+/** Changes a rung's stored files, all or none, and writes down how to change them back. */
+export function editReversibly(project: Project, id: string, kind: Undoable, edits: Edit[]): void {
+  const file = journalFile(project, id, kind);
+  const entries = journalOf(project, edits);
+  const last = readCache(file, journal) ?? [];
+  // Accepting the same image again, as after an interruption, must not lose the way back.
+  const images = entries.filter(({ path, after }) => path.endsWith('.png') && after);
+  const isRepeat =
+    images.length > 0 &&
+    images.every((image) => isAsEdited(project, image)) &&
+    last.every((entry) => isAsEdited(project, entry));
+  const earlier = new Map(isRepeat ? last.map((entry) => [entry.path, entry]) : []);
+  const kept = entries.map((entry) => ({ ...entry, before: (earlier.get(entry.path) ?? entry).before }));
+  const rest = [...earlier.values()].filter(({ path }) => !entries.some((entry) => entry.path === path));
+  transact(project, [...edits, [file, JSON.stringify([...kept, ...rest])]]);
 }
 
-/** Changes a rung's stored files, having first written down how to change them back. */
-export function editReversibly(project: Project, id: string, decision: Decision, edits: Edit[]): void {
-  const entries = edits.map(([file, content]) => ({
-    path: posixPath(project.root, file),
-    before: contentOf(project, file)?.toString('base64') ?? null,
-    after: content === undefined ? null : digest(content),
-  }));
-  store(project, journalFile(project, id, decision), JSON.stringify(entries));
-  apply(project, edits);
-}
+export const canUndo = (project: Project, id: string, kind: Undoable): boolean =>
+  existsSync(journalFile(project, id, kind));
 
-export const canUndo = (project: Project, id: string, decision: Decision): boolean =>
-  existsSync(journalFile(project, id, decision));
-
-export function undoEdits(project: Project, id: string, decision: Decision): void {
-  const entries = readCache(journalFile(project, id, decision), journal);
-  const isAsLeft = ({ path, before, after }: z.infer<typeof journal>[number]): boolean => {
-    const now = contentOf(project, join(project.root, path));
-    // After an interruption, some files are still as they were.
-    return (now ? digest(now) : null) === after || (now?.toString('base64') ?? null) === before;
-  };
-  if (!entries?.every(isAsLeft))
+/** The edits that undo the last write of this kind. */
+export function undoingEdits(project: Project, id: string, kind: Undoable): Edit[] {
+  const file = journalFile(project, id, kind);
+  const entries = readCache(file, journal);
+  // An earlier release could be interrupted with some of the files still as they were.
+  const isUntouched = ({ path, before }: Journal[number]): boolean =>
+    isAsEdited(project, { path, before, after: before && digest(Buffer.from(before, 'base64')) });
+  if (!entries?.every((entry) => isAsEdited(project, entry) || isUntouched(entry)))
     throw new GateError(
       'nothing-to-undo',
-      `the files of ${id} were not last changed by a \`${decision}\` on this machine. Restore them with git instead.`,
+      `the files of ${id} were not last changed by an ${kind} on this machine. Restore them with git instead.`,
     );
-  apply(
-    project,
-    entries.map(({ path, before }) => [
-      join(project.root, path),
-      before === null ? undefined : Buffer.from(before, 'base64'),
-    ]),
-  );
-  discard(project, journalFile(project, id, decision));
+  return [...reversalOf(project, entries), [file, undefined]];
 }
 
 const lotFile = (project: Project): string => join(project.output, 'undo-accept.json');

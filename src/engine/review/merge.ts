@@ -7,6 +7,7 @@ import { store } from '../../project/bounds';
 import { currentCiRun } from '../../project/ci';
 import { withLock } from '../../project/lock';
 import { posixPath, type Project } from '../../project/project';
+import { discardReports } from '../../report/files';
 import { RungFolder } from '../../verdict/rung-folder';
 import { outputIn, requireRun, writeVerdict } from '../../verdict/verdict-file';
 
@@ -62,6 +63,7 @@ function copyRungs(project: Project, { folder, run }: Part): OwnResult[] {
 /** Joins the output folders of shards into the project's own, with the ladder applied across them. */
 export function merge(project: Project, folders: string[]): Promise<Verdict> {
   return withLock(project, () => {
+    discardReports(project);
     let parts: Part[];
     try {
       parts = folders.map((folder) => ({
@@ -77,12 +79,18 @@ export function merge(project: Project, folders: string[]): Promise<Verdict> {
     }
     const runs = parts.map(({ run }) => run);
     const rungs = new Map(parts.flatMap((part) => copyRungs(project, part)).map((rung) => [rung.id, rung]));
+    const taken = new Set([...rungs.values()].map(({ base }) => base));
+    const leftOut = runs
+      .flatMap((run) => run.leftOut ?? [])
+      .filter((id) => !taken.has(id))
+      .sort();
     const snapshots = Object.fromEntries(runs.flatMap(({ sources }) => Object.entries(sources?.snapshots ?? {})));
     return writeVerdict(project, {
       head: runs[0]?.head ?? null,
       results: [...rungs.values()],
       errors: runs.flatMap(({ errors }) => errors),
       waiver: runs.every(({ waiver }) => waiver) ? runs[0]?.waiver : undefined,
+      leftOut: leftOut.length ? leftOut : undefined,
       policy: runs[0]?.policy,
       ciRun: currentCiRun(),
       sources: { snapshots, importers: runs[0]?.sources?.importers },

@@ -8,19 +8,22 @@ import { GateError } from '../../model/errors';
 import type { OwnResult } from '../../model/run-state';
 import { imagesDigest } from '../../model/selection';
 import type { Decision, SignOff } from '../../model/stored';
-import { discard, readable } from '../../project/bounds';
+import { readable } from '../../project/bounds';
 import { currentUser } from '../../project/git';
 import { withLock } from '../../project/lock';
 import type { Project } from '../../project/project';
+import { transact, type Edit } from '../../project/transaction';
 import { readExport } from '../../references/exports';
 import { readSigned } from '../../references/find';
 import { checkPng, decoding } from '../../references/image-file';
 import { baselineFiles, divergenceFiles } from '../../references/paths';
+import { discardReports } from '../../report/files';
 import { RungFolder } from '../../verdict/rung-folder';
-import { outputIn, requireRun } from '../../verdict/verdict-file';
+import { outputIn, requireRun, writeVerdict } from '../../verdict/verdict-file';
+import { UNFINISHED } from '../../wording/errors/run';
 import { listSome } from '../../wording/words';
 import { choose, resultsNamed, type Choice } from './choose';
-import { canUndo, editReversibly, lastLot, rememberLot, undoEdits, type Edit } from './journal';
+import { canUndo, editReversibly, lastLot, rememberLot, undoingEdits } from './journal';
 import { rejudge, type Rejudged } from './rejudge';
 
 export interface Request {
@@ -76,7 +79,11 @@ async function recordFor(
   by: string,
 ): Promise<SignOff> {
   // A damaged baseline is no reason to refuse its replacement, but a bad export is.
-  return signOffOf(rung.id, facts, { reason, by, exportHash: (await readExport(project, rung))?.pixelHash ?? null });
+  return signOffOf(rung.id, facts, {
+    reason,
+    by,
+    exportHash: (await (await readExport(project, rung))?.pixelHash()) ?? null,
+  });
 }
 
 /** A renamed rung takes its baselines with it, those of other systems too. */
@@ -177,7 +184,7 @@ export function diverge(project: Project, request: Request): Promise<Rejudged> {
     for (const result of results) {
       const capture = new RungFolder(project, result.id).readCapture(result);
       const files = divergenceFiles(project, result.id);
-      editReversibly(project, result.id, 'diverge', [
+      transact(project, [
         [files.image, capture.png],
         [files.record, json(await recordFor(project, capture, request.reason, currentUser(project.root)))],
       ]);
@@ -189,24 +196,36 @@ export function diverge(project: Project, request: Request): Promise<Rejudged> {
   });
 }
 
-/** With no ids, an accept is undone for all the rungs that it took. */
+function withdrawingEdits(project: Project, id: string): Edit[] {
+  const { image, record } = divergenceFiles(project, id);
+  if (!existsSync(image) && !existsSync(record))
+    throw new GateError('nothing-to-undo', `${id} has no divergence to withdraw.`);
+  return [
+    [record, undefined],
+    [image, undefined],
+  ];
+}
+
+/** Undoes an accept, or withdraws a divergence. With no ids, an accept is undone for all the rungs that it took. */
 export function undo(project: Project, decision: Decision, named: string[]): Promise<Rejudged> {
   return withLock(project, () => {
+    const run = requireRun(project);
     const ids = named.length
-      ? resultsNamed(requireRun(project).results, named).map(({ id }) => id)
-      : lastLot(project).filter((id) => canUndo(project, id, decision));
+      ? resultsNamed(run.results, named).map(({ id }) => id)
+      : lastLot(project).filter((id) => decision === 'accept' && canUndo(project, id, decision));
     if (!ids.length)
       throw new GateError(
         'nothing-to-undo',
         'no accept on this machine is left to undo. Restore the files with git instead.',
       );
-    for (const id of ids) {
-      const { image, record } = divergenceFiles(project, id);
-      // A divergence that was agreed elsewhere can simply be withdrawn.
-      if (decision === 'diverge' && !canUndo(project, id, decision) && existsSync(image))
-        for (const file of [record, image]) discard(project, file);
-      else undoEdits(project, id, decision);
-    }
-    return rejudge(project, ids);
+    const edits = ids.map((id) =>
+      decision === 'accept' ? undoingEdits(project, id, decision) : withdrawingEdits(project, id),
+    );
+    // Until the rungs have been judged again, their passes may be false.
+    discardReports(project);
+    const results = run.results.map((result) => (ids.includes(result.id) ? { ...result, stale: true } : result));
+    writeVerdict(project, { ...run, results, errors: [...run.errors, UNFINISHED] });
+    for (const own of edits) transact(project, own);
+    return rejudge(project, ids, run);
   });
 }

@@ -1,9 +1,9 @@
 import { alphaOf, fromHex, toHex } from '../../model/colour';
-import type { Box } from '../../model/geometry';
+import { intersect, type Box } from '../../model/geometry';
 import { nameOf, tidy } from '../dom/describe';
 import { closest } from '../dom/tree';
 import { colourBehind, hexOf, isVisibleColour, over } from '../measure/colours';
-import { lineBoxes, type Part } from '../measure/scene';
+import { contentBox, lineBoxes, type Part } from '../measure/scene';
 import { coveringElement } from './reach';
 
 /** Text whose contrast is to be measured against the pixels behind it. */
@@ -23,9 +23,32 @@ function isDisabled(element: Element): boolean {
   );
 }
 
-function paintedColour(part: Part): string | undefined {
-  const own = hexOf(part.element instanceof SVGElement ? part.style.fill : part.style.webkitTextFillColor);
-  const faded = toHex(fromHex(own), alphaOf(own) * part.opacity);
+interface ShownText {
+  text: string;
+  style: CSSStyleDeclaration;
+  opacity: number;
+  lines: Box[];
+}
+
+const TEXT_FIELD =
+  'textarea, input:not([type=checkbox], [type=radio], [type=range], [type=color], [type=file], [type=image])';
+
+/** A field's value or placeholder is in no text node. Its first line stands for it. */
+function shownText(part: Part): ShownText {
+  const { element, style, opacity } = part;
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) || !element.matches(TEXT_FIELD))
+    return { text: tidy(part.texts.map(({ data }) => data).join('')), style, opacity, lines: lineBoxes(part) };
+  const box = intersect(contentBox(part), part.clip);
+  const lines = part.visible ? [{ ...box, height: Math.min(box.height, parseFloat(style.fontSize) * 1.5) }] : [];
+  // What was typed may be a secret, so the label does not quote it.
+  if (!element.matches(':placeholder-shown')) return { text: element.value && 'value', style, opacity, lines };
+  const own = getComputedStyle(element, '::placeholder');
+  return { text: tidy(element.placeholder), style: own, opacity: opacity * Number(own.opacity), lines };
+}
+
+function paintedColour(part: Part, { style, opacity }: ShownText): string | undefined {
+  const own = hexOf(part.element instanceof SVGElement ? style.fill : style.webkitTextFillColor);
+  const faded = toHex(fromHex(own), alphaOf(own) * opacity);
   let backed = false;
   for (let at: Part | undefined = part; at; at = at.parent) {
     // A filter or a blend mode makes the painted colour something else than the declared one.
@@ -39,15 +62,16 @@ function paintedColour(part: Part): string | undefined {
 
 export function textSamples(parts: Part[], viewport: Box): TextSample[] {
   return parts.flatMap((part) => {
-    const text = tidy(part.texts.map(({ data }) => data).join(''));
+    const shown = shownText(part);
+    const { text, style } = shown;
     if (!/[\p{L}\p{N}]/u.test(text) || isDisabled(part.element)) return [];
-    const colour = paintedColour(part);
-    const lines = lineBoxes(part).filter((line) => {
+    const colour = paintedColour(part, shown);
+    const lines = shown.lines.filter((line) => {
       const cover = coveringElement(part.element, line, viewport);
       return line.width > 2 && line.height > 2 && !(cover && isVisibleColour(getComputedStyle(cover).backgroundColor));
     });
-    const size = parseFloat(part.style.fontSize);
-    const large = size >= 24 || (size >= 18.66 && Number(part.style.fontWeight) >= 700);
+    const size = parseFloat(style.fontSize);
+    const large = size >= 24 || (size >= 18.66 && Number(style.fontWeight) >= 700);
     return colour && lines.length
       ? [{ label: `${nameOf(part.element)} "${text.slice(0, 32)}"`, lines, colour, large }]
       : [];

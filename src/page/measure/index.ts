@@ -1,6 +1,7 @@
 import type { ElementFacts } from '../../model/capture';
 import { area, type Box, type Point } from '../../model/geometry';
 import { changeCount } from '../activity';
+import { nameOf } from '../dom/describe';
 import { isSelector } from '../dom/selectors';
 import { checkInvariants, type InvariantOptions, type InvariantReport } from '../invariants';
 import { reachable } from '../invariants/reach';
@@ -44,6 +45,8 @@ export interface Measurement extends InvariantReport {
   fallbackFonts: string[];
   elements?: ElementFacts[];
   scrollers: Scroller[];
+  /** Controls whose open list no screenshot can show. */
+  openPickers: string[];
   changes: number;
   badSelector?: string;
 }
@@ -52,6 +55,16 @@ function subjectOf(parts: Part[]): Measurement['subject'] {
   const bounds = boundsOf(parts);
   return bounds && parts[0] && { ...bounds, backdrop: colourBehind(parts[0].element) };
 }
+
+/** An element with `display: contents` has no box, and stands for its children. */
+const boxedParts = (part: Part): Part[] =>
+  part.style.display === 'contents' ? part.children.flatMap(boxedParts) : area(part.box) > 0 ? [part] : [];
+
+const hasOpenPicker = ({ element, style }: Part): boolean =>
+  (element instanceof HTMLSelectElement || element instanceof HTMLInputElement) &&
+  style.appearance !== 'base-select' &&
+  isSelector(':open') &&
+  element.matches(':open');
 
 /** The parts of the last measurement: those that its element indexes count into, and its subject. */
 let last: { listed: Part[]; subject: Part[] } = { listed: [], subject: [] };
@@ -69,7 +82,10 @@ export function measure(options: MeasureOptions): Measurement {
   const component = options.component ? (possibleComponents(scene)[options.component] ?? []) : findComponent(scene);
 
   const cropped = crop
-    ? scene.parts.filter(({ element, box }) => area(box) > 0 && element.matches(crop)).slice(0, 1)
+    ? (scene.parts
+        .filter(({ element }) => element.matches(crop))
+        .map(boxedParts)
+        .find(({ length }) => length) ?? [])
     : undefined;
   last = { listed, subject: cropped ?? (options.component === undefined ? [] : component) };
   return {
@@ -87,6 +103,7 @@ export function measure(options: MeasureOptions): Measurement {
     fallbackFonts: options.detail ? fallbackFonts(scene.parts) : [],
     elements: options.detail ? readElements(listed) : undefined,
     scrollers: options.unroll ? findScrollers(reachable(cropped?.flatMap(subtree) ?? listed), listed) : [],
+    openPickers: listed.filter(hasOpenPicker).map(({ element }) => nameOf(element)),
     ...checkInvariants(scene, options),
     changes: changeCount(),
     badSelector,

@@ -1,20 +1,36 @@
 import { afterCall } from '../after-call';
 
 const OWN_NODES =
-  '#storybook-root, #storybook-docs, .sb-wrapper, style[id^=addon-backgrounds], style[id^=addon-outline]';
+  '#storybook-root, #storybook-docs, #scripts-root, .sb-wrapper, style[id^=addon-backgrounds], style[id^=addon-outline]';
+/** CSS-in-JS libraries name each rule after its content, so one story's rules cannot restyle another. */
+const HASHED_STYLES = 'style[data-emotion], style[data-styled], style[data-css-hash], #_goober';
+/** Storybook and the frameworks set these as they render. */
+const OWN_GLOBALS = /^(IS_REACT_ACT|__(STORYBOOK|REACT|VUE|ZONE|SVELTE|NG|VITE|PW|PLAYWRIGHT))/i;
 
-let usedDatabase = false;
+/** Counts the calls whose effect can be neither seen nor undone. */
+let lastingCalls = 0;
 
 function styleSignature(): string {
   const sheets = [...document.styleSheets, ...document.adoptedStyleSheets].filter(
-    ({ ownerNode }) => !(ownerNode instanceof Element && ownerNode.closest(OWN_NODES)),
+    ({ ownerNode }) => !(ownerNode instanceof Element && ownerNode.closest(`${OWN_NODES}, ${HASHED_STYLES}`)),
   );
   // Reading the rules of a linked sheet from another origin throws.
   return sheets.map((sheet) => sheet.href ?? sheet.cssRules.length).join() + document.fonts.size;
 }
 
 const strayNodes = (): number =>
-  [...document.body.children].filter((child) => !child.matches(OWN_NODES) && child.getClientRects().length > 0).length;
+  [...document.body.children, ...document.documentElement.children]
+    .filter((child) => !child.matches(`${OWN_NODES}, head, body`))
+    .reduce((count, child) => count + 1 + child.getElementsByTagName('*').length, 0);
+
+const globalNames = (): string =>
+  Object.keys(window)
+    .filter((name) => !OWN_GLOBALS.test(name))
+    .join();
+
+/** All that a story can leave behind and that a reset cannot put back, as far as it can be seen. */
+const signature = (): string =>
+  JSON.stringify([lastingCalls, styleSignature(), strayNodes(), globalNames(), document.cookie, location.hash]);
 
 function keepAttributes(element: Element): () => void {
   const before = new Map([...element.attributes].map(({ name, value }) => [name, value]));
@@ -39,18 +55,18 @@ function keepStorage(storage: Storage): () => void {
 }
 
 export interface Residue {
-  /** A style sheet or a font has been added. */
-  styled: boolean;
   /** Something is left that cannot be reset. */
   lasting: boolean;
   /** Bytes of script memory in use. */
   heap: number;
 }
 
-/** Notes the page as it is before any story. The result puts back what it can and reports the rest. */
+/** Notes the page as it is before any story of its file. The result puts back what it can and reports the rest. */
 export function rememberPristinePage(): () => Residue {
-  afterCall(IDBFactory.prototype, 'open', () => (usedDatabase = true));
-  const before = { styles: styleSignature(), strays: strayNodes(), cookie: document.cookie, url: location.hash };
+  afterCall(IDBFactory.prototype, 'open', () => lastingCalls++);
+  afterCall(CustomElementRegistry.prototype, 'define', () => lastingCalls++);
+  afterCall(CSS, 'registerProperty', () => lastingCalls++);
+  const before = signature();
   const restores = [
     keepAttributes(document.documentElement),
     keepAttributes(document.body),
@@ -63,13 +79,8 @@ export function rememberPristinePage(): () => Residue {
     getSelection()?.removeAllRanges();
     if (scrollX || scrollY) scrollTo({ left: 0, top: 0, behavior: 'instant' });
     return {
-      styled: styleSignature() !== before.styles,
       heap: (performance as { memory?: { usedJSHeapSize: number } }).memory?.usedJSHeapSize ?? 0,
-      lasting:
-        usedDatabase ||
-        strayNodes() !== before.strays ||
-        document.cookie !== before.cookie ||
-        location.hash !== before.url,
+      lasting: signature() !== before,
     };
   };
 }

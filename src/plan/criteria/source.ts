@@ -3,6 +3,7 @@ import type { CaptureOptions } from '../../capture/options';
 import { AppSession } from '../../capture/routes/app-session';
 import { routeCapturer, type RoutePlan } from '../../capture/routes/route-capturer';
 import { Describer } from '../../capture/storybook/describe';
+import { OrderCheck } from '../../capture/storybook/order-check';
 import { PooledPage } from '../../capture/storybook/page-pool';
 import { PreviewPage } from '../../capture/storybook/preview-page';
 import { openSite, type Site, type SiteOptions } from '../../capture/storybook/site';
@@ -92,7 +93,7 @@ export function criteriaSource(
     const [first] = planStory(entry, await new Describer([entry], config).describe(page, entry));
     if (!first) throw storySkipped(entry.id);
     const setup = forCriterion(criterion, first);
-    return { rung: setup.rung, capturer: new StoryCapturer(browsers, page, entry, setup, config) };
+    return { rung: setup.rung, capturer: new StoryCapturer(browsers, page, entry, setup, config, new OrderCheck()) };
   };
 
   const units = criteria.map((criterion): Unit => {

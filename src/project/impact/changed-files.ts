@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { git, gitPaths } from '../git';
+import { filesChangedIn, git } from '../git';
 import { posixPath, type Project } from '../project';
 import { isOutput, uiMatcher } from './files';
 import { readUiFiles } from './snapshot';
@@ -16,12 +16,8 @@ export const speaksOfUi = (taskText: string): boolean => SPEAKS_OF_UI.test(taskT
 export function changedFiles(project: Project, ref: string): string[] | undefined {
   const { repository, root } = project;
   const base = git(repository, 'merge-base', '--end-of-options', ref, 'HEAD')?.trim();
-  // Without rename detection, a moved file is listed under both of its names.
-  const edited = base && gitPaths(repository, 'diff', '--name-only', '--no-renames', base, '--');
-  if (!edited) return undefined;
-  const added = gitPaths(repository, 'ls-files', '--others', '--exclude-standard') ?? [];
-  return [...edited, ...added]
-    .map((path) => posixPath(root, join(repository, path)))
+  return (base ? filesChangedIn(repository, base) : undefined)
+    ?.map((path) => posixPath(root, join(repository, path)))
     .filter((path) => !isOutput(project, path));
 }
 

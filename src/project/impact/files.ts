@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { globSync } from 'tinyglobby';
-import { gitPaths } from '../git';
+import { filesIn } from '../git';
 import { posixPath, type Project } from '../project';
 
 const UI_FILE = /\.(tsx|jsx|vue|svelte|astro|html|css|scss|sass|less|styl|svg|woff2?|[ot]tf)$|\.(stories|story)\.\w+$/i;
@@ -13,7 +13,7 @@ const NATIVE_FILE = /\.(swift|storyboard|xib|kt)$|\/res\/.+\.xml$/;
 /** The project's own files that can hold source, as paths from its root. */
 export function listFiles(project: Project): string[] {
   const { root, repository } = project;
-  const tracked = gitPaths(repository, 'ls-files', '--cached', '--others', '--exclude-standard');
+  const tracked = filesIn(repository);
   const paths =
     tracked ??
     globSync(['**', '.storybook/**'], {

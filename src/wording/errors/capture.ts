@@ -1,4 +1,4 @@
-import type { Incident, PageFault } from '../../model/capture';
+import type { PageFault } from '../../model/capture';
 import { firstLine, GateError } from '../../model/errors';
 import { formatSize, type Size } from '../../model/geometry';
 import { listSome } from '../words';
@@ -106,7 +106,7 @@ export function faultInPage({ event, message }: PageFault): GateError {
   return new GateError(code, `${what}: ${message.replace(/\.$/, '')}. ${step}`);
 }
 
-export const fatalIncident = (code: Exclude<Incident['rule'], 'open-request'>, text: string): GateError =>
+export const fatalIncident = (code: 'console-error' | 'failed-request', text: string): GateError =>
   new GateError(code, `${text}. ${IN_UI}`);
 
 export const tooSmall = (size: Size, least: number): GateError =>

@@ -73,3 +73,9 @@ export const noLayers = (path: string): GateError =>
     'no-layers',
     `match: 'styles' compares layers alone, and ${path} has none, or they are switched off. Run \`design-gate figma sync\`, or put its .figma.json beside it.`,
   );
+
+export const imageMissing = (record: string): GateError =>
+  new GateError(
+    'reference-missing',
+    `${record} has no image beside it. Restore the PNG from git and check .gitignore, or delete that file.`,
+  );

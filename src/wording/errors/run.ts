@@ -35,3 +35,8 @@ export function problemOf(error: unknown): Problem {
     text: `${firstLine(error)}. Run again with NODE_DEBUG=design-gate to see the stack.`,
   };
 }
+
+export const OUTPUT_LOST: Problem = {
+  code: 'system-error',
+  text: 'the output folder was removed or taken over during the run, so its images are incomplete. Run again.',
+};

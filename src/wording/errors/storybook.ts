@@ -2,11 +2,11 @@ import { firstLine, GateError } from '../../model/errors';
 import type { Size } from '../../model/geometry';
 import { suggest } from '../words';
 
-export const importHung = (importPath: string): GateError =>
-  new GateError(
-    'import-failed',
-    `${importPath} did not finish loading. Look for an endless loop or await at its top level.`,
-  );
+export class ImportHung extends GateError {
+  constructor(importPath: string) {
+    super('import-failed', `${importPath} did not finish loading. Look for an endless loop or await at its top level.`);
+  }
+}
 
 export const importFailed = (importPath: string, said: string | undefined): GateError =>
   new GateError('import-failed', `${importPath} could not be loaded: ${said}. Open the story in Storybook and fix it.`);

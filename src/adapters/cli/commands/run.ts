@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { globSync } from 'tinyglobby';
 import type { GateOutcome } from '../../../engine/run-gate';
+import { voidVerdict } from '../../../engine/void-verdict';
 import type { Shard } from '../../../model/verdict';
 import { openProject, type Project } from '../../../project/project';
 import type { Reporter } from '../../../report/names';
-import { voidVerdict } from '../../../verdict/verdict-file';
 import { conclude } from '../conclude';
 import { notice, positiveInteger, withProject, withReporters, withStorybook, type Common, type Where } from '../shared';
 
@@ -46,6 +48,15 @@ async function run(patterns: string[], options: RunOptions): Promise<GateOutcome
   return { ...outcome, project };
 }
 
+/** Windows' shells pass a glob on as it is. */
+function expanded(folder: string): string[] {
+  const pattern = folder.replaceAll('\\', '/');
+  const found = existsSync(folder)
+    ? []
+    : globSync(pattern, { onlyDirectories: true, expandDirectories: false, dot: true });
+  return found.length ? found.sort() : [folder];
+}
+
 export function addRunCommands(program: Command): void {
   withReporters(withProject(withStorybook(program.command('run'))))
     .summary('capture, compare and write the verdict')
@@ -84,6 +95,6 @@ export function addRunCommands(program: Command): void {
     .action(async (folders: string[], options: Common & { reporter?: Reporter[] }) => {
       const project = openProject(options);
       const { merge } = await import('../../../engine/review/merge');
-      conclude(project, await merge(project, folders), options);
+      conclude(project, await merge(project, folders.flatMap(expanded)), options);
     });
 }
