@@ -7,16 +7,17 @@ const STORIES_PER_FILE = 10;
 export const DISTINCT_FILES = 30;
 const dist = (file) => pathToFileURL(join(import.meta.dirname, '..', 'dist', file)).href;
 
-const storyFile = (file) => `import React from 'react';
-const Card = ({ title, hue }) => (
-  <div className="card">
+const storyFile = (file, ownCss) => `import React from 'react';
+${ownCss ? `import './set-${file}.css';` : ''}
+const Card = ({ title, hue, rows }) => (
+  <div className="card set-${file}">
     <h3>{title}</h3>
-    <p>Card {hue} of this set</p>
-    <button style={{ background: \`hsl(\${hue} 70% 28%)\` }}>Open</button>
+    {Array.from({ length: rows }, (_, row) => <p key={row}>Row {row} of card {hue}</p>)}
+    <button style={{ background: \`hsl(\${hue} 70% 24%)\` }}>Open</button>
   </div>
 );
 export default { title: 'Set ${file}', component: Card };
-${Array.from({ length: STORIES_PER_FILE }, (_, at) => `export const Card${at} = { args: { title: 'Set ${file % DISTINCT_FILES}', hue: ${((file % DISTINCT_FILES) * 7 + at * 31) % 360} } };`).join('\n')}
+${Array.from({ length: STORIES_PER_FILE }, (_, at) => `export const Card${at} = { args: { title: 'Set ${file % DISTINCT_FILES}', rows: ${at + 1}, hue: ${((file % DISTINCT_FILES) * 7 + at * 31) % 360} } };`).join('\n')}
 `;
 
 const preview = `import './cards.css';
@@ -24,8 +25,9 @@ document.documentElement.toggleAttribute('data-changed', !!import.meta.env.STORY
 export default {};
 `;
 
-const css = `.card { width: 220px; padding: 16px; border: 1px solid #ccd; border-radius: 8px; font: 14px sans-serif; }
-.card button { padding: 8px 16px; border: 0; border-radius: 6px; color: #fff; }
+const css = `.card { width: 220px; padding: 16px; border: 1px solid #ccd; border-radius: 8px; font: 14px/20px sans-serif; }
+.card h3, .card p { margin: 0 0 8px; font-size: 14px; }
+.card button { display: block; width: 72px; height: 32px; border: 0; border-radius: 6px; color: #fff; }
 [data-changed] .card h3 { color: #1d4ed8; }
 `;
 
@@ -48,15 +50,15 @@ export default {
 };
 `;
 
-const vitestConfig = (browser) => `import { storybookTest } from '@storybook/addon-vitest/vitest-plugin';
+const vitestConfig = (browser, setupFiles) => `import { storybookTest } from '@storybook/addon-vitest/vitest-plugin';
 import { playwright } from '@vitest/browser-playwright';
 export default {
   plugins: [storybookTest({ configDir: '.storybook' })],
   server: { fs: { allow: [${JSON.stringify(import.meta.dirname)}] } },
   test: {
     api: { allowWrite: true },
-    setupFiles: ['./screenshot.js'],
-    browser: { enabled: true, headless: true, api: { allowWrite: true }, provider: playwright({ launchOptions: { executablePath: ${JSON.stringify(browser)} } }), instances: [{ browser: 'chromium' }] },
+    setupFiles: ${JSON.stringify(setupFiles)},
+    browser: { enabled: true, headless: true, api: { allowWrite: true }, provider: playwright({ launchOptions: { executablePath: ${JSON.stringify(browser)}, args: ['--disable-background-networking'] } }), instances: [{ browser: 'chromium' }] },
   },
 };
 `;
@@ -67,17 +69,15 @@ afterEach(() => expect(page.elementLocator(document.querySelector('.card'))).toM
 `;
 
 /** A project of small React stories, with one Storybook config folder for each way of running the test-runner. */
-export function generateProject(folder, stories, browser) {
+export function generateProject(folder, browser, { stories = 0, ownCss = false, more = {} }) {
   rmSync(folder, { recursive: true, force: true });
   const main = (addons = []) =>
     `export default { framework: '@storybook/react-vite', stories: ['../stories/*.stories.jsx'], addons: ${JSON.stringify(addons)}, core: { disableTelemetry: true } };\n`;
   const files = {
     '.git/HEAD': '',
     'package.json': '{ "type": "module" }',
-    'design-gate.json': JSON.stringify({
-      invariants: { 'contrast-aa': 'off', overlap: 'off', 'row-misalign': 'off', 'shadow-clipped': 'off' },
-    }),
-    'invariants.json': '{}',
+    'design-gate.json': '{}',
+    'no-layers.json': '{ "layers": false }',
     '.storybook/main.js': main([dist('preset.js')]),
     '.storybook/preview.js': preview,
     '.storybook/cards.css': css,
@@ -89,11 +89,15 @@ export function generateProject(folder, stories, browser) {
     'hook/main.js': main(),
     'hook/test-runner-jest.config.js': jestConfig(browser, true),
     'hook/test-runner.js': `import { withDesignGate } from '../../../../dist/test-runner.js';\nexport default withDesignGate();\n`,
-    'vitest.config.js': vitestConfig(browser),
+    'vitest.config.js': vitestConfig(browser, ['./screenshot.js']),
+    'plain-vitest.config.js': vitestConfig(browser, []),
     'screenshot.js': vitestSetup,
+    ...more,
   };
-  for (let file = 0; file < stories / STORIES_PER_FILE; file++)
-    files[`stories/set-${file}.stories.jsx`] = storyFile(file);
+  for (let file = 0; file < stories / STORIES_PER_FILE; file++) {
+    files[`stories/set-${file}.stories.jsx`] = storyFile(file, ownCss);
+    if (ownCss) files[`stories/set-${file}.css`] = `.set-${file} p { color: #334155; }\n`;
+  }
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), content);

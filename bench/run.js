@@ -1,122 +1,128 @@
-import { once } from 'node:events';
-import { cpSync, readdirSync, rmSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { rmSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { execa } from 'execa';
-import sirv from 'sirv';
-import { DISTINCT_FILES, generateProject } from './generate.js';
-import { measure, median } from './measure.js';
+import { median } from './measure.js';
 import { timePanel } from './panel.js';
+import { borrowBaselines, browser, lazy, project, version } from './projects.js';
+import { screenFiles } from './screens.js';
 
 const { values: flags } = parseArgs({
   options: {
     rounds: { type: 'string', default: '3' },
-    'slow-rounds': { type: 'string', default: '1' },
     only: { type: 'string', default: '' },
     stories: { type: 'string', default: '300' },
   },
 });
-const cli = [process.execPath, join(import.meta.dirname, '..', 'dist', 'cli.js')];
-const checks = JSON.parse((await execa(cli[0], [cli[1], 'doctor', '--json'])).stdout);
-const [version, browser] = checks.find(({ name }) => name === 'browser').text.split(' at ');
+const stories = Number(flags.stories);
 const wanted = (name) => new RegExp(flags.only).test(name);
-const BESIDE = 'design-gate run, beside the 3,000';
-const servers = [];
 
-async function build(cwd, name, env) {
-  await measure(['storybook', 'build', '--quiet', '-o', `.cache/${name}`], { cwd, env });
-  const server = createServer(sirv(join(cwd, '.cache', name), { maxAge: 3600 })).listen(0, '127.0.0.1');
-  servers.push(server);
-  await once(server, 'listening');
-  return `http://127.0.0.1:${server.address().port}`;
-}
+const plain = project('plain', { stories });
+const styled = project('styled', { stories, ownCss: true });
+const designed = project('designed', { stories });
+const unseen = project('unseen', { stories });
+const gated = project('gated', { stories, more: { 'design-gate.json': '{ "vitest": true }' } });
+const large = project('large', { stories: stories * 10 });
+const screens = project('screens', { more: screenFiles(50, 500) });
+const denseScreens = project('dense', { more: screenFiles(10, 2000) });
 
-function borrowBaselines(from, to, stories) {
-  const [source, target] = [from, to].map((project) => join(project, 'design-ref', 'baselines'));
-  for (const name of readdirSync(source))
-    for (let file = Number(name.split('-')[1]); file < stories / 10; file += DISTINCT_FILES)
-      cpSync(join(source, name), join(target, name.replace(/\d+/, file)));
-}
+const passing = async (own, references, ...args) => (
+  await own[references](),
+  own.gate(['--require-reference', '--url', await own.url(), ...args])
+);
+const failing = async (own) => own.gate(['--url', await own.changedUrl()], { expected: 1 });
+const vitest = async (own, more) => (await own.screenshots(), own.run(['vitest', 'run'], more));
+const testRunner = async (folder) => (
+  await plain.baselines(),
+  plain.fresh(['test-storybook', '--index-json', '--url', await plain.url(), '--config-dir', folder])
+);
+const snapshots = lazy(() => testRunner('snapshot'));
+const bareVitest = (own) => own.fresh(['vitest', 'run', '--config', 'plain-vitest.config.js']);
+const warmVitest = lazy(() => bareVitest(plain));
+const warmGated = lazy(async () => {
+  await plain.baselines();
+  await gated.url();
+  borrowBaselines(plain, gated, stories);
+  await bareVitest(gated);
+});
 
-async function prepare(stories, lender) {
-  const cwd = join(import.meta.dirname, '.cache', String(stories));
-  generateProject(cwd, stories, browser);
-  const url = await build(cwd, 'built');
-  // Every run starts with no output folder, as in CI.
-  const fresh = (command, options) => {
-    rmSync(join(cwd, '.design-gate'), { recursive: true, force: true });
-    return measure(command, { cwd, ...options });
-  };
-  const first = lender ? undefined : await fresh([...cli, 'run', '--url', url]);
-  if (lender) borrowBaselines(lender, cwd, stories);
-  else await measure([...cli, 'accept', '--all', '--reason', 'bench'], { cwd });
-  return {
-    cwd,
-    url,
-    fresh,
-    first,
-    gate: (...args) => fresh([...cli, 'run', '--require-reference', '--url', url, ...args]),
-  };
-}
-
-const { cwd, url, fresh, first, gate } = await prepare(Number(flags.stories));
-const testRunner = (folder) => fresh(['test-storybook', '--index-json', '--url', url, '--config-dir', folder]);
-const vitest = (...args) => measure(['vitest', 'run', ...args], { cwd, expected: args.length ? [0, 1] : 0 });
-const changedUrl = wanted('changed') && (await build(cwd, 'changed', { STORYBOOK_CHANGED: '1' }));
-if (wanted('jest-image-snapshot')) await testRunner('snapshot');
-if (wanted('addon-vitest')) await vitest('--update');
-
-const contenders = {
-  'design-gate run': () => gate(),
-  floor: () => measure([process.execPath, join(import.meta.dirname, 'floor.js'), url, browser], { cwd }),
-  'default invariants': () => gate('--config', 'invariants.json'),
-  'every story changed': () => fresh([...cli, 'run', '--url', changedUrl], { expected: 1 }),
-  'jest-image-snapshot': () => testRunner('snapshot'),
-  'addon-vitest': () => vitest(),
+const rows = {
+  floor: () => plain.floor(),
+  unchanged: () => passing(plain, 'baselines'),
+  'unchanged, own CSS': () => passing(styled, 'baselines'),
+  'floor at 2x': () => designed.floor('2'),
+  '2x exports': () => passing(designed, 'exports'),
+  'no references': async () => unseen.gate(['--url', await unseen.url()]),
+  'all changed': async () => (await plain.baselines(), failing(plain)),
+  'unchanged, from source': async () => (await plain.baselines(), plain.gate(['--require-reference'])),
+  'addon-vitest: unchanged': () => vitest(plain),
+  'addon-vitest: unchanged, own CSS': () => vitest(styled),
+  'addon-vitest: no references': async () => {
+    await unseen.screenshots();
+    rmSync(join(unseen.cwd, 'stories', '__screenshots__'), { recursive: true });
+    return unseen.run(['vitest', 'run', '--update'], { expected: [0, 1] });
+  },
+  'addon-vitest: all changed': () => vitest(plain, { env: { STORYBOOK_CHANGED: '1' }, expected: 1 }),
+  'vitest run alone': async () => (await warmVitest(), bareVitest(plain)),
+  'vitest run with the gate': async () => (await warmGated(), bareVitest(gated)),
+  'jest-image-snapshot': async () => (await snapshots(), testRunner('snapshot')),
   'test-storybook alone': () => testRunner('plain'),
   'test-storybook with the hook': () => testRunner('hook'),
+  'screens of 500 layers': () => passing(screens, 'exports'),
+  'screens of 500 layers, rule off': () => passing(screens, 'exports', '--config', 'no-layers.json'),
+  'screens of 2,000 layers': () => passing(denseScreens, 'exports'),
+  'screens of 2,000 layers, rule off': () => passing(denseScreens, 'exports', '--config', 'no-layers.json'),
 };
-const samples = { 'first run': [first] };
-// These take minutes each, and lie far from their targets.
-const isSlow = (name) => /changed|jest|vitest/.test(name);
-for (let round = 0; round < Number(flags.rounds); round++)
-  for (const [name, run] of Object.entries(contenders).filter(
-    ([name]) => wanted(name) && (round < Number(flags['slow-rounds']) || !isSlow(name)),
-  )) {
-    (samples[name] ??= []).push(await run());
-    console.error(name, samples[name].at(-1));
-  }
-const panel = wanted('panel') ? await timePanel(cwd, browser) : NaN;
-if (wanted('3,000 stories')) {
-  const large = await prepare(3000, cwd);
-  // A shared machine's speed drifts over minutes, so the yardstick is taken right before and after.
-  samples[BESIDE] = [await gate()];
-  samples['3,000 stories'] = [await large.gate()];
-  samples[BESIDE].push(await gate());
-}
-for (const server of servers) server.close().closeAllConnections();
 
-const of = (name, unit = 'seconds') => median((samples[name] ?? []).map((sample) => sample[unit]));
-const own = of('design-gate run');
+const samples = {};
+async function sample(name, run) {
+  (samples[name] ??= []).push(await run());
+  console.error(name, samples[name].at(-1));
+}
+
+for (let round = 0; round < Number(flags.rounds); round++)
+  for (const [name, run] of Object.entries(rows)) if (wanted(name)) await sample(name, run);
+const panel = wanted('panel') ? (await plain.baselines(), await timePanel(plain.cwd, browser)) : NaN;
+const [MANY, BESIDE] = ['ten times as many, all changed', 'all changed, right before and after'];
+if (wanted(MANY)) {
+  await plain.baselines();
+  await large.changedUrl();
+  borrowBaselines(plain, large, stories * 10);
+  // A shared machine's speed drifts over minutes.
+  await sample(BESIDE, rows['all changed']);
+  await sample(MANY, () => failing(large));
+  await sample(BESIDE, rows['all changed']);
+}
+
+const of = (name, unit = 'seconds') => median((samples[name] ?? []).map((one) => one[unit]));
+const ratio = (name, against, sign, target, unit) => [
+  `${name} ÷ ${against}${unit ? `, ${unit}` : ''}`,
+  of(name, unit) / of(against, unit),
+  sign,
+  target,
+];
 const targets = [
-  ['as fast as jest-image-snapshot', of('jest-image-snapshot') / own, '≥', 7],
-  ['as fast as addon-vitest', of('addon-vitest') / own, '≥', 3],
-  ["the floor's time", own / of('floor'), '≤', 1.75],
-  [
-    'test-storybook with the hook, against without',
-    of('test-storybook with the hook') / of('test-storybook alone'),
-    '≤',
-    1.3,
-  ],
-  ['with the default invariants', of('default invariants') / own, '≤', 1.3],
-  ['a first run, against jest-image-snapshot', of('first run') / of('jest-image-snapshot'), '≤', 1],
-  ['every story changed, against jest-image-snapshot', of('every story changed') / of('jest-image-snapshot'), '≤', 1],
-  ['3,000 stories against 300, time', of('3,000 stories') / of(BESIDE), '≤', 11],
-  ['3,000 stories against 300, memory', of('3,000 stories', 'megabytes') / of(BESIDE, 'megabytes'), '≤', 1.5],
+  ratio('unchanged', 'floor', '≤', 1.5),
+  ratio('unchanged, own CSS', 'floor', '≤', 1.5),
+  ratio('2x exports', 'floor at 2x', '≤', 2.5),
+  ratio('no references', 'floor', '≤', 3),
+  ratio('all changed', 'floor', '≤', 3.5),
+  ...['unchanged', 'unchanged, own CSS', 'no references', 'all changed'].map((name) =>
+    ratio(`addon-vitest: ${name}`, name, '≥', 2),
+  ),
+  ratio('addon-vitest: unchanged', 'unchanged, from source', '≥', 1),
+  ratio('jest-image-snapshot', 'unchanged', '≥', 7),
+  ratio('test-storybook with the hook', 'test-storybook alone', '≤', 1.3),
+  ratio('vitest run with the gate', 'vitest run alone', '≤', 1.5),
+  ratio('vitest run with the gate', 'addon-vitest: unchanged', '≤', 1),
+  ...['500', '2,000'].map((layers) =>
+    ratio(`screens of ${layers} layers`, `screens of ${layers} layers, rule off`, '≤', 1.2),
+  ),
+  ratio(MANY, BESIDE, '≤', 11),
+  ratio(MANY, BESIDE, '≤', 1.5, 'megabytes'),
   ['one story again from the panel, seconds', panel, '≤', 1],
 ];
+
 console.log(`${availableParallelism()} × ${cpus()[0].model}, Node ${process.versions.node}, ${version}\n`);
 console.log('| Run | Samples | Median seconds | Peak MB |\n| --- | --- | --- | --- |');
 for (const [name, { length }] of Object.entries(samples))

@@ -1,7 +1,7 @@
 import { watchActivity } from './activity';
 import { undoAll } from './dom/undo';
 import { watchFaults } from './faults';
-import { holdEvents, installEventHold } from './hold-events';
+import { holdEvents, installEventHold, resumeEvents } from './hold-events';
 import { occlusionOf } from './invariants/occlusion';
 import { measure } from './measure';
 import { fitExport } from './measure/fit-export';
@@ -73,7 +73,7 @@ export const api = {
   forgetSession,
   readSession,
   holdEvents,
-  releaseEvents,
+  resumeEvents,
   renderStory,
   renderPhase,
   step,

@@ -47,7 +47,7 @@ export function holdEvents(): void {
 }
 
 /** The window's return to its size is reported with the next frame. */
-export async function releaseEvents(): Promise<void> {
+export async function resumeEvents(): Promise<void> {
   await nextFrame();
   holding = false;
 }

@@ -85,10 +85,11 @@ export async function readExport(project: Project, rung: Rung): Promise<Export |
     ? readRecord(readable(project, located.record), syncRecord, 'reference-unreadable')
     : undefined;
   const layers = readLayers(project, located);
+  const isNamed = synced ?? scaleInName(file.path);
   const scales = [
     ['sync', synced?.scale],
     ['name', scaleInName(file.path)],
-    ['metadata', SCALE_BY_DENSITY[(await densityOf(file.png)) ?? 0]],
+    ['metadata', isNamed ? undefined : SCALE_BY_DENSITY[(await decoding(file.path, densityOf(file.png))) ?? 0]],
   ] as const;
   const [scaleFrom, scale] = scales.find(([, found]) => found) ?? [];
   return {

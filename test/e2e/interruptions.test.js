@@ -125,12 +125,14 @@ test('an output folder that is removed during a run is an error, with no stack',
 });
 
 test('a browser that stops answering is ended, and the run ends too', async () => {
-  const project = await changedProject({ timeout: 120_000 });
-  const { running } = await startStuck(project);
-  const browser = descendantsOf(running.pid).filter((pid) => !commandOf(pid).includes('--type='));
+  const project = makeProject({ timeout: 120_000 });
+  site.knobs.files = { b: { onePlay: `fetch('/playing'); return new Promise(() => {})` } };
+  const running = run(project, 'scripted-b--*');
+  await expect.poll(() => site.requested.has('/playing')).toBe(true);
+  const browser = descendantsOf(running.pid).filter((pid) => !/--type=|^\S*\/sh /.test(commandOf(pid)));
   for (const pid of browser) process.kill(Number(pid), 'SIGSTOP');
   await running;
-  expect(project.outcomes()['gate--playing']).toBe('error browser-lost');
+  expect(Object.values(project.outcomes())).toEqual(['error browser-lost', 'skipped no-reference']);
   await expect.poll(() => stillRunning(browser)).toEqual([]);
 });
 

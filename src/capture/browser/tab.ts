@@ -104,6 +104,9 @@ export class Tab {
       });
     if ((last?.colorScheme ?? 'light') !== colorScheme || !isDeepStrictEqual(last?.media, media))
       await this.page.emulateMedia({ ...USUAL_MEDIA, ...media, colorScheme });
+    // Each navigation applies the media type of the latest session, which is this one.
+    if (last?.media?.media !== media?.media)
+      await this.session.send('Emulation.setEmulatedMedia', { media: media?.media ?? '' });
   }
 
   /** The pointer starts at 0,0, where it would hover over whatever is there. */
@@ -125,7 +128,7 @@ export class Tab {
       captureBeyondViewport: !inView,
       optimizeForSpeed: true,
     });
-    if (!inView) await this.call('releaseEvents');
+    if (!inView) await this.call('resumeEvents');
     return Buffer.from(data, 'base64');
   }
 

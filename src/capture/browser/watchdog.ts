@@ -18,7 +18,8 @@ export async function watchBrowser(browser: Browser, session: CDPSession, isLoca
     if (unanswered < MAX_UNANSWERED) return;
     clearInterval(timer);
     if (isLocal && pid) process.kill(pid, 'SIGKILL');
-    else browser.close().catch(() => undefined);
+    // This also ends a wrapper script, and leaves a remote browser.
+    browser.close().catch(() => undefined);
   }, INTERVAL).unref();
   browser.on('disconnected', () => clearInterval(timer));
 }

@@ -5,7 +5,7 @@ const OWN_NODES =
 /** CSS-in-JS libraries name each rule after its content, so one story's rules cannot restyle another. */
 const HASHED_STYLES = 'style[data-emotion], style[data-styled], style[data-css-hash], #_goober';
 /** Storybook and the frameworks set these as they render. */
-const OWN_GLOBALS = /^(IS_REACT_ACT|__(STORYBOOK|REACT|VUE|ZONE|SVELTE|NG|VITE|PW|PLAYWRIGHT))/i;
+const OWN_GLOBALS = /^(STORYBOOK_|IS_REACT_ACT|__(STORYBOOK|REACT|VUE|ZONE|SVELTE|NG|VITE|PW|PLAYWRIGHT))/i;
 
 /** Counts the calls whose effect can be neither seen nor undone. */
 let lastingCalls = 0;
@@ -23,10 +23,12 @@ const strayNodes = (): number =>
     .filter((child) => !child.matches(`${OWN_NODES}, head, body`))
     .reduce((count, child) => count + 1 + child.getElementsByTagName('*').length, 0);
 
-const globalNames = (): string =>
-  Object.keys(window)
-    .filter((name) => !OWN_GLOBALS.test(name))
-    .join();
+const globalNames = (): string[] => Object.keys(window).filter((name) => !OWN_GLOBALS.test(name));
+
+function keepGlobals(): () => void {
+  const before = new Set(globalNames());
+  return () => globalNames().forEach((name) => before.has(name) || Reflect.deleteProperty(window, name));
+}
 
 /** All that a story can leave behind and that a reset cannot put back, as far as it can be seen. */
 const signature = (): string =>
@@ -70,6 +72,7 @@ export function rememberPristinePage(): () => Residue {
   const restores = [
     keepAttributes(document.documentElement),
     keepAttributes(document.body),
+    keepGlobals(),
     keepStorage(localStorage),
     keepStorage(sessionStorage),
   ];
