@@ -1,39 +1,37 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import odiff from 'odiff-bin';
 import type { Pixels } from '../image/pixels';
+import { crop, rowOf } from '../image/pixels';
 import { encode } from '../image/png';
-import { area } from '../model/geometry';
-import { noDiffer } from '../wording/errors/capture';
+import type { Box } from '../model/geometry';
+import { area, boxOf, fromEdges, grow, intersect } from '../model/geometry';
+import { plainDifference } from './marks';
+import { countDiffering } from './odiff';
 
-async function countDiffering(referenceFile: string, candidateFile: string, diffFile: string): Promise<number> {
-  try {
-    const result = await odiff.compare(referenceFile, candidateFile, diffFile, { threshold: 0.1, antialiasing: true });
-    if (result.match) return 0;
-    if (result.reason === 'pixel-diff') return result.diffCount;
-    throw new Error(result.reason);
-  } catch (cause) {
-    throw noDiffer(cause);
+/** At its threshold, odiff counts no pixel whose channels all differ by this much or less. */
+const NEVER_COUNTED = 24;
+/** It looks two pixels around to tell anti-aliasing, and treats an image's rim apart. */
+const CONTEXT = 3;
+
+/** The box around all pixels that odiff could count. */
+function suspectBox(a: Pixels, b: Pixels): Box | undefined {
+  let [left, top, toX, toY] = [a.width, a.height, 0, 0];
+  for (let y = 0; y < a.height; y++) {
+    if (rowOf(a, y).equals(rowOf(b, y))) continue;
+    for (let x = 0, at = y * a.width * 3; x < a.width; x++, at += 3) {
+      if (plainDifference(a.data, b.data, at) <= NEVER_COUNTED) continue;
+      left = Math.min(left, x);
+      top = Math.min(top, y);
+      toX = Math.max(toX, x + 1);
+      toY = y + 1;
+    }
   }
+  return toY ? fromEdges(left, top, toX, toY) : undefined;
 }
 
 /** odiff's count of differing pixels over all pixels, for two images of one size. */
 export async function diffRatio(reference: Pixels, candidate: Pixels): Promise<number> {
-  const folder = await mkdtemp(join(tmpdir(), 'design-gate-'));
-  const save = async (name: string, image: Pixels): Promise<string> => {
-    await writeFile(join(folder, name), await encode(image));
-    return join(folder, name);
-  };
-  try {
-    return (
-      (await countDiffering(
-        await save('reference.png', reference),
-        await save('candidate.png', candidate),
-        join(folder, 'diff.png'),
-      )) / area(candidate)
-    );
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  const suspect = suspectBox(reference, candidate);
+  if (!suspect) return 0;
+  const part = (image: Pixels): Promise<Buffer> =>
+    encode(crop(image, intersect(grow(suspect, CONTEXT), boxOf(image)), [0, 0, 0]), 1);
+  return (await countDiffering(...(await Promise.all([part(reference), part(candidate)])))) / area(candidate);
 }

@@ -103,8 +103,8 @@ export async function recordResult(
   const hash = digest(png);
   const images = folder.saveImages({
     candidate: png,
-    reference: reading && (flattened ? await encode(flattened) : chosen?.png),
-    diff: comparison?.detail && (await encode(comparison.detail.diff)),
+    reference: reading && (flattened ? await encode(flattened, 2) : chosen?.png),
+    diff: comparison?.detail && (await encode(comparison.detail.diff, 2)),
   });
   folder.saveCapture({ version: 1, rung, hash, at, facts }, subject.behind);
   const outcome = outcomeOf(decided);

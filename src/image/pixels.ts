@@ -12,7 +12,7 @@ import {
   type Size,
 } from '../model/geometry';
 
-/** Opaque sRGB, three bytes to a pixel. */
+/** Opaque sRGB, three bytes to a pixel. Hot loops start from `| 0`, as V8 keeps the sides of a box as floats. */
 export interface Pixels extends Size {
   data: Buffer;
 }
@@ -67,7 +67,7 @@ export function inkBox(image: Pixels, background: Rgb): Box | undefined {
 export function eachPixel(image: Size, box: Box, visit: (x: number, y: number) => void): void {
   const shared = intersect(box, boxOf(image));
   const [toX, toY] = [right(shared), bottom(shared)];
-  for (let y = shared.y; y < toY; y++) for (let x = shared.x; x < toX; x++) visit(x, y);
+  for (let y = shared.y | 0; y < toY; y++) for (let x = shared.x | 0; x < toX; x++) visit(x, y);
 }
 
 export const pack = ([red, green, blue]: Rgb): number => (red << 16) | (green << 8) | blue;
@@ -81,10 +81,22 @@ export function mostCommon(counts: Map<number, number>): [value: number, count: 
 
 export function commonColour(image: Pixels, box: Box): Rgb {
   const counts = new Map<number, number>();
-  eachPixel(image, box, (x, y) => {
-    const colour = pack(colourAt(image, x, y));
-    counts.set(colour, (counts.get(colour) ?? 0) + 1);
-  });
+  const shared = intersect(box, boxOf(image));
+  for (let y = shared.y; y < bottom(shared); y++) {
+    const row = rowOf(image, y).subarray(shared.x * 3, right(shared) * 3);
+    // By runs of one colour, as a map is slow.
+    for (let start = 0, end = 3; start < row.length; start = end, end += 3) {
+      while (
+        end < row.length &&
+        row[end] === row[start] &&
+        row[end + 1] === row[start + 1] &&
+        row[end + 2] === row[start + 2]
+      )
+        end += 3;
+      const colour = row.readUIntBE(start, 3);
+      counts.set(colour, (counts.get(colour) ?? 0) + (end - start) / 3);
+    }
+  }
   return unpack(mostCommon(counts)[0]);
 }
 

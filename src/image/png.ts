@@ -56,7 +56,9 @@ export const decodeWithAlpha = (png: Buffer): Promise<Buffer> =>
 
 export const densityOf = async (png: Buffer): Promise<number | undefined> => (await open(png).metadata()).density;
 
-export const encode = (image: Pixels): Promise<Buffer> => fromPixels(image).png().toBuffer();
+/** Captures are compared by their bytes first, so only an image that is not one may take another `compressionLevel`. */
+export const encode = (image: Pixels, compressionLevel = 6): Promise<Buffer> =>
+  fromPixels(image).png({ compressionLevel }).toBuffer();
 
 export async function resize(image: Pixels, size: Size): Promise<Pixels> {
   // Lanczos would ring, and a ring is a colour that neither image has.

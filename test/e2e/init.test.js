@@ -26,7 +26,7 @@ test('init wires a project up, keeps what it had, and is safe to run twice', asy
   expect(project.json('.claude/settings.json')).toMatchObject({
     model: 'mine',
     hooks: { Stop: { length: 2 } },
-    permissions: { allow: ['Read'], ask: { length: 4 } },
+    permissions: { allow: ['Read'], ask: { length: 8 } },
   });
   expect(project.list('.claude/*/**')).toEqual([
     '.claude/agents/visual-critic.md',

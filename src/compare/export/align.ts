@@ -89,6 +89,9 @@ function findLeftOver(design: Pixels, edges: EdgeMap, owners: Uint16Array): Mark
   return { data, width, height };
 }
 
+const isSameColour = (a: Buffer, from: number, b: Buffer, at: number): boolean =>
+  a[from] === b[at] && a[from + 1] === b[at + 1] && a[from + 2] === b[at + 2];
+
 /** Builds the design again on the capture's layout. `pieces` are in paint order, and start with the whole frame. */
 export function align({ built, design, scale }: Pair, edges: EdgeMap, pieces: Located[]): Aligned {
   const data = Buffer.from(built.data);
@@ -118,20 +121,34 @@ export function align({ built, design, scale }: Pair, edges: EdgeMap, pieces: Lo
       : edgesOf(patch);
     // Where on the pixel grid a stem falls is the rasteriser's choice. Resampling would only blur it.
     const isSameText = piece.reading?.wrong.length === 0;
-    const [columns, rows] = [mapAlong(piece, patch, 'x'), mapAlong(piece, patch, 'y')];
+    const isText = piece.shape.kind === 'text';
+    const [columns, rows] = [
+      mapAlong(piece, patch, 'x').map((x) => Math.max(0, Math.min(design.width - 1, x))),
+      mapAlong(piece, patch, 'y'),
+    ];
     for (let row = 0; row < patch.height; row++) {
       const y = patch.y + row;
       const fromY = Math.max(0, Math.min(design.height - 1, rows[row] ?? 0));
-      for (let column = 0, pixel = y * built.width + patch.x; column < patch.width; column++, pixel++) {
+      const sourceRow = (Math.round(fromY) * design.width) | 0;
+      for (let column = 0, pixel = (y * built.width + patch.x) | 0; column < patch.width; column++, pixel++) {
         if (states[pixel] === DONE) continue;
-        const fromX = Math.max(0, Math.min(design.width - 1, columns[column] ?? 0));
-        const source = Math.round(fromY) * design.width + Math.round(fromX);
+        const fromX = columns[column] ?? 0;
+        const source = sourceRow + ((fromX + 0.5) | 0);
         // A piece above has taken this part of the design, so it says nothing about this one.
-        if ((owners[source] ?? 0) > index + 1 && piece.shape.kind !== 'text') continue;
+        if ((owners[source] ?? 0) > index + 1 && !isText) continue;
         owners[source] ||= index + 1;
         const at = pixel * 3;
+        // What most pixels are. The image starts as the capture, so one that no piece has tried is already right.
+        if (
+          states[pixel] === OPEN &&
+          (isSameText || !isText) &&
+          isSameColour(design.data, source * 3, built.data, at)
+        ) {
+          states[pixel] = DONE;
+          continue;
+        }
         if (isSameText) sampleNearest(design, fromX, fromY, built.data, at, colour);
-        else if (piece.shape.kind === 'text') sample(design, fromX, fromY, colour);
+        else if (isText) sample(design, fromX, fromY, colour);
         else for (let channel = 0; channel < 3; channel++) colour[channel] = design.data[source * 3 + channel] ?? 0;
         const difference = apart(colour, 0, at);
         if (states[pixel] === OPEN || difference < apart(data, at, at))

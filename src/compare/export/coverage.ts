@@ -15,12 +15,16 @@ export interface Ink {
 /** The background of a line of text, and the colour that lies furthest from it. */
 export function inkOf(image: Pixels, line: Box): Ink {
   const paper = commonColour(image, line);
+  const { data, width } = image;
   let [ink, furthest] = [paper, 0];
   // Not at the ends, where the text may touch what is beside it.
   eachPixel(image, { ...line, x: line.x + 2, width: line.width - 4 }, (x, y) => {
-    const colour = colourAt(image, x, y);
-    const away = Math.abs(colour[0] - paper[0]) + Math.abs(colour[1] - paper[1]) + Math.abs(colour[2] - paper[2]);
-    if (away > furthest) [ink, furthest] = [colour, away];
+    const at = (y * width + x) * 3;
+    const away =
+      Math.abs((data[at] ?? 0) - paper[0]) +
+      Math.abs((data[at + 1] ?? 0) - paper[1]) +
+      Math.abs((data[at + 2] ?? 0) - paper[2]);
+    if (away > furthest) [ink, furthest] = [colourAt(image, x, y), away];
   });
   return { paper, ink };
 }
@@ -36,62 +40,83 @@ export function coverageOf(
   const data = new Float32Array(area(size));
   const [red, green, blue] = towards;
   const [length, base] = [red * red + green * green + blue * blue, paper[0] * red + paper[1] * green + paper[2] * blue];
-  const at = (x: number, y: number): number => {
-    if (x < 0 || y < 0 || x >= width || y >= height) return 0;
-    const pixel = (y * width + x) * 3;
-    return (
-      ((source[pixel] ?? 0) * red + (source[pixel + 1] ?? 0) * green + (source[pixel + 2] ?? 0) * blue - base) / length
-    );
+  const [first, top] = [Math.floor(box.x) - 1, Math.floor(box.y)];
+  const down = box.y - top;
+  const columns = Float64Array.from(
+    { length: size.width },
+    (_, column) => box.x + ((column + 0.5) * box.width) / size.width - 0.5 - first,
+  );
+  const readRow = (y: number): Float64Array => {
+    const values = new Float64Array(Math.max(0, Math.ceil(box.width)) + 4);
+    if (y >= 0 && y < height)
+      for (
+        let x = Math.max(0, first) | 0, end = Math.min(width, first + values.length), at = ((y * width + x) * 3) | 0;
+        x < end;
+        x++, at += 3
+      )
+        values[x - first] =
+          ((source[at] ?? 0) * red + (source[at + 1] ?? 0) * green + (source[at + 2] ?? 0) * blue - base) / length;
+    return values;
   };
-  for (let row = 0; row < size.height; row++) {
-    const top = Math.floor(box.y + row);
-    const down = box.y + row - top;
-    for (let column = 0; column < size.width; column++) {
-      const x = box.x + ((column + 0.5) * box.width) / size.width - 0.5;
-      const left = Math.floor(x);
+  for (let row = 0, at = 0, upper = readRow(top); row < size.height; row++) {
+    const lower = readRow(top + row + 1);
+    for (let column = 0; column < columns.length; column++, at++) {
+      const x = columns[column] ?? 0;
+      const left = x | 0;
       const across = x - left;
       const value =
-        (at(left, top) * (1 - across) + at(left + 1, top) * across) * (1 - down) +
-        (at(left, top + 1) * (1 - across) + at(left + 1, top + 1) * across) * down;
-      data[row * size.width + column] = Math.max(0, value);
+        ((upper[left] ?? 0) * (1 - across) + (upper[left + 1] ?? 0) * across) * (1 - down) +
+        ((lower[left] ?? 0) * (1 - across) + (lower[left + 1] ?? 0) * across) * down;
+      data[at] = value > 0 ? value : 0;
     }
+    upper = lower;
   }
   return { data, width: size.width, height: size.height };
 }
 
-/** Convolves along one axis. `taps` maps an offset to its weight. */
-function filter(
-  { data, width, height }: Coverage,
-  axis: 'x' | 'y',
-  taps: [offset: number, weight: number][],
-): Coverage {
+/** Convolves along one axis, with `weights` for the offsets from `first` on. Most of a line is paper, and is skipped. */
+function filter({ data, width, height }: Coverage, axis: 'x' | 'y', first: number, weights: Float64Array): Coverage {
   const result = new Float32Array(data.length);
-  for (const [offset, weight] of taps) {
-    const [dx, dy] = axis === 'x' ? [offset, 0] : [0, offset];
-    const [fromX, toX] = [Math.max(0, -dx), Math.min(width, width - dx)];
-    for (let y = Math.max(0, -dy); y < Math.min(height, height - dy); y++)
-      for (let at = y * width + fromX, end = y * width + toX; at < end; at++)
-        result[at] = (result[at] ?? 0) + weight * (data[at + dy * width + dx] ?? 0);
-  }
+  const alongRows = axis === 'x';
+  const [stride, last] = alongRows ? [1, (width - 1) | 0] : [width | 0, (height - 1) | 0];
+  for (let y = 0, at = 0; y < height; y++)
+    for (let x = 0; x < width; x++, at++) {
+      const value = data[at] ?? 0;
+      if (value === 0) continue;
+      const place = ((alongRows ? x : y) - first) | 0;
+      const from = Math.max(0, place - last);
+      for (
+        let tap = from, end = Math.min(weights.length, place + 1), to = (at - (first + from) * stride) | 0;
+        tap < end;
+        tap++, to -= stride
+      )
+        result[to] = (result[to] ?? 0) + value * (weights[tap] ?? 0);
+    }
   return { data: result, width, height };
 }
 
 /** A Gaussian blur along one axis whose centre is `shift` pixels away, so that a fractional shift costs no sharpness. */
 export function blurred(coverage: Coverage, axis: 'x' | 'y', sigma: number, shift = 0): Coverage {
-  const taps: [number, number][] = [];
-  for (let offset = Math.ceil(shift - sigma * 2.6); offset <= shift + sigma * 2.6; offset++)
-    taps.push([offset, Math.exp(-((offset - shift) ** 2) / (2 * sigma ** 2))]);
-  const total = taps.reduce((sum, [, weight]) => sum + weight, 0);
+  const first = Math.ceil(shift - sigma * 2.6) | 0;
+  const weights = Float64Array.from({ length: Math.floor(shift + sigma * 2.6) - first + 1 }, (_, at) =>
+    Math.exp(-((first + at - shift) ** 2) / (2 * sigma ** 2)),
+  );
+  const total = weights.reduce((sum, weight) => sum + weight, 0);
   return filter(
     coverage,
     axis,
-    taps.map(([offset, weight]) => [offset, weight / total]),
+    first,
+    weights.map((weight) => weight / total),
   );
 }
 
+export function sumOf(values: Float32Array): number {
+  let sum = 0;
+  for (let at = 0; at < values.length; at++) sum += values[at] ?? 0;
+  return sum;
+}
+
 export function rowSums({ data, width, height }: Coverage): Coverage {
-  const sums = Float32Array.from({ length: height }, (_, y) =>
-    data.subarray(y * width, (y + 1) * width).reduce((sum, value) => sum + value, 0),
-  );
+  const sums = Float32Array.from({ length: height }, (_, y) => sumOf(data.subarray(y * width, (y + 1) * width)));
   return { data: sums, width: 1, height };
 }

@@ -7,7 +7,8 @@ export interface EdgeMap extends Size {
   data: Uint8Array;
 }
 
-export function edgeMapOf({ data: source, width, height }: Pixels): EdgeMap {
+export function edgeMapOf({ data: source, ...size }: Pixels): EdgeMap {
+  const [width, height] = [size.width | 0, size.height | 0];
   const data = new Uint8Array(width * height);
   const rowBytes = width * 3;
   const step = (a: number, b: number): number =>

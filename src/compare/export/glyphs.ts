@@ -32,13 +32,15 @@ export function fitGlyphs(
   fontSize: number,
   gain: number,
 ): GlyphFit {
-  const { width } = reference;
+  const width = reference.width | 0;
   const sigma = Math.max(TEXT.minBlur, fontSize * TEXT.blur);
   const wanted = blurred(blurred(reference, 'y', sigma), 'x', sigma).data;
   const levelled = blurred(candidate, 'y', sigma);
   const half = Math.ceil((fontSize * TEXT.window) / 2);
   // Blurring lowers a thin stroke, so differences are measured against the strokes as they are after it.
-  const limit = TEXT.changed * wanted.reduce((high, value) => Math.max(high, value), 0.3);
+  let peak = 0.3;
+  for (let at = 0; at < wanted.length; at++) peak = Math.max(peak, wanted[at] ?? 0);
+  const limit = TEXT.changed * peak;
 
   const [bestCost, drifts, over] = [
     new Float32Array(width).fill(Infinity),
@@ -50,14 +52,17 @@ export function fitGlyphs(
     const [costs, excess] = [new Float32Array(width), new Float32Array(width)];
     const [from, to] = [margin + Math.max(0, Math.ceil(-shift)), width - margin - Math.max(0, Math.ceil(shift))];
     for (let row = 0; row < wanted.length; row += width)
-      for (let x = margin; x < width - margin; x++) {
+      for (let x = margin | 0, end = (width - margin) | 0; x < end; x++) {
         const difference = Math.abs((moved[row + x] ?? 0) * gain - (wanted[row + x] ?? 0));
+        if (difference === 0) continue;
         costs[x] = (costs[x] ?? 0) + difference * difference;
         if (difference > limit && x >= from && x < to) excess[x] = (excess[x] ?? 0) + difference / limit - 1;
       }
     windowed(costs, half).forEach((cost, x) => {
       if (cost >= (bestCost[x] ?? 0) * 0.98) return;
-      [bestCost[x], drifts[x], over[x]] = [cost, -shift, excess[x] ?? 0];
+      bestCost[x] = cost;
+      drifts[x] = -shift;
+      over[x] = excess[x] ?? 0;
     });
   }
   return { drifts, unlike: windowed(over, half).map((value) => value / fontSize ** 2) };

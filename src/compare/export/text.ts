@@ -2,7 +2,7 @@ import { contrast, distance, type Rgb } from '../../model/colour';
 import { bottom, fromEdges, right, snap, union, type Box } from '../../model/geometry';
 import { widthLeeway } from '../../model/shape';
 import { EXPORT, TEXT } from '../limits';
-import { coverageOf, inkOf, rowSums, type Coverage, type Ink } from './coverage';
+import { coverageOf, inkOf, rowSums, sumOf, type Coverage, type Ink } from './coverage';
 import type { Pair } from './find-edges';
 import { fitGlyphs } from './glyphs';
 import type { Located } from './locate';
@@ -25,7 +25,7 @@ export interface LineReading {
   wrong: ('words' | 'colour' | 'ink' | 'width')[];
 }
 
-const total = ({ data }: Coverage): number => data.reduce((sum, value) => sum + value, 0);
+const total = ({ data }: Coverage): number => sumOf(data);
 
 /** A column that is inked from top to bottom is not a glyph, but the edge of something beside the text. */
 function clearBars(coverages: readonly Coverage[]): void {
@@ -45,7 +45,7 @@ function columnsOf({ data, width, height }: Coverage, from: number, count: numbe
 function spreadOf(coverage: Coverage): number {
   const rows = rowSums(coverage).data;
   const mean = (value: (y: number) => number): number =>
-    rows.reduce((sum, ink, y) => sum + ink * value(y), 0) / Math.max(1e-6, total(coverage));
+    rows.reduce((sum, ink, y) => sum + ink * value(y), 0) / Math.max(1e-6, sumOf(rows));
   const middle = mean((y) => y);
   return Math.sqrt(mean((y) => (y - middle) ** 2));
 }
