@@ -75,10 +75,15 @@ export async function runGate(project: Project, options: GateOptions, warm?: Cat
   const run = await Run.begin(project, catalogue, { ...options, importers, build });
   const narrow = (units: Unit[]): Unit[] => {
     if (!changes) return units;
-    const { units: affected, doubt } = unitsChanged(project, changes, units, importers, [...run.previous.values()]);
+    const {
+      units: affected,
+      doubt,
+      widened,
+    } = unitsChanged(project, changes, units, importers, [...run.previous.values()]);
     options.onNotice?.(
       doubt ? `Taking every story, because ${doubt}` : `The changes can affect ${affected.length} of ${units.length}`,
     );
+    if (widened) options.onNotice?.(`That includes stories that may not use what changed: ${widened}`);
     return affected;
   };
   if (problem) run.errors.push(problem);

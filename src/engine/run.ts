@@ -89,8 +89,12 @@ export class Run {
         `The build is older than your edits to ${listSome(unbuilt)}, so its results are stale. Build Storybook again.`,
       );
     this.snapshotKey = digest(JSON.stringify(snapshot.files));
-    const sources = { importers, snapshots: { ...last?.sources?.snapshots, [this.snapshotKey]: snapshot } };
-    this.base = { head: headCommit(project.root), policy, shard, sources, ciRun: currentCiRun() };
+    const head = headCommit(project.root);
+    const sources = {
+      importers,
+      snapshots: { ...last?.sources?.snapshots, [this.snapshotKey]: { ...snapshot, head } },
+    };
+    this.base = { head, policy, shard, sources, ciRun: currentCiRun() };
     // Until the run ends, and for good if it is killed, no earlier pass may look current.
     const unfinished = { ...this.base, results: [...this.previous.values()], errors: [UNFINISHED] };
     this.progress = new ProgressLog(project, writeVerdict(project, unfinished, this.snapshotKey).generatedAt);

@@ -14,7 +14,12 @@ export const ownResult = rungResult.extend({
   snapshot: z.string().optional(),
 });
 
-const snapshot = z.object({ takenAt: z.number(), files: z.record(z.string(), z.string()) });
+const snapshot = z.object({
+  takenAt: z.number(),
+  /** The commit that was checked out, which has the text of the files that were not edited. */
+  head: z.string().nullish(),
+  files: z.record(z.string(), z.string()),
+});
 
 /** What a verdict was made from. It serves the next run, and no program may rely on it. */
 export const runState = z.object({

@@ -3,7 +3,7 @@ import picomatch from 'picomatch';
 import { isUnplanned, type RungIdentity } from '../model/rung';
 import type { RungResult, Shard } from '../model/verdict';
 import { impactOf } from '../project/impact/affected';
-import { changedFiles, speaksOfUi, uiAmong } from '../project/impact/changed-files';
+import { changedFiles, mergeBase, scriptAt, speaksOfUi, uiAmong } from '../project/impact/changed-files';
 import type { Importers } from '../project/impact/graph';
 import { fileNameOf } from '../project/names';
 import type { Project } from '../project/project';
@@ -44,7 +44,8 @@ export function shardOf(units: Unit[], { index, total }: Shard): Unit[] {
 }
 
 /** What `--changed` found, before any Storybook is opened. */
-export type ChangedFiles = { everything: string } | { everything?: undefined; sources: string[]; references: string[] };
+export type ChangedFiles =
+  { everything: string } | { everything?: undefined; sources: string[]; references: string[]; base?: string };
 
 /** Undefined means that nothing of the UI has changed. */
 export function readChangedFiles(
@@ -57,7 +58,7 @@ export function readChangedFiles(
   if (!changed) return { everything: `there is no commit in common with ${ref}, as in a shallow clone` };
   const sources = uiAmong(project, changed, Object.keys(importers ?? {}));
   const references = changed.filter((path) => path.startsWith('design-ref/') && /\.(png|json)$/i.test(path));
-  if (sources.length || references.length) return { sources, references };
+  if (sources.length || references.length) return { sources, references, base: mergeBase(project, ref) };
   return speaksOfUi(taskText) ? { everything: 'no UI file has changed, but the task speaks of the UI' } : undefined;
 }
 
@@ -67,9 +68,16 @@ export function unitsChanged(
   units: Unit[],
   importers: Importers | undefined,
   previous: RungResult[],
-): { units: Unit[]; doubt?: string } {
+): { units: Unit[]; doubt?: string; widened?: string } {
   if (changes.everything !== undefined) return { units, doubt: changes.everything };
-  const { affected, doubt } = impactOf(project, changes.sources, units, importers);
+  const { affected, doubt, widened } = impactOf(project, changes.sources, units, importers, (path) =>
+    scriptAt(project, changes.base, path),
+  );
+  // A result that was taken of an uncommitted version cannot be told to be current, so it is redone.
+  const stale = new Set(previous.filter((result) => result.stale).map(({ base }) => base));
+  if (stale.size)
+    for (const unit of impactOf(project, changes.sources, units, importers, () => undefined).affected)
+      if (stale.has(unit.base)) affected.add(unit);
   for (const path of changes.references) {
     const name = posix.basename(path);
     // A ref can name any file, so only a baseline or a divergence is sure to belong to the rung of its name.
@@ -82,5 +90,5 @@ export function unitsChanged(
       return { units, doubt: `the reference ${path} may belong to any rung` };
     for (const unit of units) if (owners.includes(unit) || users.includes(unit.base)) affected.add(unit);
   }
-  return { units: units.filter((unit) => affected.has(unit)), doubt };
+  return { units: units.filter((unit) => affected.has(unit)), doubt, widened };
 }

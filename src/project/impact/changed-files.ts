@@ -12,10 +12,17 @@ const SCRIPT = /\.([cm]?[jt]s|json)$/i;
 
 export const speaksOfUi = (taskText: string): boolean => SPEAKS_OF_UI.test(taskText);
 
+export const mergeBase = ({ repository }: Project, ref: string): string | undefined =>
+  git(repository, 'merge-base', '--end-of-options', ref, 'HEAD')?.trim();
+
+/** A script as `commit` has it. `path` is from the root. */
+export const scriptAt = ({ root }: Project, commit: string | null | undefined, path: string): string | undefined =>
+  commit && /\.m?[jt]sx?$/.test(path) ? git(root, 'show', '--end-of-options', `${commit}:./${path}`) : undefined;
+
 /** Files that differ from `ref`'s merge base, committed or not, as paths from the root; undefined without a base commit. */
 export function changedFiles(project: Project, ref: string): string[] | undefined {
   const { repository, root } = project;
-  const base = git(repository, 'merge-base', '--end-of-options', ref, 'HEAD')?.trim();
+  const base = mergeBase(project, ref);
   return (base ? filesChangedIn(repository, base) : undefined)
     ?.map((path) => posixPath(root, join(repository, path)))
     .filter((path) => !isOutput(project, path));

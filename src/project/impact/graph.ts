@@ -53,19 +53,23 @@ export function readGraph(project: Project, build: string): Importers | undefine
   return Object.fromEntries([...importers].map(([path, found]) => [path, [...found]]));
 }
 
-/** The story files that load `path`, or `EVERY_STORY` if it is loaded some other way or is not in the graph. */
+export const importersOf = (importers: Importers, module: string): string[] =>
+  Object.hasOwn(importers, module) ? (importers[module] ?? []) : [];
+
+/** The story files that load `path` by way of `affected` modules, or `EVERY_STORY` if it is loaded some other way or is not in the graph. */
 export function storiesLoading(
   path: string,
   importers: Importers,
   storyFiles: Set<string>,
+  affected: Set<string>,
 ): Set<string> | typeof EVERY_STORY {
   const reached = new Set([path]);
   for (const module of reached) {
-    const above = Object.hasOwn(importers, module) ? (importers[module] ?? []) : [];
+    const above = importersOf(importers, module);
     const isStory = storyFiles.has(module) || /\.(stories|story)\.\w+$|\.mdx$/.test(module);
     if (!above.length && !isStory) return EVERY_STORY;
     // Storybook's own list of stories imports them all, and is not a way from one story to another.
-    for (const importer of above)
+    for (const importer of above.filter((one) => affected.has(one)))
       if (!isStory || !/virtual:|storybook-stories|lazy |generated-stories/.test(importer)) reached.add(importer);
   }
   return new Set([...reached].filter((module) => storyFiles.has(module)));

@@ -6,7 +6,7 @@ import { isInside } from '../bounds';
 import { digest } from '../names';
 import type { Project } from '../project';
 import { impactOf } from './affected';
-import { changedFiles } from './changed-files';
+import { changedFiles, scriptAt } from './changed-files';
 import { listFiles, readIfFile, uiMatcher } from './files';
 
 /** Some file systems keep times to the nearest two seconds. */
@@ -36,9 +36,20 @@ export function findStale(project: Project, { results: rungs, sources }: RunStat
       .filter((rung) => rung.stale || !sources?.snapshots[rung.snapshot ?? ''] || referenceChanged(rung))
       .map(({ id }) => id),
   );
-  for (const [key, snapshot] of Object.entries(sources?.snapshots ?? {}))
-    for (const rung of impactOf(project, changedSince(project, snapshot, uiFiles), rungs, sources?.importers).affected)
-      if (rung.snapshot === key) stale.add(rung.id);
+  for (const [key, snapshot] of Object.entries(sources?.snapshots ?? {})) {
+    const earlier = (path: string): string | undefined => {
+      const committed = scriptAt(project, snapshot.head, path);
+      return committed && digest(committed) === snapshot.files[path] ? committed : undefined;
+    };
+    const { affected } = impactOf(
+      project,
+      changedSince(project, snapshot, uiFiles),
+      rungs,
+      sources?.importers,
+      earlier,
+    );
+    for (const rung of affected) if (rung.snapshot === key) stale.add(rung.id);
+  }
   return stale;
 }
 
