@@ -9,6 +9,7 @@ import type { PanelSession } from './src/adapters/dev-server/session';
 import { GateError } from './src/model/errors';
 import { EVENTS, panelRequest, RESULTS_PATH, type PanelReply } from './src/model/panel';
 import { openProject } from './src/project/project';
+import { announceStorybook } from './src/project/running-storybook';
 import { problemOf } from './src/wording/errors/run';
 import { parseInput } from './src/wording/parse-input';
 
@@ -23,10 +24,24 @@ export function experimental_devServer(server: DevServer, { configDir }: Options
   return server;
 }
 
-/** Polling also sees a verdict, and its folder, come into being. */
-function watchVerdict(folder: string, onChange: () => void): void {
+/** Storybook's Vitest addon applies this too, which is how the gate gets in with no edit to the Vitest config. */
+export async function viteFinal<Config extends { plugins?: unknown[] }>(
+  config: Config,
+  { configDir }: Options,
+): Promise<Config> {
+  if (!process.env.VITEST) return config;
+  const project = (await import('./src/adapters/vitest/wanted')).projectForVitest(resolve(configDir));
+  if (!project) return config;
+  const { vitestPlugin } = await import('./src/adapters/vitest/plugin');
+  return { ...config, plugins: [...(config.plugins ?? []), vitestPlugin(project)] };
+}
+
+function attach(folder: string, address: string, onChange: () => void): void {
   try {
-    watchFile(openProject({ cwd: folder }).verdictFile, { interval: 300, persistent: false }, onChange);
+    const project = openProject({ cwd: folder });
+    announceStorybook(project, address);
+    // Polling also sees a verdict, and its folder, come into being.
+    watchFile(project.verdictFile, { interval: 300, persistent: false }, onChange);
   } catch (error) {
     // A missing or bad config must not stop Storybook; the panel says what is wrong.
     if (!(error instanceof GateError)) throw error;
@@ -35,15 +50,14 @@ function watchVerdict(folder: string, onChange: () => void): void {
 
 export function experimental_serverChannel(channel: Channel, options: Options & { localAddress?: string }): Channel {
   const folder = resolve(options.configDir);
-  watchVerdict(folder, () => channel.emit(EVENTS.verdictChanged));
+  const address = options.localAddress ?? `http://localhost:${options.port}`;
+  attach(folder, address, () => channel.emit(EVENTS.verdictChanged));
 
   // The engine brings Playwright and sharp, which Storybook's start should not wait for.
   let session: Promise<PanelSession> | undefined;
   const start = async (): Promise<PanelSession> =>
-    new (await import('./src/adapters/dev-server/session')).PanelSession(
-      folder,
-      options.localAddress ?? `http://localhost:${options.port}`,
-      (activity) => channel.emit(EVENTS.activity, activity),
+    new (await import('./src/adapters/dev-server/session')).PanelSession(folder, address, (activity) =>
+      channel.emit(EVENTS.activity, activity),
     );
 
   const answer = async ({ requestId, request: raw }: z.infer<typeof envelope>): Promise<PanelReply> => {

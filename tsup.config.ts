@@ -39,6 +39,7 @@ const browser: Options = { platform: 'browser', target: 'es2022' };
 export default defineConfig([
   { ...esm, ...browser, entry: named(managerEntries), noExternal: ['zod', 'fastest-levenshtein'], minify: true },
   { ...esm, ...browser, entry: named(previewEntries), dts: true },
+  { ...esm, ...browser, entry: { 'vitest-setup': 'src/adapters/vitest/setup.ts' } },
   {
     ...esm,
     ...node,
@@ -46,7 +47,7 @@ export default defineConfig([
       ...named(nodeEntries),
       cli: 'src/adapters/cli/main.ts',
       jest: 'src/adapters/test-runner/jest-config.ts',
-      'jest-engine': 'src/adapters/test-runner/engine-process.ts',
+      'runner-engine': 'src/adapters/runner/engine-process.ts',
       'jest-reporter': 'src/adapters/test-runner/reporter.ts',
       'test-runner': 'src/adapters/test-runner/hook.ts',
       'exit-with-parent': 'src/capture/storybook/exit-with-parent.ts',

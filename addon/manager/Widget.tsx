@@ -1,7 +1,7 @@
 import { PlayHollowIcon, StopAltIcon } from '@storybook/icons';
 import React, { useEffect, useState, type ReactElement } from 'react';
 import { Button } from 'storybook/internal/components';
-import { experimental_getTestProviderStore, useStorybookApi } from 'storybook/manager-api';
+import { addons, experimental_getTestProviderStore, types, useStorybookApi } from 'storybook/manager-api';
 import { useTheme, type StorybookTheme } from 'storybook/theming';
 import { messageOf } from '../../src/model/errors';
 import { ADDON_ID } from '../../src/model/panel';
@@ -12,6 +12,10 @@ import { allRungs } from '../panel/types';
 import { tryStore } from './shared-stores';
 import { openPanel } from './statuses';
 import { send, update, useGate } from './store';
+
+const hasVitestAddon = (): boolean =>
+  'storybook/test/test-provider' in addons.getElements(types.experimental_TEST_PROVIDER) ||
+  'storybook/test' in addons.getElements(types.experimental_TEST_PROVIDER);
 
 /** The gate's row in Storybook's test widget. */
 export function Widget(): ReactElement {
@@ -27,12 +31,16 @@ export function Widget(): ReactElement {
   const failing = [...unexplained, ...explained].filter(({ story }) => story);
   const running = !!activity;
 
-  const runAll = (): void =>
-    void send({ type: 'run' }).then(
+  const run = (type: 'run' | 'run-beside-vitest'): void =>
+    void send({ type }).then(
       () => setError(undefined),
       (failure: unknown) => setError(messageOf(failure)),
     );
-  useEffect(() => experimental_getTestProviderStore(ADDON_ID).onRunAll(runAll), []);
+  useEffect(
+    () =>
+      experimental_getTestProviderStore(ADDON_ID).onRunAll(() => run(hasVitestAddon() ? 'run-beside-vitest' : 'run')),
+    [],
+  );
   useEffect(() => {
     const state = running ? 'test-provider-state:running' : 'test-provider-state:succeeded';
     tryStore(() => experimental_getTestProviderStore(ADDON_ID).setState(state));
@@ -88,7 +96,7 @@ export function Widget(): ReactElement {
         ariaLabel={running ? 'Cancel Design Gate' : 'Run Design Gate'}
         variant="ghost"
         padding="small"
-        onClick={running ? () => void send({ type: 'cancel' }) : runAll}
+        onClick={running ? () => void send({ type: 'cancel' }) : () => run('run')}
       >
         {running ? <StopAltIcon /> : <PlayHollowIcon />}
       </Button>

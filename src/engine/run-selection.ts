@@ -1,4 +1,5 @@
 import { GateError } from '../model/errors';
+import type { OwnResult } from '../model/run-state';
 import type { Shard } from '../model/verdict';
 import type { Catalogue } from '../plan/catalogue';
 import { shardOf, toPattern, type Pattern } from '../plan/select';
@@ -16,6 +17,9 @@ export interface SelectionOptions {
   shard?: Shard;
   onProgress?(done: number, total: number): void;
 }
+
+const holds = (unit: Unit, id: string): boolean =>
+  unit.base === id || unit.story === id || id.startsWith(`${unit.base}--`);
 
 async function candidates(catalogue: Catalogue, patterns: Pattern[], route: string | undefined): Promise<Unit[]> {
   if (route) {
@@ -48,13 +52,22 @@ async function runParts(
       (id) => !asked.has(id) && asked.add(id) && !run.hasCurrent(id),
     );
     if (!needed.length) return;
-    const holds = (unit: Unit, id: string): boolean =>
-      unit.base === id || unit.story === id || id.startsWith(`${unit.base}--`);
+
     const units = needed.every((id) => catalogue.declared.some((unit) => holds(unit, id)))
       ? catalogue.declared
       : await catalogue.all();
     await Promise.all(units.filter((unit) => needed.some((id) => holds(unit, id))).map((unit) => take(unit)));
   }
+}
+
+/** Takes all that some results are built from, and returns its results. */
+export async function takeParts(run: Run, units: Unit[], results: OwnResult[]): Promise<OwnResult[]> {
+  const all = new Set(results);
+  for (const { builtFrom } of all) {
+    const needed = builtFrom.flatMap((id) => units.filter((unit) => holds(unit, id)));
+    for (const part of (await Promise.all(needed.map((unit) => run.take(unit)))).flat()) all.add(part);
+  }
+  return [...all].slice(results.length);
 }
 
 /** Takes what the options name, as far as `narrow` keeps it, and what that is built from. */

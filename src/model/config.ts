@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { LIMITS } from './limits';
 import { action, actions, colorScheme, invariantLevels, isoTime, name, rungOptions, selector } from './parameters';
+import { REPORTERS } from './reporters';
 
 export const system = z.enum(['linux', 'darwin', 'win32']);
 export type System = z.infer<typeof system>;
@@ -142,6 +143,13 @@ export const configSchema = z.strictObject({
     .optional()
     .describe("Refuses every host but these and the Storybook's or app's own"),
   storybookConfigDir: name.default('.storybook'),
+  vitest: z
+    .union([
+      z.boolean(),
+      z.strictObject({ reporters: z.array(z.enum(REPORTERS)).optional(), requireReference: z.boolean().optional() }),
+    ])
+    .optional()
+    .describe("Gates the story tests of Storybook's Vitest addon"),
   invariants: invariantLevels.default({}),
   vision: z
     .strictObject({ model: name, timeout: z.int().min(100).default(60_000) })

@@ -21,6 +21,8 @@ const id = z.string().min(1).max(2000);
 export const panelRequest = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('hello') }),
   z.strictObject({ type: z.literal('run'), story: id.optional() }),
+  /** Storybook's "Run tests", in a Storybook that has the Vitest addon too. */
+  z.strictObject({ type: z.literal('run-beside-vitest') }),
   z.strictObject({ type: z.literal('cancel') }),
   z.strictObject({ type: z.literal('sign'), decision, id, reason: z.string().max(2000), seen: id }),
   z.strictObject({

@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { GateError } from '../model/errors';
+import type { Reporter } from '../model/reporters';
 import type { Verdict } from '../model/verdict';
 import { discard, store, writable } from '../project/bounds';
 import { fileNameOf } from '../project/names';
@@ -11,7 +12,6 @@ import { markdownName, REPORT_FILES } from './files';
 import { htmlReport } from './html';
 import { junitReport } from './junit';
 import { markdownReport } from './markdown';
-import type { Reporter } from './names';
 
 /** Copies the verdict's images into `folder`, and returns the verdict with paths from there. */
 function withImagesIn(project: Project, verdict: Verdict, folder: string, target: Project = project): Verdict {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Selection } from '../../src/adapters/test-runner/selection';
+import { Selection } from '../../src/adapters/runner/selection';
 
 const story = (id, tags, folder = 'src') => ({
   id,
@@ -18,12 +18,12 @@ const ids = (stories) => stories.map(({ id }) => id);
 
 test('only stories of an open file, with the tags of one that was tested, are foreseen', () => {
   const selection = new Selection();
-  selection.openFile('/project/src/a.stories.tsx');
+  selection.openFile({ path: '/project/src/a.stories.tsx', names: null });
   expect(selection.foresee(STORIES)).toEqual([]);
   selection.announce('a--one', STORIES[0]);
   expect(ids(selection.foresee(STORIES))).toEqual(['a--one', 'a--two']);
-  selection.openFile('/project/other-src/c.stories.tsx');
-  selection.openFile('/tmp/1f3/b.test.js');
+  selection.openFile({ path: '/project/other-src/c.stories.tsx', names: null });
+  selection.openFile({ path: '/tmp/1f3/b.test.js', names: null });
   expect(ids(selection.foresee(STORIES))).toEqual(['b--one']);
 });
 

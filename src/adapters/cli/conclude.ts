@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
+import type { Reporter } from '../../model/reporters';
 import type { Verdict } from '../../model/verdict';
 import type { Project } from '../../project/project';
-import type { Reporter } from '../../report/names';
 import { terminalReport } from '../../report/terminal';
 import { writeReports } from '../../report/write';
 import { EXIT_CODES } from '../../verdict/gather';

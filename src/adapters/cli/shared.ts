@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { REPORTERS, type Reporter } from '../../model/reporters';
 import type { ProjectOptions } from '../../project/project';
-import { REPORTERS, type Reporter } from '../../report/names';
 import { printable } from '../../wording/escape';
 
 export interface Common extends ProjectOptions {

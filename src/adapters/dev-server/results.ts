@@ -1,10 +1,11 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
 import { existsSync } from 'node:fs';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import sirv from 'sirv';
 import { isInside } from '../../project/bounds';
 import { withStaleness } from '../../project/impact/stale';
 import { openProject, realPath } from '../../project/project';
+import { IDENTITY_PATH, identityOfProject } from '../../project/running-storybook';
 import { requireRun } from '../../verdict/verdict-file';
 import { problemOf } from '../../wording/errors/run';
 
@@ -17,6 +18,7 @@ export function serveResults(folder: string, request: IncomingMessage, response:
   try {
     const project = openProject({ cwd: folder });
     const path = decodeURI(new URL(request.url ?? '/', 'http://localhost').pathname);
+    if (path === `/${IDENTITY_PATH}`) return send(200, identityOfProject(project));
     if (path === '/verdict.json')
       return send(200, existsSync(project.verdictFile) ? withStaleness(project, requireRun(project)) : null);
     if (!path.endsWith('.png') || !isInside(project.images, realPath(join(project.output, path))))

@@ -31,6 +31,9 @@ export class PanelSession {
     switch (request.type) {
       case 'run':
         return this.run(project, request.story);
+      case 'run-beside-vitest':
+        // Where Vitest gates, its run is the run.
+        return project.config.vitest ? undefined : this.run(project, undefined);
       case 'sign':
         return void (await { accept, diverge }[request.decision](project, {
           ids: [request.id],

@@ -58,18 +58,20 @@ function versionChecks(project: Project): Check[] {
         : !atLeast(storybook, '10') &&
             `${storybook}: the panel and the hook need 10 or later. \`design-gate run --dir\` works.`,
     ),
-    check(
-      'test-runner',
-      `${runner}${storybook && atLeast(storybook, '11') ? '; on Storybook 11, pass --index-json' : ''}`,
-      !runner
-        ? 'not installed. `design-gate run` needs none; for `test-storybook`, run `npm install -D @storybook/test-runner`.'
-        : !!oldGuard && 'hooks fail with this Storybook and Jest 30.5. Upgrade Storybook to 10.6.4 or later.',
-    ),
+    ...(runner
+      ? [
+          check(
+            'test-runner',
+            `${runner}${storybook && atLeast(storybook, '11') ? '; on Storybook 11, pass --index-json' : ''}`,
+            !!oldGuard && 'hooks fail with this Storybook and Jest 30.5. Upgrade Storybook to 10.6.4 or later.',
+          ),
+        ]
+      : []),
   ];
 }
 
 function wiringChecks(project: Project): Check[] {
-  const { main, hook, jestConfig, configDir } = findWiring(project);
+  const { main, hook, jestConfig, configDir, runners } = findWiring(project);
   const wired = (name: string, file: string | undefined, mark: string): Check =>
     file && readText(file).includes(mark)
       ? { name, state: 'ok', text: posixPath(project.root, file) }
@@ -77,8 +79,16 @@ function wiringChecks(project: Project): Check[] {
   return existsSync(configDir)
     ? [
         wired('addon', main, PACKAGE),
-        wired('hook', hook, 'withDesignGate'),
-        wired('Jest config', jestConfig, 'withDesignGate'),
+        ...(runners.testRunner
+          ? [wired('hook', hook, 'withDesignGate'), wired('Jest config', jestConfig, 'withDesignGate')]
+          : []),
+        ...(runners.vitest
+          ? [
+              project.config.vitest === false
+                ? ({ name: 'Vitest', state: 'ok', text: 'turned off' } as const)
+                : wired('Vitest', project.configFile, '"vitest"'),
+            ]
+          : []),
       ]
     : [];
 }

@@ -37,9 +37,12 @@ export async function init(
   );
   const project = openProject({ config: config.file });
   const hasStorybook = existsSync(findWiring(project).configDir);
+  const wired = hasStorybook ? await wireStorybook(project) : [];
+  // The config is listed once, by what says the most of it.
+  const edited = wired.find(({ file, state }) => file === project.configFile && state !== 'manual');
   return [
-    config,
-    ...(hasStorybook ? await wireStorybook(project) : []),
+    config.state === 'unchanged' ? (edited ?? config) : config,
+    ...wired.filter((step) => step !== edited),
     ignoreOutput(project),
     ...(options.ci ? wireGitHub(project) : []),
     ...(options.agent ? wireAgent(project) : []),

@@ -73,6 +73,31 @@ function wrapExport(file: string, entry: 'jest' | 'test-runner'): Step {
   };
 }
 
+const wireTestRunner = ({ root }: Project, { hook, jestConfig, configDir }: Wiring): Step[] => [
+  hook ? wrapExport(hook, 'test-runner') : writeSource(join(configDir, 'test-runner.mjs'), NEW_HOOK),
+  jestConfig ? wrapExport(jestConfig, 'jest') : writeSource(join(root, 'test-runner-jest.config.mjs'), NEW_JEST_CONFIG),
+];
+
+/** Adds the key as text, so that the rest of the config stays as it was typed. */
+function wireVitest(project: Project): Step {
+  const file = project.configFile;
+  if (project.config.vitest !== undefined) return { file, state: 'unchanged' };
+  const version = installedVersion(project, 'vitest');
+  if (version && !atLeast(version, '4'))
+    return {
+      file,
+      state: 'manual',
+      todo: `The gate needs Vitest 4, and this is ${version}. Once you have upgraded, add:\n  "vitest": true`,
+    };
+  const source = readText(file);
+  const indent = /^\s*\{(\s*)"/.exec(source)?.[1];
+  const addition = indent === undefined ? ' "vitest": true ' : `,${indent || ' '}"vitest": true`;
+  return writeSource(
+    file,
+    source.replace(/\s*\}\s*$/, (end) => addition + end),
+  );
+}
+
 export async function wireStorybook(project: Project): Promise<Step[]> {
   const wiring = findWiring(project);
   const version = installedVersion(project, 'storybook');
@@ -87,11 +112,7 @@ export async function wireStorybook(project: Project): Promise<Step[]> {
   return [
     await registerAddon(wiring),
     ...checkPreview(wiring),
-    wiring.hook
-      ? wrapExport(wiring.hook, 'test-runner')
-      : writeSource(join(wiring.configDir, 'test-runner.mjs'), NEW_HOOK),
-    wiring.jestConfig
-      ? wrapExport(wiring.jestConfig, 'jest')
-      : writeSource(join(project.root, 'test-runner-jest.config.mjs'), NEW_JEST_CONFIG),
+    ...(wiring.runners.testRunner ? wireTestRunner(project, wiring) : []),
+    ...(wiring.runners.vitest ? [wireVitest(project)] : []),
   ];
 }

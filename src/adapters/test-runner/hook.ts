@@ -1,26 +1,18 @@
-import { request } from 'node:http';
-import { json } from 'node:stream/consumers';
 import type { TestRunnerConfig } from '@storybook/test-runner';
-import { ENGINE_VARIABLE, type StoryReply, type StoryRequest } from './protocol';
+import { askEngine } from '../runner/ask-engine';
+import { ENGINE_VARIABLE, NO_TIMEOUT, type StoryReply, type StoryRequest } from '../runner/protocol';
 import { viewportKeeper } from './viewport';
-
-/** The engine bounds its own waits, and a story can have many modes and states. */
-const NO_TIMEOUT = 2 ** 31 - 1;
 
 declare const afterEach: (hook: () => Promise<void>, timeout: number) => void;
 
-function askEngine(body: StoryRequest): Promise<StoryReply> {
+function judge(body: StoryRequest): Promise<StoryReply> {
   const address = process.env[ENGINE_VARIABLE];
   if (!address)
     return Promise.resolve({
       failure:
         "design-gate's Jest config is not in use. Run `npx design-gate init` to add test-runner-jest.config.mjs.",
     });
-  return new Promise<StoryReply>((resolve, reject) => {
-    request(address, { method: 'POST', agent: false }, (response) => resolve(json(response) as Promise<StoryReply>))
-      .on('error', reject)
-      .end(JSON.stringify(body));
-  }).catch((error: unknown) => ({ failure: `design-gate's engine did not answer: ${String(error)}` }));
+  return askEngine(address, body);
 }
 
 /**
@@ -42,7 +34,7 @@ export function withDesignGate(hooks: TestRunnerConfig = {}): TestRunnerConfig {
       return hooks.setup?.();
     },
     async preVisit(page, context) {
-      pending = askEngine({ storyId: context.id, headers: await hooks.getHttpHeaders?.(process.env.TARGET_URL ?? '') });
+      pending = judge({ storyId: context.id, headers: await hooks.getHttpHeaders?.(process.env.TARGET_URL ?? '') });
       await applyViewport(page, context.id);
       await (hooks.preVisit ?? hooks.preRender)?.(page, context);
     },

@@ -6,7 +6,7 @@ import { openProject } from '../../project/project';
 import { problemOf } from '../../wording/errors/run';
 import { printable } from '../../wording/escape';
 import { reasonOf } from '../../wording/reasons';
-import type { DesignGateOptions } from './protocol';
+import type { DesignGateOptions } from '../runner/protocol';
 
 export type { DesignGateOptions };
 

@@ -8,6 +8,7 @@ import { writable } from '../../project/bounds';
 import { packageFile } from '../../project/package-files';
 import type { Project } from '../../project/project';
 import { readRecord } from '../../project/read';
+import { PRIVATE_VARIABLE } from '../../project/running-storybook';
 
 const START_TIMEOUT = 180_000;
 const QUIET = { all: true, reject: false, stdin: 'ignore', ipc: true } as const;
@@ -56,14 +57,19 @@ const commandLine = (project: Project, ...args: string[]): string[] => [
   project.config.storybookConfigDir,
 ];
 
+export interface DevStorybook {
+  address: string;
+  close(): Promise<void>;
+}
+
 /** Starts the project's own Storybook, and resolves when it answers. */
-export async function startOwn(project: Project): Promise<{ address: string; close(): Promise<void> }> {
+export async function startOwn(project: Project): Promise<DevStorybook> {
   const [{ execa }, { default: getPort }] = await Promise.all([import('execa'), import('get-port')]);
   const port = String(await getPort({ host: '127.0.0.1' }));
   const server = execa(
     process.execPath,
     commandLine(project, 'dev', '--ci', '--no-version-updates', '--host', '127.0.0.1', '--port', port),
-    { ...QUIET, cwd: project.root },
+    { ...QUIET, cwd: project.root, env: { [PRIVATE_VARIABLE]: '1' } },
   );
   let ended = false;
   void server.then(() => (ended = true));

@@ -4,6 +4,7 @@ import sirv from 'sirv';
 import { GateError } from '../../model/errors';
 import { listenOnLoopback } from '../../project/loopback';
 import type { Project } from '../../project/project';
+import type { DevStorybook } from './own';
 import { startOwn } from './own';
 import { fetchStories, storybookRoot, type Headers, type StoryEntry } from './story-index';
 
@@ -11,6 +12,8 @@ export interface SiteOptions {
   url?: string;
   dir?: string;
   headers?: Headers;
+  /** Gives a Storybook where neither `url` nor `dir` does. Default: the project's own is started. */
+  start?(project: Project): Promise<DevStorybook>;
 }
 
 /** A Storybook that answers. */
@@ -41,8 +44,8 @@ async function serveBuild(folder: string): Promise<Site> {
   return reach(origin, {}, close);
 }
 
-export function openSite(project: Project, { url, dir, headers }: SiteOptions): Promise<Site> {
+export function openSite(project: Project, { url, dir, headers, start = startOwn }: SiteOptions): Promise<Site> {
   const authorization = process.env.DESIGN_GATE_AUTHORIZATION;
   if (url) return reach(url, { ...(authorization && { authorization }), ...headers }, async () => undefined);
-  return dir ? serveBuild(resolve(dir)) : startOwn(project).then(({ address, close }) => reach(address, {}, close));
+  return dir ? serveBuild(resolve(dir)) : start(project).then(({ address, close }) => reach(address, {}, close));
 }

@@ -6,10 +6,10 @@ export const UNFINISHED: Problem = {
   text: 'a run is in progress, or was interrupted. Wait for it, or run again.',
 };
 
-export const NEVER_REACHED: Problem = {
+export const neverReached = (runner: string): Problem => ({
   code: 'no-result',
-  text: 'Jest selected this story, but its test never reached the gate. Mend the failure that Jest shows, or run `npx design-gate init` to add the hook.',
-};
+  text: `${runner} selected this story, but its test never reached the gate. Mend the failure that ${runner} shows, or run \`npx design-gate init\` to add the hook.`,
+});
 
 export const duplicateId = (id: string): GateError =>
   new GateError('duplicate-id', `two rungs have the id "${id}", letter case aside. Rename one of them.`);

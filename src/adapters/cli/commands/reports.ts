@@ -1,7 +1,7 @@
-import { relative } from 'node:path';
 import type { Command } from 'commander';
+import { relative } from 'node:path';
+import type { Reporter } from '../../../model/reporters';
 import { openProject } from '../../../project/project';
-import type { Reporter } from '../../../report/names';
 import { publish, writeReport } from '../../../report/write';
 import { currentVerdict } from '../current-verdict';
 import { answer, withProject, withReporters, type Common } from '../shared';

@@ -1,11 +1,11 @@
-import { existsSync } from 'node:fs';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { existsSync } from 'node:fs';
 import { globSync } from 'tinyglobby';
 import type { GateOutcome } from '../../../engine/run-gate';
 import { voidVerdict } from '../../../engine/void-verdict';
+import type { Reporter } from '../../../model/reporters';
 import type { Shard } from '../../../model/verdict';
 import { openProject, type Project } from '../../../project/project';
-import type { Reporter } from '../../../report/names';
 import { conclude } from '../conclude';
 import { notice, positiveInteger, withProject, withReporters, withStorybook, type Common, type Where } from '../shared';
 

@@ -1,20 +1,23 @@
 import { Run } from '../../engine/run';
+import { takeParts } from '../../engine/run-selection';
 import type { OwnResult, Policy } from '../../model/run-state';
 import { Catalogue } from '../../plan/catalogue';
 import type { StorySource } from '../../plan/stories';
 import { openProject } from '../../project/project';
-import { describeFailure, terminalReport, type Place } from '../../report/terminal';
+import { terminalReport, type Place } from '../../report/terminal';
 import { writeReports } from '../../report/write';
 import { gather } from '../../verdict/gather';
-import { NEVER_REACHED, problemOf } from '../../wording/errors/run';
+import { neverReached, problemOf } from '../../wording/errors/run';
 import { printable } from '../../wording/escape';
 import { reasonOf } from '../../wording/reasons';
 import { suggest } from '../../wording/words';
-import type { Conclusion, JestOutcome, JestSettings, StoryReply, StoryRequest } from './protocol';
+import { devStorybook } from './dev-storybook';
+import type { Conclusion, RunnerOutcome, RunnerSettings, StoryReply, StoryRequest, TestedFile } from './protocol';
+import { replyFor } from './reply';
 import { Selection } from './selection';
 
-/** A run whose plan is the tests that Jest selects. */
-export class JestRun {
+/** A run whose plan is the tests that Jest or Vitest selects. */
+export class TestRun {
   private readonly selection = new Selection();
   /** Opened by the first story, which brings the project's HTTP headers. */
   private source?: StorySource;
@@ -22,23 +25,28 @@ export class JestRun {
   private constructor(
     private readonly run: Run,
     private readonly catalogue: Catalogue,
-    private readonly settings: JestSettings,
+    private readonly settings: RunnerSettings,
     private readonly policy: Policy,
+    private readonly abort: AbortController,
   ) {}
 
-  static async begin(settings: JestSettings): Promise<JestRun> {
+  static async begin(settings: RunnerSettings): Promise<TestRun> {
     const project = openProject({ config: settings.config });
-    const workers = project.config.workers ?? Math.min(8, settings.workers);
-    const catalogue = new Catalogue(project, { url: process.env.TARGET_URL, workers });
+    const { runner, watch, shard } = settings;
+    const workers = project.config.workers ?? (settings.workers && Math.min(8, settings.workers));
+    const site = runner === 'Jest' ? { url: process.env.TARGET_URL } : { start: () => devStorybook(project, !!watch) };
+    const catalogue = new Catalogue(project, { ...site, workers });
     const policy = { requireReference: settings.requireReference };
-    const run = await Run.begin(project, catalogue, { policy, replacesStories: true, shard: settings.shard });
-    // While Jest starts its workers. A failure is met again, and reported, by the first story.
+    const abort = new AbortController();
+    const run = await Run.begin(project, catalogue, { policy, replacesStories: !watch, shard, signal: abort.signal });
+    // While the runner starts its workers. A failure is met again, and reported, by the first story.
     catalogue.browsers.get().catch(() => undefined);
-    return new JestRun(run, catalogue, settings, policy);
+    if (runner === 'Vitest') catalogue.storybook().catch(() => undefined);
+    return new TestRun(run, catalogue, settings, policy, abort);
   }
 
-  openFile(path: string): void {
-    this.selection.openFile(path);
+  openFile(file: TestedFile): void {
+    this.selection.openFile(file);
     this.takeAhead();
   }
 
@@ -56,17 +64,17 @@ export class JestRun {
         storyId,
         stories.map(({ id }) => id),
       );
-      const text = `Jest tests "${storyId}", which this Storybook does not have. Build it again.${nearest}`;
+      const text = `${this.settings.runner} tests "${storyId}", which this Storybook does not have. Build or start it again.${nearest}`;
       this.run.errors.push({ code: 'story-missing', text });
       return { failure: `Design Gate: ${printable(reasonOf({ code: 'story-missing', text }))}` };
     }
-    const failures = gather((await Promise.all(taking)).flat(), this.policy)
-      .filter(({ pass }) => pass === false)
-      .map((rung) => `Design Gate: ${printable(rung.id)}\n${describeFailure(rung, this.place)}`);
-    return { failure: failures.join('\n\n') || undefined };
+    const own = (await Promise.all(taking)).flat();
+    const parts = this.settings.runner === 'Vitest' ? await takeParts(this.run, this.catalogue.units, own) : [];
+    const rungs = gather([...own, ...parts], this.policy).filter(({ id }) => own.some((rung) => rung.id === id));
+    return replyFor(rungs, this.place);
   }
 
-  async finish(outcome: JestOutcome): Promise<Conclusion> {
+  async finish(outcome: RunnerOutcome): Promise<Conclusion> {
     const { run } = this;
     try {
       await this.accountFor(outcome).catch((error: unknown) => run.errors.push(problemOf(error)));
@@ -89,22 +97,26 @@ export class JestRun {
     return (this.source?.units ?? []).filter(({ story }) => story === storyId).map((unit) => this.run.take(unit));
   }
 
-  /** Jest takes longer to load a test file than the engine takes to capture its stories, so the two overlap. */
+  /** A runner takes longer to load a test file than the engine takes to capture its stories, so the two overlap. */
   private takeAhead(): void {
     if (!this.source) return;
-    // A failure is met again when Jest asks for the story.
+    // A failure is met again when the runner asks for the story.
     for (const { id } of this.selection.foresee(this.source.stories)) void Promise.allSettled(this.take(id));
   }
 
   /** A selected story that never reached the engine is a failure. */
-  private async accountFor({ files, interrupted }: JestOutcome): Promise<void> {
+  private async accountFor({ files, interrupted }: RunnerOutcome): Promise<void> {
     const { run } = this;
-    if (interrupted)
-      run.errors.push({ code: 'cancelled', text: 'Jest was interrupted. Run again for a whole verdict.' });
+    const { runner, shard } = this.settings;
+    if (interrupted) {
+      run.errors.push({ code: 'cancelled', text: `${runner} was interrupted. Run again for a whole verdict.` });
+      this.abort.abort();
+    }
     const { units, stories } = await this.catalogue.storybook();
     const silent = new Set(this.selection.silentIn(files, stories).map(({ id }) => id));
-    for (const unit of units) if (silent.has(unit.story ?? '')) run.miss(unit, NEVER_REACHED);
-    if (this.selection.isEmpty && !silent.size && !this.settings.shard)
+    for (const unit of units) if (silent.has(unit.story ?? '')) run.miss(unit, neverReached(runner));
+    // Vitest's filters may be meant for tests that are not stories.
+    if (this.selection.isEmpty && !silent.size && !shard && runner === 'Jest')
       run.errors.push({ code: 'no-match', text: 'Jest selected no story. Check the tags and patterns.' });
   }
 }

@@ -10,19 +10,22 @@ const isIn = (testFile: string, { id, importPath }: StoryEntry): boolean =>
   basename(testFile) === `${id.split('--')[0]}.test.js` ||
   testFile.replaceAll('\\', '/').endsWith(posix.join('/', importPath));
 
-/** What is known of the stories that Jest has selected, as it runs. */
+const isNamed = ({ name, exportName }: StoryEntry, tested: string): boolean =>
+  [name, exportName].some((known) => known && loosely(known) === loosely(tested));
+
+/** What is known of the stories that the runner has selected, as it runs. */
 export class Selection {
   private readonly announced = new Set<string>();
   private readonly selectedTags = new Set<string>();
   private readonly waiting = new Set<StoryEntry>();
-  private readonly openedFiles: string[] = [];
+  private readonly openedFiles: TestedFile[] = [];
 
   get isEmpty(): boolean {
     return !this.announced.size;
   }
 
-  openFile(path: string): void {
-    this.openedFiles.push(path);
+  openFile(file: TestedFile): void {
+    this.openedFiles.push(file);
   }
 
   announce(storyId: string, story: StoryEntry | undefined): void {
@@ -31,12 +34,15 @@ export class Selection {
   }
 
   /**
-   * The stories that Jest is sure to test, each given once. Within a file the test-runner selects by tags alone, so a
+   * The stories that are sure to be tested, each given once. Among a file's tests Storybook selects by tags alone, so a
    * story with the very tags of one that was tested is selected too, whatever the project's filters are.
    */
   foresee(stories: StoryEntry[]): StoryEntry[] {
-    for (const file of this.openedFiles.splice(0))
-      for (const story of stories) if (isIn(file, story)) this.waiting.add(story);
+    for (const { path, names } of this.openedFiles.splice(0)) {
+      const own = stories.filter((story) => isIn(path, story));
+      const fitting = names?.map((name) => own.filter((story) => isNamed(story, name)));
+      for (const story of fitting?.filter(({ length }) => length === 1).flat() ?? own) this.waiting.add(story);
+    }
     return [...this.waiting].filter((story) => this.selectedTags.has(tagsOf(story)) && this.waiting.delete(story));
   }
 
@@ -44,10 +50,7 @@ export class Selection {
   silentIn(files: TestedFile[], stories: StoryEntry[]): StoryEntry[] {
     return files.flatMap(({ path, names }) => {
       const own = stories.filter((story) => isIn(path, story));
-      const named = (tested: string): StoryEntry[] =>
-        own.filter(({ name, exportName }) =>
-          [name, exportName].some((known) => known && loosely(known) === loosely(tested)),
-        );
+      const named = (tested: string): StoryEntry[] => own.filter((story) => isNamed(story, tested));
       return (names?.map(named) ?? own.map((story) => [story]))
         .filter((fitting) => !fitting.some(({ id }) => this.announced.has(id)))
         .flat();

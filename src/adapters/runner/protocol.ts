@@ -1,5 +1,5 @@
+import type { Reporter } from '../../model/reporters';
 import type { Shard } from '../../model/verdict';
-import type { Reporter } from '../../report/names';
 
 /** Holds the address at which the engine listens for Jest's workers. */
 export const ENGINE_VARIABLE = 'DESIGN_GATE_ENGINE';
@@ -18,28 +18,33 @@ export interface StoryRequest {
   headers?: Record<string, string>;
 }
 
-/** `failure` is the text for Jest to show, if a rung of the story did not pass. */
 export interface StoryReply {
+  /** The text for the runner to show, if a rung of the story did not pass. */
   failure?: string;
+  /** What to attach to the test: each image of a failing rung, and what blocks a skipped one. */
+  annotations?: { message: string; image?: string }[];
 }
 
-export interface JestSettings extends DesignGateOptions {
-  workers: number;
+export interface RunnerSettings extends DesignGateOptions {
+  runner: 'Jest' | 'Vitest';
+  /** More runs will follow, each of a part of the stories. */
+  watch?: boolean;
+  workers?: number;
   shard?: Shard;
 }
 
 export interface TestedFile {
   path: string;
-  /** The story name of each test that ran; null if the file as a whole failed. */
+  /** The story name of each selected test; null for all that the file has, as when it failed as a whole. */
   names: string[] | null;
 }
 
-export interface JestOutcome {
+export interface RunnerOutcome {
   files: TestedFile[];
   interrupted: boolean;
 }
 
-/** `failure` is set if Jest must exit non-zero. */
+/** `failure` is set if the runner must exit non-zero. */
 export interface Conclusion {
   report: string;
   failure?: string;
@@ -47,4 +52,9 @@ export interface Conclusion {
 
 /** What the reporter tells the engine's process. `begin` is answered with its address, and `end` with a Conclusion. */
 export type EngineMessage =
-  { type: 'begin'; settings: JestSettings } | { type: 'file'; path: string } | { type: 'end'; outcome: JestOutcome };
+  | { type: 'begin'; settings: RunnerSettings }
+  | { type: 'file'; file: TestedFile }
+  | { type: 'end'; outcome: RunnerOutcome };
+
+/** For a runner's hook. The engine bounds its own waits, and a story can have many modes and states. */
+export const NO_TIMEOUT = 2 ** 31 - 1;
