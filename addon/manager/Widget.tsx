@@ -14,8 +14,7 @@ import { openPanel } from './statuses';
 import { send, update, useGate } from './store';
 
 const hasVitestAddon = (): boolean =>
-  'storybook/test/test-provider' in addons.getElements(types.experimental_TEST_PROVIDER) ||
-  'storybook/test' in addons.getElements(types.experimental_TEST_PROVIDER);
+  'storybook/test/test-provider' in addons.getElements(types.experimental_TEST_PROVIDER);
 
 /** The gate's row in Storybook's test widget. */
 export function Widget(): ReactElement {

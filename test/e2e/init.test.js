@@ -42,6 +42,22 @@ test('init wires a project up, keeps what it had, and is safe to run twice', asy
   });
 });
 
+test.for([
+  [[], [], undefined],
+  [['@storybook/addon-vitest'], [], true],
+  [['@storybook/test-runner'], ['.storybook/test-runner.mjs', 'test-runner-jest.config.mjs'], undefined],
+  [
+    ['@storybook/test-runner', '@storybook/addon-vitest'],
+    ['.storybook/test-runner.mjs', 'test-runner-jest.config.mjs'],
+    true,
+  ],
+])('init wires the runners that a project has: %j', async ([runners, files, vitest]) => {
+  const devDependencies = Object.fromEntries(runners.map((name) => [name, '*']));
+  const project = makeProject({}, { '.storybook/main.ts': MAIN, 'package.json': { devDependencies } });
+  await project.cli('init');
+  expect([project.list('**/test-runner*'), project.json('design-gate.json').vitest]).toEqual([files, vitest]);
+});
+
 test('where init cannot edit a file safely, it prints the lines and leaves the file', async () => {
   const files = {
     '.storybook/main.js': "import base from './base.js';\nexport default { ...base, stories: [] };\n",

@@ -1,12 +1,13 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import getPort from 'get-port';
 import sharp from 'sharp';
 import sirv from 'sirv';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { nodeOf } from '../../scripts/draw-node.js';
 import { axeViolations, keepScreenshot, launchBrowser } from '../support/browser.js';
+import { startDev } from '../support/dev-storybook.js';
+import { openPanel } from '../support/panel.js';
 import { DEMO_BUILD, ROOT } from '../support/paths.js';
 import { chipDesign, makeProject } from '../support/project.js';
 import { FAILED, result, verdictOf } from '../support/results.js';
@@ -16,34 +17,12 @@ let browser;
 beforeAll(async () => void (browser = await launchBrowser()));
 afterAll(() => browser.close());
 
-async function openPanel(url, story) {
-  const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
-  page.setDefaultTimeout(60_000);
-  const crashes = [];
-  page.on('pageerror', (error) => crashes.push(error.message));
-  // Storybook gives a busy server one second to answer its sidebar's stores, and has no statuses if it does not.
-  do {
-    crashes.length = 0;
-    await page.goto(`${url}/?path=/story/${story}`);
-    await page.frameLocator('#storybook-preview-iframe').locator('#storybook-root > *').first().waitFor();
-  } while (crashes.some((message) => message.includes('Timed out waiting for leader state')));
-  await page.getByRole('tab', { name: /Design Gate/ }).click();
-  const panel = page.locator('.dg-panel');
-  return {
-    page,
-    panel,
-    crashes,
-    press: (name) => panel.getByRole('button', { name, exact: true }).click(),
-    sees: (text) => panel.getByText(text).first().waitFor(),
-  };
-}
-
 describe('under storybook dev', () => {
   const chip = (fill) =>
     `<div className="chip" style={{ width: 120, height: 48, borderRadius: 12, background: '${fill}' }}><svg width="48" height="48"><circle cx="24" cy="24" r="8" fill="#fff" /></svg></div>`;
   const stories = (fill) =>
     `import React from 'react';\nexport default { title: 'Chip', parameters: { layout: 'centered' } };\nexport const Drifted = () => ${chip(fill)};\nexport const Fresh = () => ${chip('#0f766e')};\n`;
-  let project, server, url;
+  let project, server;
 
   beforeAll(async () => {
     project = makeProject(
@@ -60,10 +39,7 @@ describe('under storybook dev', () => {
     project.commit();
     await project.cli('init');
   });
-  afterAll(async () => {
-    server?.kill();
-    await server;
-  });
+  afterAll(() => server?.stop());
 
   test('with no --url, the CLI starts a cold Storybook of its own', async () => {
     expect((await project.cli('run', '--output', '.design-gate/own')).stdout).toContain(
@@ -72,29 +48,9 @@ describe('under storybook dev', () => {
   });
 
   test('a designer runs, reads the note, accepts, undoes, and drops an export', async () => {
-    const port = await getPort({ host: '127.0.0.1' });
-    url = `http://127.0.0.1:${port}`;
-    server = project.exec(process.execPath, [
-      'node_modules/.bin/storybook',
-      'dev',
-      '--ci',
-      '--no-version-updates',
-      '--host',
-      '127.0.0.1',
-      '--port',
-      String(port),
-    ]);
-    await expect
-      .poll(
-        () =>
-          fetch(`${url}/iframe.html`).then(
-            ({ ok }) => ok,
-            () => false,
-          ),
-        { timeout: 120_000 },
-      )
-      .toBe(true);
-    const { page, panel, crashes, press, sees } = await openPanel(url, 'chip--drifted');
+    server = await startDev(project);
+    const { url } = server;
+    const { page, panel, crashes, press, sees } = await openPanel(browser, url, 'chip--drifted');
 
     await sees('Not checked yet');
     await press('Run story');
@@ -199,12 +155,12 @@ describe('in a static build', () => {
   afterAll(() => host.close());
 
   test('the panel is read-only, and shows what was published, under a sub-path', async () => {
-    await (await openPanel(`${host.url}/ui`, 'atoms-badge--paid')).sees('This build has no results');
+    await (await openPanel(browser, `${host.url}/ui`, 'atoms-badge--paid')).sees('This build has no results');
     cpSync(project.path('design-ref/atoms-badge--due@2x.png'), project.path('design-ref/atoms-badge--paid@2x.png'));
     await project.cli('run', '--url', `${host.url}/ui/?path=/story/x`, 'molecules-*', '--reporter', 'html');
     await project.cli('publish', 'site/ui');
 
-    const { page, panel, press, sees } = await openPanel(`${host.url}/ui`, 'molecules-invoice-row--paid');
+    const { page, panel, press, sees } = await openPanel(browser, `${host.url}/ui`, 'molecules-invoice-row--paid');
     await sees('blocks this');
     await press('atoms-badge--paid');
     await sees('Differs from the design');

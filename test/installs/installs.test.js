@@ -8,7 +8,9 @@ import { launchBrowser } from '../support/browser.js';
 import { CHANGES, graphFiles, takenAfter } from '../support/graph-project.js';
 import { ROOT } from '../support/paths.js';
 import { chipDesign, makeProject } from '../support/project.js';
+import { commandOf, descendantsOf, stillRunning } from '../support/processes.js';
 import { listen } from '../support/server.js';
+import { chipSource, OUTSIDE_VITEST, vitestFiles } from '../support/vitest-project.js';
 
 const chip = (fill) =>
   `<div class="chip" style="width: 120px; height: 48px; border-radius: 12px; background: ${fill}"><svg width="48" height="48"><circle cx="24" cy="24" r="8" fill="#fff"/></svg></div>`;
@@ -31,6 +33,7 @@ function storyFile({ renderer, factories }, title, fill) {
 
 const FACTORY_PREVIEW =
   "import { definePreview } from '@storybook/react-vite';\nimport designGate from 'storybook-addon-design-gate';\nexport default definePreview({ addons: [designGate()] });\n";
+const NEEDS_NODE = 'Storybook 11 needs a later Node: set NODE_24_BIN to the folder of one';
 const REACT = ['react', 'react-dom'];
 
 const CASES = {
@@ -99,10 +102,7 @@ async function expectPanel(url) {
 
 test.for(Object.entries(CASES))('%s', { timeout: 900_000 }, async ([, setup], { skip }) => {
   const { renderer, builder = 'vite', version, pnpm, hook, buildOnly } = setup;
-  skip(
-    version === '11' && !setup.node && parseInt(process.versions.node) < 22,
-    'Storybook 11 needs a later Node: set NODE_24_BIN to the folder of one',
-  );
+  skip(version === '11' && !setup.node && parseInt(process.versions.node) < 22, NEEDS_NODE);
   const framework = `@storybook/${renderer}-${builder}`;
   const home = pnpm ? 'packages/ui' : '.';
   const files = {
@@ -165,6 +165,47 @@ test.for(Object.entries(CASES))('%s', { timeout: 900_000 }, async ([, setup], { 
   await must(...gate, 'run', '--dir', 'storybook-static', '--changed', '--output', '.design-gate/changed');
   expect(statuses('.design-gate/changed')).toEqual(['faithful--one pass']);
 });
+
+const VITEST_CASES = {
+  'Storybook 10 with Vitest 4': { storybook: '10.6', vitest: '4' },
+  'Storybook 11 with Vitest 5': { storybook: '11', vitest: '5', node: process.env.NODE_24_BIN },
+};
+
+test.for(Object.entries(VITEST_CASES))(
+  '%s',
+  { timeout: 900_000 },
+  async ([, { storybook, vitest, node }], { skip }) => {
+    skip(storybook === '11' && !node && parseInt(process.versions.node) < 22, NEEDS_NODE);
+    const project = makeProject(null, vitestFiles());
+    project.write('vitest.config.js', project.read('vitest.config.js').replace(/ {2}server: .*/, ''));
+    project.env = { ...OUTSIDE_VITEST, ...(node && { PATH: `${node}:${process.env.PATH}` }) };
+    const npx = (...args) => project.exec('npx', ['--no', '--', ...args]);
+    const packages = [
+      ...['storybook', '@storybook/react-vite', '@storybook/addon-vitest'].map((name) => `${name}@${storybook}`),
+      ...['vitest', '@vitest/browser-playwright'].map((name) => `${name}@${vitest}`),
+      ...[...REACT, 'vite', 'playwright', tarball],
+    ];
+    await project.exec('npm', ['install', '--no-audit', '--no-fund', '--save-dev', ...packages], { reject: true });
+    for (const args of [['init'], ['run'], ['accept', '--all', '--reason', 'first']])
+      expect(await npx('design-gate', ...args)).toMatchObject({ exitCode: 0 });
+
+    expect(await npx('vitest', 'run')).toMatchObject({ exitCode: 0, all: expect.stringContaining('4 passed') });
+    expect(Object.values(project.outcomes())).toEqual(Array(4).fill('pass'));
+    project.write('src/chip.jsx', chipSource('#115e59'));
+    expect(await npx('vitest', 'run')).toMatchObject({
+      exitCode: 1,
+      all: expect.stringMatching(/FAIL .* > Plain[^]*background #0f766e → #115e59[^]*Tests +1 failed/),
+    });
+    expect(project.list('.vitest*/**/*.png')).toHaveLength(6);
+
+    const running = project.exec('node', ['node_modules/.bin/vitest', 'run']);
+    await expect.poll(() => descendantsOf(running.pid).map(commandOf).join()).toMatch(/exit-with-parent.* dev /);
+    const family = descendantsOf(running.pid);
+    running.kill('SIGINT');
+    await running;
+    await expect.poll(() => stillRunning(family)).toEqual([]);
+  },
+);
 
 test("--changed follows Webpack's module graph", { timeout: 900_000 }, async () => {
   const project = makeProject({}, graphFiles('@storybook/react-webpack5'));
