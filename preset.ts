@@ -6,6 +6,8 @@ import type { Options } from 'storybook/internal/types';
 import * as z from 'zod';
 import { serveResults } from './src/adapters/dev-server/results';
 import type { PanelSession } from './src/adapters/dev-server/session';
+import { markSidebar } from './src/adapters/dev-server/sidebar';
+import { SourceWatcher } from './src/adapters/dev-server/source-watcher';
 import { GateError } from './src/model/errors';
 import { EVENTS, panelRequest, RESULTS_PATH, type PanelReply } from './src/model/panel';
 import { openProject } from './src/project/project';
@@ -19,8 +21,12 @@ interface DevServer {
   use(path: string, handler: (request: IncomingMessage, response: ServerResponse) => void): unknown;
 }
 
+let serverChannel: Channel | undefined;
+const announceChange = (): void => serverChannel?.emit(EVENTS.verdictChanged);
+
 export function experimental_devServer(server: DevServer, { configDir }: Options): DevServer {
-  server.use(`/${RESULTS_PATH}`, (request, response) => serveResults(resolve(configDir), request, response));
+  const watcher = new SourceWatcher(announceChange);
+  server.use(`/${RESULTS_PATH}`, (request, response) => serveResults(resolve(configDir), watcher, request, response));
   return server;
 }
 
@@ -36,12 +42,12 @@ export async function viteFinal<Config extends { plugins?: unknown[] }>(
   return { ...config, plugins: [...(config.plugins ?? []), vitestPlugin(project)] };
 }
 
-function attach(folder: string, address: string, onChange: () => void): void {
+function attach(folder: string, address: string): void {
   try {
     const project = openProject({ cwd: folder });
     announceStorybook(project, address);
     // Polling also sees a verdict, and its folder, come into being.
-    watchFile(project.verdictFile, { interval: 300, persistent: false }, onChange);
+    watchFile(project.verdictFile, { interval: 300, persistent: false }, announceChange);
   } catch (error) {
     // A missing or bad config must not stop Storybook; the panel says what is wrong.
     if (!(error instanceof GateError)) throw error;
@@ -51,7 +57,8 @@ function attach(folder: string, address: string, onChange: () => void): void {
 export function experimental_serverChannel(channel: Channel, options: Options & { localAddress?: string }): Channel {
   const folder = resolve(options.configDir);
   const address = options.localAddress ?? `http://localhost:${options.port}`;
-  attach(folder, address, () => channel.emit(EVENTS.verdictChanged));
+  serverChannel = channel;
+  attach(folder, address);
 
   // The engine brings Playwright and sharp, which Storybook's start should not wait for.
   let session: Promise<PanelSession> | undefined;
@@ -63,7 +70,9 @@ export function experimental_serverChannel(channel: Channel, options: Options & 
   const answer = async ({ requestId, request: raw }: z.infer<typeof envelope>): Promise<PanelReply> => {
     try {
       const request = parseInput(panelRequest, raw, 'bad-request', "the panel's request");
-      if (session || request.type !== 'hello') await (await (session ??= start())).handle(request);
+      if (request.type === 'mark-sidebar') await markSidebar(request.marks);
+      else if (session || request.type !== 'hello')
+        return { requestId, placement: (await (await (session ??= start())).handle(request)) ?? undefined };
       return { requestId };
     } catch (error) {
       return { requestId, error: problemOf(error).text };

@@ -1,36 +1,14 @@
 import React, { type ReactElement } from 'react';
 import { AddonPanel, Badge } from 'storybook/internal/components';
-import { addons, types, useParameter, useStorybookApi, useStorybookState } from 'storybook/manager-api';
+import { addons, types, useStorybookState } from 'storybook/manager-api';
 import { ADDON_ID } from '../src/model/panel';
+import { ConnectedPanel, RUNG_PARAMETER } from './manager/ConnectedPanel';
 import { OverlayTool } from './manager/OverlayTool';
 import { Widget } from './manager/Widget';
+import { filterSidebar, followToolbar } from './manager/navigation';
 import { PANEL_ID, showStatuses } from './manager/statuses';
-import { connect, hasServer, send, update, urlsOf, useGate } from './manager/store';
-import { Panel } from './panel/Panel';
-import { rungsOf, type PanelProps } from './panel/types';
-
-function ConnectedPanel(): ReactElement {
-  const api = useStorybookApi();
-  const { storyId } = useStorybookState();
-  const { skip } = useParameter<{ skip?: boolean }>('designGate') ?? {};
-  const { disableSnapshot } = useParameter<{ disableSnapshot?: boolean }>('chromatic') ?? {};
-  const onSelect: PanelProps['onSelect'] = ({ id, story }) => {
-    update({ rungId: id, reviewing: false });
-    if (story && story !== storyId) api.selectStory(story);
-  };
-  return (
-    <Panel
-      key={storyId}
-      {...useGate()}
-      storyId={storyId}
-      skipped={skip ?? disableSnapshot}
-      urlsOf={urlsOf}
-      onSelect={onSelect}
-      onReview={(reviewing) => update({ reviewing })}
-      send={hasServer ? send : undefined}
-    />
-  );
-}
+import { connect, hasServer, update, useGate } from './manager/store';
+import { rungsOf } from './panel/types';
 
 function Title(): ReactElement {
   const failing = rungsOf(useGate().results, useStorybookState().storyId).filter(({ pass }) => pass === false).length;
@@ -48,7 +26,10 @@ function Title(): ReactElement {
 
 addons.register(ADDON_ID, (api) => {
   const match = ({ viewMode }: { viewMode?: string }): boolean => viewMode === 'story';
+  update({ rungId: new URLSearchParams(location.search).get(RUNG_PARAMETER) ?? undefined });
   showStatuses(api);
+  filterSidebar(api);
+  followToolbar(api);
   connect();
   addons.add(PANEL_ID, {
     type: types.PANEL,

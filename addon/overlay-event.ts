@@ -1,4 +1,5 @@
 import type { Point } from '../src/model/geometry';
+import type { Layout } from '../src/page/measure/lay-out';
 
 export const OVERLAY_EVENT = 'design-gate/overlay';
 
@@ -9,5 +10,7 @@ export type Overlay = {
   scale: number;
   /** From the component's top left corner to the image's, in CSS pixels. */
   offset: Point;
+  /** As the capture had it. */
+  layout?: Layout;
   opacity: number;
 } | null;

@@ -9,9 +9,10 @@ import { overviewOf } from '../../src/report/overview';
 import { summarise } from '../../src/report/tally';
 import { describeActivity } from '../panel/Banners';
 import { allRungs } from '../panel/types';
+import { stepToFailure } from './navigation';
 import { tryStore } from './shared-stores';
 import { openPanel } from './statuses';
-import { send, update, useGate } from './store';
+import { send, tell, update, useGate } from './store';
 
 const hasVitestAddon = (): boolean =>
   'storybook/test/test-provider' in addons.getElements(types.experimental_TEST_PROVIDER);
@@ -35,6 +36,7 @@ export function Widget(): ReactElement {
       () => setError(undefined),
       (failure: unknown) => setError(messageOf(failure)),
     );
+  useEffect(() => setError(undefined), [running]);
   useEffect(
     () =>
       experimental_getTestProviderStore(ADDON_ID).onRunAll(() => run(hasVitestAddon() ? 'run-beside-vitest' : 'run')),
@@ -44,15 +46,6 @@ export function Widget(): ReactElement {
     const state = running ? 'test-provider-state:running' : 'test-provider-state:succeeded';
     tryStore(() => experimental_getTestProviderStore(ADDON_ID).setState(state));
   }, [running]);
-
-  const showNextFailure = (): void => {
-    const current = failing.findLastIndex(({ story }) => story === api.getCurrentStoryData()?.id);
-    const next = failing[(current + 1) % failing.length];
-    if (!next?.story) return;
-    update({ rungId: next.id, reviewing: false });
-    api.selectStory(next.story);
-    openPanel(api);
-  };
 
   return (
     <div style={{ display: 'flex', alignItems: 'center', gap: 4, padding: '8px 0 8px 8px', fontSize: 12 }}>
@@ -87,7 +80,7 @@ export function Widget(): ReactElement {
         )}
       </div>
       {failing.length > 0 && (
-        <Button ariaLabel="Next design failure" variant="ghost" padding="small" onClick={showNextFailure}>
+        <Button ariaLabel="Next design failure" variant="ghost" padding="small" onClick={() => stepToFailure(api, 1)}>
           Next
         </Button>
       )}
@@ -95,7 +88,7 @@ export function Widget(): ReactElement {
         ariaLabel={running ? 'Cancel Design Gate' : 'Run Design Gate'}
         variant="ghost"
         padding="small"
-        onClick={running ? () => void send({ type: 'cancel' }) : () => run('run')}
+        onClick={running ? () => tell({ type: 'cancel' }) : () => run('run')}
       >
         {running ? <StopAltIcon /> : <PlayHollowIcon />}
       </Button>

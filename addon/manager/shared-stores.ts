@@ -1,6 +1,6 @@
 /**
- * Storybook's shared stores throw until its server has answered them, and for good if that took over a second. The
- * sidebar then goes without, and the panel must not. Says whether `write` worked.
+ * Storybook's shared stores throw until its server has answered them, and for good if that took over a second.
+ * Says whether `write` worked.
  */
 export function tryStore(write: () => void): boolean {
   try {

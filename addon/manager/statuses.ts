@@ -1,31 +1,26 @@
-import type { Status } from 'storybook/internal/types';
 import { experimental_getStatusStore, type API } from 'storybook/manager-api';
-import { ADDON_ID } from '../../src/model/panel';
+import type { SidebarMark } from '../../src/model/panel';
+import { ADDON_ID, toStatus } from '../../src/model/panel';
 import type { RungResult } from '../../src/model/verdict';
 import { worstFirst } from '../../src/report/tally';
 import { allRungs, type Results } from '../panel/types';
 import { headlineOf } from '../viewer/wording';
 import { tryStore } from './shared-stores';
-import { getState, subscribe } from './store';
+import { getState, hasServer, subscribe, tell } from './store';
 
 export const PANEL_ID = `${ADDON_ID}/panel`;
 
-function statusOf(storyId: string, rung: RungResult): Status {
-  const value =
-    rung.pass === false
-      ? 'status-value:error'
-      : rung.pass && !rung.stale
-        ? 'status-value:success'
-        : rung.pass
-          ? 'status-value:unknown'
-          : 'status-value:warning';
-  return {
-    storyId,
-    typeId: ADDON_ID,
-    value,
-    title: 'Design Gate',
-    description: headlineOf(rung).title + (rung.stale ? ' (stale)' : ''),
-  };
+const VALUES = {
+  positive: 'status-value:success',
+  negative: 'status-value:error',
+  warning: 'status-value:warning',
+  neutral: 'status-value:unknown',
+} as const;
+
+function markOf(storyId: string, rung: RungResult): SidebarMark {
+  const { title, tone } = headlineOf(rung);
+  const value = VALUES[rung.pass === false ? 'negative' : rung.pass === null ? 'warning' : tone];
+  return { storyId, value, description: title };
 }
 
 export function openPanel(api: API): void {
@@ -46,12 +41,14 @@ export function showStatuses(api: API): void {
         .reverse()
         .flatMap((rung) => (rung.story ? [[rung.story, rung] as const] : [])),
     );
-    const statuses = [...worst].map(([story, rung]) => statusOf(story, rung));
-    const signature = JSON.stringify(statuses);
+    const marks = [...worst].map(([story, rung]) => markOf(story, rung));
+    const signature = JSON.stringify(marks);
+    const isNew = signature !== shown.signature;
+    shown = { results, signature };
     const replace = (): void => {
       store.unset();
-      store.set(statuses);
+      store.set(marks.map(toStatus));
     };
-    if (signature === shown.signature || tryStore(replace)) shown = { results, signature };
+    if (isNew && !tryStore(replace) && hasServer) tell({ type: 'mark-sidebar', marks });
   });
 }

@@ -1,20 +1,26 @@
 import { useSyncExternalStore } from 'react';
 import { addons } from 'storybook/manager-api';
 import * as z from 'zod';
-import { EVENTS, RESULTS_PATH, type Activity, type PanelReply, type PanelRequest } from '../../src/model/panel';
+import {
+  EVENTS,
+  RESULTS_PATH,
+  undoableWrites,
+  type Activity,
+  type PanelReply,
+  type PanelRequest,
+} from '../../src/model/panel';
 import { verdictSchema, type RungResult } from '../../src/model/verdict';
-import type { Results } from '../panel/types';
+import type { Choices, Results } from '../panel/types';
 import { imageUrls, type ImageUrls } from '../viewer/images';
 
-interface State {
+interface State extends Choices {
   results: Results;
   activity: Activity;
-  rungId?: string;
-  reviewing?: boolean;
 }
 
 /** Relative, so that a build also works under a sub-path. */
 const FOLDER = `./${RESULTS_PATH}/`;
+const served = verdictSchema.extend({ undoable: undoableWrites.optional() });
 const serverProblem = z.object({ problem: z.string() });
 
 export const hasServer = (globalThis as { CONFIG_TYPE?: string }).CONFIG_TYPE === 'DEVELOPMENT';
@@ -48,10 +54,12 @@ async function fetchResults(): Promise<Results> {
     const body: unknown = await response.json();
     if (body === null) return { state: 'absent' };
     const refused = serverProblem.safeParse(body);
-    return refused.success
-      ? { state: 'unreadable', problem: refused.data.problem }
-      : { state: 'ready', verdict: verdictSchema.parse(body) };
-  } catch {
+    if (refused.success) return { state: 'unreadable', problem: refused.data.problem };
+    const { undoable, ...verdict } = served.parse(body);
+    return { state: 'ready', verdict, undoable };
+  } catch (error) {
+    // A server that has stopped takes nothing away from what is on screen.
+    if (error instanceof TypeError && state.results.state === 'ready') return state.results;
     return { state: 'unreadable', problem: 'the verdict is damaged, out of reach, or from a later release' };
   }
 }
@@ -68,18 +76,36 @@ function refresh(): Promise<void> {
   return fetching;
 }
 
-export function send(request: PanelRequest): Promise<void> {
+const SERVER_GONE = "Storybook's server has stopped, so nothing was saved. Start it again and reload this page.";
+
+/** How to fail each request that has no reply yet. Undefined once the server has gone. */
+let waiting: Set<(error: Error) => void> | undefined = new Set();
+
+/** Sends a request whose reply is of no interest. */
+export const tell = (request: PanelRequest, requestId = ''): void =>
+  addons.getChannel().emit(EVENTS.request, { requestId, request });
+
+export function send(request: PanelRequest): Promise<Placement | undefined> {
   const channel = addons.getChannel();
   const requestId = `${Date.now()}-${Math.random()}`;
   return new Promise((resolve, reject) => {
-    const onReply = (reply: PanelReply): void => {
-      if (reply.requestId !== requestId) return;
+    if (!waiting) return reject(new Error(SERVER_GONE));
+    const onReply = ({ requestId: answered, error, placement }: PanelReply): void => {
+      if (answered !== requestId) return;
       channel.off(EVENTS.reply, onReply);
-      void refresh().then(() => (reply.error ? reject(new Error(reply.error)) : resolve()));
+      waiting?.delete(reject);
+      void refresh().then(() => (error ? reject(new Error(error)) : resolve(placement)));
     };
+    waiting.add(reject);
     channel.on(EVENTS.reply, onReply);
-    channel.emit(EVENTS.request, { requestId, request });
+    tell(request, requestId);
   });
+}
+
+function onServerGone(): void {
+  update({ activity: null });
+  for (const reject of waiting ?? []) reject(new Error(SERVER_GONE));
+  waiting = undefined;
 }
 
 export function connect(): void {
@@ -91,7 +117,8 @@ export function connect(): void {
   channel.on(EVENTS.activity, (activity: Activity) =>
     activity ? update({ activity }) : void refresh().then(() => update({ activity })),
   );
-  // A hot reload renders the story again, and may have made its result stale.
+  // A story may have come to import a file that is not watched.
   channel.on('storyPrepared', () => void refresh());
-  channel.emit(EVENTS.request, { requestId: 'hello', request: { type: 'hello' } });
+  channel.on('channelWSDisconnect', onServerGone);
+  tell({ type: 'hello' });
 }

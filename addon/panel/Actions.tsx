@@ -18,17 +18,19 @@ export function Actions({ rung, busy, onRun, onDecide, onWithdraw, onFiles }: Ac
   const picker = useRef<HTMLInputElement>(null);
   const code = rung?.code;
   const differs = !!rung && (isDifference(rung.code) || code === 'reference-mismatch');
+  const hasDesign = rung?.reference?.kind === 'export';
   const button = { ariaLabel: false, disabled: busy } as const;
+  const signing = { ...button, disabled: busy || rung?.stale };
   return (
     <div className="dg-actions">
       {rung?.renderValid && (differs || code === 'no-reference' || code === 'hint') && (
-        <Button {...button} variant="solid" onClick={() => onDecide('accept')}>
+        <Button {...signing} variant={hasDesign || rung.stale ? 'outline' : 'solid'} onClick={() => onDecide('accept')}>
           <CheckIcon aria-hidden />
           Accept
         </Button>
       )}
-      {differs && rung.reference?.kind === 'export' && (
-        <Button {...button} onClick={() => onDecide('diverge')}>
+      {differs && hasDesign && (
+        <Button {...signing} onClick={() => onDecide('diverge')}>
           Diverge
         </Button>
       )}
@@ -37,7 +39,7 @@ export function Actions({ rung, busy, onRun, onDecide, onWithdraw, onFiles }: Ac
           Withdraw
         </Button>
       )}
-      <Button {...button} variant={rung ? 'outline' : 'solid'} onClick={() => onRun(false)}>
+      <Button {...button} variant={rung && !rung.stale ? 'outline' : 'solid'} onClick={() => onRun(false)}>
         <PlayHollowIcon aria-hidden />
         Run story
       </Button>

@@ -1,7 +1,8 @@
-import React, { useState, type CSSProperties, type ReactElement, type ReactNode } from 'react';
+import React, { type CSSProperties, type ReactElement, type ReactNode } from 'react';
 import { Button } from 'storybook/internal/components';
 import type { Activity } from '../../src/model/panel';
-import type { Decision } from '../../src/model/stored';
+import { UserText } from '../viewer/UserText';
+import type { Requests } from './use-requests';
 
 interface BannerProps {
   tone?: 'accent' | 'positive' | 'negative' | 'warning';
@@ -15,7 +16,9 @@ export const Banner = ({ tone = 'accent', text, children }: BannerProps): ReactE
     role={tone === 'negative' ? 'alert' : 'status'}
     style={{ '--dg-tone': `var(--dg-${tone})` } as CSSProperties}
   >
-    <p>{text}</p>
+    <p>
+      <UserText text={text} />
+    </p>
     {children}
   </div>
 );
@@ -42,47 +45,28 @@ export const Running = ({
   </Banner>
 );
 
-const PROMPTS = {
-  accept: { label: 'Why is this capture right?', submit: 'Accept as baseline' },
-  diverge: { label: 'Why may it differ from the design?', submit: 'Record divergence' },
-};
-
-export function ReasonForm({
-  decision,
-  onSubmit,
-  onCancel,
-}: {
-  decision: Decision;
-  onSubmit(reason: string): void;
-  onCancel(): void;
-}): ReactElement {
-  const [reason, setReason] = useState('');
+/** What is under way, or what came of the last request. */
+export function RequestBanner({
+  notice,
+  sending,
+  ask,
+  undoLabel = 'Undo',
+}: Requests & { undoLabel?: string }): ReactElement | null {
+  if (sending)
+    return (
+      <Banner text={sending}>
+        <progress aria-label="Upload" />
+      </Banner>
+    );
+  if (!notice) return null;
+  const { tone, text, undo } = notice;
   return (
-    <form
-      className="dg-banner"
-      onKeyDown={({ key }) => key === 'Escape' && onCancel()}
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (reason.trim()) onSubmit(reason);
-      }}
-    >
-      <label>
-        {PROMPTS[decision].label}
-        <input
-          autoFocus
-          required
-          maxLength={2000}
-          value={reason}
-          placeholder="Saved with your name and the date"
-          onChange={({ target }) => setReason(target.value)}
-        />
-      </label>
-      <Button ariaLabel={false} variant="solid" type="submit" disabled={!reason.trim()}>
-        {PROMPTS[decision].submit}
-      </Button>
-      <Button ariaLabel={false} type="button" onClick={onCancel}>
-        Cancel
-      </Button>
-    </form>
+    <Banner tone={tone} text={text}>
+      {undo && (
+        <Button ariaLabel={false} onClick={() => void ask(undo)}>
+          {undoLabel}
+        </Button>
+      )}
+    </Banner>
   );
 }

@@ -1,161 +1,168 @@
-import React, { useState, type DragEvent, type ReactElement } from 'react';
+import React, { useState, type ReactElement } from 'react';
 import { Badge, Button } from 'storybook/internal/components';
-import { messageOf } from '../../src/model/errors';
-import type { PanelRequest } from '../../src/model/panel';
 import { imagesDigest } from '../../src/model/selection';
 import type { Decision } from '../../src/model/stored';
-import { summarise } from '../../src/report/tally';
 import { ResultBody } from '../viewer/ResultBody';
-import { needsReview } from '../viewer/Review';
+import { useKeys } from '../viewer/use-keys';
 import { headlineOf, sentence, variantName } from '../viewer/wording';
 import { Actions } from './Actions';
-import { Banner, ReasonForm, Running } from './Banners';
+import { Banner, RequestBanner } from './Banners';
+import { shownRung } from './choose-rung';
+import { DropTarget } from './DropTarget';
 import { Empty } from './Empty';
 import { Ladder, StatusDot } from './Ladder';
+import { ReasonForm } from './ReasonForm';
+import { RunBar } from './RunBar';
 import { RunReview } from './RunReview';
 import { Control, Themed } from './Themed';
-import { allRungs, rungsOf, shownRung, type PanelProps } from './types';
-import { readDesign } from './upload';
+import type { PanelProps } from './types';
+import { allRungs, rungsOf } from './types';
+import { describeUpload, noticeOfDrop, readDesigns } from './upload';
+import type { Notice, Requests } from './use-requests';
+import { useRequests } from './use-requests';
 
-/** What the user is in the middle of. `seen` is the image that was on screen when they began to sign it off. */
-type Exchange = { id: string; decision: Decision } & ({ stage: 'asking'; seen: string } | { stage: 'done' });
+/** A sign-off that the user has begun. `seen` is the image that was on screen then. */
+interface Signing {
+  id: string;
+  decision: Decision;
+  seen: string;
+}
+
+const noticeOfSignOff = ({ id, decision }: Signing): Notice => ({
+  tone: 'positive',
+  text: `${decision === 'accept' ? 'Accepted as the baseline' : 'Divergence recorded'}. Commit design-ref/ to share it.`,
+  undo: decision === 'accept' ? { type: 'undo', write: 'accept', ids: [id] } : { type: 'withdraw', decision, id },
+});
 
 /** Give it the story's id as its key, so that nothing of one story is left over in the next. */
 export function Panel(props: PanelProps): ReactElement {
-  const { storyId, results, activity, send, onSelect, skipped } = props;
-  const [exchange, setExchange] = useState<Exchange>();
-  const [error, setError] = useState<string>();
-  const [dragging, setDragging] = useState(false);
-  const rungs = skipped ? [] : rungsOf(results, storyId);
-  const rung = shownRung(rungs, props.rungId);
-  const headline = rung && headlineOf(rung);
-  const open = exchange?.id === rung?.id ? exchange : undefined;
+  const { storyId, results, activity, send, onSelect, onStep, skipped } = props;
+  const [begun, setBegun] = useState<Signing>();
+  const requests = useRequests(props);
+  const { ask } = requests;
+  useKeys(props.reviewing ? {} : { j: () => onStep(1), k: () => onStep(-1) });
 
-  const ask = (request: PanelRequest | Promise<PanelRequest>, then?: Exchange): void => {
-    setError(undefined);
-    setExchange(undefined);
-    // Stay on this rung, even if it is no longer the one that fails.
-    if (rung) onSelect(rung);
-    Promise.resolve(request)
-      .then(send)
-      .then(
-        () => setExchange(then),
-        (failure: unknown) => setError(messageOf(failure)),
-      );
+  const ready = results.state === 'ready' ? results : undefined;
+  if (ready && props.reviewing)
+    return (
+      <Themed>
+        <div className="dg-bar">
+          <RunBar {...props} />
+        </div>
+        <RunReview {...props} verdict={ready.verdict} requests={requests} />
+      </Themed>
+    );
+
+  const rungs = skipped ? [] : rungsOf(results, storyId);
+  const rung = shownRung(rungs, props.rungId, props.globals);
+  const signing = begun?.id === rung?.id ? begun : undefined;
+
+  const run = (all: boolean): void => {
+    onSelect(undefined);
+    void ask({ type: 'run', story: all ? undefined : storyId });
   };
-  const setExport = (files: File[]): void =>
-    ask(readDesign(files).then((design) => ({ type: 'export', story: storyId, id: rung?.id, ...design })));
-  const canDrop = (event: DragEvent): boolean => !!send && !skipped && event.dataTransfer.types.includes('Files');
+  /** Stays on this rung, even if it is then no longer the worst. */
+  const write: Requests['ask'] = (request, options) => {
+    props.onChange({ rungId: rung?.id });
+    return ask(request, options);
+  };
+  const setDesigns = (files: File[]): void =>
+    void (files.length > 1 ? ask : write)(
+      readDesigns(files).then((read) => ({ type: 'export', story: storyId, id: rung?.id, files: read })),
+      { sending: describeUpload(files), done: noticeOfDrop },
+    );
+  const withdraw = (decision: Decision): void => void (rung && write({ type: 'withdraw', decision, id: rung.id }));
 
   const actions = send && !skipped && results.state !== 'loading' && (
     <Actions
       rung={rung}
       busy={!!activity}
-      onRun={(all) => ask({ type: 'run', story: all ? undefined : storyId })}
-      onDecide={(decision) =>
-        rung?.capture && setExchange({ stage: 'asking', id: rung.id, decision, seen: imagesDigest([rung]) })
-      }
-      onWithdraw={() => rung && ask({ type: 'undo', decision: 'diverge', id: rung.id })}
-      onFiles={setExport}
+      onRun={run}
+      onDecide={(decision) => rung?.capture && setBegun({ id: rung.id, decision, seen: imagesDigest([rung]) })}
+      onWithdraw={() => withdraw('diverge')}
+      onFiles={setDesigns}
     />
   );
-  const { reviewing, onReview } = props;
-  const verdict = results.state === 'ready' ? results.verdict : undefined;
-  const review = verdict && onReview && (reviewing || needsReview(verdict)) && (
-    <Control pressed={reviewing} onClick={() => onReview(!reviewing)}>
-      Review the run
-    </Control>
-  );
-  if (verdict && reviewing)
-    return (
-      <Themed>
-        <div className="dg-header">
-          <strong role="status">{summarise(verdict.rungs)}</strong>
-          {review}
-        </div>
-        <RunReview verdict={verdict} urlsOf={props.urlsOf} send={send} onSelect={onSelect} />
-      </Themed>
-    );
-  const runErrors = results.state === 'ready' && !activity ? results.verdict.errors.slice(0, 2) : [];
+  const headline = rung && headlineOf(rung);
+  const failingOthers = rung?.pass === false ? 0 : rungs.filter(({ pass }) => pass === false).length;
 
   return (
-    <Themed
-      onDragOver={(event) => {
-        if (!canDrop(event)) return;
-        event.preventDefault();
-        setDragging(true);
-      }}
-      onDragLeave={() => setDragging(false)}
-      onDrop={(event) => {
-        if (!canDrop(event)) return;
-        event.preventDefault();
-        setDragging(false);
-        if (event.dataTransfer.files.length) setExport([...event.dataTransfer.files]);
-      }}
-    >
-      {dragging && <div className="dg-drop">Drop the PNG to make it the design of {rung?.id ?? 'this story'}</div>}
-      {headline && (
-        <div className="dg-header">
-          <Badge status={headline.tone}>{headline.label}</Badge>
-          <strong role="status">{headline.title}</strong>
-          {actions}
-          {review}
-        </div>
+    <DropTarget onFiles={send && !skipped ? setDesigns : undefined}>
+      {signing ? (
+        <ReasonForm
+          rungId={signing.id}
+          decision={signing.decision}
+          onClose={() => setBegun(undefined)}
+          onSubmit={(reason) => write({ type: 'sign', ...signing, reason }, { done: () => noticeOfSignOff(signing) })}
+        />
+      ) : (
+        headline && (
+          <div className="dg-header">
+            {failingOthers > 0 && (
+              <Badge status="negative">
+                {failingOthers} of {rungs.length} failing
+              </Badge>
+            )}
+            <Badge status={headline.tone}>{headline.label}</Badge>
+            <strong role="status">{headline.title}</strong>
+            {actions}
+          </div>
+        )
       )}
       {activity && <Running activity={activity} onCancel={() => void send?.({ type: 'cancel' })} />}
-      {error && <Banner tone="negative" text={sentence(error)} />}
-      {runErrors.map(({ code, text }) => (
-        <Banner key={code + text} tone="warning" text={sentence(text)} />
-      ))}
+      <RequestBanner {...requests} ask={write} />
+      {!activity &&
+        ready?.verdict.errors
+          .slice(0, 2)
+          .map(({ code, text }) => <Banner key={code + text} tone="warning" text={sentence(text)} />)}
       {rung?.stale && !activity && (
         <Banner
           tone="warning"
           text={`This result is stale: a file that can affect the story has changed since. ${send ? 'Run the story again.' : 'It needs a new run.'}`}
         />
       )}
-      {open?.stage === 'asking' && (
-        <ReasonForm
-          key={open.decision}
-          decision={open.decision}
-          onCancel={() => setExchange(undefined)}
-          onSubmit={(reason) =>
-            ask(
-              { type: 'sign', decision: open.decision, id: open.id, seen: open.seen, reason },
-              { ...open, stage: 'done' },
-            )
-          }
-        />
-      )}
-      {open?.stage === 'done' && (
+      {rung?.reference?.overrides && (
         <Banner
-          tone="positive"
-          text={`${open.decision === 'accept' ? 'Accepted as the baseline' : 'Divergence recorded'}. Commit design-ref/ to share it.`}
+          tone="warning"
+          text={`The design is overridden: this baseline was accepted in place of ${rung.reference.overrides}.`}
         >
-          <Button ariaLabel={false} onClick={() => ask({ type: 'undo', decision: open.decision, id: open.id })}>
-            Undo
-          </Button>
+          {send && (
+            <Button ariaLabel={false} disabled={!!activity} onClick={() => withdraw('accept')}>
+              Go back to the design
+            </Button>
+          )}
         </Banner>
       )}
-      {rungs.length > 1 && (
-        <div className="dg-variants" role="group" aria-label="Modes and states">
-          {rungs.map((variant) => (
-            <Control key={variant.id} pressed={variant === rung} onClick={() => onSelect(variant)}>
-              <StatusDot rung={variant} />
-              {variantName(variant)}
-            </Control>
-          ))}
+      {ready && (
+        <div className="dg-bar">
+          {rungs.length > 1 && (
+            <div className="dg-variants" role="group" aria-label="Modes and states">
+              {rungs.map((variant) => (
+                <Control key={variant.id} pressed={variant === rung} onClick={() => onSelect(variant)}>
+                  <StatusDot rung={variant} />
+                  <bdi title={variantName(variant)}>{variantName(variant)}</bdi>
+                </Control>
+              ))}
+            </div>
+          )}
+          <RunBar {...props} />
         </div>
       )}
       {rung ? (
-        <ResultBody key={rung.id} rung={rung} urls={props.urlsOf(rung)} Control={Control}>
+        <ResultBody
+          key={rung.id}
+          rung={rung}
+          urls={props.urlsOf(rung)}
+          Control={Control}
+          view={props.view}
+          onView={(view) => props.onChange({ view })}
+        >
           <Ladder rung={rung} all={allRungs(results)} onSelect={onSelect} />
+          <History id={rung.id} writes={ready?.undoable?.[rung.id]} ask={write} />
         </ResultBody>
       ) : (
-        <Empty {...props}>
-          {!activity && actions}
-          {review}
-        </Empty>
+        <Empty {...props}>{!activity && actions}</Empty>
       )}
-    </Themed>
+    </DropTarget>
   );
 }

@@ -1,4 +1,4 @@
-import React, { type CSSProperties, type HTMLAttributes, type ReactElement } from 'react';
+import React, { type ComponentProps, type CSSProperties, type HTMLAttributes, type ReactElement } from 'react';
 import { Button, ToggleButton } from 'storybook/internal/components';
 import { useTheme, type StorybookTheme } from 'storybook/theming';
 import type { ControlProps } from '../viewer/Viewer';
@@ -39,7 +39,13 @@ export function Themed({ children, ...attributes }: HTMLAttributes<HTMLDivElemen
   );
 }
 
-export function Control({ pressed, label, ...rest }: ControlProps): ReactElement {
-  const shared = { ...rest, variant: 'ghost', padding: 'small', ariaLabel: label ?? false } as const;
+export function Control({ pressed, label, keys, ...rest }: ControlProps): ReactElement {
+  const shared = {
+    ...rest,
+    variant: 'ghost',
+    padding: 'small',
+    ariaLabel: label ?? false,
+    shortcut: keys ? [keys] : undefined,
+  } satisfies ComponentProps<typeof Button>;
   return pressed === undefined ? <Button {...shared} /> : <ToggleButton {...shared} pressed={pressed} />;
 }

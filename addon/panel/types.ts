@@ -1,33 +1,43 @@
-import type { Activity, PanelRequest } from '../../src/model/panel';
+import type { Activity, PanelRequest, UndoableWrites } from '../../src/model/panel';
 import type { RungResult, Verdict } from '../../src/model/verdict';
 import type { ImageUrls } from '../viewer/images';
 
 export type Results =
-  { state: 'loading' | 'absent' } | { state: 'unreadable'; problem: string } | { state: 'ready'; verdict: Verdict };
+  | { state: 'loading' | 'absent' }
+  | { state: 'unreadable'; problem: string }
+  | { state: 'ready'; verdict: Verdict; undoable?: UndoableWrites };
+
+/** What the user has chosen to see. It outlasts a change of story. */
+export interface Choices {
+  /** The rung that is shown, where the story has several. */
+  rungId?: string;
+  /** The review of the whole run is shown, in place of the story's result. */
+  reviewing?: boolean;
+  view?: View;
+  /** The sidebar lists only the stories that fail. */
+  onlyFailing?: boolean;
+}
 
 /** All that the panel shows and can do, so that its stories need no Storybook manager. */
-export interface PanelProps {
+export interface PanelProps extends Choices {
   storyId: string;
   /** The story's parameters leave it out of the gate. */
   skipped?: boolean;
   results: Results;
   activity: Activity;
-  /** The rung that is shown, where the story has several. */
-  rungId?: string;
-  /** The review of the whole run is shown, in place of the story's result. */
-  reviewing?: boolean;
-  onReview?(reviewing: boolean): void;
+  /** The values of Storybook's toolbar. */
+  globals?: Record<string, unknown>;
+  onChange(choices: Choices): void;
+  /** Goes to the next failure of the run, or the one before. */
+  onStep(step: 1 | -1): void;
   urlsOf(rung: RungResult): ImageUrls;
-  onSelect(rung: Pick<RungResult, 'id' | 'story'>): void;
+  /** With no rung, the story's worst is shown. */
+  onSelect(rung?: RungResult): void;
   /** Absent in a static build, which is read-only. Rejects with a message for the user. */
-  send?(request: PanelRequest): Promise<void>;
+  send?(request: PanelRequest): Promise<Placement | undefined>;
 }
 
 export const allRungs = (results: Results): RungResult[] => (results.state === 'ready' ? results.verdict.rungs : []);
 
 export const rungsOf = (results: Results, storyId: string): RungResult[] =>
   allRungs(results).filter(({ story }) => story === storyId);
-
-/** The chosen rung; else the first that fails, as that is what the user came to see. */
-export const shownRung = (rungs: RungResult[], rungId: string | undefined): RungResult | undefined =>
-  rungs.find(({ id }) => id === rungId) ?? rungs.find(({ pass }) => pass === false) ?? rungs[0];

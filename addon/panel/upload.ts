@@ -1,21 +1,53 @@
+import type { DroppedDesign } from '../../src/model/panel';
 import { MAX_UPLOAD_BYTES } from '../../src/model/panel';
+import { listSome } from '../../src/wording/words';
+import { sentence } from '../viewer/wording';
+import type { Notice } from './use-requests';
 
 function toBase64(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split(',')[1] ?? '');
-    reader.onerror = () => reject(new Error(`${file.name} could not be read. Drop one PNG file.`));
+    reader.onerror = () => reject(new Error(`${file.name} could not be read. Drop PNG files, not folders.`));
     reader.readAsDataURL(file);
   });
 }
 
-/** Reads an export, its .figma.json, or both. */
-export async function readDesign(files: File[]): Promise<{ name: string; png?: string; node?: string }> {
-  const [nodes, images] = [true, false].map((isJson) => files.filter(({ name }) => /\.json$/i.test(name) === isJson));
-  const [image, node] = [images?.[0], nodes?.[0]];
+/** Storybook's channel closes on a message of 100 MB, and base64 adds a third. */
+const MAX_DROP_BYTES = 60 * 2 ** 20;
+
+const bytesOf = (files: File[]): number => files.reduce((sum, { size }) => sum + size, 0);
+const stemOf = ({ name }: File): string => name.replace(/(@[\d.]+[xwh])?(\.figma)?\.\w+$/i, '');
+
+/** Reads exports, each with its .figma.json if that is there, and any .figma.json that comes alone. */
+export async function readDesigns(files: File[]): Promise<DroppedDesign[]> {
   const large = files.find(({ size }) => size > MAX_UPLOAD_BYTES);
   if (large) throw new Error(`${large.name} is over 25 MB. Export it at a smaller scale, or copy it into design-ref/.`);
-  if (files.length > Number(!!image) + Number(!!node))
-    throw new Error('Drop one PNG at a time, with its .figma.json if it has one. For many, use `design-gate import`.');
-  return { name: (image ?? node)?.name ?? '', png: image && (await toBase64(image)), node: await node?.text() };
+  if (bytesOf(files) > MAX_DROP_BYTES)
+    throw new Error('These files are over 60 MB together. Drop fewer, or use `design-gate import`.');
+  const nodes = files.filter(({ name }) => /\.json$/i.test(name));
+  const images = files.filter((file) => !nodes.includes(file));
+  const isPair = images.length === 1 && nodes.length === 1;
+  const nodeOf = (image: File): File | undefined => nodes.find((node) => isPair || stemOf(node) === stemOf(image));
+  const alone = nodes.filter((node) => !images.some((image) => nodeOf(image) === node));
+  return Promise.all([
+    ...images.map(async (image) => ({
+      name: image.name,
+      png: await toBase64(image),
+      node: await nodeOf(image)?.text(),
+    })),
+    ...alone.map(async (node) => ({ name: node.name, node: await node.text() })),
+  ]);
+}
+
+export const describeUpload = (files: File[]): string =>
+  `Uploading ${listSome(files.map(({ name }) => name))} (${Math.max(0.1, bytesOf(files) / 2 ** 20).toFixed(1)} MB)…`;
+
+export function noticeOfDrop({ ids, problems }: Placement = { ids: [], problems: [] }): Notice {
+  const saved = ids.length ? [`Saved as the design of ${listSome(ids)}. Commit design-ref/ to share it.`] : [];
+  return {
+    tone: !problems.length ? 'positive' : ids.length ? 'warning' : 'negative',
+    text: [...saved, ...problems.map(sentence)].join('\n'),
+    undo: ids.length ? { type: 'undo', write: 'export', ids } : undefined,
+  };
 }

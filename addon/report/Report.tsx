@@ -1,16 +1,19 @@
-import React, { useMemo, useState, type ReactElement } from 'react';
+import React, { useMemo, useRef, useState, type ReactElement } from 'react';
 import type { RungResult, Verdict } from '../../src/model/verdict';
 import { inventoryLines, overallWord } from '../../src/report/overview';
 import { comparedNothing, NOTHING_COMPARED, summarise, worstFirst } from '../../src/report/tally';
 import { ResultBody } from '../viewer/ResultBody';
 import { needsReview, Review } from '../viewer/Review';
 import { Section } from '../viewer/Section';
-import type { ControlProps } from '../viewer/Viewer';
+import type { ViewerProps } from '../viewer/Viewer';
 import { imageUrls } from '../viewer/images';
+import { useKeys } from '../viewer/use-keys';
+import { VIEWS } from '../viewer/views';
 import { formatTime, headlineOf, sentence } from '../viewer/wording';
-
-/** Rows are added this many at a time, which keeps thousands of rungs quick. */
-const PAGE = 200;
+import { RungList } from './RungList';
+import { Control, Status } from './parts';
+import { searchableText, searchFor } from './search';
+import { linkTo, usePlace } from './use-place';
 
 const FILTERS: Record<string, (rung: RungResult) => boolean> = {
   All: () => true,
@@ -20,32 +23,25 @@ const FILTERS: Record<string, (rung: RungResult) => boolean> = {
   Findings: ({ findings }) => findings.length > 0,
 };
 
-const Control = ({ pressed, label, ...rest }: ControlProps): ReactElement => (
-  <button type="button" className="dg-control" aria-pressed={pressed} aria-label={label} {...rest} />
-);
-
-function Status({ rung }: { rung: RungResult }): ReactElement {
-  const { tone, label } = headlineOf(rung);
-  return (
-    <strong className={`dg-${tone === 'neutral' ? 'muted' : tone}`}>
-      {label}
-      {rung.stale && ', stale'}
-    </strong>
-  );
-}
-
-function RungView({ rung }: { rung: RungResult }): ReactElement {
+function RungView({ rung, view, onView }: { rung: RungResult } & Pick<ViewerProps, 'view' | 'onView'>): ReactElement {
   return (
     <>
       <header>
         <h2>{rung.id}</h2>
         <Status rung={rung} />
         <span>{headlineOf(rung).title}</span>
+        {rung.title && <bdi className="dg-muted">{rung.title}</bdi>}
       </header>
-      <ResultBody rung={rung} urls={imageUrls(rung, './')} Control={Control}>
+      <ResultBody rung={rung} urls={imageUrls(rung, './')} Control={Control} view={view} onView={onView}>
         {rung.blockedBy && (
           <Section title="Blocked by">
-            <p>{rung.blockedBy.join(', ')}</p>
+            <ul>
+              {rung.blockedBy.map((id) => (
+                <li key={id}>
+                  <a href={linkTo({ rung: id, view })}>{id}</a>
+                </li>
+              ))}
+            </ul>
           </Section>
         )}
       </ResultBody>
@@ -54,31 +50,33 @@ function RungView({ rung }: { rung: RungResult }): ReactElement {
 }
 
 export function Report({ verdict }: { verdict: Verdict }): ReactElement {
-  const [search, setSearch] = useState('');
-  const [filter, setFilter] = useState('All');
-  const [limit, setLimit] = useState(PAGE);
-  const [chosenId, setChosenId] = useState<string>();
-  const [reviewing, setReviewing] = useState(verdict.causes.length > 0);
+  const [place, go] = usePlace();
+  const { search = '', filter = 'All' } = place;
+  const reviewing =
+    needsReview(verdict) && (place.review ? place.review === 'on' : !place.rung && verdict.causes.length > 0);
+  const searchBox = useRef<HTMLInputElement>(null);
   // Once opened, the review stays mounted, so that its ticks outlast a look at a rung.
   const [wasReviewing, setWasReviewing] = useState(false);
   if (reviewing && !wasReviewing) setWasReviewing(true);
-  const show = (id: string): void => {
-    setChosenId(id);
-    setReviewing(false);
-  };
+  const show = ({ id }: RungResult): void => go({ rung: id, review: undefined });
   const searchable = useMemo(
     () =>
       worstFirst(verdict.rungs.toSorted((a, b) => Number(!!a.explained) - Number(!!b.explained))).map((rung) => ({
         rung,
-        text: [rung.id, rung.reason, ...[...rung.notes, ...rung.findings].map(({ text }) => text)]
-          .join(' ')
-          .toLowerCase(),
+        text: searchableText(rung),
       })),
     [verdict],
   );
-  const found = searchable.filter(({ text }) => text.includes(search.trim().toLowerCase())).map(({ rung }) => rung);
-  const listed = found.filter((rung) => FILTERS[filter]?.(rung));
-  const chosen = listed.find(({ id }) => id === chosenId) ?? listed[0];
+  const fits = searchFor(search);
+  const found = searchable.filter(({ text }) => fits(text)).map(({ rung }) => rung);
+  const listed = found.filter((rung) => FILTERS[filter]?.(rung) ?? true);
+  const chosen = listed.find(({ id }) => id === place.rung) ?? listed[0];
+  const step = (by: number): void => {
+    const next = reviewing ? chosen : chosen && listed[listed.indexOf(chosen) + by];
+    if (next) show(next);
+  };
+  const toggleReview = (): void => go({ review: reviewing ? 'off' : 'on' });
+  useKeys({ j: () => step(1), k: () => step(-1), r: toggleReview, '/': () => searchBox.current?.focus() });
 
   return (
     <div className="dg-root dg-report">
@@ -98,7 +96,7 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
           {[formatTime(verdict.generatedAt), verdict.head?.slice(0, 8)].filter(Boolean).join(' · ')}
         </span>
         {needsReview(verdict) && (
-          <Control pressed={reviewing} onClick={() => setReviewing(!reviewing)}>
+          <Control pressed={reviewing} keys="r" onClick={toggleReview}>
             Review and sign off
           </Control>
         )}
@@ -107,6 +105,11 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
             {line}
           </p>
         ))}
+        {verdict.shard && (
+          <p className="dg-alert dg-warning">
+            This is one shard. Join them all with design-gate merge for the run's verdict.
+          </p>
+        )}
         {comparedNothing(verdict) && <p className="dg-alert dg-warning">{NOTHING_COMPARED}</p>}
         {verdict.errors.map(({ text }) => (
           <p key={text} className="dg-alert dg-negative">
@@ -117,40 +120,22 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
       <div className="dg-columns">
         <nav aria-label="Rungs">
           <input
+            ref={searchBox}
             type="search"
             aria-label="Search"
-            placeholder="Search ids, reasons and notes"
+            placeholder="Search (/)"
+            onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
             value={search}
-            onChange={({ target }) => setSearch(target.value)}
+            onChange={({ target }) => go({ search: target.value })}
           />
           <div className="dg-filters" role="group" aria-label="Filter">
             {Object.entries(FILTERS).map(([name, test]) => (
-              <Control key={name} pressed={filter === name} onClick={() => setFilter(name)}>
+              <Control key={name} pressed={filter === name} onClick={() => go({ filter: name })}>
                 {name} {found.filter(test).length}
               </Control>
             ))}
           </div>
-          <ul>
-            {listed.slice(0, limit).map((rung) => (
-              <li key={rung.id}>
-                <button
-                  type="button"
-                  className="dg-row"
-                  aria-current={rung === chosen && !reviewing}
-                  onClick={() => show(rung.id)}
-                >
-                  <span>{rung.id}</span> <Status rung={rung} />
-                </button>
-              </li>
-            ))}
-            {listed.length > limit && (
-              <li>
-                <button type="button" className="dg-row dg-muted" onClick={() => setLimit(limit + PAGE)}>
-                  Show more ({listed.length - limit} left)
-                </button>
-              </li>
-            )}
-          </ul>
+          <RungList rungs={listed} chosen={reviewing ? undefined : chosen} onShow={show} onStep={step} />
         </nav>
         <main>
           {needsReview(verdict) && (
@@ -160,17 +145,18 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
                   verdict={verdict}
                   urlsOf={(rung) => imageUrls(rung, './')}
                   Control={Control}
-                  onShow={({ id }) => {
-                    setSearch('');
-                    setFilter('All');
-                    show(id);
-                  }}
+                  onShow={({ id }) => go({ rung: id, review: undefined, search: undefined, filter: undefined })}
                 />
               )}
             </div>
           )}
           {reviewing ? null : chosen ? (
-            <RungView key={chosen.id} rung={chosen} />
+            <RungView
+              key={chosen.id}
+              rung={chosen}
+              view={VIEWS.find((view) => view === place.view)}
+              onView={(view) => go({ view })}
+            />
           ) : (
             <p className="dg-gone">No rung fits the search and the filter.</p>
           )}

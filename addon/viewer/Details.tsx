@@ -3,16 +3,23 @@ import type { Change } from '../../src/model/change';
 import type { Note, RungResult } from '../../src/model/verdict';
 import { formatRatio } from '../../src/wording/words';
 import { LayerTable } from './LayerTable';
-import { Section, WithSwatches } from './Section';
+import { Section } from './Section';
+import { UserText } from './UserText';
 import { formatTime, validityChecks } from './wording';
 
-function Ratio({ diffRatio, threshold, thresholdOverridden, regions }: RungResult): ReactElement | null {
+function Ratio({ diffRatio, threshold, thresholdOverridden, regions, pass }: RungResult): ReactElement | null {
   if (diffRatio === null || threshold === null) return null;
   const full = Math.max(threshold * 2, diffRatio, 1e-6);
   return (
     <Section title="Difference">
       <p>
-        <strong>{formatRatio(diffRatio)}</strong> diffRatio, threshold {threshold}
+        {diffRatio === 0 && pass === false ? (
+          'Too small or too faint for the ratio to count'
+        ) : (
+          <>
+            <strong>{formatRatio(diffRatio)}</strong> diffRatio, threshold {formatRatio(threshold)}
+          </>
+        )}
         {thresholdOverridden && ' (overridden)'} · {regions.length || 'no'} changed{' '}
         {regions.length === 1 ? 'region' : 'regions'}
       </p>
@@ -46,10 +53,27 @@ function Reference({ reference, figmaUrl }: RungResult): ReactElement | null {
             <code>{reference.path}</code>
           </p>
           {reference.variant && <p className="dg-muted">Variant: {reference.variant}</p>}
+          {reference.overrides && (
+            <p className="dg-warning">
+              In place of the design <code>{reference.overrides}</code>
+            </p>
+          )}
           {reference.why && <p className="dg-muted">Note: {reference.why}.</p>}
         </>
       )}
       {figma && <p>{figma}</p>}
+    </Section>
+  );
+}
+
+function SignedOff({ signOff, code }: RungResult): ReactElement | null {
+  if (!signOff) return null;
+  return (
+    <Section title="Signed off">
+      <p>
+        {code === 'diverged' ? 'Divergence agreed' : 'Accepted'} by <bdi>{signOff.by}</bdi>, {formatTime(signOff.at)}
+      </p>
+      <p dir="auto">{signOff.reason}</p>
     </Section>
   );
 }
@@ -79,12 +103,12 @@ export function Details({ rung, chosen, onChoose, onPoint, children }: DetailsPr
                     aria-pressed={note.text === chosen?.text}
                     onClick={() => onChoose(note.text === chosen?.text ? undefined : note)}
                   >
-                    <WithSwatches text={note.text} />
+                    <UserText text={note.text} />
                   </button>
                 ) : (
                   <p>
                     {note.by === 'person' && <span className="dg-muted">Reviewer: </span>}
-                    <WithSwatches text={note.text} />
+                    <UserText text={note.text} />
                   </p>
                 )}
               </li>
@@ -98,7 +122,7 @@ export function Details({ rung, chosen, onChoose, onPoint, children }: DetailsPr
             {findings.map(({ rule, severity, text }, at) => (
               <li key={at}>
                 <strong className={severity === 'error' ? 'dg-negative' : 'dg-warning'}>{rule}</strong>{' '}
-                <WithSwatches text={text} />
+                <UserText text={text} />
               </li>
             ))}
           </ul>
@@ -106,6 +130,7 @@ export function Details({ rung, chosen, onChoose, onPoint, children }: DetailsPr
       )}
       <Ratio {...rung} />
       {children}
+      <SignedOff {...rung} />
       <Reference {...rung} />
       <Section
         title={

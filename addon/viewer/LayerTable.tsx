@@ -3,7 +3,8 @@ import type { Change } from '../../src/model/change';
 import type { RungResult } from '../../src/model/verdict';
 import { layersText } from '../../src/report/tally';
 import { cellsOf } from '../../src/wording/notes';
-import { Section, WithSwatches } from './Section';
+import { Section } from './Section';
+import { UserText } from './UserText';
 import { sentence } from './wording';
 
 interface LayerTableProps {
@@ -46,7 +47,7 @@ export function LayerTable({ rung, onPoint }: LayerTableProps): ReactElement | n
                 {cellsOf(change).map((cell, column) => (
                   <td key={column}>
                     <bdi>
-                      <WithSwatches text={cell} />
+                      <UserText text={cell} />
                     </bdi>
                   </td>
                 ))}

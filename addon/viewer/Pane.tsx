@@ -1,4 +1,4 @@
-import React, { useEffect, useRef, type CSSProperties, type ReactElement } from 'react';
+import React, { useEffect, useRef, useState, type CSSProperties, type PointerEvent, type ReactElement } from 'react';
 import type { Box, Point } from '../../src/model/geometry';
 import type { CameraControl } from './use-camera';
 
@@ -13,14 +13,38 @@ interface PaneProps {
   layers: Layer[];
   control: CameraControl;
   highlight?: Box;
+  /** Outlined, with the rest left as it is. */
+  region?: Box;
   /** Where the slider divides the pane, from 0 to 1. */
   divider?: number;
   onPoint(point: Point | undefined): void;
+  onDivide(share: number): void;
 }
 
-export function Pane({ label, layers, control, highlight, divider, onPoint }: PaneProps): ReactElement {
+function Picture({ url, name, style }: Layer): ReactElement {
+  const [failed, setFailed] = useState<string>();
+  return failed === url ? (
+    <p className="dg-gone" role="alert">
+      The {name.toLowerCase()} image could not be loaded from <code>{decodeURIComponent(url.replace(/\?.*/, ''))}</code>
+      . Reload; if its file is gone, run the gate again.
+    </p>
+  ) : (
+    <img src={url} alt={name} draggable={false} style={style} onError={() => setFailed(url)} />
+  );
+}
+
+export function Pane({
+  label,
+  layers,
+  control,
+  highlight,
+  region,
+  divider,
+  onPoint,
+  onDivide,
+}: PaneProps): ReactElement {
   const element = useRef<HTMLDivElement>(null);
-  const dragged = useRef<Point>();
+  const pointers = useRef(new Map<number, Point>()).current;
   const {
     camera: { x, y, zoom },
     pane,
@@ -43,6 +67,30 @@ export function Pane({ label, layers, control, highlight, divider, onPoint }: Pa
     return () => target?.removeEventListener('wheel', onWheel);
   });
 
+  const drag = (event: PointerEvent): void => {
+    const [from, to] = [pointers.get(event.pointerId), { x: event.clientX, y: event.clientY }];
+    if (!from) return;
+    pointers.set(event.pointerId, to);
+    control.panBy((to.x - from.x) / pointers.size, (to.y - from.y) / pointers.size);
+    const other = [...pointers.values()].find((point) => point !== to);
+    if (!other) return;
+    const spread = (point: Point): number => Math.max(1, Math.hypot(point.x - other.x, point.y - other.y));
+    control.zoomBy(
+      spread(to) / spread(from),
+      inImage({ clientX: (to.x + other.x) / 2, clientY: (to.y + other.y) / 2 }),
+    );
+  };
+  const divide = ({ clientX, pointerId, currentTarget }: PointerEvent): void => {
+    const share = (clientX - (element.current?.getBoundingClientRect().left ?? 0)) / pane.width;
+    if (currentTarget.hasPointerCapture(pointerId)) onDivide(Math.min(1, Math.max(0, share)));
+  };
+  const over = (box: Box): CSSProperties => ({
+    left: corner.x + box.x * zoom,
+    top: corner.y + box.y * zoom,
+    width: box.width * zoom,
+    height: box.height * zoom,
+  });
+
   const placed: CSSProperties = {
     transform: `translate(${corner.x}px, ${corner.y}px) scale(${zoom})`,
     imageRendering: zoom >= 1 ? 'pixelated' : 'auto',
@@ -57,35 +105,34 @@ export function Pane({ label, layers, control, highlight, divider, onPoint }: Pa
       onKeyDown={control.onKeyDown}
       onPointerDown={(event) => {
         event.currentTarget.setPointerCapture(event.pointerId);
-        dragged.current = { x: event.clientX, y: event.clientY };
+        pointers.set(event.pointerId, { x: event.clientX, y: event.clientY });
       }}
       onPointerMove={(event) => {
         const point = inImage(event);
         onPoint({ x: Math.floor(point.x), y: Math.floor(point.y) });
-        if (!dragged.current) return;
-        control.panBy(event.clientX - dragged.current.x, event.clientY - dragged.current.y);
-        dragged.current = { x: event.clientX, y: event.clientY };
+        drag(event);
       }}
-      onLostPointerCapture={() => (dragged.current = undefined)}
+      onLostPointerCapture={({ pointerId }) => pointers.delete(pointerId)}
       onPointerLeave={() => onPoint(undefined)}
     >
       {layers.map(({ url, name, style }) => (
         <div key={name} className="dg-layer" style={style}>
-          <img src={url} alt={name} draggable={false} style={placed} />
+          <Picture url={url} name={name} style={placed} />
         </div>
       ))}
-      {divider !== undefined && <div className="dg-divider" style={{ left: `${divider * 100}%` }} />}
-      {highlight && (
+      {divider !== undefined && (
         <div
-          className="dg-highlight"
-          style={{
-            left: corner.x + highlight.x * zoom,
-            top: corner.y + highlight.y * zoom,
-            width: highlight.width * zoom,
-            height: highlight.height * zoom,
+          className="dg-divider"
+          style={{ left: `${divider * 100}%` }}
+          onPointerDown={(event) => {
+            event.stopPropagation();
+            event.currentTarget.setPointerCapture(event.pointerId);
           }}
+          onPointerMove={divide}
         />
       )}
+      {region && <div className="dg-region" style={over(region)} />}
+      {highlight && <div className="dg-highlight" style={over(highlight)} />}
       <span className="dg-caption">{label}</span>
     </div>
   );

@@ -5,7 +5,8 @@ import type { RungResult, Verdict } from '../../src/model/verdict';
 import { overviewOf } from '../../src/report/overview';
 import { formatSignOff } from '../../src/wording/sign-off-line';
 import { count } from '../../src/wording/words';
-import { Section, WithSwatches } from './Section';
+import { Section } from './Section';
+import { UserText } from './UserText';
 import type { ControlProps, ViewerProps } from './Viewer';
 import type { ImageUrls } from './images';
 import { headlineOf } from './wording';
@@ -102,10 +103,10 @@ export function Review({ verdict, urlsOf, onShow, onAccept, Control }: ReviewPro
         />
         <span>
           <strong>
-            <WithSwatches text={title} />
+            <UserText text={title} />
           </strong>
           <span className="dg-muted">
-            <WithSwatches text={detail} />
+            <UserText text={detail} />
           </span>
         </span>
       </label>

@@ -6,19 +6,3 @@ export const Section = ({ title, children }: { title: string; children: ReactNod
     {children}
   </div>
 );
-
-/** Shows each hex colour in a text beside its swatch. */
-export const WithSwatches = ({ text }: { text: string }): ReactElement => (
-  <>
-    {text.split(/(#[\da-f]{6}(?:[\da-f]{2})?\b)/).map((part, at) =>
-      at % 2 ? (
-        <span key={at} className="dg-colour">
-          <i className="dg-swatch" style={{ background: part }} />
-          {part}
-        </span>
-      ) : (
-        part
-      ),
-    )}
-  </>
-);

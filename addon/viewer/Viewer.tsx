@@ -11,14 +11,16 @@ import type { Box, Point } from '../../src/model/geometry';
 import { Pane, type Layer } from './Pane';
 import { colourUnder, useImage, type ImageUrls } from './images';
 import { useCamera } from './use-camera';
+import { useKeys } from './use-keys';
+import { panesOf, VIEWS } from './views';
 
-const VIEWS = ['Side by side', 'Diff', 'Slider', 'Onion skin', 'Blink'] as const;
-type View = (typeof VIEWS)[number];
 const BLINK_INTERVAL = 600;
 
 export interface ControlProps {
   pressed?: boolean;
   label?: string;
+  /** The key that does the same. */
+  keys?: string;
   disabled?: boolean;
   onClick(): void;
   children: ReactNode;
@@ -29,8 +31,14 @@ export interface ViewerProps {
   /** What to call the reference: the design, or the baseline. */
   referenceName: string;
   scale: number;
+  view?: View;
+  onView(view: View): void;
+  /** The changed areas. The view opens on the first, and steps between them. */
+  regions: Box[];
   /** The view moves to it. */
   highlight?: Box;
+  /** The user has stepped to a region. */
+  onLeaveHighlight(): void;
   /** Marked in each image in its place, with the view left as it is. */
   marked?: { reference: Box; built: Box };
   /** The host's own button, so that the viewer looks at home in Storybook and in the report. */
@@ -46,47 +54,6 @@ function useBlink(active: boolean): boolean {
   return flipped;
 }
 
-function panesOf(
-  view: View,
-  reference: Layer | undefined,
-  candidate: Layer,
-  diff: Layer | undefined,
-  mix: number,
-  flipped: boolean,
-): { label: string; layers: Layer[] }[] {
-  const alone = (layer: Layer): { label: string; layers: Layer[] } => ({ label: layer.name, layers: [layer] });
-  if (!reference) return [alone(candidate)];
-  if (view === 'Diff' && diff) return [{ label: 'Red: changed. Amber: tolerated', layers: [diff] }];
-  if (view === 'Blink')
-    return [
-      {
-        label: (flipped ? candidate : reference).name,
-        layers: [reference, candidate].map((layer) => ({
-          ...layer,
-          style: { opacity: Number(flipped === (layer === candidate)) },
-        })),
-      },
-    ];
-  if (view === 'Onion skin')
-    return [
-      {
-        label: `${candidate.name} at ${mix}% over ${reference.name.toLowerCase()}`,
-        layers: [reference, { ...candidate, style: { opacity: mix / 100 } }],
-      },
-    ];
-  if (view === 'Slider')
-    return [
-      {
-        label: `${reference.name} | ${candidate.name}`,
-        layers: [
-          { ...reference, style: { clipPath: `inset(0 ${100 - mix}% 0 0)` } },
-          { ...candidate, style: { clipPath: `inset(0 0 0 ${mix}%)` } },
-        ],
-      },
-    ];
-  return [alone(reference), alone(candidate)];
-}
-
 const Swatch = ({ name, colour }: { name: string; colour?: string }): ReactElement | null =>
   colour ? (
     <span>
@@ -94,8 +61,21 @@ const Swatch = ({ name, colour }: { name: string; colour?: string }): ReactEleme
     </span>
   ) : null;
 
-export function Viewer({ urls, referenceName, scale, highlight, marked, Control }: ViewerProps): ReactElement {
-  const [view, setView] = useState<View>('Side by side');
+export function Viewer(props: ViewerProps): ReactElement {
+  const { urls, referenceName, scale, regions, highlight, marked, onView, Control } = props;
+  const views = VIEWS.filter((name) => name !== 'Diff' || urls.diff);
+  const view = views.find((name) => name === props.view) ?? 'Side by side';
+  const [visit, setVisit] = useState({ index: 0 });
+  const region = regions[visit.index];
+  const stepRegion = (step: number): void => {
+    props.onLeaveHighlight();
+    setVisit({ index: (visit.index + step + regions.length) % (regions.length || 1) });
+  };
+  useKeys({
+    v: () => onView(views[views.indexOf(view) + 1] ?? 'Side by side'),
+    n: () => stepRegion(1),
+    p: () => stepRegion(-1),
+  });
   const [mix, setMix] = useState(50);
   const [point, setPoint] = useState<Point>();
   const [reference, candidate] = [useImage(urls.reference), useImage(urls.candidate)];
@@ -117,25 +97,33 @@ export function Viewer({ urls, referenceName, scale, highlight, marked, Control 
     panes.length,
     { width: largest('naturalWidth'), height: largest('naturalHeight') },
     scale,
-    highlight,
+    highlight ?? region,
+    highlight ?? visit,
   );
 
-  if (candidate === null) return <p className="dg-gone">The images of this result are gone. Run the story again.</p>;
   return (
     <div className="dg-viewer">
       <div className="dg-toolbar">
         {urls.reference && (
           <div role="group" aria-label="View">
             {VIEWS.map((name) => (
-              <Control
-                key={name}
-                pressed={view === name}
-                disabled={name === 'Diff' && !urls.diff}
-                onClick={() => setView(name)}
-              >
+              <Control key={name} pressed={view === name} disabled={!views.includes(name)} onClick={() => onView(name)}>
                 {name}
               </Control>
             ))}
+          </div>
+        )}
+        {region && (
+          <div role="group" aria-label="Regions" className="dg-regions">
+            <Control label="Previous region" keys="p" onClick={() => stepRegion(-1)}>
+              ‹
+            </Control>
+            <output>
+              Region {visit.index + 1} of {regions.length}
+            </output>
+            <Control label="Next region" keys="n" onClick={() => stepRegion(1)}>
+              ›
+            </Control>
           </div>
         )}
         <div role="group" aria-label="Zoom" className="dg-zoom">
@@ -158,7 +146,9 @@ export function Viewer({ urls, referenceName, scale, highlight, marked, Control 
             highlight={
               marked?.[pane.layers.every(({ name }) => name === referenceName) ? 'reference' : 'built'] ?? highlight
             }
+            region={highlight ? undefined : region}
             onPoint={setPoint}
+            onDivide={(share) => setMix(Math.round(share * 100))}
             divider={view === 'Slider' && urls.reference ? mix / 100 : undefined}
           />
         ))}
@@ -181,7 +171,7 @@ export function Viewer({ urls, referenceName, scale, highlight, marked, Control 
             <Swatch name="Built" colour={colourUnder(candidate, point)} />
           </>
         ) : (
-          `${readsColours ? 'Point to read colours. ' : ''}Drag to pan. Ctrl or ⌘ and scroll to zoom.`
+          `${readsColours ? 'Point to read colours. ' : ''}Drag to pan. Pinch, or Ctrl or ⌘ and scroll, to zoom. Keys: j k failures, n p regions, v view.`
         )}
       </p>
     </div>

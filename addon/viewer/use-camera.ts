@@ -4,6 +4,8 @@ import type { Box, Point, Size } from '../../src/model/geometry';
 const PADDING = 16;
 const ZOOM = { least: 0.02, most: 64, step: 1.5 };
 const KEY_PAN = 40;
+/** The screen pixels that a place should span, and how far to zoom for that. */
+const FOCUS = { leastSize: 24, mostZoom: 12 };
 
 /** Which point of the image is in the middle of each pane, and how many screen pixels an image pixel takes. */
 export interface Camera extends Point {
@@ -39,10 +41,12 @@ export function useCamera(
   image: Size,
   scale: number,
   focus: Box | undefined,
+  /** The view goes back to `focus` whenever this changes. */
+  visit: unknown,
 ): CameraControl {
   const pane = usePaneSize(stage, layout);
   const [moved, setMoved] = useState<Camera>();
-  useEffect(() => setMoved(undefined), [focus]);
+  useEffect(() => setMoved(undefined), [visit]);
 
   const fitting = (size: Size, most: number): number =>
     Math.max(
@@ -52,22 +56,28 @@ export function useCamera(
   // Enlarged by a fraction, some pixels would be wider than others.
   const even = (zoom: number): number => (zoom > 1 ? Math.floor(zoom) : zoom);
   const whole = { x: image.width / 2, y: image.height / 2, zoom: even(fitting(image, 3)) };
-  // An image that had to shrink to fit is too small to study, so a chosen note brings its place closer.
+  // A place is brought closer if the image had to shrink to fit, or if the place is too small to see.
+  const studied =
+    focus &&
+    even(
+      Math.min(
+        fitting(focus, FOCUS.mostZoom),
+        Math.max(1 / scale, FOCUS.leastSize / Math.max(focus.width, focus.height)),
+      ),
+    );
   const near = focus &&
-    whole.zoom * scale < 1 && {
-      x: focus.x + focus.width / 2,
-      y: focus.y + focus.height / 2,
-      zoom: Math.max(whole.zoom, fitting(focus, 1.5)),
-    };
+    studied &&
+    studied > whole.zoom && { x: focus.x + focus.width / 2, y: focus.y + focus.height / 2, zoom: studied };
   const camera = moved ?? (near || whole);
 
   const panBy = (x: number, y: number): void =>
     setMoved((last = camera) => ({ ...last, x: last.x - x / last.zoom, y: last.y - y / last.zoom }));
-  const zoomBy = (factor: number, about: Point = camera): void => {
-    const zoom = Math.min(ZOOM.most, Math.max(ZOOM.least, camera.zoom * factor));
-    const kept = camera.zoom / zoom;
-    setMoved({ zoom, x: about.x + (camera.x - about.x) * kept, y: about.y + (camera.y - about.y) * kept });
-  };
+  const zoomBy = (factor: number, about: Point = camera): void =>
+    setMoved((last = camera) => {
+      const zoom = Math.min(ZOOM.most, Math.max(ZOOM.least, last.zoom * factor));
+      const kept = last.zoom / zoom;
+      return { zoom, x: about.x + (last.x - about.x) * kept, y: about.y + (last.y - about.y) * kept };
+    });
   const fit = (): void => setMoved(focus && whole);
   const keys: Record<string, () => void> = {
     ArrowLeft: () => panBy(KEY_PAN, 0),

@@ -11,11 +11,24 @@ export interface Headline {
   next?: string;
 }
 
-export const sentence = (text: string): string =>
-  text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text.trim()) ? '' : '.');
+/** It starts with an id, a path, or a file name, which may have spaces. */
+const STARTS_WITH_NAME =
+  /^(\S*(--|[/_@\d])|design-|(?!(the|an?|no|this|these|its?|there|only) )(\S+ ){0,4}\S+\.[a-z]{2,5}\b)/i;
 
-/** A result in a designer's words. */
-export function headlineOf({ status, code, reason, renderValid, reference, match }: RungResult): Headline {
+export const sentence = (text: string): string =>
+  (STARTS_WITH_NAME.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1)) +
+  (/[.?!]$/.test(text.trim()) ? '' : '.');
+
+/** A result in a designer's words. A stale one is never green. */
+export function headlineOf(rung: RungResult): Headline {
+  const headline = headlineWhenTaken(rung);
+  if (!rung.stale) return headline;
+  return rung.pass
+    ? { tone: 'neutral', label: 'Stale', title: 'Changed since it passed', detail: '' }
+    : { ...headline, label: `${headline.label}, stale` };
+}
+
+function headlineWhenTaken({ status, code, reason, renderValid, reference, match }: RungResult): Headline {
   const said = withoutCode({ code, reason });
   const detail = said && sentence(said);
   const target = reference?.kind === 'baseline' ? 'the baseline' : match ? "the design's styles" : 'the design';
@@ -27,6 +40,8 @@ export function headlineOf({ status, code, reason, renderValid, reference, match
       detail,
       next: 'It fails again if it changes further.',
     };
+  if (status === 'pass' && reference?.overrides)
+    return { tone: 'positive', label: 'Pass', title: 'Matches the baseline, not the design', detail: '' };
   if (status === 'pass') return { tone: 'positive', label: 'Pass', title: `Matches ${target}`, detail: '' };
   if (code === 'blocked')
     return {

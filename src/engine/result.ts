@@ -97,7 +97,10 @@ export async function recordResult(
 ): Promise<OwnResult> {
   const { rung, png, facts } = subject;
   const changes = explanation?.changes.map(published) ?? [];
-  const { chosen, absence } = references;
+  const { chosen, exported, divergence, absence } = references;
+  const signed =
+    decided.code === 'diverged' ? divergence?.record : chosen?.kind === 'baseline' ? chosen.record : undefined;
+  const { component, width } = facts.framing;
   const { measured, comparison, flattened } = reading ?? {};
   const folder = new RungFolder(project, rung.id);
   const hash = digest(png);
@@ -133,8 +136,10 @@ export async function recordResult(
           madeAt: chosen.madeAt,
           variant: chosen.kind === 'baseline' ? undefined : chosen.variant,
           why: chosen.kind !== 'baseline' && chosen.changed ? EXPORT_CHANGED : undefined,
+          overrides: chosen.kind === 'baseline' && exported?.kind === 'export' ? exported.path : undefined,
         }
       : null,
+    signOff: signed && { by: signed.by, at: signed.at, reason: signed.reason },
     images,
     capture: {
       ...sizeOfPng(png),
@@ -144,6 +149,7 @@ export async function recordResult(
       crop: facts.framing.rule,
       origin: facts.origin,
       anchor: facts.anchor,
+      layout: component || width ? { component, width } : undefined,
       background: facts.background,
       browser: facts.browser,
     },

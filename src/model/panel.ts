@@ -17,6 +17,28 @@ export const MAX_UPLOAD_BYTES = 25 * 2 ** 20;
 
 const id = z.string().min(1).max(2000);
 
+/** The writes to a rung's references that can be undone. */
+export const undoable = z.enum(['accept', 'export', 'withdraw']);
+
+/** What `storybook dev` serves beside the verdict: the writes that each rung has left to undo. */
+export const undoableWrites = z.record(z.string(), z.array(undoable));
+
+const droppedDesign = z.strictObject({
+  name: z.string().max(255),
+  png: z
+    .string()
+    .max(MAX_UPLOAD_BYTES * 1.4)
+    .optional(),
+  /** The text of its .figma.json. */
+  node: z.string().max(MAX_UPLOAD_BYTES).optional(),
+});
+
+const sidebarMark = z.strictObject({
+  storyId: id,
+  value: z.enum(['status-value:error', 'status-value:success', 'status-value:unknown', 'status-value:warning']),
+  description: z.string().max(200),
+});
+
 /** Any story's code can send these, so they carry ids, and never a path or a command. */
 export const panelRequest = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('hello') }),
@@ -32,26 +54,37 @@ export const panelRequest = z.discriminatedUnion('type', [
     reason: z.string().max(2000),
     seen: id,
   }),
-  /** With no id, it undoes the last accept as a whole. */
-  z.strictObject({ type: z.literal('undo'), decision, id: id.optional() }),
-  z.strictObject({
-    type: z.literal('export'),
-    story: id,
-    id: id.optional(),
-    name: z.string().max(255),
-    png: z
-      .string()
-      .max(MAX_UPLOAD_BYTES * 1.4)
-      .optional(),
-    /** The text of its .figma.json. */
-    node: z.string().max(MAX_UPLOAD_BYTES).optional(),
-  }),
+  /** With no ids, it undoes the last accept as a whole. */
+  z.strictObject({ type: z.literal('undo'), write: undoable, ids: z.array(id) }),
+  /** Removes a divergence, or a baseline that overrides a design. */
+  z.strictObject({ type: z.literal('withdraw'), decision, id }),
+  /** `id` is the rung on show, which takes a single file whose name says nothing else. */
+  z.strictObject({ type: z.literal('export'), story: id, id: id.optional(), files: z.array(droppedDesign).min(1) }),
+  z.strictObject({ type: z.literal('mark-sidebar'), marks: z.array(sidebarMark) }),
 ]);
 
 export type PanelRequest = z.infer<typeof panelRequest>;
+export type Undoable = z.infer<typeof undoable>;
+export type UndoableWrites = z.infer<typeof undoableWrites>;
+export type DroppedDesign = z.infer<typeof droppedDesign>;
+export type SidebarMark = z.infer<typeof sidebarMark>;
+
+/** What became of dropped files: the rungs that have a new design, and why any file was left. */
+export interface Placement {
+  ids: string[];
+  problems: string[];
+}
+
 export interface PanelReply {
   requestId: string;
   error?: string;
+  placement?: Placement;
 }
+
+export const toStatus = (mark: SidebarMark): SidebarMark & { typeId: string; title: string } => ({
+  ...mark,
+  typeId: ADDON_ID,
+  title: 'Design Gate',
+});
 /** Null when nothing is running. */
 export type Activity = { story?: string; done: number; total: number } | null;

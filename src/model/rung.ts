@@ -33,6 +33,7 @@ export const rungIdentity = z.object({
   source: z.enum(['story', 'route', 'native']),
   story: z.string().nullable(),
   base: z.string().describe('The id without its mode and state'),
+  title: z.string().optional().describe("The story's title and name"),
   level: z.string().nullable(),
   mode: z.string().optional().describe('For a route, the viewport'),
   state: z.string().optional(),
@@ -40,6 +41,10 @@ export const rungIdentity = z.object({
   viewport: size.optional(),
   colorScheme: z.string().optional(),
   theme: z.string().optional(),
+  toolbar: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe("The values that Storybook's globals have in its mode"),
   importPath: z.string().optional(),
   files: z.array(z.string()).optional(),
   figmaUrl: z.string().optional(),

@@ -45,8 +45,13 @@ export const rungResult = rungIdentity.extend({
       madeAt: z.string(),
       why: z.string().optional(),
       variant: z.string().optional().describe('Which variant of a component set it is'),
+      overrides: z.string().optional().describe('For a baseline, the export that it was accepted in place of'),
     })
     .nullable(),
+  signOff: z
+    .object({ by: z.string(), at: z.string(), reason: z.string() })
+    .optional()
+    .describe('Of the divergence that excuses it, or else of its baseline'),
   images: z
     .object({ candidate: z.string(), reference: z.string(), diff: z.string() })
     .partial()
@@ -57,6 +62,7 @@ export const rungResult = rungIdentity.extend({
       scale: z.number(),
       origin: point.describe('Where on the page its top left corner lies, in CSS pixels'),
       anchor: point.optional().describe('Where on the page the component starts'),
+      layout: framing.pick({ component: true, width: true }).optional().describe('How the story was laid out for it'),
       background: z.string(),
       crop: framing.shape.rule,
       browser: z.string(),

@@ -90,6 +90,9 @@ export function planStory(entry: StoryEntry, story: StoryDescription, declared?:
   );
   checkRefNames(options.ref, variants);
   const base = declared?.id ?? entry.id;
+  const varied = story.allowedGlobals.filter(
+    (key) => key !== 'viewport' && modes.some(([, globals]) => key in globals),
+  );
 
   const first = { firstMode: true, resting: true, mode: modes[0]?.[0] };
   const plainRef = typeof options.ref === 'string' ? options.ref : undefined;
@@ -126,6 +129,10 @@ export function planStory(entry: StoryEntry, story: StoryDescription, declared?:
         base,
         source: 'story',
         story: entry.id,
+        title: `${entry.title}/${entry.name}`,
+        toolbar: varied.length
+          ? Object.fromEntries(varied.map((key) => [key, globals[key] ?? story.initialGlobals[key] ?? null]))
+          : undefined,
         mode,
         state,
         viewport,

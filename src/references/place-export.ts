@@ -2,8 +2,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { decodeWithAlpha } from '../image/png';
 import { GateError } from '../model/errors';
 import { isLink, type Rung } from '../model/rung';
-import { discard, isInside, store } from '../project/bounds';
-import { posixPath, type Project } from '../project/project';
+import { isInside } from '../project/bounds';
+import { type Project } from '../project/project';
+import type { Edit } from '../project/transaction';
 import { locateExport, scaleInName } from './exports';
 import { nodeFilesOf, parseNodeFile } from './figma/node-file';
 import { checkPng, decoding } from './image-file';
@@ -24,31 +25,32 @@ export function exportDestination(project: Project, { id, rules: { ref } }: Rung
   return file;
 }
 
-/** Makes a PNG the rung's export, with the JSON of its node if there is one. Returns its path from the project root. */
-export async function placeExport(
+/** The edits that make a PNG the rung's export, with the JSON of its node if there is one. */
+export async function exportEdits(
   project: Project,
   rung: Rung,
   name: string,
   png: Buffer,
   node?: string,
-): Promise<string> {
+): Promise<Edit[]> {
   await decoding(name, decodeWithAlpha(checkPng(png, name)));
   const destination = exportDestination(project, rung, name);
   if (node !== undefined) parseNodeFile(node, nodeFilesOf(name)[0]);
   const isSameImage = existsSync(destination) && readFileSync(destination).equals(png);
-  store(project, destination, png);
   // Another design's layers must not judge this one.
-  if (node !== undefined || !isSameImage)
-    for (const file of nodeFilesOf(destination)) if (existsSync(file)) discard(project, file);
-  if (node !== undefined) store(project, nodeFilesOf(destination)[0], node);
+  const oldLayers = node !== undefined || !isSameImage ? nodeFilesOf(destination) : [];
   // The same design at another scale would be found first.
-  const others = rung.rules.ref ? [] : namedExports(project, rung.id);
-  for (const other of others) if (other !== destination) discard(project, other);
-  return posixPath(project.root, destination);
+  const otherScales = rung.rules.ref ? [] : namedExports(project, rung.id);
+  const edits = new Map<string, Edit[1]>(
+    [...oldLayers, ...otherScales].filter((file) => existsSync(file)).map((file) => [file, undefined]),
+  );
+  edits.set(destination, png);
+  if (node !== undefined) edits.set(nodeFilesOf(destination)[0], node);
+  return [...edits];
 }
 
-/** Gives the rung's hand export the layers of a node. */
-export function placeLayers(project: Project, rung: Rung, name: string, node: string): void {
+/** The edit that gives the rung's hand export the layers of a node. */
+export function layerEdits(project: Project, rung: Rung, name: string, node: string): Edit[] {
   const located = locateExport(project, rung);
   if (!located || located.record)
     throw new GateError(
@@ -56,5 +58,5 @@ export function placeLayers(project: Project, rung: Rung, name: string, node: st
       `${rung.id} has no hand export for ${name} to describe. Drop it together with the PNG.`,
     );
   parseNodeFile(node, name);
-  store(project, nodeFilesOf(located.image)[0], node);
+  return [[nodeFilesOf(located.image)[0], node]];
 }

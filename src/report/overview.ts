@@ -41,9 +41,11 @@ export function inventoryLines({ added = [], unused = [], leftOut = [] }: Verdic
 }
 
 /** A run that compared nothing did not pass in any sense that a reader means. */
-export const overallWord = (verdict: Verdict): string =>
-  verdict.waiver?.status ??
-  (verdict.overall === 'pass' && comparedNothing(verdict) ? 'nothing compared' : verdict.overall);
+export function overallWord(verdict: Verdict): string {
+  const { waiver, overall, shard } = verdict;
+  const word = waiver?.status ?? (overall === 'pass' && comparedNothing(verdict) ? 'nothing compared' : overall);
+  return shard ? `${word} (shard ${shard.index} of ${shard.total} only)` : word;
+}
 
 export const resemblanceText = ({ renamedFrom }: RungResult): string | undefined =>
   renamedFrom && !renamedFrom.same

@@ -14,7 +14,7 @@ export const listSome = (items: readonly string[], limit = 3): string =>
 
 /** A ratio with enough digits that a few differing pixels never read as zero. */
 export const formatRatio = (ratio: number): string =>
-  String(Number(ratio > 0 && ratio < 0.001 ? ratio.toPrecision(2) : ratio.toFixed(4)));
+  ratio.toLocaleString('en', ratio < 0.001 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 4 });
 
 export const px = (value: number | undefined): string | undefined =>
   value === undefined ? undefined : `${Number(value.toFixed(2))}px`;

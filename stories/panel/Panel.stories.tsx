@@ -17,6 +17,8 @@ const meta = {
     results: resultsOf(),
     urlsOf,
     onSelect: fn(),
+    onChange: fn(),
+    onStep: fn(),
     send: fn(async () => undefined),
   },
   decorators: [

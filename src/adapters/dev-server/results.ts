@@ -2,15 +2,35 @@ import { existsSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import sirv from 'sirv';
+import { canUndo } from '../../engine/review/journal';
+import type { UndoableWrites } from '../../model/panel';
+import { undoable } from '../../model/panel';
+import type { Verdict } from '../../model/verdict';
 import { isInside } from '../../project/bounds';
 import { withStaleness } from '../../project/impact/stale';
+import type { Project } from '../../project/project';
 import { openProject, realPath } from '../../project/project';
 import { IDENTITY_PATH, identityOfProject } from '../../project/running-storybook';
 import { requireRun } from '../../verdict/verdict-file';
 import { problemOf } from '../../wording/errors/run';
+import { SourceWatcher } from './source-watcher';
+
+function currentResults(project: Project, watcher: SourceWatcher): Verdict & { undoable: UndoableWrites } {
+  const run = requireRun(project);
+  watcher.follow(project, run);
+  const writes = run.results.map(
+    ({ id }) => [id, undoable.options.filter((write) => canUndo(project, id, write))] as const,
+  );
+  return { ...withStaleness(project, run), undoable: Object.fromEntries(writes.filter(([, own]) => own.length)) };
+}
 
 /** Serves the verdict, with stale results marked, and its images; nothing else of the output folder. */
-export function serveResults(folder: string, request: IncomingMessage, response: ServerResponse): void {
+export function serveResults(
+  folder: string,
+  watcher: SourceWatcher,
+  request: IncomingMessage,
+  response: ServerResponse,
+): void {
   const send = (status: number, body: unknown): void =>
     void response
       .writeHead(status, { 'content-type': 'application/json', 'cache-control': 'no-store' })
@@ -20,7 +40,7 @@ export function serveResults(folder: string, request: IncomingMessage, response:
     const path = decodeURI(new URL(request.url ?? '/', 'http://localhost').pathname);
     if (path === `/${IDENTITY_PATH}`) return send(200, identityOfProject(project));
     if (path === '/verdict.json')
-      return send(200, existsSync(project.verdictFile) ? withStaleness(project, requireRun(project)) : null);
+      return send(200, existsSync(project.verdictFile) ? currentResults(project, watcher) : null);
     if (!path.endsWith('.png') || !isInside(project.images, realPath(join(project.output, path))))
       return send(404, null);
     sirv(project.output, { dev: true, etag: true })(request, response);

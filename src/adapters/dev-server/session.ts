@@ -1,15 +1,23 @@
+import { placeDrop } from '../../engine/review/drop';
 import { accept, diverge, undo } from '../../engine/review/sign-off';
+import { undoWrite, withdraw } from '../../engine/review/withdraw';
 import { runGate } from '../../engine/run-gate';
 import { GateError } from '../../model/errors';
-import type { Activity, PanelRequest } from '../../model/panel';
-import type { Rung } from '../../model/rung';
+import type { Activity, DroppedDesign, PanelRequest } from '../../model/panel';
+import type { Rung, RungIdentity } from '../../model/rung';
 import { Catalogue } from '../../plan/catalogue';
 import { takeSnapshot } from '../../project/impact/snapshot';
 import { openProject, type Project } from '../../project/project';
-import { placeExport, placeLayers } from '../../references/place-export';
+import { previousRun } from '../../verdict/verdict-file';
 
 /** How long the browser stays open for the next run. */
 const KEEP_WARM = 10 * 60_000;
+
+const storiesAmong = (rungs: RungIdentity[], ids: string[]): string[] => [
+  ...new Set(rungs.flatMap(({ id, story }) => (story && ids.includes(id) ? [story] : []))),
+];
+
+const storiesOf = (project: Project, ids: string[]): string[] => storiesAmong(previousRun(project)?.results ?? [], ids);
 
 /** Does what the panel asks for, inside `storybook dev`. */
 export class PanelSession {
@@ -23,34 +31,35 @@ export class PanelSession {
     private readonly announce: (activity: Activity) => void,
   ) {}
 
-  async handle(request: PanelRequest): Promise<void> {
+  async handle(request: Exclude<PanelRequest, { type: 'mark-sidebar' }>): Promise<Placement | void> {
     if (request.type === 'hello') return this.announce(this.activity);
     if (request.type === 'cancel') return this.abort?.abort();
     if (this.activity) throw new GateError('busy', 'a run is in progress. Wait for it, or cancel it.');
     const project = openProject({ cwd: this.folder });
     switch (request.type) {
       case 'run':
-        return this.run(project, request.story);
+        return this.run(project, request.story ? [request.story] : []);
       case 'run-beside-vitest':
         // Where Vitest gates, its run is the run.
-        return project.config.vitest ? undefined : this.run(project, undefined);
+        return project.config.vitest ? undefined : this.run(project, []);
       case 'sign':
         return void (await { accept, diverge }[request.decision](project, {
           ids: [request.id],
           reason: request.reason,
           seen: request.seen,
+          onlyCurrent: true,
         }));
       case 'accept':
-        return void (await accept(project, request));
+        return void (await accept(project, { ...request, onlyCurrent: true }));
+      case 'withdraw':
+        await withdraw(project, request.decision, request.id);
+        return this.run(project, storiesOf(project, [request.id]));
       case 'undo':
-        return void (await undo(project, request.decision, request.id ? [request.id] : []));
-      case 'export': {
-        const { story, id, name, png, node } = request;
-        const rung = await this.findRung(project, story, id);
-        if (png === undefined) placeLayers(project, rung, name, node ?? '');
-        else await placeExport(project, rung, name, Buffer.from(png, 'base64'), node);
-        return this.run(project, story);
-      }
+        if (request.write === 'accept') return void (await undo(project, 'accept', request.ids));
+        await undoWrite(project, request.write, request.ids);
+        return this.run(project, storiesOf(project, request.ids));
+      case 'export':
+        return this.drop(project, request.story, request.id, request.files);
     }
   }
 
@@ -75,21 +84,34 @@ export class PanelSession {
     return catalogue;
   }
 
-  private async findRung(project: Project, story: string, id: string | undefined): Promise<Rung> {
+  private async drop(
+    project: Project,
+    story: string,
+    id: string | undefined,
+    files: DroppedDesign[],
+  ): Promise<Placement> {
+    const { stories, units } = await (await this.catalogueFor(project)).storybook();
+    const title = stories.find((entry) => entry.id === story)?.title;
+    // Several files may be for any story of the component.
+    const wanted =
+      files.length > 1 ? stories.filter((entry) => entry.title === title).map((entry) => entry.id) : [story];
     const rungs: Rung[] = [];
-    for (const unit of (await (await this.catalogueFor(project)).storybook()).units)
-      if (unit.story === story)
-        await unit.visit(async (planned) => void rungs.push(...planned.map(({ rung }) => rung)));
-    const found = id ? rungs.find((rung) => rung.id === id) : rungs[0];
-    if (!found)
+    for (const unit of units.filter((one) => wanted.includes(one.story ?? '')))
+      await unit.visit(async (planned) => void rungs.push(...planned.map(({ rung }) => rung)));
+    const shown = rungs.find((rung) => (id ? rung.id === id : rung.story === story));
+    if (!shown)
       throw new GateError(
         'unknown-rung',
         `this story has no rung${id ? ` "${id}"` : ''}. Check that its parameters do not skip it.`,
       );
-    return found;
+    const placement = await placeDrop(project, { rungs, stories }, shown, files);
+    if (placement.ids.length) await this.run(project, storiesAmong(rungs, placement.ids));
+    return placement;
   }
 
-  private async run(project: Project, story: string | undefined): Promise<void> {
+  /** With no stories named, it takes them all. */
+  private async run(project: Project, named: string[]): Promise<void> {
+    const story = named.length === 1 ? named[0] : undefined;
     const { signal } = (this.abort = new AbortController());
     this.setActivity({ story, done: 0, total: 0 });
     try {
@@ -101,7 +123,7 @@ export class PanelSession {
       const onProgress = (done: number, total: number): void => void (done && this.setActivity({ story, done, total }));
       const { verdict } = await runGate(
         project,
-        { patterns: story ? [story] : [], only: 'story', snapshot, signal, onProgress },
+        { patterns: named, only: 'story', snapshot, signal, onProgress },
         catalogue,
       );
       if (verdict.overall === 'error' && this.warm) this.warm.sources = '';

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { GateError } from '../../model/errors';
+import type { Undoable } from '../../model/panel';
 import { store } from '../../project/bounds';
 import { digest } from '../../project/names';
 import type { Project } from '../../project/project';
@@ -16,9 +17,6 @@ import {
   type Journal,
 } from '../../project/transaction';
 import { RungFolder } from '../../verdict/rung-folder';
-
-/** The writes to a rung's references that can be undone. */
-export type Undoable = 'accept' | 'export';
 
 const journalFile = (project: Project, id: string, kind: Undoable): string =>
   new RungFolder(project, id).file(`undo-${kind}.json`);
@@ -53,7 +51,7 @@ export function undoingEdits(project: Project, id: string, kind: Undoable): Edit
   if (!entries?.every((entry) => isAsEdited(project, entry) || isUntouched(entry)))
     throw new GateError(
       'nothing-to-undo',
-      `the files of ${id} were not last changed by an ${kind} on this machine. Restore them with git instead.`,
+      `the files of ${id} have changed since, or no ${kind} was made on this machine. Restore them with git instead.`,
     );
   return [...reversalOf(project, entries), [file, undefined]];
 }

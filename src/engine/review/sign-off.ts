@@ -10,6 +10,7 @@ import { imagesDigest } from '../../model/selection';
 import type { Decision, SignOff } from '../../model/stored';
 import { readable } from '../../project/bounds';
 import { currentUser } from '../../project/git';
+import { findStale } from '../../project/impact/stale';
 import { withLock } from '../../project/lock';
 import type { Project } from '../../project/project';
 import { transact, type Edit } from '../../project/transaction';
@@ -19,18 +20,21 @@ import { checkPng, decoding } from '../../references/image-file';
 import { baselineFiles, divergenceFiles } from '../../references/paths';
 import { discardReports } from '../../report/files';
 import { RungFolder } from '../../verdict/rung-folder';
-import { outputIn, requireRun, writeVerdict } from '../../verdict/verdict-file';
+import { findResult, outputIn, requireRun, writeVerdict } from '../../verdict/verdict-file';
 import { UNFINISHED } from '../../wording/errors/run';
 import { listSome } from '../../wording/words';
 import { choose, resultsNamed, type Choice } from './choose';
 import { canUndo, editReversibly, lastLot, rememberLot, undoingEdits } from './journal';
 import { rejudge, type Rejudged } from './rejudge';
+import { withdrawingEdits } from './withdraw';
 
 export interface Request {
   ids: string[];
   reason: string;
   /** The `imagesDigest` of what the person looked at. */
   seen?: string;
+  /** Refuses a capture that a later edit may have outdated. */
+  onlyCurrent?: boolean;
 }
 
 const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
@@ -49,6 +53,16 @@ function checkSeen(results: OwnResult[], { seen }: Request): void {
     throw new GateError(
       'image-changed',
       `${listSome(results.map(({ id }) => id)) || 'everything'} has been captured again since you looked at it. Look at the new images first.`,
+    );
+}
+
+function checkCurrent(project: Project, results: OwnResult[], { onlyCurrent }: Request): void {
+  const stale = onlyCurrent && findStale(project, requireRun(project));
+  const ids = results.map(({ id }) => id).filter((id) => stale && stale.has(id));
+  if (ids.length)
+    throw new GateError(
+      'image-changed',
+      `the capture of ${listSome(ids)} is older than an edit that can affect it. Run it again first.`,
     );
 }
 
@@ -141,6 +155,7 @@ export function accept(project: Project, request: Acceptance): Promise<Rejudged>
 
     // Everything is checked before anything is written.
     checkSeen(chosen, request);
+    checkCurrent(project, chosen, request);
     const records = new Map<OwnResult, SignOff>();
     for (const result of chosen.filter((one) => !moves(one).length)) {
       checkSignable(result, request);
@@ -167,6 +182,7 @@ export function diverge(project: Project, request: Request): Promise<Rejudged> {
   return withLock(project, async () => {
     const results = resultsNamed(requireRun(project).results, request.ids);
     checkSeen(results, request);
+    checkCurrent(project, results, request);
     for (const result of results) {
       checkSignable(result, request);
       const { code, reason, reference } = result;
@@ -196,16 +212,6 @@ export function diverge(project: Project, request: Request): Promise<Rejudged> {
   });
 }
 
-function withdrawingEdits(project: Project, id: string): Edit[] {
-  const { image, record } = divergenceFiles(project, id);
-  if (!existsSync(image) && !existsSync(record))
-    throw new GateError('nothing-to-undo', `${id} has no divergence to withdraw.`);
-  return [
-    [record, undefined],
-    [image, undefined],
-  ];
-}
-
 /** Undoes an accept, or withdraws a divergence. With no ids, an accept is undone for all the rungs that it took. */
 export function undo(project: Project, decision: Decision, named: string[]): Promise<Rejudged> {
   return withLock(project, () => {
@@ -219,7 +225,9 @@ export function undo(project: Project, decision: Decision, named: string[]): Pro
         'no accept on this machine is left to undo. Restore the files with git instead.',
       );
     const edits = ids.map((id) =>
-      decision === 'accept' ? undoingEdits(project, id, decision) : withdrawingEdits(project, id),
+      decision === 'accept'
+        ? undoingEdits(project, id, decision)
+        : withdrawingEdits(project, findResult(run.results, id), decision),
     );
     // Until the rungs have been judged again, their passes may be false.
     discardReports(project);

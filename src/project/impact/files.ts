@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { globSync } from 'tinyglobby';
@@ -26,8 +26,15 @@ export function listFiles(project: Project): string[] {
   ].filter((path) => !isOutput(project, path));
 }
 
+/** The HTML report in another output folder, such as a shard's. */
+function isReport({ root }: Project, path: string): boolean {
+  const output = /^(|.*\/)report\/(index\.html|report\.js)$/.exec(path)?.[1];
+  return output !== undefined && existsSync(join(root, output, 'verdict.json'));
+}
+
 export function isOutput(project: Project, path: string): boolean {
   return (
+    isReport(project, path) ||
     /(^|\/)(node_modules|\.design-gate|storybook-static)\//.test(path) ||
     path.startsWith(`${posixPath(project.root, project.output)}/`)
   );

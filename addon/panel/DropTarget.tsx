@@ -1,0 +1,33 @@
+import React, { useState, type DragEvent, type ReactElement, type ReactNode } from 'react';
+import { Themed } from './Themed';
+
+/** The panel's root, which takes dropped files where it is given `onFiles`. */
+export function DropTarget({
+  onFiles,
+  children,
+}: {
+  onFiles?(files: File[]): void;
+  children: ReactNode;
+}): ReactElement {
+  const [dragging, setDragging] = useState(false);
+  const takes = (event: DragEvent): boolean => !!onFiles && event.dataTransfer.types.includes('Files');
+  return (
+    <Themed
+      onDragOver={(event) => {
+        if (!takes(event)) return;
+        event.preventDefault();
+        setDragging(true);
+      }}
+      onDragLeave={() => setDragging(false)}
+      onDrop={(event) => {
+        if (!takes(event)) return;
+        event.preventDefault();
+        setDragging(false);
+        if (event.dataTransfer.files.length) onFiles?.([...event.dataTransfer.files]);
+      }}
+    >
+      {dragging && <div className="dg-drop">Drop a PNG to make it the design. Several are matched by their names.</div>}
+      {children}
+    </Themed>
+  );
+}

@@ -1,0 +1,61 @@
+import React, { useState, type ReactElement } from 'react';
+import { Button } from 'storybook/internal/components';
+import type { Decision } from '../../src/model/stored';
+
+const PROMPTS = {
+  accept: { label: 'Why is this capture right?', submit: 'Accept as baseline' },
+  diverge: { label: 'Why may it differ from the design?', submit: 'Record divergence' },
+};
+
+interface ReasonFormProps {
+  rungId: string;
+  decision: Decision;
+  /** Resolves to whether it was saved. */
+  onSubmit(reason: string): Promise<boolean>;
+  onClose(): void;
+}
+
+/** A reason is kept until it is saved or given up, through a reload too. */
+export function ReasonForm({ rungId, decision, onSubmit, onClose }: ReasonFormProps): ReactElement {
+  const draft = `design-gate reason ${rungId}`;
+  const [reason, setReason] = useState(() => sessionStorage.getItem(draft) ?? '');
+  const [saving, setSaving] = useState(false);
+  const close = (): void => {
+    sessionStorage.removeItem(draft);
+    onClose();
+  };
+  return (
+    <form
+      className="dg-banner dg-reason"
+      onKeyDown={({ key }) => key === 'Escape' && close()}
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (saving || !reason.trim()) return;
+        setSaving(true);
+        void onSubmit(reason).then((saved) => (saved ? close() : setSaving(false)));
+      }}
+    >
+      <label>
+        {PROMPTS[decision].label}
+        <input
+          autoFocus
+          required
+          maxLength={2000}
+          value={reason}
+          placeholder="Saved with your name and the date"
+          dir="auto"
+          onChange={({ target }) => {
+            setReason(target.value);
+            sessionStorage.setItem(draft, target.value);
+          }}
+        />
+      </label>
+      <Button ariaLabel={false} variant="solid" type="submit" disabled={saving || !reason.trim()}>
+        {PROMPTS[decision].submit}
+      </Button>
+      <Button ariaLabel={false} type="button" onClick={close}>
+        Cancel
+      </Button>
+    </form>
+  );
+}

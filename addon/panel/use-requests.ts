@@ -1,0 +1,51 @@
+import { useEffect, useState } from 'react';
+import { messageOf } from '../../src/model/errors';
+import type { PanelRequest } from '../../src/model/panel';
+import { tally } from '../../src/report/tally';
+import { sentence } from '../viewer/wording';
+import type { PanelProps } from './types';
+import { allRungs } from './types';
+
+/** What to tell the user about their last request. */
+export interface Notice {
+  tone: 'positive' | 'negative' | 'warning';
+  text: string;
+  undo?: PanelRequest;
+}
+
+export interface Requests {
+  notice?: Notice;
+  /** What is on its way to the server, if that may take a while. */
+  sending?: string;
+  /** Resolves to whether it was done. */
+  ask(request: PanelRequest | Promise<PanelRequest>, options?: AskOptions): Promise<boolean>;
+}
+
+interface AskOptions {
+  sending?: string;
+  done?(placement: Placement | undefined): Notice;
+}
+
+/** Sends the panel's requests. A notice lasts until the results, or what the server is doing, change again. */
+export function useRequests({ send, results, activity }: Pick<PanelProps, 'send' | 'results' | 'activity'>): Requests {
+  const [notice, setNotice] = useState<Notice>();
+  const [sending, setSending] = useState<string>();
+  const generatedAt = results.state === 'ready' && results.verdict.generatedAt;
+  useEffect(() => setNotice(undefined), [generatedAt, tally(allRungs(results)).stale, !!activity]);
+
+  const ask: Requests['ask'] = async (request, { sending: label, done } = {}) => {
+    setNotice(undefined);
+    setSending(label);
+    try {
+      const placement = await send?.(await request);
+      setNotice(done?.(placement));
+      return true;
+    } catch (error) {
+      setNotice({ tone: 'negative', text: sentence(messageOf(error)) });
+      return false;
+    } finally {
+      setSending(undefined);
+    }
+  };
+  return { notice, sending: activity ? undefined : sending, ask };
+}

@@ -1,0 +1,57 @@
+import { GateError } from '../../model/errors';
+import type { DroppedDesign } from '../../model/panel';
+import type { Rung } from '../../model/rung';
+import type { Plan } from '../../plan/plan-all';
+import { withLock } from '../../project/lock';
+import type { Project } from '../../project/project';
+import type { Assignment } from '../../references/figma/assign';
+import { assignExports } from '../../references/figma/assign';
+import { exportEdits, layerEdits } from '../../references/place-export';
+import { editReversibly } from './journal';
+type Planned = Pick<Plan, 'rungs' | 'stories'>;
+
+/** Matches files as `import` does. A single one stays with the story that it was dropped on. */
+function assignDrop({ rungs, stories }: Planned, shown: Rung, names: string[]): Assignment[] {
+  const own = { stories, rungs: rungs.filter(({ story }) => story === shown.story) };
+  const assigned = assignExports(names.length > 1 ? { rungs, stories } : own, names);
+  const isLeft = (item: Assignment): boolean =>
+    item.state === 'unmatched' || (names.length === 1 && item.state !== 'matched');
+  // On a story, "dark.png" says enough.
+  const prefix = `${stories.find(({ id }) => id === shown.story)?.name} `;
+  const free = own.rungs.filter((rung) => !assigned.some((item) => item.state === 'matched' && item.rung === rung));
+  const again = assignExports(
+    { stories, rungs: free },
+    assigned.filter(isLeft).map(({ file }) => prefix + file),
+  ).map((item) => ({ ...item, file: item.file.slice(prefix.length) }));
+  const all = [...assigned.filter((item) => !isLeft(item)), ...again];
+  const [only = ''] = names;
+  return names.length === 1 && all.some(({ state }) => state !== 'matched')
+    ? [{ file: only, state: 'matched', rung: shown }]
+    : all;
+}
+
+/** Makes dropped files the designs of their rungs, each in a way that can be undone. */
+export function placeDrop(project: Project, plan: Planned, shown: Rung, files: DroppedDesign[]): Promise<Placement> {
+  const place = async (rung: Rung, { name, png, node }: DroppedDesign): Promise<void> => {
+    const edits =
+      png === undefined
+        ? layerEdits(project, rung, name, node ?? '')
+        : await exportEdits(project, rung, name, Buffer.from(png, 'base64'), node);
+    editReversibly(project, rung.id, 'export', edits);
+  };
+  return withLock(project, async () => {
+    const placement: Placement = { ids: [], problems: [] };
+    const named = new Map(files.map((file) => [file.name.replace(/\.figma\.json$/i, '.png'), file]));
+    for (const item of assignDrop(plan, shown, [...named.keys()])) {
+      const file = named.get(item.file);
+      try {
+        if (item.state !== 'matched') placement.problems.push(`${file?.name} was not used: ${item.why}`);
+        else if (file) await place(item.rung, file).then(() => placement.ids.push(item.rung.id));
+      } catch (error) {
+        if (!(error instanceof GateError)) throw error;
+        placement.problems.push(error.message);
+      }
+    }
+    return placement;
+  });
+}
