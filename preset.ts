@@ -72,7 +72,7 @@ export function experimental_serverChannel(channel: Channel, options: Options & 
       const request = parseInput(panelRequest, raw, 'bad-request', "the panel's request");
       if (request.type === 'mark-sidebar') await markSidebar(request.marks);
       else if (session || request.type !== 'hello')
-        return { requestId, placement: (await (await (session ??= start())).handle(request)) ?? undefined };
+        return { requestId, dropped: (await (await (session ??= start())).handle(request)) ?? undefined };
       return { requestId };
     } catch (error) {
       return { requestId, error: problemOf(error).text };

@@ -3,7 +3,7 @@ import { useGlobals, useParameter, useStorybookApi, useStorybookState } from 'st
 import { Panel } from '../panel/Panel';
 import { rungsOf } from '../panel/types';
 import { select, stepToFailure } from './navigation';
-import { hasServer, send, update, useGate } from './store';
+import { hasServer, send, update, urlsOf, useGate } from './store';
 
 /** The query parameter that holds the chosen rung. */
 export const RUNG_PARAMETER = 'rung';

@@ -4,8 +4,8 @@ import { ToggleButton } from 'storybook/internal/components';
 import { addons, useGlobals, useParameter, useStorybookState } from 'storybook/manager-api';
 import type { RungResult } from '../../src/model/verdict';
 import { OVERLAY_EVENT, type Overlay } from '../overlay-event';
-import { fitsToolbar } from '../panel/choose-rung';
-import { rungsOf, shownRung } from '../panel/types';
+import { fitsToolbar, shownRung } from '../panel/choose-rung';
+import { rungsOf } from '../panel/types';
 import { urlsOf, useGate } from './store';
 
 function overlayOf(rung: RungResult | undefined, opacity: number, width: number | undefined): Overlay {

@@ -1,6 +1,7 @@
 import { useSyncExternalStore } from 'react';
 import { addons } from 'storybook/manager-api';
 import * as z from 'zod';
+import type { DropOutcome } from '../../src/model/panel';
 import {
   EVENTS,
   RESULTS_PATH,
@@ -85,16 +86,16 @@ let waiting: Set<(error: Error) => void> | undefined = new Set();
 export const tell = (request: PanelRequest, requestId = ''): void =>
   addons.getChannel().emit(EVENTS.request, { requestId, request });
 
-export function send(request: PanelRequest): Promise<Placement | undefined> {
+export function send(request: PanelRequest): Promise<DropOutcome | undefined> {
   const channel = addons.getChannel();
   const requestId = `${Date.now()}-${Math.random()}`;
   return new Promise((resolve, reject) => {
     if (!waiting) return reject(new Error(SERVER_GONE));
-    const onReply = ({ requestId: answered, error, placement }: PanelReply): void => {
+    const onReply = ({ requestId: answered, error, dropped }: PanelReply): void => {
       if (answered !== requestId) return;
       channel.off(EVENTS.reply, onReply);
       waiting?.delete(reject);
-      void refresh().then(() => (error ? reject(new Error(error)) : resolve(placement)));
+      void refresh().then(() => (error ? reject(new Error(error)) : resolve(dropped)));
     };
     waiting.add(reject);
     channel.on(EVENTS.reply, onReply);

@@ -1,6 +1,7 @@
 import React, { type ReactElement } from 'react';
 import { summarise } from '../../src/report/tally';
 import { needsReview } from '../viewer/Review';
+import { Control } from './Themed';
 import type { PanelProps } from './types';
 
 /** The run as a whole: its totals, and the ways through its failures. */

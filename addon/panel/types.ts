@@ -1,6 +1,7 @@
-import type { Activity, PanelRequest, UndoableWrites } from '../../src/model/panel';
+import type { Activity, DropOutcome, PanelRequest, UndoableWrites } from '../../src/model/panel';
 import type { RungResult, Verdict } from '../../src/model/verdict';
 import type { ImageUrls } from '../viewer/images';
+import type { View } from '../viewer/views';
 
 export type Results =
   | { state: 'loading' | 'absent' }
@@ -34,7 +35,7 @@ export interface PanelProps extends Choices {
   /** With no rung, the story's worst is shown. */
   onSelect(rung?: RungResult): void;
   /** Absent in a static build, which is read-only. Rejects with a message for the user. */
-  send?(request: PanelRequest): Promise<Placement | undefined>;
+  send?(request: PanelRequest): Promise<DropOutcome | undefined>;
 }
 
 export const allRungs = (results: Results): RungResult[] => (results.state === 'ready' ? results.verdict.rungs : []);

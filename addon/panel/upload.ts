@@ -1,4 +1,4 @@
-import type { DroppedDesign } from '../../src/model/panel';
+import type { DropOutcome, DroppedDesign } from '../../src/model/panel';
 import { MAX_UPLOAD_BYTES } from '../../src/model/panel';
 import { listSome } from '../../src/wording/words';
 import { sentence } from '../viewer/wording';
@@ -43,7 +43,7 @@ export async function readDesigns(files: File[]): Promise<DroppedDesign[]> {
 export const describeUpload = (files: File[]): string =>
   `Uploading ${listSome(files.map(({ name }) => name))} (${Math.max(0.1, bytesOf(files) / 2 ** 20).toFixed(1)} MB)…`;
 
-export function noticeOfDrop({ ids, problems }: Placement = { ids: [], problems: [] }): Notice {
+export function noticeOfDrop({ ids, problems }: DropOutcome = { ids: [], problems: [] }): Notice {
   const saved = ids.length ? [`Saved as the design of ${listSome(ids)}. Commit design-ref/ to share it.`] : [];
   return {
     tone: !problems.length ? 'positive' : ids.length ? 'warning' : 'negative',

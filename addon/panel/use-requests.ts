@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import { messageOf } from '../../src/model/errors';
-import type { PanelRequest } from '../../src/model/panel';
+import type { DropOutcome, PanelRequest } from '../../src/model/panel';
 import { tally } from '../../src/report/tally';
 import { sentence } from '../viewer/wording';
 import type { PanelProps } from './types';
@@ -23,7 +23,7 @@ export interface Requests {
 
 interface AskOptions {
   sending?: string;
-  done?(placement: Placement | undefined): Notice;
+  done?(dropped: DropOutcome | undefined): Notice;
 }
 
 /** Sends the panel's requests. A notice lasts until the results, or what the server is doing, change again. */
@@ -37,8 +37,8 @@ export function useRequests({ send, results, activity }: Pick<PanelProps, 'send'
     setNotice(undefined);
     setSending(label);
     try {
-      const placement = await send?.(await request);
-      setNotice(done?.(placement));
+      const dropped = await send?.(await request);
+      setNotice(done?.(dropped));
       return true;
     } catch (error) {
       setNotice({ tone: 'negative', text: sentence(messageOf(error)) });

@@ -12,6 +12,7 @@ import { Pane, type Layer } from './Pane';
 import { colourUnder, useImage, type ImageUrls } from './images';
 import { useCamera } from './use-camera';
 import { useKeys } from './use-keys';
+import type { View } from './views';
 import { panesOf, VIEWS } from './views';
 
 const BLINK_INTERVAL = 600;

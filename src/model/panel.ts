@@ -70,7 +70,7 @@ export type DroppedDesign = z.infer<typeof droppedDesign>;
 export type SidebarMark = z.infer<typeof sidebarMark>;
 
 /** What became of dropped files: the rungs that have a new design, and why any file was left. */
-export interface Placement {
+export interface DropOutcome {
   ids: string[];
   problems: string[];
 }
@@ -78,7 +78,7 @@ export interface Placement {
 export interface PanelReply {
   requestId: string;
   error?: string;
-  placement?: Placement;
+  dropped?: DropOutcome;
 }
 
 export const toStatus = (mark: SidebarMark): SidebarMark & { typeId: string; title: string } => ({

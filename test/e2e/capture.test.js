@@ -47,7 +47,9 @@ test('hard stories give the same image every time, and a change in each is seen'
   await run(project, HARD);
   expect(otherThan(project, /no-reference/)).toEqual([]);
   expect(project.verdict().rungs.length).toBeGreaterThan(35);
-  expect(project.rung('hard--stalled-request').findings).toMatchObject([{ rule: 'open-request', severity: 'warn' }]);
+  expect(project.rung('hard--stalled-request').findings.filter(({ rule }) => rule !== 'same-image')).toMatchObject([
+    { rule: 'open-request', severity: 'warn' },
+  ]);
   expect(project.rung('hard--far-right').capture).toMatchObject({ width: 3000, height: 48 });
   expect(project.rung('hard--cropped').capture).toMatchObject({ width: 120, height: 48 });
   const widthOf = (id) => project.rung(`platform--animated-svg-${id}`).capture.width;

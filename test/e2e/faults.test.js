@@ -36,18 +36,19 @@ test.each(['SIGINT', 'SIGKILL'])('%s leaves no pass and no process, and the next
   expect((await run(project, 'gate--atom')).exitCode).toBe(0);
 });
 
-test('a second run is refused while the first holds the output, and a killed browser costs one rung', async () => {
+test('a second run is refused while the first holds the output, and a killed browser is started again', async () => {
   const project = makeProject({ timeout: 120_000 });
   const { running, children } = await startStuckRun(project);
   expect(await run(project, 'gate--atom')).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining('another design-gate is writing'),
   });
+  site.knobs = {};
   for (const pid of children) execaSync('kill', ['-9', pid], { reject: false });
   await running;
   expect(project.outcomes()).toEqual({
     'gate--atom': 'skipped no-reference',
-    'gate--playing': 'error browser-lost',
+    'gate--playing': 'skipped no-reference',
     'gate--tunable': 'skipped no-reference',
   });
 });

@@ -50,7 +50,7 @@ describe('under storybook dev', () => {
   test('a designer runs, reads the note, accepts, undoes, and drops an export', async () => {
     server = await startDev(project);
     const { url } = server;
-    const { page, panel, crashes, press, sees } = await openPanel(browser, url, 'chip--drifted');
+    const { page, panel, crashes, press, sees, drop: dropFiles } = await openPanel(browser, url, 'chip--drifted');
 
     await sees('Not checked yet');
     await press('Run story');
@@ -95,20 +95,13 @@ describe('under storybook dev', () => {
     expect(await panel.locator('img, [role=alert]').count()).toBe(0);
     await expect.poll(() => preview.locator('#design-gate-overlay').count()).toBe(0);
 
-    const drop = async (name, bytes) => {
-      const dataTransfer = await page.evaluateHandle(
-        ([file, content]) => {
-          const transfer = new DataTransfer();
-          transfer.items.add(new File([Uint8Array.from(content)], file));
-          return transfer;
-        },
-        [name, [...bytes]],
-      );
-      await panel.dispatchEvent('drop', { dataTransfer });
-    };
+    const drop = (name, bytes) => (
+      project.write(`Downloads/${name}`, bytes),
+      dropFiles(project.path(`Downloads/${name}`))
+    );
     await drop('Chip.pdf', Buffer.from('%PDF-1.7'));
     await sees('is a PDF');
-    await drop('../Chip@2x.png', await chipDesign());
+    await drop('Chip@2x.png', await chipDesign());
     await sees('Matches the design');
     expect(project.list('design-ref/*.png')).toEqual([
       'design-ref/chip--drifted@2x.png',
@@ -139,8 +132,7 @@ describe('under storybook dev', () => {
     await sees('The results cannot be read');
     await page.getByRole('button', { name: 'Run Design Gate' }).dispatchEvent('click');
     await sees('Matches the design');
-    // Saving a story file can make Storybook's two reloads race and throw this, with or without the addon.
-    expect(crashes.filter((message) => message !== 'cannot render when not prepared')).toEqual([]);
+    expect(crashes).toEqual([]);
   });
 });
 

@@ -3,7 +3,7 @@ import { accept, diverge, undo } from '../../engine/review/sign-off';
 import { undoWrite, withdraw } from '../../engine/review/withdraw';
 import { runGate } from '../../engine/run-gate';
 import { GateError } from '../../model/errors';
-import type { Activity, DroppedDesign, PanelRequest } from '../../model/panel';
+import type { Activity, DropOutcome, DroppedDesign, PanelRequest } from '../../model/panel';
 import type { Rung, RungIdentity } from '../../model/rung';
 import { Catalogue } from '../../plan/catalogue';
 import { takeSnapshot } from '../../project/impact/snapshot';
@@ -31,7 +31,7 @@ export class PanelSession {
     private readonly announce: (activity: Activity) => void,
   ) {}
 
-  async handle(request: Exclude<PanelRequest, { type: 'mark-sidebar' }>): Promise<Placement | void> {
+  async handle(request: Exclude<PanelRequest, { type: 'mark-sidebar' }>): Promise<DropOutcome | void> {
     if (request.type === 'hello') return this.announce(this.activity);
     if (request.type === 'cancel') return this.abort?.abort();
     if (this.activity) throw new GateError('busy', 'a run is in progress. Wait for it, or cancel it.');
@@ -89,7 +89,7 @@ export class PanelSession {
     story: string,
     id: string | undefined,
     files: DroppedDesign[],
-  ): Promise<Placement> {
+  ): Promise<DropOutcome> {
     const { stories, units } = await (await this.catalogueFor(project)).storybook();
     const title = stories.find((entry) => entry.id === story)?.title;
     // Several files may be for any story of the component.
@@ -104,9 +104,9 @@ export class PanelSession {
         'unknown-rung',
         `this story has no rung${id ? ` "${id}"` : ''}. Check that its parameters do not skip it.`,
       );
-    const placement = await placeDrop(project, { rungs, stories }, shown, files);
-    if (placement.ids.length) await this.run(project, storiesAmong(rungs, placement.ids));
-    return placement;
+    const dropped = await placeDrop(project, { rungs, stories }, shown, files);
+    if (dropped.ids.length) await this.run(project, storiesAmong(rungs, dropped.ids));
+    return dropped;
   }
 
   /** With no stories named, it takes them all. */

@@ -1,5 +1,5 @@
 import { GateError } from '../../model/errors';
-import type { DroppedDesign } from '../../model/panel';
+import type { DropOutcome, DroppedDesign } from '../../model/panel';
 import type { Rung } from '../../model/rung';
 import type { Plan } from '../../plan/plan-all';
 import { withLock } from '../../project/lock';
@@ -31,7 +31,7 @@ function assignDrop({ rungs, stories }: Planned, shown: Rung, names: string[]): 
 }
 
 /** Makes dropped files the designs of their rungs, each in a way that can be undone. */
-export function placeDrop(project: Project, plan: Planned, shown: Rung, files: DroppedDesign[]): Promise<Placement> {
+export function placeDrop(project: Project, plan: Planned, shown: Rung, files: DroppedDesign[]): Promise<DropOutcome> {
   const place = async (rung: Rung, { name, png, node }: DroppedDesign): Promise<void> => {
     const edits =
       png === undefined
@@ -40,18 +40,18 @@ export function placeDrop(project: Project, plan: Planned, shown: Rung, files: D
     editReversibly(project, rung.id, 'export', edits);
   };
   return withLock(project, async () => {
-    const placement: Placement = { ids: [], problems: [] };
+    const dropped: DropOutcome = { ids: [], problems: [] };
     const named = new Map(files.map((file) => [file.name.replace(/\.figma\.json$/i, '.png'), file]));
     for (const item of assignDrop(plan, shown, [...named.keys()])) {
       const file = named.get(item.file);
       try {
-        if (item.state !== 'matched') placement.problems.push(`${file?.name} was not used: ${item.why}`);
-        else if (file) await place(item.rung, file).then(() => placement.ids.push(item.rung.id));
+        if (item.state !== 'matched') dropped.problems.push(`${file?.name} was not used: ${item.why}`);
+        else if (file) await place(item.rung, file).then(() => dropped.ids.push(item.rung.id));
       } catch (error) {
         if (!(error instanceof GateError)) throw error;
-        placement.problems.push(error.message);
+        dropped.problems.push(error.message);
       }
     }
-    return placement;
+    return dropped;
   });
 }

@@ -1,0 +1,31 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { countDiffering } from '../../src/compare/odiff';
+import { diffRatio } from '../../src/compare/ratio';
+import { filled, paste } from '../../src/image/pixels';
+import { encode } from '../../src/image/png';
+
+const SIZE = { width: 40, height: 30 };
+const side = fc.integer({ min: 1, max: 10 });
+const patch = fc.record({
+  x: fc.nat(30),
+  y: fc.nat(20),
+  width: side,
+  height: side,
+  colour: fc.tuple(fc.nat(255), fc.nat(255), fc.nat(255)),
+});
+
+function painted(patches) {
+  const image = filled(SIZE, [240, 240, 240]);
+  for (const { colour, ...box } of patches) paste(image, filled(box, colour), box);
+  return image;
+}
+
+test('the ratio of the part that differs is that of the whole images', () =>
+  fc.assert(
+    fc.asyncProperty(fc.array(patch, { maxLength: 20 }), fc.array(patch, { maxLength: 3 }), async (shared, added) => {
+      const [a, b] = [painted(shared), painted([...shared, ...added])];
+      expect(await diffRatio(a, b)).toBe((await countDiffering(await encode(a), await encode(b))) / (40 * 30));
+    }),
+    { seed: 7, numRuns: 60 },
+  ));
