@@ -4,10 +4,9 @@ import { join } from 'node:path';
 import odiff from 'odiff-bin';
 import { noDiffer } from '../wording/errors/capture';
 
-async function compareFiles(reference: string, candidate: string): Promise<number> {
+async function compareFiles(reference: string, candidate: string, diff: string): Promise<number> {
   try {
-    // With no path for it, odiff draws no diff. As a server it always does, which costs as much as starting it.
-    const result = await odiff.compare(reference, candidate, '', { threshold: 0.1, antialiasing: true });
+    const result = await odiff.compare(reference, candidate, diff, { threshold: 0.1, antialiasing: true });
     if (result.match) return 0;
     if (result.reason === 'pixel-diff') return result.diffCount;
     throw new Error(result.reason);
@@ -22,7 +21,7 @@ export async function countDiffering(reference: Buffer, candidate: Buffer): Prom
   const files = [join(folder, 'reference.png'), join(folder, 'candidate.png')] as const;
   try {
     await Promise.all([writeFile(files[0], reference), writeFile(files[1], candidate)]);
-    return await compareFiles(...files);
+    return await compareFiles(...files, join(folder, 'diff.png'));
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -21,7 +21,7 @@ function withImagesIn(project: Project, verdict: Verdict, folder: string, target
       const source = writable(project, join(project.output, path));
       if (!existsSync(source)) return [];
       // Half of a passing run's images are references that equal their candidate.
-      const same = name === 'reference' && rung.reference?.hash === rung.capture?.hash;
+      const same = name === 'reference' && !!rung.capture && rung.reference?.hash === rung.capture.hash;
       const copy = `images/${fileNameOf(rung.id)}/${same ? 'candidate' : name}.png`;
       if (!same) store(target, join(folder, copy), readFileSync(source));
       return [[name, copy] as const];

@@ -16,7 +16,7 @@ const css = (more = '') => `.chip { width: 120px; height: 48px; border-radius: 1
 const stories = (last = 'Zed') => `import React from 'react';
 import './chip.css';
 const Chip = ({ kind }) => <div className={'chip ' + kind}><svg width="48" height="48"><circle cx="24" cy="24" r="8" fill="#fff" /></svg></div>;
-export default { title: 'Chip', component: Chip, parameters: { designGate: { invariants: { 'same-image': 'off' } } } };
+export default { title: 'Chip', component: Chip };
 export const Modes = { args: { kind: 'modes' }, parameters: { designGate: { modes: { light: {}, dark: { theme: 'dark' } } } } };
 export const Plain = { args: { kind: 'plain' } };
 export const States = { args: { kind: 'states' }, parameters: { designGate: { states: { '${LONG}': [{ type: 'hover', selector: '.chip' }] } } } };

@@ -30,7 +30,7 @@ export default {
   'src/chip.jsx': chipSource('#0f766e'),
   'src/chip.stories.jsx': `import { Chip } from './chip.jsx';
 export default { title: 'Chip', component: Chip };
-export const Plain = { parameters: { designGate: { modes: { light: {}, dark: { colorScheme: 'dark' } }, invariants: { 'fake-theme': 'off', 'same-image': 'off' } } } };
+export const Plain = { parameters: { designGate: { modes: { light: {}, dark: { colorScheme: 'dark' } }, invariants: { 'fake-theme': 'off' } } } };
 export const Red = { args: { fill: '#b91c1c' } };
 export const Later = { args: { fill: '#1d4ed8' }, tags: ['later'] };`,
   'src/row.stories.jsx': `import React from 'react';
