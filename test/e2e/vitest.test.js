@@ -133,7 +133,7 @@ test('beside a running Storybook', { timeout: 600_000 }, async ({ onTestFinished
   await page.evaluate(() =>
     window.__STORYBOOK_ADDONS_CHANNEL__.on('design-gate/activity', (activity) => (window.ranItself ||= !!activity)),
   );
-  await page.getByRole('button', { name: 'Run tests' }).click();
+  await page.getByRole('button', { name: 'Run tests', exact: true }).click();
   await sees('#7c3aed');
   expect(await page.evaluate(() => !!window.ranItself)).toBe(false);
 });

@@ -1,5 +1,5 @@
 import getPort from 'get-port';
-import { expect } from 'vitest';
+import { vi } from 'vitest';
 
 /** Starts `storybook dev` in a project, and resolves when it answers. */
 export async function startDev(project, options) {
@@ -12,6 +12,6 @@ export async function startDev(project, options) {
       ({ ok }) => ok,
       () => false,
     );
-  await expect.poll(answers, { timeout: 120_000 }).toBe(true);
+  await vi.waitUntil(answers, { timeout: 120_000 });
   return { url, pid: server.pid, stop: async () => (server.kill(), await server) };
 }
