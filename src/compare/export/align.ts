@@ -74,17 +74,29 @@ function sample({ data, width }: Pixels, x: number, y: number, into: Uint8Array)
   }
 }
 
+/** For pixels that no piece took, asked for in order: the nearest that were taken, either way along a row or a column. */
+function nearestTaken(owners: Uint16Array, step: number): (at: number) => [number, number] {
+  // Each stretch is walked once, or a photo beside a small capture would take cubic time.
+  const stretches = new Array<[number, number] | undefined>(step);
+  return (at) => {
+    const known = stretches[at % step];
+    if (known && at < known[1]) return known;
+    let [before, after] = [at, at];
+    while (owners[before] === 0) before -= step;
+    while (owners[after] === 0) after += step;
+    return (stretches[at % step] = [before, after]);
+  };
+}
+
 /** A pixel that no piece took counts if it is unlike the nearest that were taken, whichever way one looks. */
 function findLeftOver(design: Pixels, edges: EdgeMap, owners: Uint16Array): Marks {
   const { width, height } = design;
   const data = new Uint8Array(width * height);
-  const differsTowards = (at: number, step: number): boolean => {
-    let other = at;
-    while (owners[other] === 0) other += step;
-    return other < 0 || other >= owners.length || distance(colourAt(design, at, 0), colourAt(design, other, 0)) > INKED;
-  };
+  const directions = [nearestTaken(owners, width), nearestTaken(owners, 1)];
+  const differs = (at: number, other: number): boolean =>
+    other < 0 || other >= owners.length || distance(colourAt(design, at, 0), colourAt(design, other, 0)) > INKED;
   for (let at = owners.indexOf(0); at >= 0; at = owners.indexOf(0, at + 1))
-    if ((edges.data[at] ?? 0) > INKED / 2 && [-width, width, -1, 1].every((step) => differsTowards(at, step)))
+    if ((edges.data[at] ?? 0) > INKED / 2 && directions.every((ends) => ends(at).every((other) => differs(at, other))))
       data[at] = 1;
   return { data, width, height };
 }
