@@ -99,7 +99,7 @@ test('a file that never finishes loading is waited for once, and costs no other 
   site.knobs = { files: { a: { top: 'for (;;);' } } };
   site.loads = 0;
   const project = makeProject({ timeout: 3000 });
-  await run(project, 'scripted-{a,b}--*', '--workers', '1');
+  await run(project, 'scripted-a--*', 'scripted-b--*', '--workers', '1');
   expect(Object.values(project.outcomes())).toEqual([
     ...Array(5).fill('fail import-failed'),
     ...Array(2).fill('skipped no-reference'),
