@@ -5,7 +5,7 @@ import type { RungResult } from '../../src/model/verdict';
 import { worstFirst } from '../../src/report/tally';
 import { allRungs, type Results } from '../panel/types';
 import { headlineOf } from '../viewer/wording';
-import { tryStore } from './shared-stores';
+import { STORE_PATIENCE, tryStore } from './shared-stores';
 import { getState, hasServer, subscribe, tell } from './store';
 
 export const PANEL_ID = `${ADDON_ID}/panel`;
@@ -33,6 +33,7 @@ export function showStatuses(api: API): void {
   const store = experimental_getStatusStore(ADDON_ID);
   store.onSelect(() => openPanel(api));
   let shown = { results: undefined as Results | undefined, signature: '' };
+  let retry: ReturnType<typeof setTimeout> | undefined;
   subscribe(() => {
     const { results } = getState();
     if (results === shown.results) return;
@@ -49,6 +50,9 @@ export function showStatuses(api: API): void {
       store.unset();
       store.set(marks.map(toStatus));
     };
-    if (isNew && !tryStore(replace) && hasServer) tell({ type: 'mark-sidebar', marks });
+    if (!isNew) return;
+    clearTimeout(retry);
+    if (!tryStore(replace) && hasServer)
+      retry = setTimeout(() => tryStore(replace) || tell({ type: 'mark-sidebar', marks }), STORE_PATIENCE);
   });
 }

@@ -238,6 +238,17 @@ test('Next visits every failing rung, past a renamed story and a sign-off, in a 
   await keepScreenshot(page, 'dev-next');
 });
 
+test('a refusal during a run ends with the run', async () => {
+  const [first, second] = [await open('chip--plain'), await open('chip--plain')];
+  await second.press('Diverge');
+  await second.page.keyboard.type('too early');
+  await first.press('Run all');
+  await second.panel.getByRole('button', { name: 'Cancel' }).nth(1).waitFor();
+  await second.panel.getByRole('textbox').press('Enter');
+  await second.sees('A run is in progress');
+  await second.panel.getByText('A run is in progress').waitFor({ state: 'detached' });
+});
+
 test('a reason outlasts a server that has stopped', async () => {
   await cli('run', 'chip--plain');
   const { page, panel, press, sees } = await open('chip--plain');

@@ -176,6 +176,13 @@ describe('in a static build', () => {
     ).toBe(1);
     expect(await panel.getByRole('button', { name: /Accept|Run/ }).count()).toBe(0);
 
+    await page.locator('#atoms-badge--due').click();
+    await sees(/\d+ passed, 1 failed/);
+    await press('Next failure');
+    await sees('design-ref/atoms-badge--paid');
+    await page.getByRole('switch', { name: 'Only failures' }).click();
+    await page.locator('#atoms-badge--due').waitFor({ state: 'detached' });
+
     await page.goto(pathToFileURL(project.path('.design-gate/report/index.html')).href);
     await page.getByRole('heading', { name: 'atoms-badge--paid' }).waitFor();
     await expect.poll(() => page.getByAltText('Built').evaluate(({ naturalWidth }) => naturalWidth)).toBe(128);

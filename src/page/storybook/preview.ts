@@ -21,7 +21,7 @@ export interface Preview {
 
 export interface Channel {
   on(event: string, listener: (payload: never) => void): void;
-  emit(event: string, payload: unknown): void;
+  listeners(event: string): ((payload: unknown) => void)[] | undefined;
 }
 
 const scope = window as { __STORYBOOK_PREVIEW__?: Preview; __STORYBOOK_ADDONS_CHANNEL__?: Channel };

@@ -69,7 +69,8 @@ export async function renderStory({
 
   await new Promise<void>((done) => {
     played = done;
-    channel.emit('setCurrentStory', { storyId, viewMode: 'story' });
+    // Emitted, it would also reach a dev server, which warns that only a manager may send it.
+    for (const listener of channel.listeners('setCurrentStory') ?? []) listener({ storyId, viewMode: 'story' });
   });
 }
 
