@@ -1,6 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { startDev } from '../support/dev-storybook.js';
 import { DEMO_BUILD, ROOT } from '../support/paths.js';
 import { makeProject } from '../support/project.js';
 
@@ -28,4 +29,15 @@ test('the demo matches its designs, with the same bytes at 1 and 4 workers', { t
     hashes.add(rungs.map(({ capture }) => capture.hash).join());
   }
   expect(hashes.size).toBe(1);
+});
+
+test('storybook dev in this repository starts, and is captured, with no warning', async ({ onTestFinished }) => {
+  const project = makeProject();
+  const server = await startDev(project, { cwd: ROOT });
+  onTestFinished(server.stop);
+  await project.cli('run', '--url', server.url, 'atoms-badge--paid');
+  expect(project.rung('atoms-badge--paid')).toMatchObject({ renderValid: true, findings: [] });
+  const { all } = await server.stop();
+  expect(all).toContain('Storybook ready');
+  expect(all).not.toContain('▲');
 });

@@ -2,6 +2,8 @@
 import { randomBytes } from 'node:crypto';
 import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { lockOutput } from '../../src/project/lock';
+import { openProject } from '../../src/project/project';
 import { keepScreenshot, launchBrowser } from '../support/browser.js';
 import { startDev } from '../support/dev-storybook.js';
 import { openPanel } from '../support/panel.js';
@@ -242,10 +244,13 @@ test('a refusal during a run ends with the run', async () => {
   const [first, second] = [await open('chip--plain'), await open('chip--plain')];
   await second.press('Diverge');
   await second.page.keyboard.type('too early');
+  // The run waits for the lock, so it cannot end too soon.
+  const lock = await lockOutput(openProject({ cwd: project.dir }));
   await first.press('Run all');
   await second.panel.getByRole('button', { name: 'Cancel' }).nth(1).waitFor();
   await second.panel.getByRole('textbox').press('Enter');
   await second.sees('A run is in progress');
+  await lock.release();
   await second.panel.getByText('A run is in progress').waitFor({ state: 'detached' });
 });
 
