@@ -241,6 +241,7 @@ test('Next visits every failing rung, past a renamed story and a sign-off, in a 
 });
 
 test('a refusal during a run ends with the run', async () => {
+  await cli('run', 'chip--plain');
   const [first, second] = [await open('chip--plain'), await open('chip--plain')];
   await second.press('Diverge');
   await second.page.keyboard.type('too early');
