@@ -223,8 +223,7 @@ test('Next visits every failing rung, past a renamed story and a sign-off, in a 
   const { page, press, sees } = opened;
   await sidebarMark(page, 'chip--plain', 'error').waitFor();
   const goesTo = async (name) => (await press('Next failure'), sees(`design-ref/${name}`));
-  for (const name of ['chip--modes--dark', 'chip--modes--light', 'chip--plain', 'chip--modes--dark'])
-    await goesTo(name);
+  for (const name of ['chip--modes--light', 'chip--plain', 'chip--modes--dark']) await goesTo(name);
 
   await press('Run story');
   await page.getByText('This result is stale').waitFor({ state: 'detached' });
