@@ -3,7 +3,8 @@ import type { CaptureFacts } from '../model/capture';
 import { distance, fromHex } from '../model/colour';
 import { area, boxOf, fromEdges, grow, intersect, join, move, toImage, type Box, type Size } from '../model/geometry';
 import { diffImage } from './diff-image';
-import { surveyExport, type Survey } from './export/survey';
+import type { Survey } from './export/survey';
+import { surveyInThread } from './export/survey-pool';
 import { EXPORT } from './limits';
 import { exactChanges } from './marks';
 import { withMasks } from './masks';
@@ -82,7 +83,7 @@ export async function compareLoosely(
   unmasked: boolean,
 ): Promise<LooseComparison> {
   if (sameSize(exported, captured) && exported.data.equals(captured.data)) return { ...IDENTICAL, shown: exported };
-  const survey = surveyExport(exported, captured, facts, unmasked);
+  const survey = await surveyInThread(exported, captured, facts, unmasked);
   const { pad, built, aligned, marks, deviations, frame } = survey;
   const regions = distinct(deviations.map(({ region }) => move(intersect(region, frame.box), -pad, -pad)));
   for (const { kind, region } of deviations)

@@ -1,6 +1,6 @@
 import type { LivePage } from '../capture/capturer';
 import { wasReloaded } from '../capture/timeouts';
-import { surveyExport } from '../compare/export/survey';
+import { surveyInThread } from '../compare/export/survey-pool';
 import type { LayerResult } from '../compare/layers/compare-layers';
 import { critique } from '../explain/critic';
 import type { Found } from '../explain/element-names';
@@ -33,7 +33,7 @@ function trialsIn(live: LivePage, exported: Export): Trials {
       const capture = await live.captureWith(overrides);
       return {
         facts: capture.facts,
-        survey: surveyExport(await flatten(exported, capture), capture.pixels, capture.facts),
+        survey: await surveyInThread(await flatten(exported, capture), capture.pixels, capture.facts),
       };
     },
   };
@@ -135,7 +135,7 @@ async function explainBaseline(
     const reading = await compareTrial(project.config, subject, baseline, capture);
     return reading && critique(reading.comparison, capture.facts, before);
   };
-  return confirmByReverting({ live, facts, before, leftIn, region: boxOf(subject.pixels) }, changes);
+  return confirmByReverting({ live, facts, before, leftIn, pixels: subject.pixels }, changes);
 }
 
 /** One change of each kind is kept before a second of any, so that the limit hides none. */

@@ -106,3 +106,9 @@ export function totalDifference(a: Pixels, b: Pixels): number {
   for (let at = 0; at < a.data.length; at++) total += Math.abs((a.data[at] ?? 0) - (b.data[at] ?? 0));
   return total;
 }
+
+/** A buffer comes from another thread as a plain array of bytes. */
+export const withBuffer = ({ data, ...size }: Pixels): Pixels => ({
+  ...size,
+  data: Buffer.from(data.buffer, data.byteOffset, data.length),
+});

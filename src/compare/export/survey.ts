@@ -51,7 +51,7 @@ export interface Survey extends Pair {
   resized: boolean;
 }
 
-type Facts = Pick<CaptureFacts, 'framing' | 'origin' | 'backdrop' | 'masks' | 'shapes' | 'leeway'>;
+export type SurveyFacts = Pick<CaptureFacts, 'framing' | 'origin' | 'backdrop' | 'masks' | 'shapes' | 'leeway'>;
 
 /** In CSS pixels on the page, as the spacing rule takes it. */
 export function placedOf(
@@ -76,7 +76,7 @@ export function placedOf(
 }
 
 /** The images' own edges, as a piece that holds all others. */
-function frameOf(built: Size, design: Size, pad: number, { leeway = NO_LEEWAY, framing }: Facts): Located {
+function frameOf(built: Size, design: Size, pad: number, { leeway = NO_LEEWAY, framing }: SurveyFacts): Located {
   const box = move(boxOf(built), pad, pad);
   const isTight = !framing.margin;
   return {
@@ -103,7 +103,7 @@ function leftOverDeviations(leftOver: Marks, built: Pixels, masks: Box[], scale:
 }
 
 /** Finds each shape of the capture in the export, and measures how it differs there. `unmasked`: the export shows what masks hide. */
-export function surveyExport(exported: Pixels, captured: Pixels, facts: Facts, unmasked = true): Survey {
+export function surveyExport(exported: Pixels, captured: Pixels, facts: SurveyFacts, unmasked = true): Survey {
   const { scale } = facts.framing;
   const pad = Math.ceil(3 * scale) + 2;
   const padded = (image: Pixels): Pixels => crop(image, grow(boxOf(image), pad), fromHex(facts.backdrop));

@@ -1,0 +1,15 @@
+import { withBuffer, type Pixels } from '../../image/pixels';
+import { surveyExport, type Survey, type SurveyFacts } from './survey';
+
+export type SurveyTask = [exported: Pixels, captured: Pixels, facts: SurveyFacts, unmasked: boolean];
+
+export interface SurveyReply {
+  survey: Survey;
+  /** This thread's copies of the capture's shapes, which the survey refers to. */
+  shapes: SurveyFacts['shapes'];
+}
+
+export default ([exported, captured, facts, unmasked]: SurveyTask): SurveyReply => ({
+  survey: surveyExport(withBuffer(exported), withBuffer(captured), facts, unmasked),
+  shapes: facts.shapes,
+});
