@@ -18,7 +18,7 @@ import { connect } from './storybook/preview';
 import { listenToStorybook, renderPhase, renderStory, unmountStory } from './storybook/render';
 import { rememberPristinePage, type Residue } from './storybook/residue';
 import { clock } from './time/clock';
-import { installTime } from './time/install';
+import { hasDrawnRandom, installTime } from './time/install';
 import { hideSubject, paintedUnder, readPainted, tokensBehind, traceEdits, tryStyles } from './trial';
 import { closeScroller, openScroller, readTile, reveal } from './unroll';
 
@@ -76,6 +76,7 @@ export const api = {
   resumeEvents,
   renderStory,
   renderPhase,
+  hasDrawnRandom,
   step,
   noteSvgFile,
   scrollStops,

@@ -49,11 +49,17 @@ export class StoryCapturer implements Capturer {
   async captureInUsedPage(target: CaptureTarget): Promise<Capture | undefined> {
     const { page, order, setup } = this;
     if (order.leaks) return undefined;
-    // A pass against an export is recorded as it is, so it needs all that a report shows.
+    // A framework draws random numbers as it starts, so every used page gives a story other ones than a clean page.
+    let drewRandom = false;
     const capture = await atRightScale(target, (next) =>
-      page.inUsed(this.settingFor(next), (tab) => this.renderAndCapture(tab, next, !!next.design)),
+      page.inUsed(this.settingFor(next), async (tab) => {
+        // A pass against an export is recorded as it is, so it needs all that a report shows.
+        const taken = await this.renderAndCapture(tab, next, !!next.design);
+        drewRandom = await within(this.config.timeout, tab.call('hasDrawnRandom'), frozenInCapture);
+        return taken;
+      }),
     );
-    if (capture) order.noteFirst(setup.rung.id, capture, page.rendered);
+    if (capture && !drewRandom) order.noteFirst(setup.rung.id, capture, page.rendered);
     return capture;
   }
 

@@ -2,11 +2,14 @@ import { clock } from './clock';
 import { installDate } from './date';
 import { installTimers } from './timers';
 
-let seed = 0;
+const FIRST_SEED = 0x2545f491;
+let seed = FIRST_SEED;
 
 export function reseed(): void {
-  seed = 0x2545f491;
+  seed = FIRST_SEED;
 }
+
+export const hasDrawnRandom = (): boolean => seed !== FIRST_SEED;
 
 /** Marsaglia's xorshift. */
 function random(): number {
