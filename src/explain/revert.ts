@@ -1,7 +1,8 @@
 import type { LivePage } from '../capture/capturer';
+import type { Pixels } from '../image/pixels';
 import type { CaptureFacts, ElementFacts } from '../model/capture';
 import { changeOf, type Change } from '../model/change';
-import type { Box } from '../model/geometry';
+import { boxOf } from '../model/geometry';
 import type { Override } from '../model/shape';
 import { editedTokens, type TokenEdit } from './baseline-critic';
 import { changeIn, type Found } from './element-names';
@@ -58,8 +59,8 @@ export interface Baselined {
   before: ElementFacts[];
   /** What still differs in another capture; undefined if nothing does. */
   leftIn(capture: Reverted): Promise<Found[] | undefined>;
-  /** The whole image. */
-  region: Box;
+  /** The rung's own image. */
+  pixels: Pixels;
 }
 
 /**
@@ -67,7 +68,7 @@ export interface Baselined {
  * does not return is explained afresh, so it cannot hide inside a box that also changed.
  */
 export async function confirmByReverting(
-  { live, facts, before, leftIn, region }: Baselined,
+  { live, facts, before, leftIn, pixels }: Baselined,
   found: Found[],
 ): Promise<Explanation> {
   const styles = found.filter(({ kind, source }) => kind === 'style' && source);
@@ -80,9 +81,13 @@ export async function confirmByReverting(
   const undos = [...[...used].map(undoEdit), ...traced.filter(({ tokenValues }) => !tokenValues).flatMap(undoOf)];
   let capture = await live.captureWith(undos);
   let left = await leftIn(capture);
+  // Capturing can change a page for good, as when scrolling closes a menu. A trial then shows nothing.
+  if (left && !(await live.captureWith([])).pixels.data.equals(pixels.data))
+    return { changes: found.map((change) => traced[styles.indexOf(change)] ?? change), accounted: false };
 
   // A token can also show where no style is stored, as in a pseudo-element.
   const hidden: Found[] = [];
+  const region = boxOf(pixels);
   for (const edit of left && others.length <= MAX_HIDDEN ? others : []) {
     const next = await live.captureWith([...undos, undoEdit(edit)]);
     if (next.pixels.data.equals(capture.pixels.data) && next.facts.background === capture.facts.background) continue;
