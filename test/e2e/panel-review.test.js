@@ -231,6 +231,7 @@ test('Next visits every failing rung, past a renamed story and a sign-off, in a 
   await goesTo('chip--modes--light');
   await sign(opened, 'Diverge', 'agreed');
   await sees('Divergence recorded');
+  await page.locator('.dg-reason').waitFor({ state: 'detached' });
   await page.keyboard.press('j');
   await sees('design-ref/chip--plain');
 
