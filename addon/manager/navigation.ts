@@ -6,8 +6,8 @@ import { allRungs, rungsOf } from '../panel/types';
 import { openPanel } from './statuses';
 import { getState, subscribe, update } from './store';
 
-/** The rung that Next last went to. It keeps its place in the order after it has been signed off. */
-let visited: RungResult | undefined;
+/** Where Next last went, and the order that it follows from there. A sign-off changes what causes explain, but not this. */
+let walk: { at: string; explained: Set<string> } | undefined;
 
 /** Shows a rung: its story, its result, and its mode in the toolbar. */
 export function select(api: API, { id, story, toolbar }: Pick<RungResult, 'id' | 'story' | 'toolbar'>): void {
@@ -22,9 +22,14 @@ export function stepToFailure(api: API, step: 1 | -1): void {
   const shown = shownRung(rungsOf(results, api.getCurrentStoryData()?.id ?? ''), rungId, api.getGlobals());
   // A story that was renamed since the run is no longer there to go to.
   const reachable = allRungs(results).filter(({ story }) => story && api.resolveStory(story));
-  const next = failureAfter(reachable, shown && shown.id === visited?.id ? visited : shown, step);
+  const explained =
+    walk && walk.at === shown?.id
+      ? walk.explained
+      : new Set(reachable.filter((rung) => rung.explained).map(({ id }) => id));
+  const next = failureAfter(reachable, shown, step, explained);
   if (!next) return;
-  select(api, (visited = next));
+  walk = { at: next.id, explained };
+  select(api, next);
   openPanel(api);
 }
 

@@ -25,11 +25,14 @@ export function rungForToolbar(
   return fitting.find((rung) => rung === shown) ?? fitting.find(({ state }) => state === shown?.state) ?? fitting[0];
 }
 
-/** Failures that no cause explains come first. */
-const placeOf = ({ explained, id }: RungResult): string => `${Number(!!explained)} ${id}`;
-
-/** The failure after `from`, or before it. `from` need not fail itself. */
-export function failureAfter(rungs: RungResult[], from: RungResult | undefined, step: 1 | -1): RungResult | undefined {
+/** The failure after `from`, or before it, with those that a cause explains last. `from` need not fail itself. */
+export function failureAfter(
+  rungs: RungResult[],
+  from: RungResult | undefined,
+  step: 1 | -1,
+  explained: Set<string>,
+): RungResult | undefined {
+  const placeOf = ({ id }: RungResult): string => `${Number(explained.has(id))} ${id}`;
   const ordered = rungs.filter(({ pass }) => pass === false).sort((a, b) => (placeOf(a) < placeOf(b) ? -step : step));
   const isBeyond = (rung: RungResult): boolean =>
     !!from && rung.id !== from.id && placeOf(rung) > placeOf(from) === step > 0;
