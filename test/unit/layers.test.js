@@ -43,23 +43,53 @@ const overridden = reduced(label('Pay now'), {
 const { font } = overridden.runs[0];
 
 /** A page of text shapes, each with an element of its own. */
-function changesIn(root, texts) {
-  const shapes = texts.map(([text, box, own], element) => ({
+function changesIn(root, texts, page) {
+  const shapes = texts.map(([text, box, own, leeway = NO_LEEWAY], element) => ({
     kind: 'text',
     element,
     text,
     box,
     opacity: 1,
-    leeway: NO_LEEWAY,
+    leeway,
     font: { ...font, ...own },
   }));
   const elements = shapes.map(({ box }) => ({ parent: -1, name: 'span', box, styles: {} }));
   return compareLayers(
     root,
-    { shapes, elements, frame: root.box, leeway: NO_LEEWAY, backdrop: '#ffffff', masks: [] },
+    { shapes, elements, frame: root.box, leeway: NO_LEEWAY, backdrop: '#ffffff', masks: [], ...page },
     { ownWords: false },
   ).changes;
 }
+
+test('a centred line follows the middle of a column whose widest line is narrower in the browser', () => {
+  const line = (text, y) => ({
+    ...overridden,
+    box: { x: 0, y, width: 150, height: 20 },
+    hugs: [false, true],
+    runs: [{ text, font: { ...font, align: 'center' } }],
+  });
+  const box = { x: 0, y: 0, width: 150, height: 48 };
+  const column = {
+    id: '1',
+    name: 'Heading',
+    kind: 'frame',
+    box,
+    hugs: [true, true],
+    children: [line('Widest', 0), line('Short', 28)],
+  };
+  const narrowed = (start, end) => ({ ...NO_LEEWAY, narrowed: [start, 0, end, 0] });
+  const changesWith = (x) =>
+    changesIn(
+      column,
+      [
+        ['Widest', { x: 0, y: 0, width: 144, height: 20 }, { align: 'center' }, narrowed(0, -9)],
+        ['Short', { x, y: 28, width: 100, height: 20 }, { align: 'center' }, narrowed(-1.5, -7.5)],
+      ],
+      { frame: { ...box, width: 144 }, leeway: narrowed(0, -9) },
+    );
+  expect(changesWith(22)).toEqual([]);
+  expect(changesWith(12)).not.toEqual([]);
+});
 
 test('a text is compared run by run, in the case that is drawn', () => {
   const [first, second] = [

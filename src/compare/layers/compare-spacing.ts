@@ -2,7 +2,7 @@ import { inPx } from '../../model/css';
 import type { ElementNode } from '../../model/element-tree';
 import { right } from '../../model/geometry';
 import type { Layer } from '../../model/layer';
-import { edgesOf, mapEdges, widthLeeway, type Shape } from '../../model/shape';
+import { edgesOf, mapEdges, type Shape } from '../../model/shape';
 import { extentOf, gapsAmong, type Gap, type Placed } from '../spacing';
 import { spacersBetween, type End, type Spacer } from '../spacing-styles';
 import { lineHeightChange } from './compare-text';
@@ -67,8 +67,9 @@ export function placeText(text: TextPair, isBulleted: boolean): Placement[] {
   const toRight = hugs[0] || align === 'right' ? right(design) - right(page) : align === 'center' ? centred : undefined;
   // Runs of several sizes share a baseline, and not a middle.
   const mixed = (Math.max(...runs.map(({ font }) => font.size)) - Math.min(...runs.map(({ font }) => font.size))) / 2;
-  // A centred text's box does not say how wide its words are.
-  const play = align === 'center' && !hugs[0] ? widthLeeway(page.width, first.font.size) / 2 : 0;
+  // A centred text's box says only where the middle of its words is, so both its edges move as that does.
+  const [start, end] = [top.leeway.narrowed[0], last.leeway.narrowed[2]];
+  const [startShift, endShift] = align === 'center' && !hugs[0] ? [(start + end) / 2, (start + end) / 2] : [start, end];
   const place = (shape: Shape, middle: number): Placement => ({
     node,
     shape,
@@ -77,12 +78,7 @@ export function placeText(text: TextPair, isBulleted: boolean): Placement[] {
     box: { ...page, y: shape.box.y, height: shape.box.height },
     leeway: {
       ...shape.leeway,
-      narrowed: [
-        top.leeway.narrowed[0] + play,
-        shape.leeway.narrowed[1],
-        last.leeway.narrowed[2] - play,
-        shape.leeway.narrowed[3],
-      ],
+      narrowed: [startShift, shape.leeway.narrowed[1], endShift, shape.leeway.narrowed[3]],
     },
     offsets: [isBulleted ? undefined : left, middle - centreOf(shape.box).y, toRight],
     precision: PRECISION + mixed,
