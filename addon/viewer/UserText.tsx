@@ -2,10 +2,12 @@ import React, { type ReactElement } from 'react';
 
 const RTL = String.raw`\p{Script=Hebrew}\p{Script=Arabic}\p{Script=Syriac}\p{Script=Thaana}\p{Script=Nko}`;
 const COLOUR = String.raw`#[\da-f]{6}(?:[\da-f]{2})?\b`;
+/** Kept on one line, since a browser breaks after any hyphen. */
+const TOKEN_START = String.raw`--\w+`;
 
-/** A colour; a quotation with right-to-left letters in it; or a run of such words. */
+/** A colour; the start of a token's name; a quotation with right-to-left letters in it; or a run of such words. */
 const PIECE = new RegExp(
-  String.raw`(${COLOUR}|(?<=^|[\s(])"[^"]*[${RTL}][^"]*"|[${RTL}](?:[${RTL}\p{M}\d ]*[${RTL}\p{M}])?)`,
+  String.raw`(${COLOUR}|${TOKEN_START}|(?<=^|[\s(])"[^"]*[${RTL}][^"]*"|[${RTL}](?:[${RTL}\p{M}\d ]*[${RTL}\p{M}])?)`,
   'u',
 );
 
@@ -14,10 +16,10 @@ export const UserText = ({ text }: { text: string }): ReactElement => (
   <>
     {text.split(PIECE).map((piece, at) => {
       if (at % 2 === 0) return piece;
-      if (!piece.startsWith('#')) return <bdi key={at}>{piece}</bdi>;
+      if (!/^[#-]/.test(piece)) return <bdi key={at}>{piece}</bdi>;
       return (
-        <span key={at} className="dg-colour">
-          <i className="dg-swatch" style={{ background: piece }} />
+        <span key={at} className="dg-unbroken">
+          {piece.startsWith('#') && <i className="dg-swatch" style={{ background: piece }} />}
           {piece}
         </span>
       );
