@@ -130,9 +130,9 @@ export class Run {
   miss(unit: Unit, problem: Problem): void {
     if (this.takenWhole.has(unit)) return;
     this.replaced.add(unit.base);
-    this.record(
-      this.failed({ ...bareRung(unit.base, unit.source), story: unit.story, importPath: unit.importPath }, problem),
-    );
+    const rung = { ...bareRung(unit.base, unit.source), story: unit.story, importPath: unit.importPath };
+    this.plans.push(rung);
+    this.record(this.failed(rung, problem));
   }
 
   /** Whether `id`, as `builtFrom` gives it, has a result that is not stale. */
