@@ -19,7 +19,7 @@ export const vitestFiles = () => ({
 import { playwright } from '@vitest/browser-playwright';
 const browser = { enabled: true, headless: true, screenshotFailures: false, provider: playwright({ launchOptions: ${JSON.stringify(launchOptions)} }), instances: [{ browser: 'chromium' }] };
 export default {
-  server: { fs: { allow: ['.', ${JSON.stringify(ROOT)}] } },
+  server: { fs: { allow: ['.', ${JSON.stringify(`${ROOT}/node_modules`)}] } },
   optimizeDeps: { include: ['react', 'react/jsx-dev-runtime'] },
   test: { projects: [
     { extends: true, plugins: [storybookTest({ configDir: '.storybook', tags: { skip: ['later'] } })], test: { name: 'storybook', browser } },

@@ -13,11 +13,14 @@ export function vitestPlugin({ configFile, config }: Project): Plugin {
   const options = typeof config.vitest === 'object' ? config.vitest : {};
   const reporter = reporters.get(configFile) ?? new GateReporter({ ...options, config: configFile });
   reporters.set(configFile, reporter);
+  const setupFile = packageFile('dist', 'vitest-setup.js');
   return {
     name: 'design-gate',
     config: () => ({
+      // A linked or hoisted package can lie outside the folders that Vite serves.
+      server: { fs: { allow: [setupFile] } },
       test: {
-        setupFiles: [packageFile('dist', 'vitest-setup.js')],
+        setupFiles: [setupFile],
         browser: { commands: { [COMMAND]: reporter.command } },
       },
     }),
