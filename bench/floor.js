@@ -40,7 +40,11 @@ async function work() {
       const { x, y, width, height } = document.querySelector('.card').getBoundingClientRect();
       return { x, y, width, height, scale: 1 };
     }, id);
-    const { data } = await session.send('Page.captureScreenshot', { clip, optimizeForSpeed: true });
+    const { data } = await session.send('Page.captureScreenshot', {
+      clip,
+      optimizeForSpeed: true,
+      captureBeyondViewport: clip.height > 720,
+    });
     if (folder) await saveExport(`${folder}/${id}@${scale}x.png`, Buffer.from(data, 'base64'));
   }
 }

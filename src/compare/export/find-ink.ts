@@ -15,6 +15,8 @@ export interface Search {
   scale: number;
   /** Parts of the design that something else has been matched with. */
   taken: Box[];
+  /** How many things it has no match for. */
+  unmatched: number;
 }
 
 /** How far to look from the expected place, in CSS pixels, and by what share a text's width may differ. */
@@ -29,6 +31,8 @@ const REACHES: Reach[] = [
   { x: 24, y: 32, stretch: 0.22, rows: 3 },
   { x: 1200, y: 120, stretch: 0.02, rows: 6 },
 ];
+/** An export that lacks this many things shows something else, and the widest search would take minutes. */
+const MAX_UNMATCHED = 40;
 const ALIKE = 0.85;
 /** Below this, it is something else. */
 export const UNLIKE = 0.6;
@@ -164,7 +168,8 @@ export function findInk(search: Search, box: Box, expected: Point, fontSize = 0)
   const worth = (match: Match): number =>
     match.likeness - 0.15 * Math.min(1, Math.hypot(match.x - expected.x, match.y - expected.y) / (60 * scale));
   let best: Match = { ...expected, growth: 0, likeness: 0 };
-  for (const [index, reach] of REACHES.entries()) {
+  const reaches = search.unmatched < MAX_UNMATCHED ? REACHES : REACHES.slice(0, -1);
+  for (const [index, reach] of reaches.entries()) {
     const near = move(box, Math.round(expected.x), Math.round(expected.y));
     const bands = index < 2 ? [near] : [near, { ...near, x: 0, width: design.width }];
     for (const y of new Set(

@@ -48,6 +48,7 @@ function locateInk(search: Search, shape: Shape, box: Box, expected: Point): Loc
   const found = match.likeness >= (shape.kind === 'text' ? UNLIKE : 0.75);
   const { x, y, growth } = found ? match : { ...expected, growth: 0 };
   if (found) search.taken.push(move(box, x, y));
+  else search.unmatched++;
   return { shape, box, match, offsets: [x, y, x + growth, y], found: [found, found, found, found] };
 }
 

@@ -114,7 +114,7 @@ export function surveyExport(exported: Pixels, captured: Pixels, facts: SurveyFa
     .map((shape) => ({ shape, box: intersect(toImage(shape.box, view), frame.box) }))
     .filter(({ box }) => area(snap(box)) > 0);
 
-  const search = { built: edgeMapOf(pair.built), design: edgeMapOf(pair.design), scale, taken: [] };
+  const search = { built: edgeMapOf(pair.built), design: edgeMapOf(pair.design), scale, taken: [], unmatched: 0 };
   const located = locateShapes(pair, search, shapes, frame).map((one) =>
     one.shape.kind === 'text' ? { ...one, reading: compareLine(pair, one) } : one,
   );

@@ -31,7 +31,10 @@ interface State {
 }
 
 /** Captures for one rung: fewer of a large image, and never a number that depends on the machine's speed. */
-const trialsFor = ({ built }: Survey): number => Math.max(10, Math.min(36, Math.floor(50_000_000 / area(built))));
+const trialsFor = ({ built, deviations }: Survey): number =>
+  deviations.length > MAX_DEVIATIONS ? 2 : Math.max(10, Math.min(36, Math.floor(50_000_000 / area(built))));
+/** With more, each trial takes many seconds, and only a cause that they all share could account for them. */
+const MAX_DEVIATIONS = 500;
 const MAX_LAYOUTS = 120;
 const MAX_PER_DEVIATION = 12;
 

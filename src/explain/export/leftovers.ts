@@ -15,8 +15,17 @@ export const isFlat = (image: Pixels, box: Box): boolean => {
   return others <= area(box) * 0.02;
 };
 
+/** Every gap asks about every region near it, and a region can be most of a screen. */
+const missing = new WeakMap<Deviation, boolean>();
+
 /** Whether the design shows something in this region, and the capture nothing. */
-export function isMissing({ built, aligned }: Survey, { kind, region }: Deviation): boolean {
+export function isMissing(survey: Survey, deviation: Deviation): boolean {
+  const known = missing.get(deviation) ?? showsInDesignOnly(survey, deviation);
+  missing.set(deviation, known);
+  return known;
+}
+
+function showsInDesignOnly({ built, aligned }: Survey, { kind, region }: Deviation): boolean {
   return (
     kind === 'left-over' ||
     (kind === 'pixels' &&
