@@ -232,13 +232,14 @@ class LayerComparison {
     );
     const rules = { design: design.flatMap(rulesOf), page: built.flatMap(rulesOf) };
     const expected = new Map(design.map((surface) => [surface, this.expect(surface.box)]));
+    const visible = new Set([...design, ...built].filter(isVisible));
     const pairs = pairUp(design, built, (wanted, found) => {
       const box = expected.get(wanted) ?? wanted.box;
       const away = apart(box, found.box);
       if (
         isThin(box) !== isThin(found.box) ||
         away >
-          (isVisible(wanted) && isVisible(found)
+          (visible.has(wanted) && visible.has(found)
             ? 12 + Math.min(box.width, box.height) * 0.6 + Math.max(box.width, box.height) * 0.25
             : 6)
       )
