@@ -37,13 +37,13 @@ const testRunner = async (folder) => (
   plain.fresh(['test-storybook', '--index-json', '--url', await plain.url(), '--config-dir', folder])
 );
 const snapshots = lazy(() => testRunner('snapshot'));
-const bareVitest = (own) => own.fresh(['vitest', 'run', '--config', 'plain-vitest.config.js']);
+const bareVitest = (own, env) => own.fresh(['vitest', 'run', '--config', 'plain-vitest.config.js'], { env });
 const warmVitest = lazy(() => bareVitest(plain));
 const warmGated = lazy(async () => {
   await plain.baselines();
   await gated.url();
   borrowBaselines(plain, gated, stories);
-  await bareVitest(gated);
+  await bareVitest(gated, { DESIGN_GATE_BUILD: '.cache/built' });
 });
 
 const rows = {
@@ -65,6 +65,10 @@ const rows = {
   'addon-vitest: all changed': () => vitest(plain, { env: { STORYBOOK_CHANGED: '1' }, expected: 1 }),
   'vitest run alone': async () => (await warmVitest(), bareVitest(plain)),
   'vitest run with the gate': async () => (await warmGated(), bareVitest(gated)),
+  'vitest run with the gate, on a build': async () => (
+    await warmGated(),
+    bareVitest(gated, { DESIGN_GATE_BUILD: '.cache/built' })
+  ),
   'jest-image-snapshot': async () => (await snapshots(), testRunner('snapshot')),
   'test-storybook alone': () => testRunner('plain'),
   'test-storybook with the hook': () => testRunner('hook'),
@@ -113,8 +117,10 @@ const targets = [
   ratio('addon-vitest: unchanged', 'unchanged, from source', '≥', 1),
   ratio('jest-image-snapshot', 'unchanged', '≥', 7),
   ratio('test-storybook with the hook', 'test-storybook alone', '≤', 1.3),
-  ratio('vitest run with the gate', 'vitest run alone', '≤', 1.5),
-  ratio('vitest run with the gate', 'addon-vitest: unchanged', '≤', 1),
+  ...['vitest run with the gate', 'vitest run with the gate, on a build'].flatMap((name) => [
+    ratio(name, 'vitest run alone', '≤', 1.5),
+    ratio(name, 'addon-vitest: unchanged', '≤', 1),
+  ]),
   ...['500', '2,000'].map((layers) =>
     ratio(`screens of ${layers} layers`, `screens of ${layers} layers, rule off`, '≤', 1.2),
   ),

@@ -61,6 +61,18 @@ test("the CLI's baselines pass, and the Storybook that was started for it is sto
   await expect.poll(() => stillRunning([...family])).toEqual([]);
 });
 
+test('a build is captured in place of a Storybook, and is stale after an edit', async ({ onTestFinished }) => {
+  const build = ['node_modules/.bin/storybook', 'build', '--quiet', '-o', '.design-gate/built'];
+  await project.exec(process.execPath, build, { reject: true });
+  project.write('src/chip.jsx', chipSource('#115e59'));
+  onTestFinished(() => project.write('src/chip.jsx', chipSource('#0f766e')));
+  const env = { DESIGN_GATE_BUILD: '.design-gate/built' };
+  const { all } = await project.exec(process.execPath, ['node_modules/.bin/vitest', 'run'], { env });
+  expect(all).toContain('The build is older than your edits to src/chip.jsx');
+  expect(project.outcomes()['chip--plain--light']).toBe('pass');
+  expect((await project.cli('status')).stdout).toMatch(/stale/i);
+});
+
 test('an interrupted run leaves no process, and no pass', async () => {
   const running = start('run');
   await expect.poll(() => descendantsOf(running.pid).map(commandOf).join()).toMatch(/exit-with-parent.* dev /);

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { Run } from '../../engine/run';
 import { takeParts } from '../../engine/run-selection';
 import type { OwnResult, Policy } from '../../model/run-state';
@@ -15,6 +16,9 @@ import { devStorybook } from './dev-storybook';
 import type { Conclusion, RunnerOutcome, RunnerSettings, StoryReply, StoryRequest, TestedFile } from './protocol';
 import { replyFor } from './reply';
 import { Selection } from './selection';
+
+const givenBuild = (): string | undefined =>
+  process.env.DESIGN_GATE_BUILD ? resolve(process.env.DESIGN_GATE_BUILD) : undefined;
 
 /** A run whose plan is the tests that Jest or Vitest selects. */
 export class TestRun {
@@ -34,11 +38,20 @@ export class TestRun {
     const project = openProject({ config: settings.config });
     const { runner, watch, shard } = settings;
     const workers = project.config.workers ?? (settings.workers && Math.min(8, settings.workers));
-    const site = runner === 'Jest' ? { url: process.env.TARGET_URL } : { start: () => devStorybook(project, !!watch) };
+    const build = runner === 'Vitest' && !watch ? givenBuild() : undefined;
+    const site =
+      runner === 'Jest' ? { url: process.env.TARGET_URL } : { dir: build, start: () => devStorybook(project, !!watch) };
     const catalogue = new Catalogue(project, { ...site, workers });
     const policy = { requireReference: settings.requireReference };
     const abort = new AbortController();
-    const run = await Run.begin(project, catalogue, { policy, replacesStories: !watch, shard, signal: abort.signal });
+    const run = await Run.begin(project, catalogue, {
+      policy,
+      replacesStories: !watch,
+      shard,
+      build,
+      signal: abort.signal,
+      onNotice: (text) => console.warn(`Design Gate: ${printable(text)}`),
+    });
     // While the runner starts its workers. A failure is met again, and reported, by the first story.
     catalogue.browsers.get().catch(() => undefined);
     if (runner === 'Vitest') catalogue.storybook().catch(() => undefined);
