@@ -7,29 +7,33 @@ import { makeProject } from '../support/project.js';
 
 const RUNS = Number(process.env.DEMO_RUNS ?? 3);
 
-test('the demo matches its designs, with the same bytes at 1 and 4 workers', { timeout: RUNS * 100_000 }, async () => {
-  const project = makeProject();
-  cpSync(join(ROOT, 'design-ref'), project.path('design-ref'), { recursive: true });
-  const hashes = new Set();
-  for (let round = 0; round < RUNS; round++) {
-    // Of each pair, the first starts from nothing and the second confirms in reused pages.
-    const { stdout } = await project.cli(
-      'run',
-      '--dir',
-      DEMO_BUILD,
-      '--json',
-      '--require-reference',
-      '--workers',
-      round % 3 ? '4' : '1',
-      '--output',
-      `out-${round >> 1}`,
-    );
-    const { overall, rungs } = JSON.parse(stdout);
-    expect([overall, rungs.length]).toEqual(['pass', 13]);
-    hashes.add(rungs.map(({ capture }) => capture.hash).join());
-  }
-  expect(hashes.size).toBe(1);
-});
+test(
+  'the demo matches its designs, with the same bytes at 1 and 4 workers',
+  { tags: 'long', timeout: RUNS * 100_000 },
+  async () => {
+    const project = makeProject();
+    cpSync(join(ROOT, 'design-ref'), project.path('design-ref'), { recursive: true });
+    const hashes = new Set();
+    for (let round = 0; round < RUNS; round++) {
+      // Of each pair, the first starts from nothing and the second confirms in reused pages.
+      const { stdout } = await project.cli(
+        'run',
+        '--dir',
+        DEMO_BUILD,
+        '--json',
+        '--require-reference',
+        '--workers',
+        round % 3 ? '4' : '1',
+        '--output',
+        `out-${round >> 1}`,
+      );
+      const { overall, rungs } = JSON.parse(stdout);
+      expect([overall, rungs.length]).toEqual(['pass', 13]);
+      hashes.add(rungs.map(({ capture }) => capture.hash).join());
+    }
+    expect(hashes.size).toBe(1);
+  },
+);
 
 test('storybook dev in this repository starts, and is captured, with no warning', async ({ onTestFinished }) => {
   const project = makeProject();

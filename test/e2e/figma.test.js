@@ -21,7 +21,7 @@ function linkedProject(links) {
   return { project, sync };
 }
 
-test('200 links in 2 files take few requests, survive a kill, and then pass offline', async () => {
+test('200 links in 2 files take few requests, survive a kill, and then pass offline', { tags: 'long' }, async () => {
   const { project, sync } = linkedProject(Array.from({ length: 200 }, (_, at) => link(`1-${at}`, FILES[at % 2])));
   expect((await sync('--dry-run')).stdout).toBe('200 links in 2 files: a sync would take 4 API requests.');
   expect(figma.calls).toEqual([]);
@@ -159,7 +159,7 @@ test('one link to a set of 48 variants gates each story and its hover state, in 
   });
 });
 
-test('an outage is waited out and never split, and the proxy is used', async () => {
+test('an outage is waited out and never split, and the proxy is used', { tags: 'long' }, async () => {
   const { project, sync } = linkedProject([1, 2, 3, 4].map((node) => link(`1-${node}`)));
   figma.refuse = (url) =>
     url.pathname.includes('images') && figma.calls.length < 3 ? { status: 503, body: {} } : undefined;

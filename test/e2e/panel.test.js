@@ -192,7 +192,7 @@ describe('in a static build', () => {
     await keepScreenshot(page, 'report');
   });
 
-  test('every state of the panel passes axe, light and dark, below and at the side', async () => {
+  test('every state of the panel passes axe, light and dark, below and at the side', { tags: 'long' }, async () => {
     const states = Object.keys(project.json('site/ui/index.json').entries).filter((id) => id.startsWith('panel--'));
     expect(states.length).toBeGreaterThanOrEqual(10);
     const page = await browser.newPage();

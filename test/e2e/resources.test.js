@@ -125,7 +125,7 @@ test.each([
   expect(project.read('.design-gate/verdict.json')).toContain('differ-unavailable');
 });
 
-test('a page is replaced before stories that leak have filled it', async () => {
+test('a page is replaced before stories that leak have filled it', { tags: 'long' }, async () => {
   const ids = Array.from({ length: Number(process.env.LEAKY_STORIES ?? 80) }, (_, at) => `leaky-${at}`);
   const project = makeProject({
     platform: process.platform,
