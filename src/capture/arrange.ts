@@ -3,24 +3,26 @@ import type { Box } from '../model/geometry';
 import { Tab } from './browser/tab';
 import type { CaptureOptions } from './options';
 import { USUAL_SCALES } from './scale';
-import type { CaptureTarget, DesignImage } from './target';
+import { editionOf, type CaptureTarget, type DesignImage } from './target';
 
 /** How the page was arranged for its reference. */
 export interface Arrangement extends Pick<Framing, 'component' | 'width' | 'room' | 'canvas'> {
   target: CaptureTarget;
   /** Where the export's margin lies, from the corner of the component's extent. */
   window?: Box;
+  /** The export is trimmed to the component's letters. */
+  isTrimmed?: boolean;
 }
 
 async function fitToExport(tab: Tab, design: DesignImage, keepWidth: boolean): Promise<Arrangement> {
-  const { size, content, matte, scale: named, scaleFrom } = design;
+  const { size, content, matte, scale: named, scaleFrom, layers } = design;
   const anyScale = !scaleFrom || scaleFrom === 'metadata';
   const scales = [...new Set([...(named ? [named] : []), ...(anyScale ? USUAL_SCALES : [])])];
-  const fit = await tab.call('fitExport', { size, content, matte, scales, anyScale, keepWidth });
+  const fit = await tab.call('fitExport', { size, content, matte, scales, anyScale, keepWidth: keepWidth || !!layers?.ownWords?.hugs, ownWords: !!layers?.ownWords });
   if (!fit) return { target: { design } };
-  const { scale, component, width, room, canvas, window } = fit;
+  const { scale, component, width, room, canvas, window, isTrimmed } = fit;
   const target = { design: scale === named ? design : { ...design, scale, scaleFrom: 'size' as const } };
-  return { target, component: component || undefined, width, room, canvas, window };
+  return { target, component: component || undefined, width, room, canvas, window, isTrimmed };
 }
 
 /** Lays the page out as its export shows it, or as its baseline recorded. */
@@ -33,7 +35,7 @@ export async function arrange(tab: Tab, options: CaptureOptions, target: Capture
     : { target, component, width, room, canvas };
   if (arrangement.width ?? arrangement.room ?? arrangement.canvas) {
     const { target: _target, ...layout } = arrangement;
-    await tab.call('layOut', layout);
+    await tab.call('layOut', { ...layout, edition: editionOf(target) });
   }
   return arrangement;
 }

@@ -3,10 +3,14 @@ import { decode, encode, resize } from '../image/png';
 import type { CaptureFacts } from '../model/capture';
 import { fromHex, toHex } from '../model/colour';
 import { boxOf, move, scaleBox, snap, toImage } from '../model/geometry';
+import { EDITION } from '../model/rung';
+import type { Painted } from '../page/trial';
 import { Tab } from './browser/tab';
 import type { View } from './clip';
+import { readPaintedWithFaces } from './faces';
 import { frame, ruleFor, type Framed } from './frame';
 import type { CaptureOptions } from './options';
+import { withOverhang } from './overhang';
 import { shotScaleFor } from './scale';
 import type { PageShot } from './screenshot';
 import { isForExport, scaleOf } from './target';
@@ -49,14 +53,19 @@ export async function cropShot(tab: Tab, options: CaptureOptions, shot: PageShot
     scale: shotScaleFor(scaleOf(target)),
     padding: fromHex(declared),
   };
-  const framed = await frame(view, ruleFor(target, measured, options), arrangement, measured);
-  const { pixels, origin, framing } = framed;
+  const { design } = target;
+  const cut = await frame(view, ruleFor(target, measured, options), arrangement, measured);
+  const mayOverhang = design && !design.layers?.areCut && !options.crop && !options.fullPage && hasPlainRim(view);
+  const framed: Awaited<ReturnType<typeof withOverhang>> =
+    mayOverhang && measured.subject ? await withOverhang(view, cut, measured.subject) : cut;
+  const { pixels, origin, framing, overhang } = framed;
   const shown = scaleBox(boxOf(pixels), 1 / framing.scale);
   const behind =
-    target.design?.transparent && measured.subject && !hasPlainRim(view)
+    design?.transparent && measured.subject && !hasPlainRim(view)
       ? await screenshotBehind(tab, shot, view, framed)
       : undefined;
-  const { shapes, leeway, frame: ownBox } = target.design || target.hasDivergence ? await tab.call('readPainted') : {};
+  const read = (): Promise<Painted> => (design?.layers ? readPaintedWithFaces(tab) : tab.call('readPainted'));
+  const { shapes, leeway, frame: ownBox } = design || target.hasDivergence ? await read() : {};
   return {
     view,
     pixels,
@@ -70,6 +79,7 @@ export async function cropShot(tab: Tab, options: CaptureOptions, shot: PageShot
         canvas,
         onBackdrop: measured.onBackdrop || undefined,
         forExport: isForExport(target) || undefined,
+        edition: target.framing ? target.framing.edition : EDITION,
       },
       origin,
       backdrop: behind ? toHex(commonColour(behind, boxOf(behind))) : declared,
@@ -86,6 +96,8 @@ export async function cropShot(tab: Tab, options: CaptureOptions, shot: PageShot
       shapes,
       leeway,
       frame: ownBox,
+      density: design && tab.renderer.density,
+      overhang,
     },
   };
 }

@@ -117,7 +117,7 @@ async function frameWithMargin(
 export async function frame(
   view: View,
   rule: Framing['rule'] | 'export',
-  { target, window }: Arrangement,
+  { target, window, isTrimmed }: Arrangement,
   measured: Measurement,
 ): Promise<Framed> {
   const { subject, page, viewport, masks, background } = measured;
@@ -137,8 +137,8 @@ export async function frame(
 
   if (target.design && window) return frameWithMargin(view, subject.extent, window, target.design);
   const choices = [...boxesOf(subject), { rule: 'ink' as const, box: inkOnPage(view) ?? snap(subject.box) }];
-  if (target.design) return frameForExport(view, choices, target.design);
-  const chosen = choices.find((choice) => choice.rule === rule) ?? { rule: 'box' as const, box: snap(subject.box) };
+  if (target.design && !isTrimmed) return frameForExport(view, choices, target.design);
+  const chosen = choices.find((choice) => choice.rule === (isTrimmed ? 'ink' : rule)) ?? { rule: 'box' as const, box: snap(subject.box) };
   return {
     ...(await clip(view, chosen.box, scale, target.framing?.fit)),
     framing: { rule: chosen.rule, scale, fit: target.framing?.fit, margin: target.framing?.margin },

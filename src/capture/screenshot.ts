@@ -12,7 +12,7 @@ import type { CaptureOptions } from './options';
 import { densityFor, fits, guessScale, shotScaleFor } from './scale';
 import { scrollThrough, settle } from './settle';
 import { stableScreenshot, type Take } from './stable-screenshot';
-import { isForExport, scaleOf, type CaptureTarget } from './target';
+import { editionOf, isForExport, scaleOf, type CaptureTarget } from './target';
 
 export interface PageShot extends Take {
   measured: Measurement;
@@ -48,7 +48,7 @@ async function prepare(
   const still = await settle(tab, options, isPlain ? measureOptions(options, { target }) : undefined);
   if (still.measured) return { arrangement: { target }, measured: still.measured };
 
-  if (width) await tab.call('layOut', { width, always: true });
+  if (width) await tab.call('layOut', { width, always: true, edition: editionOf(target) });
   // Before the actions, which may open something at a place; and after them, as that may be what the export shows.
   const early = await arrange(tab, options, target);
   const moved = width ?? early.width ?? early.room ?? early.canvas;

@@ -1,5 +1,8 @@
 import type { Framing } from '../model/capture';
 import type { Box, Size } from '../model/geometry';
+import { EDITION } from '../model/rung';
+import type { Screen } from './browser/tab';
+import { densityFor } from './scale';
 
 export interface DesignImage {
   png: Buffer;
@@ -12,6 +15,13 @@ export interface DesignImage {
   scale?: number;
   /** A name or a sync is certain, metadata is likely, and the size alone is a guess. */
   scaleFrom?: 'name' | 'sync' | 'metadata' | 'size';
+  /** What its layers say, if it has them. */
+  layers?: {
+    /** They paint beyond the export, which was cut to their box. */
+    areCut: boolean;
+    /** Under `match: 'styles'`, whether the component is as wide as its own words make it. */
+    ownWords?: { hugs: boolean };
+  };
 }
 
 /** What a capture will be compared with, which decides how it is cut. */
@@ -26,3 +36,10 @@ export const scaleOf = ({ framing, design }: CaptureTarget): number => framing?.
 
 /** A baseline that was signed off against an export is still cut as the export was. */
 export const isForExport = ({ framing, design }: CaptureTarget): boolean => !!(design ?? framing?.forExport);
+
+export const editionOf = ({ framing }: CaptureTarget): number => (framing ? (framing.edition ?? 1) : EDITION);
+
+export function densitiesFor(target: CaptureTarget): Pick<Screen, 'density' | 'layoutDensity'> {
+  const density = densityFor(scaleOf(target));
+  return { density, layoutDensity: editionOf(target) > 1 ? density : 1 };
+}

@@ -3,9 +3,9 @@ import type { CaptureFacts } from '../model/capture';
 import { distance, fromHex } from '../model/colour';
 import { area, boxOf, fromEdges, grow, intersect, join, move, toImage, type Box, type Size } from '../model/geometry';
 import { diffImage } from './diff-image';
-import type { Survey } from './export/survey';
+import type { Survey, SurveyOptions } from './export/survey';
 import { surveyInThread } from './export/survey-pool';
-import { EXPORT } from './limits';
+import { EXPORT, SAME_THING } from './limits';
 import { exactChanges } from './marks';
 import { withMasks } from './masks';
 import { diffRatio } from './ratio';
@@ -71,8 +71,6 @@ function distinct(regions: Box[]): Box[] {
 
 export interface LooseComparison extends Comparison {
   survey?: Survey;
-  /** The export as the ratio saw it. */
-  shown: Pixels;
 }
 
 /** Against an image from another rasteriser and another layout engine, such as Figma's. */
@@ -80,10 +78,10 @@ export async function compareLoosely(
   exported: Pixels,
   captured: Pixels,
   facts: CaptureFacts,
-  unmasked: boolean,
+  options: SurveyOptions,
 ): Promise<LooseComparison> {
-  if (sameSize(exported, captured) && exported.data.equals(captured.data)) return { ...IDENTICAL, shown: exported };
-  const survey = await surveyInThread(exported, captured, facts, unmasked);
+  if (sameSize(exported, captured) && exported.data.equals(captured.data)) return IDENTICAL;
+  const survey = await surveyInThread(exported, captured, facts, options);
   const { pad, built, aligned, marks, deviations, frame } = survey;
   const regions = distinct(deviations.map(({ region }) => move(intersect(region, frame.box), -pad, -pad)));
   for (const { kind, region } of deviations)
@@ -99,7 +97,7 @@ export async function compareLoosely(
     ),
   );
 
-  // Only what Figma's layout explains is aligned away. A wrong gap or width counts in the ratio, and shows in the image.
+  // Only what Figma's layout explains is aligned away. A wrong gap or width counts in the ratio.
   const isDisplaced =
     survey.resized ||
     deviations.some((one) => one.kind === 'gap' || (one.kind === 'text' && one.reading.wrong.includes('width')));
@@ -108,23 +106,23 @@ export async function compareLoosely(
     survey,
     regions,
     ratio: await (isDisplaced
-      ? diffRatio(...overlaid(exported, captured, facts, unmasked))
+      ? diffRatio(...overlaid(exported, captured, facts, options.unmasked))
       : diffRatio(reference, captured)),
     resized: survey.resized ? { from: boxOf(exported), to: boxOf(captured) } : undefined,
-    shown: isDisplaced ? exported : reference,
     detail: { reference, candidate: captured, diff },
   };
 }
 
 /** Whether an export of another size still shows this component: it has the same shape, or most of the same content. */
-export function showsSameThing({ located, design, built, pad }: Survey): boolean {
+export function showsSameThing({ located, design, built, pad, isUnlike }: Survey): boolean {
   const [wanted, found] = [grow(boxOf(design), -pad), grow(boxOf(built), -pad)];
   const inks = located.filter(({ match }) => match);
   const skew = Math.abs(Math.log(wanted.width / wanted.height / (found.width / found.height)));
-  if (skew <= 0.01 + 1 / found.width + 1 / found.height) return true;
-  const isNear = skew < 0.25 && Math.abs(Math.log(area(wanted) / area(found))) < 0.5;
+  if (skew <= SAME_THING.skew + 1 / found.width + 1 / found.height) return true;
+  if (isUnlike) return false;
+  const isNear = skew < SAME_THING.nearSkew && Math.abs(Math.log(area(wanted) / area(found))) < SAME_THING.nearArea;
   const sameColour = distance(commonColour(design, wanted), commonColour(built, found)) <= EXPORT.thick;
-  const matched = inks.filter(({ match }) => (match?.likeness ?? 0) >= 0.7).length;
+  const matched = inks.filter(({ match }) => (match?.likeness ?? 0) >= SAME_THING.likeness).length;
   return (
     (inks.length > 0 && matched >= inks.length / 2) ||
     (sameColour && (isNear || (!inks.length && (wanted.width === found.width || wanted.height === found.height))))

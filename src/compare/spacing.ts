@@ -1,5 +1,7 @@
-import { bottom, fromEdges, right, type Box } from '../model/geometry';
+import type { Change } from '../model/change';
+import { bottom, fromEdges, move, right, type Box } from '../model/geometry';
 import { edgesOf, type Leeway, type Shape } from '../model/shape';
+import { SPACING } from './limits';
 
 export type Axis = 'x' | 'y';
 export type Side = 0 | 1 | 2 | 3;
@@ -14,6 +16,8 @@ export interface Placed {
   /** How exactly the offsets are known. */
   precision: number;
   letterSpacing?: number;
+  /** The words of a text. */
+  label?: string;
 }
 
 export interface Edge<Item> {
@@ -32,6 +36,8 @@ export interface Gap<Item> {
   excess: number;
   /** Nothing that Figma and a browser do differently explains it. */
   wrong: boolean;
+  /** How far it is beyond what they do explain. */
+  beyond: number;
 }
 
 const opposite = (side: Side): Side => ((side + 2) % 4) as Side;
@@ -62,7 +68,8 @@ function gapBetween<Item extends Placed>(from: Edge<Item>, to: Edge<Item>): Gap<
   const [least, most] = rangeBetween(from, to);
   const difference = to.offset - from.offset;
   const excess = difference - shiftOf(to, 'rounded') + shiftOf(from, 'rounded');
-  return { axis: from.side % 2 ? 'y' : 'x', from, to, excess, wrong: difference < least || difference > most };
+  const beyond = Math.max(least - difference, difference - most);
+  return { axis: from.side % 2 ? 'y' : 'x', from, to, excess, beyond, wrong: beyond > 0 };
 }
 
 function edgeOf<Item extends Placed>(item: Item, side: Side): Edge<Item> | undefined {
@@ -85,7 +92,7 @@ function faces(a: Box, b: Box, axis: Axis): boolean {
       ? Math.min(bottom(a), bottom(b)) - Math.max(a.y, b.y)
       : Math.min(right(a), right(b)) - Math.max(a.x, b.x);
   const side = axis === 'x' ? 'height' : 'width';
-  return shared > Math.min(a[side], b[side]) * 0.3;
+  return shared > Math.min(a[side], b[side]) * SPACING.facing;
 }
 
 function gapsAlong<Item extends Placed>(items: Item[], axis: Axis): Gap<Item>[] {
@@ -120,4 +127,41 @@ export function stripOf({ axis, from, to }: Gap<Placed>): Box {
   return axis === 'x'
     ? fromEdges(start, Math.max(a.y, b.y), end, Math.min(bottom(a), bottom(b)))
     : fromEdges(Math.max(a.x, b.x), start, Math.min(right(a), right(b)), end);
+}
+
+/** Two neighbours in the page's order, which the design has the other way round. */
+export type Swap<Item> = [first: Item, second: Item];
+
+/** Texts before icons, as an icon may only have gone with its label. Each item is in one swap at most. */
+export function swapsAmong<Item extends Placed>(items: Item[]): Swap<Item>[] {
+  const placed = items.flatMap((item) => {
+    const [x = item.offsets[2], y] = item.offsets;
+    const isContent = item.kind === 'text' || item.kind === 'graphic';
+    return isContent && x !== undefined && y !== undefined ? [{ item, x, y, design: move(item.box, x, y) }] : [];
+  });
+  const precedes = (a: Box, b: Box, axis: Axis): boolean =>
+    faces(a, b, axis) && (axis === 'x' ? right(a) <= b.x + a.width / 4 : bottom(a) <= b.y + a.height / 4);
+  const taken = new Set<Item>();
+  const swapsOf = (isWanted: (a: Item, b: Item) => boolean): Swap<Item>[] =>
+    placed.flatMap((a) =>
+      placed.flatMap((b): Swap<Item>[] => {
+        const isSwapped = (axis: Axis): boolean =>
+          a[axis] > b[axis] && precedes(a.item.box, b.item.box, axis) && precedes(b.design, a.design, axis);
+        if (!(isSwapped('x') || isSwapped('y')) || taken.has(a.item) || taken.has(b.item) || !isWanted(a.item, b.item)) return [];
+        taken.add(a.item).add(b.item);
+        return [[a.item, b.item]];
+      }),
+    );
+  const ofTexts = swapsOf((a, b) => !!a.label && !!b.label && a.label !== b.label);
+  if (ofTexts.length) return ofTexts;
+  const ofIcons = swapsOf((a, b) => a.kind === 'graphic' && b.kind === 'graphic');
+  return ofIcons.length ? ofIcons : swapsOf((a, b) => a.kind !== b.kind);
+}
+
+export function describeSwap<Item>(
+  [first, second]: Swap<Item>,
+  nameOf: (item: Item) => string,
+): Pick<Change, 'kind' | 'property' | 'from' | 'to'> {
+  const [a, b] = [nameOf(first), nameOf(second)];
+  return { kind: 'move', property: 'order', from: `${b}, ${a}`, to: `${a}, ${b}` };
 }

@@ -6,21 +6,22 @@ import {
   IDENTICAL,
   showsSameThing,
   type Comparison,
-  type LooseComparison,
 } from '../compare/compare';
 import type { Survey } from '../compare/export/survey';
-import { compareLayers, type LayerOptions, type LayerResult } from '../compare/layers/compare-layers';
+import type { LayerResult } from '../compare/layers/compare-layers';
+import { compareStyles } from '../compare/layers/lists';
 import { RATIO_LIMIT } from '../compare/limits';
+import { compareWithDesign, pageFactsOf } from '../compare/witnesses';
 import type { Pixels } from '../image/pixels';
-import { decode, decodeOnto } from '../image/png';
+import { decode, decodeOnto, extend } from '../image/png';
 import type { CaptureFacts, Screenshot } from '../model/capture';
 import { fromHex } from '../model/colour';
 import type { Config } from '../model/config';
-import type { Measured } from '../model/decision';
+import type { Measured, Witnessed } from '../model/decision';
 import { GateError } from '../model/errors';
-import { area, boxOf, grow, overlaps, scaleBox, toImage, type Size } from '../model/geometry';
+import { area, boxOf, scaleBox, type Size } from '../model/geometry';
+import { layersIn } from '../model/layer';
 import type { Rung } from '../model/rung';
-import { NO_LEEWAY } from '../model/shape';
 import type { Export } from '../references/exports';
 import type { Baseline, References } from '../references/find';
 import { decoding } from '../references/image-file';
@@ -42,8 +43,6 @@ export interface Reading {
   layers?: LayerResult;
   /** The reference as it was compared, if that is not the file itself. */
   flattened?: Pixels;
-  /** That image has been aligned with the capture. */
-  isAligned?: boolean;
 }
 
 const exportLimit = ({ rules }: Rung, { hasText }: CaptureFacts): number =>
@@ -67,7 +66,7 @@ async function againstBaseline(
     kind: 'baseline',
     ratio: comparison.ratio,
     threshold: rung.rules.threshold ?? RATIO_LIMIT.baseline,
-    regions: config.regions ? comparison.regions.length : 0,
+    changes: seenInPixels(comparison, config),
     resized: comparison.resized,
     repainted:
       config.regions && record && record.background !== facts.background
@@ -78,58 +77,29 @@ async function againstBaseline(
   return { measured, comparison };
 }
 
-/** The export on what lies behind the component. */
-export const flatten = (
-  { path, png }: Export,
-  { facts, behind }: Pick<Screenshot, 'facts' | 'behind'>,
-): Promise<Pixels> => decoding(path, behind ? decodeOnto(png, behind) : decode(png, fromHex(facts.backdrop)));
-
-function pixelEvidence(survey: Survey): LayerOptions['pixels'] {
-  const { deviations, resized } = survey;
-  return {
-    // With another size, what is missing may lie outside the image.
-    differNear: (box) => resized || deviations.some(({ region }) => overlaps(region, toImage(grow(box, 48), survey))),
-    lack: (shape) =>
-      deviations.some((one) =>
-        'located' in one
-          ? one.located.shape === shape
-          : one.kind === 'pixels' &&
-            area(one.region) < area(toImage(grow(shape.box, 24), survey)) &&
-            overlaps(one.region, toImage(grow(shape.box, 4), survey)),
-      ),
-  };
+/** The export on what lies behind the component, with room for what the component paints beyond it. */
+export async function flatten({ path, png }: Export, { facts, behind }: Pick<Screenshot, 'facts' | 'behind'>): Promise<Pixels> {
+  const whole = facts.overhang ? await decoding(path, extend(png, facts.overhang)) : png;
+  return decoding(path, behind ? decodeOnto(whole, behind) : decode(whole, fromHex(facts.backdrop)));
 }
 
-function againstLayers(
-  { rung, facts }: Subject,
-  { layers }: Export,
-  pixels?: LayerOptions['pixels'],
-): LayerResult | undefined {
-  const { shapes, elements = [], frame, leeway = NO_LEEWAY, backdrop, masks } = facts;
-  if (!layers || !shapes || !frame) return undefined;
-  return compareLayers(
-    layers.root,
-    { shapes, elements, frame, leeway, backdrop, masks },
-    { ownWords: rung.rules.match === 'styles', pixels },
-  );
-}
+const seenInPixels = ({ regions }: Comparison, config: Config): Witnessed[] =>
+  config.regions ? regions.map((region) => ({ kind: 'pixels', region, witness: 'pixels' })) : [];
 
-const summaryOf = ({ changes }: LayerResult, stylesOnly: boolean): Measured['layers'] => ({
-  changes: changes.length,
-  onlyWords: changes.length > 0 && changes.every(({ kind }) => kind === 'text'),
-  stylesOnly,
-});
+const seenInLayers = (layers: LayerResult | undefined): Witnessed[] =>
+  layers?.changes.map(({ kind, region }) => ({ kind, region, witness: 'layers' })) ?? [];
 
 async function againstStyles(subject: Subject, exported: Export): Promise<Reading> {
   const { rung, facts } = subject;
-  const layers = againstLayers(subject, exported);
-  if (!layers) throw noLayers(exported.path);
+  const page = pageFactsOf(facts);
+  if (!exported.layers || !page) throw noLayers(exported.path);
+  const layers = compareStyles(exported.layers.root, page);
   const measured = {
     kind: exported.kind,
     ratio: null,
     threshold: exportLimit(rung, facts),
-    regions: 0,
-    layers: summaryOf(layers, true),
+    changes: seenInLayers(layers),
+    styles: { checked: layers.total - layers.unmeasured.length },
     fallbackFonts: facts.fallbackFonts,
     exportChanged: exported.changed,
   };
@@ -144,33 +114,40 @@ const isFarOffInSize = (a: Size, b: Size): boolean => {
   return canvas > LARGE_CANVAS && canvas > 2 * Math.min(area(a), area(b));
 };
 
+/** Whether the page has most of the design's words. */
+function sharesWords({ layers: tree }: Export, layers: LayerResult | undefined): boolean {
+  const texts = tree ? layersIn(tree.root).filter(({ runs }) => runs).length : 0;
+  const lacking = layers?.changes.filter(({ kind, layer }) => layer?.runs && (kind === 'missing' || kind === 'text'));
+  return !!lacking && lacking.length < texts / 2;
+}
+
 async function againstExport(subject: Subject, exported: Export, config: Config): Promise<Reading> {
   const { rung, pixels, facts } = subject;
   const { size } = exported.image;
-  const isFarOff = isFarOffInSize(size, pixels);
-  const comparison: Comparison & Partial<LooseComparison> = isFarOff
-    ? { ...IDENTICAL, resized: { from: size, to: boxOf(pixels) } }
-    : await compareLoosely(await flatten(exported, subject), pixels, facts, true);
-  const { survey, resized, shown } = comparison;
-  const layers = isFarOff
-    ? undefined
-    : againstLayers(subject, exported, survey ? pixelEvidence(survey) : { differNear: () => false, lack: () => false });
+  const flattened = isFarOffInSize(size, pixels) ? undefined : await flatten(exported, subject);
+  const { survey, layers, ...comparison }: Awaited<ReturnType<typeof compareWithDesign>> = flattened
+    ? await compareWithDesign(flattened, pixels, facts, exported.layers)
+    : { ...IDENTICAL, resized: { from: size, to: boxOf(pixels) } };
   const inCss = (size: Size): Size => scaleBox(boxOf(size), 1 / facts.framing.scale);
+  const misfit = comparison.resized && {
+    ui: inCss(comparison.resized.to),
+    design: inCss(comparison.resized.from),
+    sameComponent:
+      exported.image.scaleFrom === 'sync' ||
+      sharesWords(exported, layers) ||
+      (survey ? showsSameThing(survey) : sameShape(pixels, size)),
+  };
   const measured: Measured = {
     kind: exported.kind,
     ratio: comparison.ratio,
     threshold: rung.rules.threshold ?? exportLimit(rung, facts),
-    regions: config.regions ? comparison.regions.length : 0,
-    misfit: resized && {
-      ui: inCss(resized.to),
-      design: inCss(resized.from),
-      sameComponent: exported.image.scaleFrom === 'sync' || (survey ? showsSameThing(survey) : sameShape(pixels, size)),
-    },
-    layers: layers && summaryOf(layers, false),
+    changes: [...seenInLayers(layers), ...seenInPixels(comparison, config)],
+    misfit,
     fallbackFonts: facts.fallbackFonts,
     exportChanged: exported.changed,
   };
-  return { measured, comparison, survey, layers, flattened: shown, isAligned: shown === comparison.detail?.reference };
+  // The layers of something else have not been checked.
+  return { measured, comparison, survey, flattened, layers: misfit && !misfit.sameComponent ? undefined : layers };
 }
 
 export const compareWithReference = (
@@ -192,7 +169,7 @@ async function findDivergence(
   if (!divergence?.record || divergence.record.exportHash !== ((await exported?.pixelHash()) ?? null)) return undefined;
   if (divergence.record.background !== facts.background) return undefined;
   const excused = await decoding(divergence.path, decode(divergence.png));
-  const { ratio, regions, resized } = await compareLoosely(excused, pixels, facts, !divergence.record.masked);
+  const { ratio, regions, resized } = await compareLoosely(excused, pixels, facts, { unmasked: !divergence.record.masked });
   return resized || regions.length || ratio > exportLimit(rung, facts) ? undefined : divergence.record.reason;
 }
 

@@ -1,20 +1,21 @@
 import type { LivePage } from '../capture/capturer';
 import { wasReloaded } from '../capture/timeouts';
 import { surveyInThread } from '../compare/export/survey-pool';
-import type { LayerResult } from '../compare/layers/compare-layers';
+import { EXPORT } from '../compare/limits';
+import { inExport, layersFirst } from '../compare/witnesses';
 import { critique } from '../explain/critic';
 import type { Found } from '../explain/element-names';
 import { critiqueExport, type Trials } from '../explain/export/critic';
 import { changeOfShape } from '../explain/export/guess';
 import { confirmByReverting, undoOf, type Baselined, type Explanation } from '../explain/revert';
 import { withTokens } from '../explain/tokens';
+import type { CaptureFacts } from '../model/capture';
 import { breaksLayout, changeOf } from '../model/change';
 import type { Config } from '../model/config';
-import { toNodes, type ElementNode } from '../model/element-tree';
+import { toNodes } from '../model/element-tree';
 import { isRenderFault } from '../model/errors';
 import { boxOf, formatSize, grow, intersect, overlaps, snap, toImage } from '../model/geometry';
 import { groupBy } from '../model/group';
-import type { LayerTree } from '../model/layer';
 import { storedStyles } from '../model/stored';
 import { readable } from '../project/bounds';
 import type { Project } from '../project/project';
@@ -31,24 +32,21 @@ function trialsIn(live: LivePage, exported: Export): Trials {
     ...live,
     async surveyWith(overrides) {
       const capture = await live.captureWith(overrides);
-      return {
-        facts: capture.facts,
-        survey: await surveyInThread(await flatten(exported, capture), capture.pixels, capture.facts),
-      };
+      const { options } = layersFirst(capture.facts, exported.layers);
+      const survey = await surveyInThread(await flatten(exported, capture), capture.pixels, capture.facts, options);
+      return { facts: capture.facts, survey };
     },
   };
 }
 
-function fromLayers({ changes }: LayerResult, tree: LayerTree, nodes: ElementNode[], scale: number): Found[] {
-  return changes.map(({ layer, shape, label, ...change }) => {
-    const given = {
-      ...change,
-      layer: layer?.name,
-      designRegion: layer && snap(toImage(layer.box, { origin: tree.origin, scale })),
-    };
-    return shape
-      ? changeOfShape({ nodes }, shape, { ...given, ...(change.kind === 'text' && { label: undefined }) })
-      : changeOf({ ...given, label });
+function fromLayers({ layers }: Reading, { layers: tree }: Export, facts: CaptureFacts): Found[] {
+  const nodes = toNodes(facts.elements ?? []);
+  return (layers?.changes ?? []).map(({ layer, shape, label, undo, isPlain: _isPlain, ...change }) => {
+    const given = { ...change, layer: layer?.name, designRegion: layer && tree && snap(inExport(layer.box, tree, facts)) };
+    if (!shape) return changeOf({ ...given, label });
+    const hasNoLabel = change.kind === 'text' || change.property === 'order';
+    const found = changeOfShape({ nodes }, shape, { ...given, ...(hasNoLabel && { label: undefined }) });
+    return { ...found, undo: undo ? [{ element: shape.element, pseudo: shape.pseudo, styles: undo }] : [] };
   });
 }
 
@@ -63,35 +61,44 @@ async function compareTrial(
   return differenceIn(reading.measured) && reading;
 }
 
-/** Where the layers have said what is wrong, the pixels add only what they alone can see. */
-async function explainOnPage(
-  { config }: Project,
-  subject: Subject,
-  exported: Export,
-  { survey, layers }: Reading,
-): Promise<Explanation> {
-  const { facts, live } = subject;
-  const nodes = toNodes(facts.elements ?? []);
-  const known = layers && exported.layers ? fromLayers(layers, exported.layers, nodes, facts.framing.scale) : [];
-  const seen =
-    survey && (await critiqueExport(survey, facts, live && !known.length ? trialsIn(live, exported) : undefined));
-  const isNews = ({ kind, region }: Found): boolean =>
-    !known.length ||
-    ((kind === 'shape' || kind === 'pixels') &&
-      !known.some((change) => breaksLayout(change) || overlaps(grow(change.region, 12), region)));
-  const isRevertible = live && known.length > 0 && known.every(({ kind }) => kind === 'style');
-  const accounted = isRevertible
-    ? !(await compareTrial(config, subject, exported, await live.captureWith(known.flatMap(undoOf))))
-    : !known.length && !!seen?.accounted;
-  return {
-    accounted,
-    changes: await withTokens(
-      [...known, ...(accounted && known.length ? [] : (seen?.changes.filter(isNews) ?? []))],
-      nodes,
-      live,
-    ),
-  };
+/** What the pixels alone can see beside the changes that the layers have found. */
+async function besideLayers({ survey }: Reading, facts: CaptureFacts, known: Found[]): Promise<Found[]> {
+  if (!survey || known.some(breaksLayout)) return [];
+  const { changes } = await critiqueExport(survey, facts);
+  return changes.filter(
+    ({ kind, region }) =>
+      (kind === 'shape' || kind === 'pixels') && !known.some((change) => overlaps(grow(change.region, EXPORT.around), region)),
+  );
 }
+
+/** Puts the design's values into the page, and adds what still differs there, which they were hiding. */
+async function confirmLayers({ config }: Project, subject: Subject, exported: Export, reading: Reading): Promise<Explanation> {
+  const { facts, live } = subject;
+  const known = fromLayers(reading, exported, facts);
+  const undos = known.flatMap(undoOf);
+  if (!live || !undos.length) return { accounted: false, changes: [...known, ...(await besideLayers(reading, facts, known))] };
+  const capture = await live.captureWith(undos);
+  const left = await compareTrial(config, subject, exported, capture);
+  if (!left) return { accounted: true, changes: known };
+  const again = fromLayers(left, exported, capture.facts);
+  const isUntouched = ({ source }: Found): boolean => !undos.some(({ element }) => element === source?.element);
+  const hidden = again.filter((change) => change.undo?.length && change.kind === 'style' && isUntouched(change));
+  return { accounted: false, changes: [...known, ...hidden, ...(await besideLayers(left, capture.facts, again))] };
+}
+
+async function explainOnPage(project: Project, subject: Subject, exported: Export, reading: Reading): Promise<Explanation> {
+  const { facts, live } = subject;
+  const { accounted, changes } = reading.layers?.changes.length
+    ? await confirmLayers(project, subject, exported, reading)
+    : await critiqueExport(reading.survey, facts, live && trialsIn(live, exported));
+  return { accounted, changes: await withTokens(changes.map(truthful), toNodes(facts.elements ?? []), live) };
+}
+
+/** A change whose two values are one has only its place to tell. */
+const truthful = (change: Found): Found =>
+  change.from !== null && change.from === change.to
+    ? { ...change, kind: 'pixels', property: null, from: null, to: null, guess: undefined, undo: [] }
+    : change;
 
 async function explainExport(
   project: Project,
@@ -104,19 +111,9 @@ async function explainExport(
   if (misfit && !misfit.sameComponent) return { changes: [], accounted: false };
   const { changes: found, accounted } = await explainOnPage(project, subject, exported, reading);
   const [image, view] = [boxOf(pixels), { origin: facts.origin, scale: facts.framing.scale }];
-  const changes = found.map((change) => {
-    const region = intersect(snap(toImage(change.region, view)), image);
-    return {
-      ...change,
-      region,
-      designRegion: change.designRegion && (reading.isAligned ? region : change.designRegion),
-    };
-  });
+  const changes = found.map((change) => ({ ...change, region: intersect(snap(toImage(change.region, view)), image) }));
   if (misfit && !changes.length)
-    changes.push({
-      ...changeOf({ kind: 'size', from: formatSize(misfit.design), to: formatSize(misfit.ui), region: image }),
-      designRegion: undefined,
-    });
+    changes.push(changeOf({ kind: 'size', from: formatSize(misfit.design), to: formatSize(misfit.ui), region: image }));
   return { accounted, changes: [...new Map(changes.map((change) => [JSON.stringify(change), change])).values()] };
 }
 

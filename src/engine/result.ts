@@ -1,3 +1,4 @@
+import type { LayerResult } from '../compare/layers/compare-layers';
 import { published } from '../explain/element-names';
 import type { Explanation } from '../explain/revert';
 import { encode, isPng, sizeOfPng } from '../image/png';
@@ -18,6 +19,13 @@ import { EXPORT_CHANGED } from '../wording/reasons';
 import type { Reading, Subject } from './compare-stage';
 
 const MAX_REGIONS = 50;
+const MAX_UNMEASURED = 20;
+
+const layerCounts = ({ total, unmeasured }: LayerResult): OwnResult['layers'] => ({
+  checked: total - unmeasured.length,
+  total,
+  unmeasured: unmeasured.length ? unmeasured.slice(0, MAX_UNMEASURED) : undefined,
+});
 
 /** A result for a rung that has no sound image. */
 export function resultWithout(rung: Rung, problem: Problem, findings: Finding[] = []): OwnResult {
@@ -119,7 +127,7 @@ export async function recordResult(
     threshold: measured?.threshold ?? null,
     thresholdOverridden: rung.rules.threshold === undefined ? undefined : true,
     match: rung.rules.match === 'styles' && reading?.layers ? 'styles' : undefined,
-    layers: reading?.layers && { checked: reading.layers.checked, total: reading.layers.total },
+    layers: reading?.layers && layerCounts(reading.layers),
     changes,
     accounted: explanation?.accounted || undefined,
     notes: notesOn(changes),

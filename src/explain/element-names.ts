@@ -1,6 +1,6 @@
 import { changeOf, type Change } from '../model/change';
 import type { ElementNode } from '../model/element-tree';
-import type { Shape } from '../model/shape';
+import type { Override, Shape } from '../model/shape';
 
 const allText = (node: ElementNode): string[] => [...(node.text ? [node.text] : []), ...node.children.flatMap(allText)];
 
@@ -81,6 +81,8 @@ export const styleChange = (
 /** A change, with what is needed to ask the live page about it. */
 export interface Found extends Change {
   source?: Pick<Shape, 'element' | 'pseudo'>;
+  /** The styles that give the page the reference's value, if they are not just `property: from`. */
+  undo?: Override[];
 }
 
-export const published = ({ source: _source, ...change }: Found): Change => change;
+export const published = ({ source: _source, undo: _undo, ...change }: Found): Change => change;

@@ -20,8 +20,8 @@ export interface Explanation {
 }
 
 /** The styles that give an element the reference's value again. */
-export const undoOf = ({ source, property, from }: Found): Override[] =>
-  source && property && from ? [{ ...source, styles: { [property]: from } }] : [];
+export const undoOf = ({ source, property, from, undo }: Found): Override[] =>
+  undo ?? (source && property && from ? [{ ...source, styles: { [property]: from } }] : []);
 
 const undoEdit = ({ node, token, from }: TokenEdit): Override => ({ element: node.index, styles: { [token]: from } });
 const asEdit = ({ token, from, to }: TokenEdit): Partial<Change> => ({

@@ -54,6 +54,10 @@ export async function decodeOnto(png: Buffer, behind: Buffer): Promise<Pixels> {
 export const decodeWithAlpha = (png: Buffer): Promise<Buffer> =>
   open(png).pipelineColourspace('srgb').ensureAlpha().raw({ depth: 'uchar' }).toBuffer();
 
+/** A PNG with a transparent margin of this many pixels on its left, top, right and bottom. */
+export const extend = (png: Buffer, [left, top, right, bottom]: number[]): Promise<Buffer> =>
+  open(png).pipelineColourspace('srgb').ensureAlpha().extend({ left, top, right, bottom, background: '#0000' }).png({ compressionLevel: 1 }).toBuffer();
+
 export const densityOf = async (png: Buffer): Promise<number | undefined> => (await open(png).metadata()).density;
 
 /** Captures are compared by their bytes first, so only an image that is not one may take another `compressionLevel`. */

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { system } from './config';
 import type { Size } from './geometry';
 import { box, framing, point, rungSchema } from './rung';
-import { leeway, shape } from './shape';
+import { edges, leeway, shape } from './shape';
 import { finding } from './verdict';
 
 export const elementFacts = z.object({
@@ -36,6 +36,10 @@ export const captureFacts = z.object({
   /** What is painted, in document order, and how the image's own edges could move. Only for an export. */
   shapes: z.array(shape).optional(),
   leeway: leeway.optional(),
+  /** The pixels to a CSS pixel of the screen that it was laid out on. */
+  density: z.number().optional(),
+  /** How far the image reaches beyond each edge of its export, in its pixels. */
+  overhang: edges.optional(),
   /** The component's own box. */
   frame: box.optional(),
   /** The window of each element that scrolls, and where the same content lies in its sheet under the picture. */

@@ -31,6 +31,7 @@ const OTHER_OUTCOME = [
   'diverged',
   'no-reference',
   'hint',
+  'not-measured',
   'blocked',
   'invariant',
   'fake-theme',

@@ -8,4 +8,4 @@ const shadowCss = ({ x, y, blur, spread, colour, inset }: Shadow): string =>
 
 export const describeShadows = (shadows: Shadow[] = []): string => shadows.map(shadowCss).join(', ') || 'none';
 export const describeStroke = (stroke?: Stroke | null): string =>
-  stroke ? `${inPx(stroke.width)} ${stroke.colour}` : 'none';
+  stroke ? `${inPx(stroke.width)} ${stroke.dashed ? 'dashed ' : ''}${stroke.colour}` : 'none';

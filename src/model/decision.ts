@@ -1,6 +1,12 @@
+import type { Change } from './change';
 import type { Problem } from './errors';
 import type { Size } from './geometry';
 import type { Finding } from './verdict';
+
+/** One difference, with what saw it. */
+export interface Witnessed extends Pick<Change, 'kind' | 'region'> {
+  witness: 'layers' | 'pixels';
+}
 
 /** What a comparison measured. */
 export interface Measured {
@@ -8,10 +14,10 @@ export interface Measured {
   /** Null where only the layers were compared. */
   ratio: number | null;
   threshold: number;
-  /** 0 where the region rule is off. */
-  regions: number;
-  /** The changes that the layer rule found, and whether all are of words. */
-  layers?: { changes: number; onlyWords: boolean; stylesOnly: boolean };
+  /** All that differs, by the rules that are on. */
+  changes: Witnessed[];
+  /** Under `match: 'styles'`, how many layers were measured. */
+  styles?: { checked: number };
   /** Against a baseline, in pixels of the images. */
   resized?: { from: Size; to: Size };
   /** The page's colour then and now, if it changed: a tight crop does not show it. */
@@ -32,7 +38,7 @@ export type Difference = {
 /** What was decided about a rung, with the facts that its reason quotes. */
 export type Decided =
   | { code: '' | 'hint' | 'not-reviewed' }
-  | { code: 'no-reference'; required?: boolean }
+  | { code: 'no-reference' | 'not-measured'; required?: boolean }
   | Difference
   | { code: 'diverged'; agreed: string }
   | { code: 'invariant' | 'fake-theme'; finding: Finding }

@@ -35,6 +35,19 @@ export function union(boxes: readonly (Box | undefined)[]): Box | undefined {
   return filled.length ? filled.reduce(join) : undefined;
 }
 
+export const centreOf = ({ x, y, width, height }: Box): Point => ({ x: x + width / 2, y: y + height / 2 });
+
+/** Whether `inner` lies in `outer`, or at most `slack` beyond it. */
+export const holds = (outer: Box, inner: Box, slack = 1): boolean =>
+  inner.x >= outer.x - slack &&
+  inner.y >= outer.y - slack &&
+  right(inner) <= right(outer) + slack &&
+  bottom(inner) <= bottom(outer) + slack;
+
+/** The sum of the distances between two boxes' edges. */
+export const apart = (a: Box, b: Box): number =>
+  Math.abs(a.x - b.x) + Math.abs(a.y - b.y) + Math.abs(right(a) - right(b)) + Math.abs(bottom(a) - bottom(b));
+
 export const grow = (box: Box, by: number): Box => fromEdges(box.x - by, box.y - by, right(box) + by, bottom(box) + by);
 export const move = (box: Box, x: number, y: number): Box => ({
   x: box.x + x,

@@ -19,6 +19,14 @@ export const layer = z.object({
   gap: z.array(z.number().nullable()).length(2).optional(),
   /** Whether its width and its height follow from its content. */
   hugs: z.array(z.boolean()).length(2).optional(),
+  /** Whether its width and its height are set, and follow from nothing. */
+  fixed: z.array(z.boolean()).length(2).optional(),
+  /** A boolean property of the component shows or hides it. */
+  optional: z.boolean().optional(),
+  /** Such a property hides one of its children. */
+  hidesOptional: z.boolean().optional(),
+  /** Of a text whose box runs from the top of its capitals to its last baseline. */
+  trimmed: z.boolean().optional(),
   runs: z.array(z.object({ text: z.string(), font })).optional(),
   /** Of a text in a box of a fixed height: 0 at the top, 1 at the bottom. */
   verticalAlign: z.number().optional(),

@@ -23,9 +23,17 @@ export const framing = z.object({
   margin: z.literal(true).optional(),
   /** It shows what an export would, and so nothing that is scrolled out of sight. */
   forExport: z.literal(true).optional(),
+  /** Which rules of rendering it was made by; 1 if absent. See `EDITION`. */
+  edition: z.int().optional(),
   /** How up to one CSS pixel of rounding was absorbed: what to add to the area that is cut, and to the final size. */
   fit: z.object({ cut: box, size }).optional(),
 });
+
+/**
+ * A baseline is always captured by the edition that made it. The second lays a page out on a real screen of its scale,
+ * and gives a component that a grid centres its width.
+ */
+export const EDITION = 2;
 
 /** Who a rung is: the part of its plan that is repeated in the verdict. */
 export const rungIdentity = z.object({

@@ -3,9 +3,9 @@ import { bottom, right, type Box } from './geometry';
 import { box } from './rung';
 
 /** Left, top, right and bottom. */
-const edges = z.tuple([z.number(), z.number(), z.number(), z.number()]);
+export const edges = z.tuple([z.number(), z.number(), z.number(), z.number()]);
 
-export const stroke = z.object({ width: z.number(), colour: z.string() });
+export const stroke = z.object({ width: z.number(), colour: z.string(), dashed: z.boolean().optional() });
 export const shadow = z.object({
   x: z.number(),
   y: z.number(),
@@ -15,7 +15,13 @@ export const shadow = z.object({
   inset: z.boolean(),
 });
 
-/** What a box paints, however it is coded. Colours are hex, with their alpha. */
+/** A linear gradient. In a box whose sides run from 0 to 1, a point is at `slope[0] * x + slope[1] * y + slope[2]` of it. */
+export const gradient = z.object({
+  slope: z.tuple([z.number(), z.number(), z.number()]),
+  stops: z.array(z.object({ at: z.number(), colour: z.string() })),
+});
+
+/** What a box paints, as it is coded. Colours are hex, with their alpha. */
 export const paint = z.object({
   fill: z.string().optional(),
   /** Top, right, bottom and left. */
@@ -25,12 +31,21 @@ export const paint = z.object({
   shadows: z.array(shadow).optional(),
   /** It also has a gradient or a picture. */
   image: z.boolean().optional(),
+  /** That image, where it is one linear gradient. */
+  gradient: gradient.optional(),
+  outline: stroke.extend({ offset: z.number() }).optional(),
+  /** It has a stroke that is not of one colour. */
+  unevenStroke: z.boolean().optional(),
 });
 
 export const font = z.object({
   family: z.string(),
+  /** The family that the font's file names, whatever CSS calls it. */
+  face: z.string().optional(),
   size: z.number(),
   weight: z.number(),
+  /** The weight that the page asks for, where the browser only thickens a lighter face. */
+  thickenedTo: z.number().optional(),
   italic: z.boolean(),
   /** Null where the font decides. */
   lineHeight: z.number().nullable(),
@@ -39,6 +54,11 @@ export const font = z.object({
   transform: z.string(),
   decoration: z.string(),
   align: z.string(),
+  gradient: gradient.optional(),
+  /** `super` or `sub`. */
+  position: z.string().optional(),
+  /** It has more to it than these values say, such as a shadow. */
+  effects: z.boolean().optional(),
 });
 
 /** How far each edge would move if the page were laid out as Figma does it. */
@@ -66,6 +86,12 @@ export const shape = z.object({
   font: font.optional(),
   /** The words of the whole run, on its first line only. */
   text: z.string().optional(),
+  /** The width that a text wraps at. */
+  room: z.number().optional(),
+  /** Of a line that ends in an ellipsis: the width, after its box, of the word that may be cut and of what follows. */
+  tail: z.number().optional(),
+  /** An ancestor's overflow cuts some of its letters off. */
+  clipped: z.boolean().optional(),
   /** Of an icon: the colours that it is drawn in, and the box around its paths. */
   colours: z.array(z.string()).optional(),
   drawn: box.optional(),
@@ -74,6 +100,7 @@ export const shape = z.object({
 export type Edges = z.infer<typeof edges>;
 export type Stroke = z.infer<typeof stroke>;
 export type Shadow = z.infer<typeof shadow>;
+export type Gradient = z.infer<typeof gradient>;
 export type Paint = z.infer<typeof paint>;
 export type Font = z.infer<typeof font>;
 export type Leeway = z.infer<typeof leeway>;

@@ -56,7 +56,9 @@ export const syncRecord = z.object({
   values: designValues,
 });
 
-export const storedLayers = layerTree.extend({ version });
+/** Goes up when more of a node is kept. Layers of an earlier one are still compared, and the next sync renews them. */
+export const LAYER_DETAIL = 2;
+export const storedLayers = layerTree.extend({ version, detail: z.int().optional() });
 
 /** What is stored for a link that is not one frame. A set's variants are synced as frames are. */
 export const linkRecord = z.object({

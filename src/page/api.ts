@@ -4,6 +4,7 @@ import { watchFaults } from './faults';
 import { holdEvents, installEventHold, resumeEvents } from './hold-events';
 import { occlusionOf } from './invariants/occlusion';
 import { measure } from './measure';
+import { learnFaces, probeFace, wantedFaces } from './measure/faces';
 import { fitExport } from './measure/fit-export';
 import { pageFamilies } from './measure/fonts';
 import { layOut } from './measure/lay-out';
@@ -95,6 +96,9 @@ export const api = {
   tokensBehind,
   traceEdits,
   pageFamilies,
+  wantedFaces,
+  probeFace,
+  learnFaces,
   measure,
   occlusionOf,
 };

@@ -20,7 +20,7 @@ export async function planAll(project: Project, options: CatalogueOptions): Prom
       unplanned: [],
       stories: catalogue.hasStorybook ? (await catalogue.storybook()).stories : [],
     };
-    if (catalogue.hasStorybook) await catalogue.browsers.get();
+    if (catalogue.hasStorybook) await catalogue.browsers.any();
     await Promise.all(
       catalogue.units.map((unit) =>
         unit.visit(async (planned) => {

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { DesignImage } from '../capture/target';
 import { decodeWithAlpha, densityOf, sizeOfPng } from '../image/png';
-import { area } from '../model/geometry';
-import type { LayerTree } from '../model/layer';
+import { area, grow, holds } from '../model/geometry';
+import { layersIn, type Layer, type LayerTree } from '../model/layer';
 import { isLink, type Rung } from '../model/rung';
 import { storedLayers, syncRecord } from '../model/stored';
 import { readable } from '../project/bounds';
@@ -74,6 +74,17 @@ function checkNoneIsLost(project: Project, rung: Rung): undefined {
   if (orphan) throw imageMissing(posixPath(project.root, orphan));
 }
 
+/** What the layers say of how the component is framed. `width` is the export's, in CSS pixels. */
+function framingOf({ root }: LayerTree, { rules }: Rung, width: number): DesignImage['layers'] {
+  const reachesOut = ({ box, paint, outset }: Layer): boolean =>
+    !holds(root.box, box) || (!holds(root.box, grow(box, 2)) && !!(outset ?? paint?.shadows?.some(({ inset }) => !inset)));
+  const component = layersIn(root).find(({ kind, children }) => kind !== 'frame' || children?.length !== 1) ?? root;
+  return {
+    areCut: width <= root.box.width + 1 && layersIn(root).some(reachesOut),
+    ownWords: rules.match === 'styles' ? { hugs: !!component.hugs?.[0] } : undefined,
+  };
+}
+
 export async function readExport(project: Project, rung: Rung): Promise<Export | undefined> {
   const located = locateExport(project, rung);
   if (!located) return checkNoneIsLost(project, rung);
@@ -84,7 +95,8 @@ export async function readExport(project: Project, rung: Rung): Promise<Export |
   const synced = located.record
     ? readRecord(readable(project, located.record), syncRecord, 'reference-unreadable')
     : undefined;
-  const layers = readLayers(project, located);
+  const stored = readLayers(project, located);
+  const layers = (project.config.layers ?? project.config.regions) ? stored : undefined;
   const isNamed = synced ?? scaleInName(file.path);
   const scales = [
     ['sync', synced?.scale],
@@ -97,8 +109,8 @@ export async function readExport(project: Project, rung: Rung): Promise<Export |
     pixelHash: async () => digest(rgba ?? (await decoded())),
     kind: rung.rules.hint ? 'hint' : 'export',
     madeAt: synced?.syncedAt ?? file.madeAt,
-    layers: (project.config.layers ?? project.config.regions) ? layers : undefined,
+    layers,
     variant: located.variant,
-    image: { png: file.png, size, scale, scaleFrom, ...(rgba ? outlineOf(rgba, size) : { transparent: true }) },
+    image: { png: file.png, size, scale, scaleFrom, layers: layers && framingOf(layers, rung, size.width / (scale ?? 1)), ...(rgba ? outlineOf(rgba, size) : { transparent: true }) },
   };
 }

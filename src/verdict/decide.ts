@@ -16,13 +16,13 @@ export interface Evidence {
 
 /** Undefined if the capture matches its reference. */
 export function differenceIn(measured: Measured): Difference | undefined {
-  const { misfit, resized, ratio, threshold, regions, repainted, layers } = measured;
+  const { misfit, resized, ratio, threshold, changes, repainted } = measured;
   const rules: [Difference['code'], unknown][] = [
     ['reference-mismatch', misfit && !misfit.sameComponent],
     ['size', misfit ?? resized],
-    ['layers', layers?.changes],
+    ['layers', changes.some(({ witness }) => witness === 'layers')],
     ['ratio', (ratio ?? 0) > threshold],
-    ['regions', regions],
+    ['regions', changes.length],
     ['background', repainted],
   ];
   const code = rules.find(([, broken]) => broken)?.[0];
@@ -38,13 +38,14 @@ export function decide({ problem, measured, agreed, findings }: Evidence): Decid
   if (finding) return { code: 'invariant', finding };
   if (!measured) return { code: 'no-reference' };
   if (measured.kind === 'hint') return { code: 'hint' };
+  if (measured.styles?.checked === 0) return { code: 'not-measured' };
   return difference && agreed ? { code: 'diverged', agreed } : { code: '' };
 }
 
 function statusOf(decided: Decided): Outcome['status'] {
   const { code } = decided;
   if (code === '' || code === 'diverged') return 'pass';
-  if (code === 'no-reference') return 'required' in decided ? 'fail' : 'skipped';
+  if (code === 'no-reference' || code === 'not-measured') return 'required' in decided ? 'fail' : 'skipped';
   if (code === 'hint' || code === 'blocked') return 'skipped';
   const isUiFault =
     isDifference(code) ||

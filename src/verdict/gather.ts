@@ -8,7 +8,7 @@ import { outcomeOf } from './decide';
 import { applyLadder } from './ladder';
 
 function breachOf({ code, source, pass, notes }: OwnResult, policy: Policy): Decided | undefined {
-  if (policy.requireReference && code === 'no-reference') return { code, required: true };
+  if (policy.requireReference && (code === 'no-reference' || code === 'not-measured')) return { code, required: true };
   const isUnreviewed = source === 'route' && pass !== false && !notes.some(({ by }) => by === 'person');
   return policy.requireReview && isUnreviewed ? { code: 'not-reviewed' } : undefined;
 }

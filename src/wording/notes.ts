@@ -45,10 +45,12 @@ function predicateOf(change: Change): string {
     case 'text':
       return from === null ? ': its wording differs from the design' : `: text ${quote(from)} → ${quote(to ?? '')}`;
     case 'size':
-      return `: size ${from} → ${to} px`;
+      return `: size ${from} → ${to} px${change.guess ? ' (a guess)' : ''}`;
     case 'move':
+      if (property) return `: ${property} ${quote(from ?? '')} → ${quote(to ?? '')}`;
       return ` ${describeMove(offset ?? { x: 0, y: 0 })}`;
     case 'missing':
+      if (property === 'box-shadow') return `: the design has a shadow or a ring around it, and it has none`;
       if (property === 'content') return `: something that the design has is missing, ${place}`;
       return from
         ? `: something ${from} that the reference has is missing, ${place}`
@@ -68,7 +70,7 @@ function predicateOf(change: Change): string {
 export function cellsOf({ kind, property, from, to, offset }: Change): [string, string, string] {
   if (kind === 'missing' || kind === 'extra')
     return kind === 'missing' ? ['layer', 'there', 'missing'] : ['element', 'none', 'there'];
-  if (kind === 'move') return ['place', '', describeMove(offset ?? { x: 0, y: 0 })];
+  if (kind === 'move' && !property) return ['place', '', describeMove(offset ?? { x: 0, y: 0 })];
   return [kind === 'text' ? 'words' : spokenProperty(property ?? kind), from ?? '', to ?? ''];
 }
 

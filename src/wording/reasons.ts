@@ -18,11 +18,13 @@ function describeMisfit({ code, measured: { misfit, fallbackFonts = [] } }: Diff
 
 function describeMeasurement({
   code,
-  measured: { kind, ratio: measured, threshold, regions, resized, repainted, layers },
+  measured: { kind, ratio: measured, threshold, changes, resized, repainted, styles },
 }: Difference): string {
   const ratio = measured ?? 0;
-  if (code === 'layers' && layers)
-    return `${count(layers.changes, 'value')} ${layers.changes === 1 ? 'differs' : 'differ'} from the design's layers${layers.stylesOnly ? ' (styles only)' : ''}`;
+  const values = changes.filter(({ witness }) => witness === 'layers').length;
+  const regions = changes.length - values;
+  if (code === 'layers')
+    return `${count(values, 'value')} ${values === 1 ? 'differs' : 'differ'} from the design's layers${styles ? ' (styles only)' : ''}`;
   if (resized) return `the size changed from ${formatSize(resized.from)} to ${formatSize(resized.to)} px`;
   if (code === 'ratio')
     return `${formatRatio(ratio)} of the pixels differ from the ${kind}, over the threshold of ${threshold}`;
@@ -39,7 +41,8 @@ function describeDifference(difference: Difference): string {
     exportChanged && EXPORT_CHANGED,
   ];
   const said = describeMisfit(difference) ?? parts.filter(Boolean).join('; ');
-  if (!difference.measured.layers?.onlyWords) return said;
+  const values = difference.measured.changes.filter(({ witness }) => witness === 'layers');
+  if (!values.length || values.some(({ kind }) => kind !== 'text')) return said;
   return `${said.replace(/\.$/, '')}. Only its words differ: if they are the story's own, set match: 'styles'.`;
 }
 
@@ -51,6 +54,8 @@ function detailOf(decided: Decided): string {
       return '';
     case 'no-reference':
       return decided.required ? 'a reference is required. Add an export, or accept a baseline.' : '';
+    case 'not-measured':
+      return `none of the design's layers could be measured, so match: 'styles' checked nothing. Give the story the design's words and remove match, or accept a baseline.`;
     case 'hint':
       return 'the reference comes from a third-party renderer, so it is shown and cannot gate';
     case 'not-reviewed':

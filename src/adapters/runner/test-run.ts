@@ -53,7 +53,7 @@ export class TestRun {
       onNotice: (text) => console.warn(`Design Gate: ${printable(text)}`),
     });
     // While the runner starts its workers. A failure is met again, and reported, by the first story.
-    catalogue.browsers.get().catch(() => undefined);
+    catalogue.browsers.any().catch(() => undefined);
     if (runner === 'Vitest') catalogue.storybook().catch(() => undefined);
     return new TestRun(run, catalogue, settings, policy, abort);
   }

@@ -27,7 +27,7 @@ async function attempt(name: string, work: () => Promise<string>): Promise<Check
 async function tryBrowser(project: Project): Promise<string> {
   const browsers = new BrowserHost(project);
   try {
-    return `${(await browsers.get()).version} at ${findBrowser(project)}`;
+    return `${(await browsers.any()).version} at ${findBrowser(project)}`;
   } finally {
     await browsers.close();
   }

@@ -29,20 +29,24 @@ export interface Renderer {
   version: string;
   system: System;
   network: NetworkPolicy;
+  /** The pixels to a CSS pixel that it lays pages out for. */
+  density: number;
 }
 
-async function start(project: Project, remote: string | undefined): Promise<Browser> {
+async function start(project: Project, remote: string | undefined, density: number): Promise<Browser> {
+  // An emulated screen still rounds borders and lines to whole CSS pixels. Only this switch gives a real one.
+  const args = density === 1 ? FLAGS : [...FLAGS, `--force-device-scale-factor=${density}`];
   const executablePath = remote ? undefined : findBrowser(project);
   try {
     if (!remote)
       return await chromium.launch({
         executablePath,
-        args: FLAGS,
+        args,
         handleSIGINT: false,
         handleSIGTERM: false,
         handleSIGHUP: false,
       });
-    const launchOptions = JSON.stringify({ args: FLAGS, executablePath: process.env.DESIGN_GATE_REMOTE_BROWSER });
+    const launchOptions = JSON.stringify({ args, executablePath: process.env.DESIGN_GATE_REMOTE_BROWSER });
     return await chromium.connect(remote, {
       exposeNetwork: '<loopback>',
       timeout: 30_000,
@@ -53,7 +57,7 @@ async function start(project: Project, remote: string | undefined): Promise<Brow
   }
 }
 
-async function prepare(browser: Browser, { config }: Project, isLocal: boolean): Promise<Renderer> {
+async function prepare(browser: Browser, { config }: Project, isLocal: boolean, density: number): Promise<Renderer> {
   const session = await browser.newBrowserCDPSession();
   await watchBrowser(browser, session, isLocal);
   const { userAgent } = await session.send('Browser.getVersion');
@@ -61,14 +65,15 @@ async function prepare(browser: Browser, { config }: Project, isLocal: boolean):
   return {
     browser,
     system,
+    density,
     version: `Chromium ${browser.version()}`,
     network: new NetworkPolicy(session, config.network?.allow),
   };
 }
 
-/** One browser for a run: started when first needed, and again if it dies. */
+/** A run's browsers, one for each density of screen: started when first needed, and again if they die. */
 export class BrowserHost {
-  private current?: Promise<Renderer>;
+  private readonly current = new Map<number, Promise<Renderer>>();
   private closed = false;
 
   constructor(
@@ -76,17 +81,27 @@ export class BrowserHost {
     private readonly remote?: string,
   ) {}
 
-  get(): Promise<Renderer> {
+  get(density: number): Promise<Renderer> {
     if (this.closed) return Promise.reject(cancelled());
-    return (this.current ??= start(this.project, this.remote).then((browser) => {
-      browser.on('disconnected', () => (this.current = undefined));
-      return prepare(browser, this.project, !this.remote);
-    }));
+    const renderer =
+      this.current.get(density) ??
+      start(this.project, this.remote, density).then((browser) => {
+        browser.on('disconnected', () => this.current.delete(density));
+        return prepare(browser, this.project, !this.remote, density);
+      });
+    this.current.set(density, renderer);
+    return renderer;
+  }
+
+  /** Any of them, for what they all share. */
+  any(): Promise<Renderer> {
+    const [density = 1] = this.current.keys();
+    return this.get(density);
   }
 
   async close(): Promise<void> {
     this.closed = true;
-    const renderer = await this.current?.catch(() => undefined);
-    await renderer?.browser.close();
+    const renderers = await Promise.all([...this.current.values()].map((renderer) => renderer.catch(() => undefined)));
+    await Promise.all(renderers.map(async (renderer) => renderer?.browser.close()));
   }
 }

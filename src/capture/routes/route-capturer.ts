@@ -10,8 +10,7 @@ import type { BrowserHost } from '../browser/launch';
 import { capturePage, incidentFindings } from '../capture-page';
 import { asRenderFault, atRightScale, type Capture, type Capturer, type Rescale } from '../capturer';
 import type { CaptureOptions } from '../options';
-import { densityFor } from '../scale';
-import { scaleOf, type CaptureTarget } from '../target';
+import { densitiesFor, type CaptureTarget } from '../target';
 import { despiteReloads } from '../timeouts';
 import type { AppSession } from './app-session';
 
@@ -84,7 +83,7 @@ export function routeCapturer(browsers: BrowserHost, app: AppSession, config: Co
   const attempt = (target: CaptureTarget): Promise<Capture | Rescale> => {
     const screen = {
       viewport: rung.viewport ?? DEFAULT_VIEWPORT,
-      density: densityFor(scaleOf(target)),
+      ...densitiesFor(target),
       colorScheme: rung.colorScheme === 'dark' ? 'dark' : 'light',
     } as const;
     return app.visit(
@@ -97,7 +96,7 @@ export function routeCapturer(browsers: BrowserHost, app: AppSession, config: Co
     );
   };
   return {
-    system: async () => (await browsers.get()).system,
+    system: async () => (await browsers.any()).system,
     capture: async (target) =>
       redacted(await atRightScale<Capture>(target, (next) => despiteReloads(() => attempt(next))), (text) =>
         app.redact(text),

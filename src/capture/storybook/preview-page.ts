@@ -59,9 +59,9 @@ export class PreviewPage {
     await tab?.close();
   }
 
-  private async emptiedTab(device: Device | undefined): Promise<Tab> {
+  private async emptiedTab({ device, screen }: Setting): Promise<Tab> {
     const { tab } = this;
-    if (tab?.alive && isDeepStrictEqual(device, this.device)) {
+    if (tab?.alive && tab.renderer.density === screen.layoutDensity && isDeepStrictEqual(device, this.device)) {
       const empty = async (): Promise<Tab> => {
         await tab.call('forgetSession');
         await Promise.all([
@@ -77,7 +77,7 @@ export class PreviewPage {
       if (emptied) return emptied;
     }
     await this.close();
-    const renderer = await this.browsers.get();
+    const renderer = await this.browsers.get(screen.layoutDensity);
     await renderer.network.trust(this.site.root.origin, this.site.headers);
     this.device = device;
     return (this.tab = await Tab.open(
@@ -108,7 +108,7 @@ export class PreviewPage {
   }
 
   private async boot(setting: Setting): Promise<Tab> {
-    const tab = await this.emptiedTab(setting.device);
+    const tab = await this.emptiedTab(setting);
     await tab.setScreen(setting.screen);
     const url = new URL('iframe.html', this.site.root).href;
     try {

@@ -13,8 +13,7 @@ import type { Device, Screen, Tab } from '../browser/tab';
 import { capturePage, incidentFindings } from '../capture-page';
 import { asRenderFault, atRightScale, type Capture, type Capturer, type Rescale } from '../capturer';
 import type { CaptureOptions } from '../options';
-import { densityFor } from '../scale';
-import { scaleOf, type CaptureTarget } from '../target';
+import { densitiesFor, type CaptureTarget } from '../target';
 import { despiteReloads, within } from '../timeouts';
 import { loadStory } from './describe';
 import { OrderCheck } from './order-check';
@@ -26,7 +25,7 @@ import type { StoryEntry } from './story-index';
 export interface StorySetup {
   rung: Rung;
   globals: Globals;
-  screen: Omit<Screen, 'density'>;
+  screen: Omit<Screen, 'density' | 'layoutDensity'>;
   device?: Device;
   now?: string;
   options: Pick<CaptureOptions, 'actions' | 'mask' | 'crop' | 'unroll' | 'width' | 'delay' | 'inspect' | 'inViewport'>;
@@ -43,7 +42,7 @@ export class StoryCapturer implements Capturer {
   ) {}
 
   async system(): Promise<System> {
-    return (await this.browsers.get()).system;
+    return (await this.browsers.any()).system;
   }
 
   async captureInUsedPage(target: CaptureTarget): Promise<Capture | undefined> {
@@ -96,7 +95,7 @@ export class StoryCapturer implements Capturer {
     return {
       file: this.entry.importPath,
       epoch: epochOf(this.setup.now ?? this.config.now),
-      screen: { ...this.setup.screen, density: densityFor(scaleOf(target)) },
+      screen: { ...this.setup.screen, ...densitiesFor(target) },
       device: this.setup.device,
     };
   }

@@ -2,6 +2,7 @@ import { colourAt, eachPixel, type Pixels } from '../../image/pixels';
 import { distance } from '../../model/colour';
 import { area, boxOf, fromEdges, grow, intersect, snap, type Box } from '../../model/geometry';
 import { edgesOf, mapEdges } from '../../model/shape';
+import { bandsOf, reachOf } from '../bands';
 import type { Marks } from '../marks';
 import type { Axis } from '../spacing';
 import type { EdgeMap } from './edge-map';
@@ -16,15 +17,15 @@ export interface Aligned {
 }
 
 const [OPEN, TENTATIVE, DONE] = [0, 1, 2];
-const CLOSE = 6;
-const INKED = 24;
+/** Levels within which a pixel has found its place, and from which one that has none counts as ink. */
+const [CLOSE, INKED] = [6, 24];
 
 /** How far around a shape its paint can reach. */
 function marginOf({ shape: { kind, paint, font } }: Located, scale: number): number {
   const shadows = (paint?.shadows ?? []).map(
     ({ x, y, blur, spread }) => Math.max(Math.abs(x), Math.abs(y)) + blur + spread,
   );
-  return Math.ceil((kind === 'text' ? (font?.size ?? 0) * 0.1 : Math.max(2, ...shadows)) * scale);
+  return Math.ceil((kind === 'text' ? (font?.size ?? 0) * 0.1 : Math.max(2, reachOf(bandsOf(paint ?? {})), ...shadows)) * scale);
 }
 
 /** For each pixel along one axis of `patch`, where it lies in the design. A box keeps its edges, and gives way in its middle. */
@@ -123,7 +124,10 @@ export function align({ built, design, scale }: Pair, edges: EdgeMap, pieces: Lo
 
   for (const [index, piece] of [...pieces.entries()].reverse()) {
     // A stretched line skips columns, and its own rule has seen all of them.
-    if (piece.reading && piece.found[0]) claim(piece, index + 1);
+    if ((piece.reading && piece.found[0]) || piece.isSpared) claim(piece, index + 1);
+    if (piece.isSpared || (piece.isSettled && piece.reading?.wrong.length === 0))
+      eachPixel(built, snap(piece.box), (x, y) => (states[y * built.width + x] = DONE));
+    if (piece.isSpared) continue;
     const patch = index ? intersect(grow(snap(piece.box), marginOf(piece, scale)), boxOf(built)) : boxOf(built);
     // Around a box, and between glyphs, shows what lies behind, which may have drifted by another amount.
     const [left, top, toX, toY] = index
@@ -147,7 +151,9 @@ export function align({ built, design, scale }: Pair, edges: EdgeMap, pieces: Lo
         const fromX = columns[column] ?? 0;
         const source = sourceRow + ((fromX + 0.5) | 0);
         // A piece above has taken this part of the design, so it says nothing about this one.
-        if ((owners[source] ?? 0) > index + 1 && !isText) continue;
+        // But a line takes the background between its letters along, which its box may put right again.
+        const owner = owners[source] ?? 0;
+        if (owner > index + 1 && !isText && !(states[pixel] === TENTATIVE && pieces[owner - 1]?.reading)) continue;
         owners[source] ||= index + 1;
         const at = pixel * 3;
         // What most pixels are. The image starts as the capture, so one that no piece has tried is already right.

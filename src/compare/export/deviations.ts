@@ -2,12 +2,18 @@ import { colourAt, mostCommon, pack, unpack, type Pixels } from '../../image/pix
 import { alphaOf, distance, fromHex, toHex, type Rgb } from '../../model/colour';
 import { area, bottom, boxOf, fromEdges, grow, intersect, right, snap, type Box } from '../../model/geometry';
 import { edgesOf, mapEdges, type Stroke } from '../../model/shape';
+import { softShadows } from '../bands';
 import { EXPORT } from '../limits';
 import { changesBeyondEdges, faintChanges, type Marks } from '../marks';
 import type { Gap, Placed, Side } from '../spacing';
 import { compareCorners, readStrokes, type Pair } from './find-edges';
 import { outlineFor, type Located } from './locate';
 import type { LineReading } from './text';
+
+/** CSS pixels. A smaller box has no room between its strokes to tell them from its fill. */
+const SMALLEST_BOX = 8;
+/** A fill is sampled at this many points, of which this share must agree, as its content covers the rest. */
+const FILL = { samples: 900, share: 0.4 };
 
 export type PlacedShape = Placed & { located: Located };
 
@@ -48,20 +54,24 @@ export function cornerDeviations(pair: Pair, located: Located): Deviation[] {
 export function strokeDeviations(pair: Pair, located: Located): Deviation[] {
   const { shape, offsets, found } = located;
   const box = snap(located.box);
-  if (shape.paint?.shadows || Math.min(box.width, box.height) < 8 * pair.scale) return [];
+  const outline = outlineFor(located, pair.scale);
+  if (!outline.isDashed && (softShadows(shape.paint).length || Math.min(box.width, box.height) < SMALLEST_BOX * pair.scale)) return [];
+  const factor = located.isSettled ? EXPORT.settledStroke : EXPORT.stroke;
   return ([0, 1, 2, 3] as const).flatMap((side): Deviation[] => {
-    const [built, design] = readStrokes(pair, outlineFor(located, pair.scale), side, offsets);
+    if (outline.isDashed && !shape.paint?.strokes?.[(side + 3) % 4] && !shape.paint?.outline) return [];
+    const [built, design] = readStrokes(pair, outline, side, offsets);
     const [less, more] = [Math.min(built.ink, design.ink), Math.max(built.ink, design.ink)];
     const isSameEdge =
       found[side] ||
       Math.max(distance(built.sides[0], design.sides[0]), distance(built.sides[1], design.sides[1])) <= EXPORT.thick;
+    const isSolid = (design.share ?? 0) > EXPORT.dashes && (built.share ?? 1) <= EXPORT.dashes;
     // A stroke that falls between two pixels mixes with both of its sides.
-    if (!isSameEdge || more <= less * EXPORT.stroke + EXPORT.faint * pair.scale + distance(...built.sides) / 2)
-      return [];
+    const hasSameInk = more <= less * factor + EXPORT.faint * pair.scale + distance(...built.sides) / 2;
+    if (!isSameEdge || (hasSameInk && !isSolid)) return [];
     const [left, top, toX, toY] = mapEdges((other) => edgesOf(box)[other % 2 === side % 2 ? side : other]);
     const stroke =
       design.ink > EXPORT.faint * pair.scale
-        ? { width: design.width / pair.scale, colour: toHex(design.colour) }
+        ? { width: design.width / pair.scale, colour: toHex(design.colour), dashed: (outline.isDashed && !isSolid) || undefined }
         : undefined;
     return [{ kind: 'stroke', located, side, design: stroke, region: grow(fromEdges(left, top, toX, toY), 2) }];
   });
@@ -71,7 +81,7 @@ export function strokeDeviations(pair: Pair, located: Located): Deviation[] {
 export function fillDeviations({ built }: Pair, aligned: Pixels, located: Located): Deviation[] {
   const box = intersect(snap(located.box), boxOf(built));
   const [fill, counts] = [located.shape.paint?.fill, new Map<number, number>()];
-  const step = Math.ceil(Math.sqrt(area(box) / 900));
+  const step = Math.ceil(Math.sqrt(area(box) / FILL.samples));
   let samples = 0;
   if (!fill || located.shape.paint?.image || located.shape.kind !== 'box') return [];
   for (let y = box.y; y < bottom(box); y += step)
@@ -82,16 +92,33 @@ export function fillDeviations({ built }: Pair, aligned: Pixels, located: Locate
   const [key, count] = mostCommon(counts);
   const [design, shown] = [unpack(Math.floor(key / 2 ** 24)), unpack(key % 2 ** 24)];
   const isOwn = alphaOf(fill) * located.shape.opacity < 1 || distance(shown, fromHex(fill)) <= 1;
-  return isOwn && count > samples * 0.4 && Math.min(box.width, box.height) > 4 && distance(design, shown) > EXPORT.fill
+  return isOwn && count > samples * FILL.share && Math.min(box.width, box.height) > 4 && distance(design, shown) > EXPORT.fill
     ? [{ kind: 'fill', located, design, built: shown, region: box }]
     : [];
 }
 
-/** What the other rules leave: strong marks beyond the edges that both images have, and faint lines. */
+/** The strips that a box's strokes lie in, with its corners. */
+export function strokeStrips(located: Located, scale: number): Box[] {
+  const { box, radii, strokeWidth } = outlineFor(located, scale);
+  if (!strokeWidth) return [];
+  const [outer, depth] = [grow(box, strokeWidth + scale), 2 * (strokeWidth + scale)];
+  const corner = Math.min(Math.max(...radii), box.width / 2, box.height / 2) + depth;
+  const [[left, top, toX, toY], { width, height }] = [edgesOf(outer), outer];
+  return [
+    ...[top, toY - depth].map((y) => ({ x: left, y, width, height: depth })),
+    ...[left, toX - depth].map((x) => ({ x, y: top, width: depth, height })),
+    ...[left, toX - corner].flatMap((x) => [top, toY - corner].map((y) => ({ x, y, width: corner, height: corner }))),
+  ].map(snap);
+}
+
+/**
+ * What the other rules leave: strong marks beyond the edges that both images have, and faint lines. Another rule has
+ * `judged` some boxes. In those of `hairlines`, rasterisers give a thin line quite different weights.
+ */
 export function markPixels(
   aligned: Pixels,
   built: Pixels,
-  { lines, drawings }: Record<'lines' | 'drawings', Box[]>,
+  { judged, hairlines }: Record<'judged' | 'hairlines', Box[]>,
   scale: number,
 ): Marks {
   const inText = new Uint8Array(area(built));
@@ -99,12 +126,11 @@ export function markPixels(
     for (const line of boxes.map((box) => intersect(box, boxOf(built))))
       for (let y = line.y; y < bottom(line); y++) visit(y * built.width + line.x, y * built.width + right(line));
   };
-  eachRow(lines, (from, to) => inText.fill(1, from, to));
+  eachRow(judged, (from, to) => inText.fill(1, from, to));
   const faint = faintChanges(aligned, built, inText);
   const marks = changesBeyondEdges(aligned, built, faint);
-  eachRow(lines, (from, to) => marks.data.fill(0, from, to));
-  // Rasterisers give the hairlines of a drawing quite different weights.
-  eachRow(drawings, (from, to) => faint.data.fill(0, from, to));
+  eachRow(judged, (from, to) => marks.data.fill(0, from, to));
+  eachRow(hairlines, (from, to) => faint.data.fill(0, from, to));
   dropSmall(marks, (_, count) => count >= EXPORT.leastArea * Math.max(1, scale));
   dropSmall(
     faint,

@@ -14,6 +14,12 @@ export interface Pair {
 export type Profile = Float32Array;
 
 const SAMPLES = 9;
+/** Pixels along an edge that hold a whole dash and the gap after it. */
+const DASH_SAMPLES = 48;
+/** CSS pixels that an edge is looked for within: first near where it is expected, then as far as a padding can be off. */
+const REACH = { near: 3, far: 64 };
+/** What may be left of two profiles' difference, as a share of their contrast: far away, near by, and at a corner. */
+const ALIKE = { far: 0.08, near: 0.6, corner: 0.2 };
 /** Levels of contrast below which an edge cannot be seen. */
 const VISIBLE = 4;
 
@@ -28,14 +34,23 @@ function colourNear(image: Pixels, x: number, y: number): Rgb {
   return colourAt(image, Math.max(0, Math.min(image.width - 1, x)), Math.max(0, Math.min(image.height - 1, y)));
 }
 
-/** The colours across an edge, from `start` on. Each is the median along the edge, so that what touches it does not count. */
+/**
+ * The colours across an edge, from `start` on. Each is the median along the edge, so that what touches it does not
+ * count. Along a dashed edge they are those across its strongest dash.
+ */
 export function profileAcross(
   image: Pixels,
   axis: Axis,
   start: number,
   length: number,
   [from, to]: [number, number],
+  isDashed = false,
 ): Profile {
+  if (isDashed) {
+    const count = Math.max(1, Math.min(to - from, DASH_SAMPLES));
+    const all = Array.from({ length: count }, (_, at) => profileAcross(image, axis, start, length, [from + at, from + at]));
+    return all.reduce((a, b) => (readStroke(b).ink > readStroke(a).ink ? b : a));
+  }
   const profile = new Float32Array(length * 3);
   const samples = new Uint8Array(SAMPLES);
   for (let step = 0; step < length; step++) {
@@ -98,12 +113,13 @@ export interface Outline {
   box: Box;
   radii: number[];
   strokeWidth: number;
+  isDashed: boolean;
 }
 
 /** Where one side of a box lies in the design, less where it lies in the capture. Undefined if either does not show it. */
 export function findEdge(
   { built, design, scale }: Pair,
-  { box, radii, strokeWidth }: Outline,
+  { box, radii, strokeWidth, isDashed }: Outline,
   side: Side,
   expected: Edges,
 ): number | undefined {
@@ -111,24 +127,24 @@ export function findEdge(
   const half = Math.ceil(2.5 * scale + strokeWidth);
   const start = Math.round(edgesOf(box)[side]) - half;
   const [from, to] = straightPart(box, axis, Math.max(...radii));
-  const pattern = profileAcross(built, axis, start, 2 * half, [from, to]);
+  const pattern = profileAcross(built, axis, start, 2 * half, [from, to], isDashed);
   if (contrastOf(pattern) < VISIBLE) return undefined;
 
   const along: [number, number] =
     axis === 'x' ? [from + expected[1], to + expected[3]] : [from + expected[0], to + expected[2]];
   const middle = Math.round(expected[side]);
   let best: { offset: number; left: number } | undefined;
-  for (const reach of [Math.ceil(3 * scale), Math.ceil(64 * scale)]) {
-    const signal = profileAcross(design, axis, start + middle - reach, 2 * (half + reach), along);
+  for (const reach of [Math.ceil(REACH.near * scale), Math.ceil(REACH.far * scale)]) {
+    const signal = profileAcross(design, axis, start + middle - reach, 2 * (half + reach), along, isDashed);
     const { shift, left } = bestShift(pattern, signal, reach, scale);
     const at = Math.round(reach + shift) * 3;
     // Further away, only an edge that looks the same can be the same.
     const counts =
-      reach > 3 * scale + 1
-        ? left < 0.08
+      reach > REACH.near * scale + 1
+        ? left < ALIKE.far
         : contrastOf(signal.subarray(at, at + pattern.length)) >= VISIBLE && Math.abs(shift) < reach;
     if (counts) best = { offset: middle + shift, left };
-    if (best && best.left < 0.6) break;
+    if (best && best.left < ALIKE.near) break;
   }
   return best?.offset;
 }
@@ -140,6 +156,8 @@ export interface StrokeReading {
   width: number;
   /** The colours on its two sides. */
   sides: [Rgb, Rgb];
+  /** The share of the side's length that it covers, where the page's is dashed. */
+  share?: number;
 }
 
 function readStroke(profile: Profile): StrokeReading {
@@ -168,7 +186,7 @@ function readStroke(profile: Profile): StrokeReading {
 /** The stroke along one side of a box, in the capture and in the design. */
 export function readStrokes(
   { built, design, scale }: Pair,
-  { box, radii, strokeWidth }: Outline,
+  { box, radii, strokeWidth, isDashed }: Outline,
   side: Side,
   offsets: Edges,
 ): [StrokeReading, StrokeReading] {
@@ -178,10 +196,14 @@ export function readStrokes(
   const [from, to] = straightPart(box, axis, Math.max(...radii));
   const along: [number, number] =
     axis === 'x' ? [from + offsets[1], to + offsets[3]] : [from + offsets[0], to + offsets[2]];
-  return [
-    readStroke(profileAcross(built, axis, start, outside + inside, [from, to])),
-    readStroke(profileAcross(design, axis, start + Math.round(offsets[side]), outside + inside, along)),
-  ];
+  const read = (image: Pixels, at: number, [first, last]: [number, number]): StrokeReading => {
+    const stroke = readStroke(profileAcross(image, axis, at, outside + inside, [first, last], isDashed));
+    if (!isDashed) return stroke;
+    const places = Array.from({ length: Math.max(1, Math.min(last - first, DASH_SAMPLES)) }, (_, step) => first + step);
+    const inks = places.map((place) => readStroke(profileAcross(image, axis, at, outside + inside, [place, place])).ink);
+    return { ...stroke, share: inks.filter((ink) => ink > stroke.ink / 2).length / inks.length };
+  };
+  return [read(built, start, [from, to]), read(design, start + Math.round(offsets[side]), along)];
 }
 
 /** A round corner's edge crosses the diagonal this share of its radius in. */
@@ -210,7 +232,7 @@ function diagonal(image: Pixels, corner: Point, inward: Point, start: number, le
 /** For each corner, clockwise from the top left, how much larger its radius is in the design. Undefined where that cannot be told. */
 export function compareCorners(
   { built, design, scale }: Pair,
-  { box, radii, strokeWidth }: Outline,
+  { box, radii, strokeWidth, isDashed }: Outline,
   offsets: (number | undefined)[],
 ): (number | undefined)[] {
   const largest = Math.min(box.width, box.height) / 2;
@@ -224,18 +246,18 @@ export function compareCorners(
     ] as const
   ).map(([across, down], at) => {
     const [dx, dy] = [offsets[across], offsets[down]];
-    if (dx === undefined || dy === undefined || largest < 3 * scale) return undefined;
+    if (dx === undefined || dy === undefined || largest < 3 * scale || isDashed) return undefined;
     const [corner, inward] = [
       { x: edges[across], y: edges[down] },
       { x: across ? -1 : 1, y: down === 1 ? 1 : -1 },
     ];
     const half = Math.ceil(1.5 * scale + strokeWidth);
     const start = Math.round(Math.min(largest, radii[at] ?? 0) * DEPTH) - half;
-    const reach = Math.ceil(Math.min(largest, 64 * scale) * DEPTH) + 1;
+    const reach = Math.ceil(Math.min(largest, REACH.far * scale) * DEPTH) + 1;
     const pattern = diagonal(built, corner, inward, start, 2 * half);
     if (contrastOf(pattern) < 2 * VISIBLE) return undefined;
     const signal = diagonal(design, { x: corner.x + dx, y: corner.y + dy }, inward, start - reach, 2 * (half + reach));
     const { shift, left } = bestShift(pattern, signal, reach, scale);
-    return left < 0.2 ? shift / DEPTH : undefined;
+    return left < ALIKE.corner ? shift / DEPTH : undefined;
   });
 }

@@ -31,8 +31,8 @@ const REACHES: Reach[] = [
   { x: 24, y: 32, stretch: 0.22, rows: 3 },
   { x: 1200, y: 120, stretch: 0.02, rows: 6 },
 ];
-/** An export that lacks this many things shows something else, and the widest search would take minutes. */
-const MAX_UNMATCHED = 40;
+/** The widest search costs a hundred times the first, so it is given up once it has failed this often. */
+const MAX_UNMATCHED = 8;
 const ALIKE = 0.85;
 /** Below this, it is something else. */
 export const UNLIKE = 0.6;

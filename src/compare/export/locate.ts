@@ -1,5 +1,7 @@
 import { area, bottom, grow, intersect, move, right, snap, type Box, type Point } from '../../model/geometry';
 import { edgesOf, mapEdges, type Edges, type Shape } from '../../model/shape';
+import { bandsOf } from '../bands';
+import { EXPORT } from '../limits';
 import type { Side } from '../spacing';
 import { findEdge, type Outline, type Pair } from './find-edges';
 import { findInk, UNLIKE, type Match, type Search } from './find-ink';
@@ -15,7 +17,18 @@ export interface Located {
   match?: Match;
   /** Of a line of text. */
   reading?: LineReading;
+  /** It has all its layer's values. */
+  isSettled?: boolean;
+  /** Its pixels are not compared, as its letters may lie elsewhere in the design. */
+  isSpared?: boolean;
 }
+
+/** An icon has fewer edges than a line of text, so a chance likeness is higher. */
+const ICON_UNLIKE = 0.75;
+/** CSS pixels. A larger picture is found by its edges. */
+const LARGEST_ICON = 96;
+/** CSS pixels from which a neighbour's drift says nothing. */
+const FAR = 48;
 
 const contains = (outer: Box, inner: Box): boolean => area(intersect(outer, inner)) >= area(inner) * 0.8;
 const isBeside = (a: Box, b: Box): boolean =>
@@ -45,18 +58,22 @@ function locateInk(search: Search, shape: Shape, box: Box, expected: Point): Loc
     expected,
     shape.kind === 'text' ? (shape.font?.size ?? 0) * search.scale : 0,
   );
-  const found = match.likeness >= (shape.kind === 'text' ? UNLIKE : 0.75);
+  const found = match.likeness >= (shape.kind === 'text' ? UNLIKE : ICON_UNLIKE);
   const { x, y, growth } = found ? match : { ...expected, growth: 0 };
   if (found) search.taken.push(move(box, x, y));
   else search.unmatched++;
   return { shape, box, match, offsets: [x, y, x + growth, y], found: [found, found, found, found] };
 }
 
-export const outlineFor = ({ shape: { paint }, box }: Pick<Located, 'shape' | 'box'>, scale: number): Outline => ({
-  box,
-  radii: (paint?.radii ?? [0]).map((radius) => radius * scale),
-  strokeWidth: Math.max(0, ...(paint?.strokes ?? []).map((stroke) => stroke?.width ?? 0)) * scale,
-});
+export function outlineFor({ shape: { paint = {} }, box }: Pick<Located, 'shape' | 'box'>, scale: number): Outline {
+  const bands = bandsOf(paint).flat();
+  return {
+    box,
+    radii: (paint.radii ?? [0]).map((radius) => radius * scale),
+    strokeWidth: Math.max(0, ...bands.map(({ start, width }) => Math.max(-start, start + width))) * scale,
+    isDashed: bands.some(({ dashed }) => dashed),
+  };
+}
 
 const distanceBetween = (a: Box, b: Box): number =>
   Math.max(0, a.x - right(b), b.x - right(a)) + Math.max(0, a.y - bottom(b), b.y - bottom(a));
@@ -81,7 +98,7 @@ function expectedEdges(
     const from = inside.length || nearest === frame ? side : ((side % 2) as Side);
     const drift = nearest.offsets[from] + (shape.leeway.rounded[side] - nearest.shape.leeway.rounded[from]) * scale;
     // What is far from an edge says little about where it lies across the page.
-    return side % 2 === 0 && apart(nearest) > 48 * scale ? 0 : drift;
+    return side % 2 === 0 && apart(nearest) > FAR * scale ? 0 : drift;
   });
 }
 
@@ -97,19 +114,22 @@ function locateBox(pair: Pair, shape: Shape, box: Box, expected: Edges): Located
   return { shape, box, offsets, found };
 }
 
-/** Finds each shape in the design: text and icons first, as they are unlike anything else, then the boxes around them. */
+/**
+ * Finds each shape in the design: text and icons first, as they are unlike anything else, then the boxes around them.
+ * Undefined if the design shows something else, where every search would go its full length.
+ */
 export function locateShapes(
   pair: Pair,
   search: Search,
   shapes: Pick<Located, 'shape' | 'box'>[],
   frame: Located,
-): Located[] {
+): Located[] | undefined {
   const located = new Map<Shape, Located>();
   const known: Located[] = [];
   // A picture is found by its edges: its content may be flat, or scaled to fit.
   const isInk = ({ shape, box }: Pick<Located, 'shape' | 'box'>): boolean =>
     shape.kind === 'text' ||
-    (shape.kind === 'graphic' && (!!shape.colours || Math.min(box.width, box.height) < 96 * pair.scale));
+    (shape.kind === 'graphic' && (!!shape.colours || Math.min(box.width, box.height) < LARGEST_ICON * pair.scale));
   for (const { shape, box } of shapes.filter(isInk)) {
     const one = locateInk(
       search,
@@ -119,6 +139,7 @@ export function locateShapes(
     );
     located.set(shape, { ...one, box });
     if (one.found[0]) known.push(one);
+    if (located.size >= EXPORT.sample && known.length < located.size * EXPORT.leastFound) return undefined;
   }
   for (const { shape, box } of shapes.filter((one) => !isInk(one))) {
     const one = locateBox(pair, shape, box, expectedEdges({ shape, box }, known, frame, pair.scale));

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { Tinypool } from 'tinypool';
 import { withBuffer, type Pixels } from '../../image/pixels';
 import { packageFile } from '../../project/package-files';
-import type { Survey, SurveyFacts } from './survey';
+import type { Survey, SurveyFacts, SurveyOptions } from './survey';
 import type { SurveyReply, SurveyTask } from './survey-worker';
 
 let pool: Tinypool | undefined;
@@ -13,7 +13,7 @@ export async function surveyInThread(
   exported: Pixels,
   captured: Pixels,
   { framing, origin, backdrop, masks, shapes, leeway }: SurveyFacts,
-  unmasked = true,
+  options: SurveyOptions,
 ): Promise<Survey> {
   pool ??= new Tinypool({
     filename: pathToFileURL(packageFile('dist', 'survey-worker.js')).href,
@@ -22,7 +22,7 @@ export async function surveyInThread(
     maxThreads: Math.ceil(availableParallelism() / 2),
     idleTimeout: 10_000,
   });
-  const task: SurveyTask = [exported, captured, { framing, origin, backdrop, masks, shapes, leeway }, unmasked];
+  const task: SurveyTask = [exported, captured, { framing, origin, backdrop, masks, shapes, leeway }, options];
   const { survey, shapes: copies = [] } = (await pool.run(task)) as SurveyReply;
 
   // Callers compare shapes by identity.

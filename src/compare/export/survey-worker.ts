@@ -1,7 +1,7 @@
 import { withBuffer, type Pixels } from '../../image/pixels';
-import { surveyExport, type Survey, type SurveyFacts } from './survey';
+import { surveyExport, type Survey, type SurveyFacts, type SurveyOptions } from './survey';
 
-export type SurveyTask = [exported: Pixels, captured: Pixels, facts: SurveyFacts, unmasked: boolean];
+export type SurveyTask = [exported: Pixels, captured: Pixels, facts: SurveyFacts, options: SurveyOptions];
 
 export interface SurveyReply {
   survey: Survey;
@@ -9,7 +9,7 @@ export interface SurveyReply {
   shapes: SurveyFacts['shapes'];
 }
 
-export default ([exported, captured, facts, unmasked]: SurveyTask): SurveyReply => ({
-  survey: surveyExport(withBuffer(exported), withBuffer(captured), facts, unmasked),
+export default ([exported, captured, facts, options]: SurveyTask): SurveyReply => ({
+  survey: surveyExport(withBuffer(exported), withBuffer(captured), facts, options),
   shapes: facts.shapes,
 });

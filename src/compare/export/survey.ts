@@ -1,6 +1,6 @@
 import { crop, type Pixels } from '../../image/pixels';
 import type { CaptureFacts } from '../../model/capture';
-import { fromHex } from '../../model/colour';
+import { distance, fromHex } from '../../model/colour';
 import {
   area,
   boxOf,
@@ -8,6 +8,7 @@ import {
   intersect,
   move,
   overlaps,
+  right,
   scaleBox,
   snap,
   toImage,
@@ -15,12 +16,13 @@ import {
   type Point,
   type Size,
 } from '../../model/geometry';
-import { NO_LEEWAY } from '../../model/shape';
-import { EXPORT } from '../limits';
-import type { Marks } from '../marks';
+import { edgesOf, mapEdges, NO_LEEWAY, widthLeeway } from '../../model/shape';
+import type { Settled } from '../layers/compare-layers';
+import { EXPORT, TEXT } from '../limits';
+import { exactChanges, type Marks } from '../marks';
 import { withMasks } from '../masks';
 import { regionsOf } from '../regions';
-import { extentOf, gapsAmong, stripOf, type Placed } from '../spacing';
+import { extentOf, gapsAmong, stripOf, type Gap, type Placed } from '../spacing';
 import { align } from './align';
 import {
   cornerDeviations,
@@ -28,14 +30,16 @@ import {
   fillDeviations,
   markPixels,
   strokeDeviations,
+  strokeStrips,
   textDeviations,
   type Deviation,
   type PlacedShape,
 } from './deviations';
 import { edgeMapOf } from './edge-map';
 import type { Pair } from './find-edges';
-import { locateShapes, type Located } from './locate';
+import { locateShapes, outlineFor, type Located } from './locate';
 import { compareLine } from './text';
+import { inkOf } from './coverage';
 
 /** All that was measured between a capture and an export. Both are padded, and boxes are in the padded capture's pixels. */
 export interface Survey extends Pair {
@@ -49,9 +53,20 @@ export interface Survey extends Pair {
   marks: Marks;
   /** The sizes differ by more than Figma's layout explains. */
   resized: boolean;
+  /** Gaps that differ by what the layers say is the font's doing. */
+  excused: Box[];
+  /** The export shows something else, so nothing was looked for to the end. */
+  isUnlike?: boolean;
 }
 
 export type SurveyFacts = Pick<CaptureFacts, 'framing' | 'origin' | 'backdrop' | 'masks' | 'shapes' | 'leeway'>;
+
+export interface SurveyOptions {
+  /** The export shows what masks hide. */
+  unmasked: boolean;
+  /** What the layers have found equal. A block's `design` is in pixels of the export. */
+  settled?: Settled;
+}
 
 /** In CSS pixels on the page, as the spacing rule takes it. */
 export function placedOf(
@@ -67,18 +82,18 @@ export function placedOf(
     box: move(scaleBox(box, 1 / scale), origin.x, origin.y),
     leeway: shape.leeway,
     offsets: offsets.map((offset, side) =>
-      found[side] && !shape.estimated ? (offset + (ends[side] ?? 0)) / scale : undefined,
+      found[side] && !shape.estimated && !(side === 2 && shape.tail !== undefined) ? (offset + (ends[side] ?? 0)) / scale : undefined,
     ),
-    // A glyph's side bearing and its baseline differ a little between versions of a font.
-    precision: Math.max(EXPORT.spacing, 1.3 / scale, shape.kind === 'text' ? 1 + (shape.font?.size ?? 0) * 0.04 : 0),
+    precision: Math.max(EXPORT.spacing, EXPORT.spacing / scale, shape.kind === 'text' ? 1 + (shape.font?.size ?? 0) * TEXT.place : 0),
     letterSpacing: shape.font?.letterSpacing,
+    label: shape.kind === 'text' ? shape.text : undefined,
   };
 }
 
 /** The images' own edges, as a piece that holds all others. */
 function frameOf(built: Size, design: Size, pad: number, { leeway = NO_LEEWAY, framing }: SurveyFacts): Located {
   const box = move(boxOf(built), pad, pad);
-  const isTight = !framing.margin;
+  const isTight = !framing.margin && framing.rule !== 'ink';
   return {
     box,
     shape: { kind: 'box', element: -1, box, opacity: 1, leeway },
@@ -91,7 +106,7 @@ function leftOverDeviations(leftOver: Marks, built: Pixels, masks: Box[], scale:
   dropSmall(leftOver, (_, pixels) => pixels >= 3 * Math.max(1, scale) ** 2);
   const within = (size: number, at: number, length: number): number => Math.max(0, Math.min(at, size - length));
   return regionsOf(leftOver, scale)
-    .filter((region) => !masks.some((mask) => overlaps(grow(mask, 8 * scale), region)))
+    .filter((region) => !masks.some((mask) => overlaps(grow(mask, EXPORT.aroundMask * scale), region)))
     .map((region) => ({
       kind: 'left-over',
       region: {
@@ -102,58 +117,96 @@ function leftOverDeviations(leftOver: Marks, built: Pixels, masks: Box[], scale:
     }));
 }
 
-/** Finds each shape of the capture in the export, and measures how it differs there. `unmasked`: the export shows what masks hide. */
-export function surveyExport(exported: Pixels, captured: Pixels, facts: SurveyFacts, unmasked = true): Survey {
+const NOWHERE = [false, false, false, false];
+
+/** The pieces whose letters may lie elsewhere in the design: settled blocks of text, and the ends of truncated lines. */
+function sparedPieces(located: Located[], blocks: Settled['blocks'], view: Pick<Survey, 'scale' | 'origin' | 'pad'>): Located[] {
+  const around = Math.ceil(view.scale);
+  const texts = blocks.flatMap(({ lines, page, design }) => {
+    const [shape] = lines;
+    const own = toImage({ ...page, width: lines.some(({ tail }) => tail) ? (shape?.room ?? 0) : page.width }, view);
+    const [box, there] = [grow(own, around), grow(move(design, view.pad, view.pad), around)];
+    return shape ? [{ shape, box, offsets: mapEdges((side) => edgesOf(there)[side] - edgesOf(box)[side]) }] : [];
+  });
+  const tails = located.flatMap(({ shape, box, offsets: [, y, x] }) =>
+    shape.tail ? [{ shape, box: { ...box, x: right(box), width: shape.tail * view.scale }, offsets: mapEdges((side) => (side % 2 ? y : x)) }] : [],
+  );
+  return [...texts, ...tails].map((piece) => ({ ...piece, found: NOWHERE, isSpared: true }));
+}
+
+/** Lines of a spared block that show no letters, as when something covers them. */
+function hiddenLines({ built, design }: Pair, { lines, design: there }: Settled['blocks'][number], view: Pick<Survey, 'scale' | 'origin' | 'pad'>): Deviation[] {
+  const isInked = (image: Pixels, box: Box): boolean => {
+    const { ink, paper } = inkOf(image, intersect(snap(box), boxOf(image)));
+    return distance(ink, paper) > EXPORT.thick;
+  };
+  if (!isInked(design, move(there, view.pad, view.pad))) return [];
+  const boxes = lines.map(({ box }) => snap(toImage(box, view)));
+  return boxes.filter((box) => !isInked(built, box)).map((region) => ({ kind: 'pixels', region }));
+}
+
+/** Whether settled text explains a gap: by its kerning, or by the rows that it wraps to. */
+function isFontsDoing({ axis, from, to, beyond }: Gap<PlacedShape>, strip: Box, spared: Located[], slack: Point): boolean {
+  if (axis === 'y') return beyond <= slack.y && spared.some(({ box }) => box.y < strip.y + strip.height && box.y + box.height > strip.y);
+  return [from, to].some(({ item: { located } }) => located.isSettled && beyond <= (located.shape.font?.size ?? 0) * TEXT.kerning);
+}
+
+function isResized(frame: Located, view: Pick<Survey, 'scale' | 'origin'>, { framing, shapes = [] }: SurveyFacts, slack: Point): boolean {
+  const { scale } = view;
+  // An export that is trimmed to its letters has their width, and not their box's.
+  const letters = framing.rule === 'ink' ? shapes.map(({ box, font }) => (font ? widthLeeway(box.width, font.size) : 0)) : [];
+  const whole = { ...placedOf(frame, view, 'frame'), offsets: frame.offsets.map((offset) => offset / scale), precision: Math.max(EXPORT.size, 1 / scale, ...letters) };
+  return (['x', 'y'] as const).some((axis) => (extentOf(whole, axis)?.beyond ?? 0) > slack[axis]);
+}
+
+/** Finds each shape of the capture in the export, and measures how it differs there. */
+export function surveyExport(exported: Pixels, captured: Pixels, facts: SurveyFacts, { unmasked, settled }: SurveyOptions): Survey {
   const { scale } = facts.framing;
-  const pad = Math.ceil(3 * scale) + 2;
+  const { blocks = [], slack = { x: 0, y: 0 } } = settled ?? {};
+  const pad = Math.ceil(EXPORT.around * scale) + 2;
   const padded = (image: Pixels): Pixels => crop(image, grow(boxOf(image), pad), fromHex(facts.backdrop));
   const pair = { built: padded(captured), design: padded(exported), scale };
-  const view = { scale, origin: { x: facts.origin.x - pad / scale, y: facts.origin.y - pad / scale } };
+  const view = { scale, pad, origin: { x: facts.origin.x - pad / scale, y: facts.origin.y - pad / scale } };
   const frame = frameOf(captured, exported, pad, facts);
+  const base = { ...pair, ...view, frame, resized: isResized(frame, view, facts, slack) };
+  const [same, inBlocks] = [new Set(settled?.shapes), new Set(blocks.flatMap(({ lines }) => lines))];
   const shapes = (facts.shapes ?? [])
     .map((shape) => ({ shape, box: intersect(toImage(shape.box, view), frame.box) }))
-    .filter(({ box }) => area(snap(box)) > 0);
+    .filter(({ shape, box }) => area(snap(box)) > 0 && !inBlocks.has(shape));
 
   const search = { built: edgeMapOf(pair.built), design: edgeMapOf(pair.design), scale, taken: [], unmatched: 0 };
-  const located = locateShapes(pair, search, shapes, frame).map((one) =>
-    one.shape.kind === 'text' ? { ...one, reading: compareLine(pair, one) } : one,
-  );
-  const { image, leftOver } = align(pair, search.design, [frame, ...located]);
+  const located = locateShapes(pair, search, shapes, frame)
+    ?.map((one) => ({ ...one, isSettled: same.has(one.shape) }))
+    .map((one): Located => (one.shape.font && !one.shape.colours ? { ...one, reading: compareLine(pair, one) } : one));
+  if (!located) {
+    const aligned = crop(pair.design, boxOf(pair.built), fromHex(facts.backdrop));
+    const deviations = [{ kind: 'pixels', region: frame.box } as const];
+    return { ...base, aligned, deviations, marks: exactChanges(aligned, pair.built), located: [], excused: [], isUnlike: true };
+  }
+  const spared = sparedPieces(located, blocks, view);
+  const { image, leftOver } = align(pair, search.design, [frame, ...located, ...spared]);
   const masks = unmasked ? facts.masks.map((mask) => toImage(mask, view)) : [];
   const aligned = withMasks(image, pair.built, masks);
 
   const placedFrame = placedOf(frame, view, 'frame');
-  const gaps = gapsAmong([placedFrame, ...located.map((one) => placedOf(one, view))]).filter(
-    ({ wrong, from, to }) => wrong && (from.item !== placedFrame || to.item !== placedFrame),
-  );
+  const gaps = gapsAmong([placedFrame, ...located.map((one) => placedOf(one, view))])
+    .filter(({ wrong, from, to }) => wrong && (from.item !== placedFrame || to.item !== placedFrame))
+    .map((gap) => ({ kind: 'gap' as const, gap, region: snap(toImage(stripOf(gap), view)) }));
+  const excused = gaps.filter(({ gap, region }) => isFontsDoing(gap, region, spared, slack));
   const lines = located.filter(({ reading }) => reading);
-  const boxes = located.filter(
-    ({ shape }) => shape.kind !== 'text' && shape.paint && !shape.estimated && !shape.colours,
-  );
-  const inked = [...lines, ...located.filter(({ shape }) => shape.kind === 'graphic' && shape.font)];
+  const boxes = located.filter(({ shape }) => shape.kind !== 'text' && shape.paint && !shape.estimated && !shape.colours);
   const around = ({ box }: Located): Box => grow(snap(box), Math.ceil(scale));
-  const marks = markPixels(
-    aligned,
-    pair.built,
-    { lines: inked.map(around), drawings: located.filter(({ shape }) => shape.kind === 'graphic').map(around) },
-    scale,
-  );
+  const strips = (among: Located[]): Box[] => among.flatMap((box) => strokeStrips(box, scale));
+  const judged = [...lines.map(around), ...strips(boxes.filter((box) => outlineFor(box, scale).isDashed))];
+  const hairlines = [...located.filter(({ shape }) => shape.kind === 'graphic').map(around), ...strips(boxes.filter(({ isSettled }) => isSettled))];
+  const marks = markPixels(aligned, pair.built, { judged, hairlines }, scale);
   const deviations: Deviation[] = [
     ...lines.flatMap(textDeviations),
-    ...gaps.map((gap): Deviation => ({ kind: 'gap', gap, region: snap(toImage(stripOf(gap), view)) })),
-    ...boxes.flatMap((box) => [
-      ...cornerDeviations(pair, box),
-      ...strokeDeviations(pair, box),
-      ...fillDeviations(pair, aligned, box),
-    ]),
+    ...blocks.flatMap((block) => hiddenLines(pair, block, view)),
+    ...gaps.filter((gap) => !excused.includes(gap)),
+    ...boxes.flatMap((box) => [...cornerDeviations(pair, box), ...strokeDeviations(pair, box), ...fillDeviations(pair, aligned, box)]),
     ...leftOverDeviations(leftOver, pair.built, masks, scale),
     ...regionsOf(marks, scale).map((region): Deviation => ({ kind: 'pixels', region })),
   ];
-  const whole = {
-    ...placedFrame,
-    offsets: frame.offsets.map((offset) => offset / scale),
-    precision: Math.max(EXPORT.size, 1 / scale),
-  };
-  const resized = (['x', 'y'] as const).some((axis) => extentOf(whole, axis)?.wrong);
-  return { ...pair, ...view, pad, aligned, located, frame, deviations, marks, resized };
+  return { ...base, aligned, located, deviations, marks, excused: excused.map(({ region }) => region) };
 }

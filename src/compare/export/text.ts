@@ -25,14 +25,54 @@ export interface LineReading {
   wrong: ('words' | 'colour' | 'ink' | 'width')[];
 }
 
+/** A line without the rows above and below its letters, where the edge of its box may lie. */
+const core = (line: Box): Box => snap({ ...line, y: line.y + line.height / 10, height: line.height * 0.8 });
+
 const total = ({ data }: Coverage): number => sumOf(data);
 
 /** A column that is inked from top to bottom is not a glyph, but the edge of something beside the text. */
 function clearBars(coverages: readonly Coverage[]): void {
   for (const { data, width } of coverages)
     for (let x = 0; x < width; x++)
-      if ((data[x] ?? 0) > 0.08 && (data[data.length - width + x] ?? 0) > 0.08)
+      if ((data[x] ?? 0) > TEXT.inked && (data[data.length - width + x] ?? 0) > TEXT.inked)
         for (const other of coverages) for (let at = x; at < data.length; at += width) other.data[at] = 0;
+}
+
+function clearRows(coverages: readonly Coverage[], from: number, to: number): void {
+  for (const { data, width } of coverages) data.fill(0, Math.max(0, from) * width, to * width);
+}
+
+/** The share of a row's pixels that are inked. */
+const inkedShare = ({ data, width }: Coverage, y: number): number =>
+  data.subarray(y * width, (y + 1) * width).filter((value) => value > TEXT.inked).length / width;
+
+/** A row that is inked from margin to margin is the edge of the box that the line nearly fills. */
+function clearEdges(coverages: readonly Coverage[]): void {
+  for (const coverage of coverages)
+    for (let y = 0; y < coverage.height; y++)
+      if ((coverage.data[y * coverage.width] ?? 0) > TEXT.inked && inkedShare(coverage, y) === 1) clearRows(coverages, y - 1, y + 2);
+}
+
+/** Figma draws an underline thinner than a browser can, and at another height, so it only has to be there. */
+function clearUnderlines(wide: readonly Coverage[], margin: number, fontSize: number): void {
+  const rows = wide.map((coverage) => {
+    const line = columnsOf(coverage, margin, coverage.width - 2 * margin);
+    const all = Array.from({ length: line.height }, (_, y) => y);
+    return all.filter((y) => y > line.height * 0.7 && inkedShare(line, y) >= TEXT.underline);
+  });
+  const [from, to] = [Math.min(...rows.flat()), Math.max(...rows.flat())];
+  if (rows.every(({ length }) => length) && to - from <= fontSize * TEXT.kerning) clearRows(wide, from - 1, to + 2);
+}
+
+/** Whether one side lacks a stretch of the other's letters, as when something covers them. */
+function lacksStretch(a: Coverage, b: Coverage, fontSize: number): boolean {
+  const width = Math.min(a.width, Math.ceil(fontSize * TEXT.hidden.width));
+  const usual = (Math.max(total(a), total(b)) * width) / a.width;
+  for (let x = 0; x + width <= a.width; x += Math.ceil(width / 3)) {
+    const inks = [a, b].map((coverage) => total(columnsOf(coverage, x, width)));
+    if (Math.max(...inks) > usual / 2 && Math.min(...inks) < Math.max(...inks) * TEXT.hidden.ink) return true;
+  }
+  return false;
 }
 
 function columnsOf({ data, width, height }: Coverage, from: number, count: number): Coverage {
@@ -53,11 +93,11 @@ function spreadOf(coverage: Coverage): number {
 /** Compares one line of text from two rasterisers, and perhaps two versions of its font. */
 export function compareLine(
   { built, design, scale }: Pair,
-  { shape, box: exact, offsets, found }: Located,
+  { shape, box: exact, offsets, found, isSettled }: Located,
 ): LineReading | undefined {
   const box = snap(exact);
   const there = fromEdges(box.x + offsets[0], box.y + offsets[1], right(box) + offsets[2], bottom(box) + offsets[1]);
-  const [own, wanted] = [inkOf(built, box), inkOf(design, snap(there))];
+  const [own, wanted] = [inkOf(built, core(box)), inkOf(design, core(there))];
   // Text that cannot be seen, or is covered, is left to the other rules.
   if (distance(own.ink, own.paper) <= EXPORT.thick * 2) return undefined;
   const towards = ({ paper }: Ink): Rgb => [own.ink[0] - paper[0], own.ink[1] - paper[1], own.ink[2] - paper[2]];
@@ -75,11 +115,19 @@ export function compareLine(
     coverageOf(built, widen(box), size, own.paper, towards(own)),
     coverageOf(design, widen(there), size, wanted.paper, towards(paper)),
   ] as const;
+  clearEdges(wide);
   clearBars(wide);
+  if (shape.font?.decoration === 'underline') clearUnderlines(wide, margin, fontSize);
   const [candidate, reference] = [columnsOf(wide[0], margin, box.width), columnsOf(wide[1], margin, box.width)];
 
   const density = total(reference) / Math.max(1, total(candidate));
-  const fit = fitGlyphs(wide[1], wide[0], margin, fontSize, Math.min(3, Math.max(1 / 3, density)));
+  const isSolid = fontSize >= TEXT.solidFrom;
+  const isOtherColour =
+    distance(own.ink, wanted.ink) > (isSolid ? TEXT.colour : TEXT.colour + TEXT.thinColour * distance(own.ink, own.paper));
+  // With all its values equal, a line only has to be there.
+  const isSame = isSettled && found[0] && !isOtherColour && !lacksStretch(candidate, reference, fontSize);
+  const none = new Float32Array(size.width);
+  const fit = isSame ? { drifts: none, unlike: none } : fitGlyphs(wide[1], wide[0], margin, fontSize, Math.min(3, Math.max(1 / 3, density)));
   const [drifts, unlike] = [fit.drifts.subarray(margin, -margin), fit.unlike.subarray(margin, -margin)];
   const otherGlyphs = union(
     [...unlike].map((value, x) => (value > TEXT.unlike ? { ...box, x: box.x + x, width: 1 } : undefined)),
@@ -89,14 +137,11 @@ export function compareLine(
   const growth = there.width - box.width + ends[1] - ends[0];
   const width = 1 + growth / box.width;
   const ink = (density * there.width) / box.width;
-  const isSolid = fontSize >= TEXT.solidFrom;
   const [least, most] = TEXT.ink[contrast(own.ink, [0, 0, 0]) > contrast(own.paper, [0, 0, 0]) ? 'light' : 'dark'];
   const noise = TEXT.inkNoise / Math.sqrt(total(candidate));
   const checks = {
     words: !found[0] || !!otherGlyphs,
-    colour:
-      distance(own.ink, wanted.ink) >
-      (isSolid ? TEXT.colour : TEXT.colour + TEXT.thinColour * distance(own.ink, own.paper)),
+    colour: isOtherColour,
     ink: ink < least - noise || ink > most + noise,
     width: Math.abs(growth) > widthLeeway(box.width, fontSize) + scale / 2,
   };
@@ -109,6 +154,6 @@ export function compareLine(
     height: spreadOf(reference) / Math.max(1e-6, spreadOf(candidate)),
     colours: { design: wanted.ink, built: own.ink },
     unlike: unlike.reduce((most, value) => Math.max(most, value), 0),
-    wrong: (['words', 'colour', 'ink', 'width'] as const).filter((check) => checks[check]),
+    wrong: (['words', 'colour', 'ink', 'width'] as const).filter((check) => !isSame && checks[check]),
   };
 }

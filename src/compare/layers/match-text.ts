@@ -1,8 +1,9 @@
-import { join, right, type Box } from '../../model/geometry';
+import { centreOf, join, right, type Box } from '../../model/geometry';
 import { groupBy } from '../../model/group';
 import type { Layer } from '../../model/layer';
 import type { Font, Shape } from '../../model/shape';
-import { centreOf, expectedBox, pairUp, type Anchor, type LayerNode } from './pairs';
+import { MATCH } from '../limits';
+import { expectedBox, pairUp, type Anchor, type LayerNode } from './pairs';
 
 /** Words of the page in one style, with a shape for each of their lines. */
 export interface PageRun {
@@ -21,7 +22,7 @@ export function pageRunsOf(shapes: Shape[]): PageRun[] {
   const runs: PageRun[] = [];
   for (const shape of shapes) {
     const { text, font, kind } = shape;
-    if (text && font) runs.push({ text, font, lines: [shape] });
+    if (text && font && !shape.colours) runs.push({ text, font, lines: [shape] });
     else if (kind === 'text') runs.at(-1)?.lines.push(shape);
   }
   return runs;
@@ -153,6 +154,6 @@ export function matchTexts(nodes: LayerNode[], runs: PageRun[], frame: Anchor, o
   const [wanted, found] = left();
   const singly = found.map((run): TextPair['runs'] => [run]);
   if (ownWords && wanted.length === found.length) inSameOrder(wanted, singly).forEach(add);
-  else pairByPlace(wanted, singly, ({ width, height }) => 24 + height + (ownWords ? width : 0));
+  else pairByPlace(wanted, singly, ({ width, height }) => MATCH.text + height + (ownWords ? width : 0));
   return pairs;
 }

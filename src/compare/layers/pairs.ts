@@ -1,8 +1,7 @@
-import type { Change } from '../../model/change';
-import { alphaOf, distance, faded, fromHex } from '../../model/colour';
-import { bottom, fromEdges, right, round, type Box, type Point } from '../../model/geometry';
+import { bottom, centreOf, fromEdges, holds, right, type Box } from '../../model/geometry';
 import type { Layer } from '../../model/layer';
-import { edgesOf, mapEdges, type Shape } from '../../model/shape';
+import { edgesOf, mapEdges } from '../../model/shape';
+import { MATCH } from '../limits';
 
 /** A layer, with the one above it. */
 export interface LayerNode {
@@ -23,17 +22,6 @@ export interface Anchor {
   page: Box;
 }
 
-export const centreOf = ({ x, y, width, height }: Box): Point => ({ x: x + width / 2, y: y + height / 2 });
-
-export const holds = (outer: Box, inner: Box, slack = 1): boolean => {
-  const [a, b] = [edgesOf(outer), edgesOf(inner)];
-  return b[0] >= a[0] - slack && b[1] >= a[1] - slack && b[2] <= a[2] + slack && b[3] <= a[3] + slack;
-};
-
-/** The sum of the distances between two boxes' edges. */
-export const apart = (a: Box, b: Box): number =>
-  Math.abs(a.x - b.x) + Math.abs(a.y - b.y) + Math.abs(right(a) - right(b)) + Math.abs(bottom(a) - bottom(b));
-
 /** Where a box of the design is expected in the page: each edge has moved as the nearest anchor has. `frame` is the whole. */
 export function expectedBox(box: Box, anchors: Anchor[], frame: Anchor): Box {
   const edges = edgesOf(box);
@@ -43,13 +31,13 @@ export function expectedBox(box: Box, anchors: Anchor[], frame: Anchor): Box {
     among.reduce((a, b) => (cost(b) < cost(a) ? b : a), among[0] ?? frame);
   const away = ({ design }: Anchor): number =>
     Math.max(0, design.x - centre.x, centre.x - right(design)) +
-    3 * Math.max(0, design.y - centre.y, centre.y - bottom(design));
+    MATCH.rowWeight * Math.max(0, design.y - centre.y, centre.y - bottom(design));
   const beside = inside.length ? undefined : nearest(anchors, away);
   const [left, top, toX, toY] = mapEdges((side) => {
     const from = ({ design }: Anchor): number => Math.abs(edges[side] - edgesOf(design)[side]);
     const near = beside ?? nearest(inside, from);
     const shift = ({ design, page }: Anchor, own = side): number => edgesOf(page)[own] - edgesOf(design)[own];
-    if (from(frame) <= (beside ? Math.min(32, away(near)) : from(near)) && (!beside || side % 2 === 0))
+    if (from(frame) <= (beside ? Math.min(MATCH.nearFrame, away(near)) : from(near)) && (!beside || side % 2 === 0))
       return edges[side] + shift(frame);
     return edges[side] + (beside ? shift(near, side % 2 ? 1 : centre.x > right(near.design) ? 2 : 0) : shift(near));
   });
@@ -75,43 +63,4 @@ export function pairUp<Wanted, Found>(
       taken.add(other);
     }
   return pairs;
-}
-
-/** A difference from a layer. `shape` is its counterpart, and `region` is on the page. */
-export interface LayerChange
-  extends Pick<Change, 'kind' | 'region'>, Partial<Pick<Change, 'property' | 'from' | 'to' | 'offset' | 'label'>> {
-  layer?: Layer;
-  shape?: Pick<Shape, 'element' | 'pseudo'>;
-}
-
-export const valueChange = (
-  layer: Layer,
-  shape: Pick<Shape, 'element' | 'pseudo' | 'box'>,
-  property: string,
-  from: string,
-  to: string,
-): LayerChange => ({
-  kind: 'style',
-  layer,
-  shape,
-  property,
-  from,
-  to,
-  region: shape.box,
-});
-
-/** Levels that rounding between a colour's spellings can give. */
-export const sameColour = (a: string, b: string): boolean =>
-  distance(fromHex(a), fromHex(b)) <= 1 && Math.abs(alphaOf(a) - alphaOf(b)) <= 0.011;
-
-/** Holds two colours, each with its opacity, against each other. Says which of the two is the cause. */
-export function colourChange(
-  property: string,
-  [wanted, designOpacity]: [string, number],
-  [found, opacity]: [string, number],
-): [property: string, from: string, to: string] | undefined {
-  if (sameColour(faded(wanted, designOpacity), faded(found, opacity))) return undefined;
-  return sameColour(wanted, found)
-    ? ['opacity', String(designOpacity), String(round(opacity, 3))]
-    : [property, wanted, found];
 }

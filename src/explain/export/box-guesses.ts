@@ -1,10 +1,11 @@
+import { bandsOf, isRing, softShadows, type Band } from '../../compare/bands';
 import type { Deviation } from '../../compare/export/deviations';
 import type { Located } from '../../compare/export/locate';
 import type { Side } from '../../compare/spacing';
-import { distance, fromHex, toHex } from '../../model/colour';
+import { blend, distance, fromHex, toHex } from '../../model/colour';
 import { describeShadows, describeStroke, inPx } from '../../model/css';
 import { ancestry } from '../../model/element-tree';
-import { grow, overlaps, type Box } from '../../model/geometry';
+import { grow, holds, overlaps, round, type Box } from '../../model/geometry';
 import type { Shadow, Shape, Stroke } from '../../model/shape';
 import { styleGuess, type Context, type Guess } from './guess';
 
@@ -58,9 +59,9 @@ export function strokeGuesses(
 ): Guess[] {
   const { shape } = deviation.located;
   const own = all.flatMap((other) => (other.kind === 'stroke' && other.located === deviation.located ? [other] : []));
-  const sideOf = (side: Side): Stroke | null => shape.paint?.strokes?.[(side + 3) % 4] ?? null;
+  const sideOf = (side: Side): Band | undefined => bandsOf(shape.paint ?? {})[(side + 3) % 4]?.[0];
   const [built, measured] = [sideOf(deviation.side), deviation.design];
-  const design = measured && { colour: measured.colour, width: Math.max(1, Math.round(measured.width)) };
+  const design = measured && { ...measured, width: Math.max(1, Math.round(measured.width)) };
   const isAllRound = own.length > 2 || (own.length === 2 && own.some(({ side }) => side % 2 !== deviation.side % 2));
   const property = isAllRound || own.length > 1 ? 'border' : `border-${SIDE_NAMES[deviation.side]}`;
 
@@ -83,17 +84,18 @@ export function strokeGuesses(
         ]
       : [];
   };
-  const hasBorder = Object.keys(context.nodes[shape.element]?.styles ?? {}).some((name) =>
-    /^border(-(top|right|bottom|left))?$/.test(name),
-  );
+  const hasBorder = !!shape.paint?.strokes;
   const styles: Record<string, string> =
-    hasBorder && design
+    built?.via === 'outline' && design
+      ? { 'outline-color': design.colour, 'outline-width': inPx(design.width) }
+      : hasBorder && design
       ? Object.fromEntries(
           SIDE_NAMES.flatMap((name, side) =>
             strokes[side] === design
               ? [
                   [`border-${name}-color`, design.colour],
                   [`border-${name}-width`, inPx(design.width)],
+                  [`border-${name}-style`, design.dashed ? 'dashed' : 'solid'],
                 ]
               : [],
           ),
@@ -101,10 +103,12 @@ export function strokeGuesses(
       : {
           'border-color': 'transparent',
           'outline-color': 'transparent',
-          'box-shadow': describeShadows((isAllRound ? strokes.slice(0, 1) : strokes).flatMap(ring)),
+          'box-shadow': describeShadows([...(isAllRound ? strokes.slice(0, 1) : strokes).flatMap(ring), ...softShadows(shape.paint)]),
         };
   const [name, values]: [string, [string, string]] =
-    built && design && built.width === design.width
+    built && design && built.dashed !== design.dashed
+ ? [`${property}-style`, ['solid', 'dashed']]
+ : built && design && built.width === design.width
       ? [`${property}-color`, [design.colour, built.colour]]
       : built && design && distance(fromHex(built.colour), fromHex(design.colour)) <= 4
         ? [`${property}-width`, [inPx(design.width), inPx(built.width)]]
@@ -116,21 +120,38 @@ export function fillGuesses(
   context: Context,
   deviation: Extract<Deviation, { kind: 'fill' }>,
   all: Deviation[],
+  backdrop: string,
 ): Guess[] {
   const { shape } = deviation.located;
   const fill = styleGuess(context, alike(deviation, all), 'background-color', [
     toHex(deviation.design),
     shape.paint?.fill ?? 'transparent',
   ]);
-  return [...opacityGuesses(context, shape), fill];
+  return [...opacityGuesses(context, shape, all, backdrop), fill];
 }
 
-/** For a shape that is drawn see-through. */
-export function opacityGuesses(context: Context, shape: Shape): Guess[] {
+/** Levels by which a fill may miss the colour that an opacity would give it. */
+const FADED = 3;
+
+/** The opacity at which a fill would have its colour in the design, as a share of the one that it has. */
+function fadingOf({ design, built }: Extract<Deviation, { kind: 'fill' }>, backdrop: string): number | undefined {
+  const ground = fromHex(backdrop);
+  const share = distance(design, ground) / distance(built, ground);
+  return distance(blend(built, ground, share), design) <= FADED ? share : undefined;
+}
+
+/** For a shape that is drawn see-through, or whose design is. Designers mostly fade in steps of 5%. */
+export function opacityGuesses(context: Context, shape: Shape, all: Deviation[] = [], backdrop = '#ffffff'): Guess[] {
   const node = ancestry(context.nodes[shape.element]).find(({ styles }) => styles.opacity);
-  return node
-    ? [styleGuess(context, [{ element: context.nodes.indexOf(node) }], 'opacity', ['1', node.styles.opacity ?? ''])]
-    : [];
+  const built = Number(node?.styles.opacity ?? 1);
+  const fill = all.find((one) => one.kind === 'fill' && one.located.shape === shape);
+  const share = fill?.kind === 'fill' ? fadingOf(fill, backdrop) : undefined;
+  // With nothing else on it, a paler fill is likelier than a see-through one.
+  const isFaded = node ?? all.some((one) => one.kind === 'text' && holds(shape.box, one.located.shape.box));
+  const measured = share && isFaded ? [Math.round(built * share * 20) / 20, round(built * share, 2)] : [];
+  return [...new Set([...measured, ...(node ? [1] : [])])]
+    .filter((opacity) => opacity <= 1 && opacity !== built)
+    .map((opacity) => styleGuess(context, [{ element: node?.index ?? shape.element }], 'opacity', [String(opacity), String(built)]));
 }
 
 /** For pixels that differ around a box with a shadow, or inside a shape that is see-through. `region` is on the page. */
@@ -153,12 +174,10 @@ export function regionGuesses(context: Context, region: Box): Guess[] {
     .filter(({ paint }) => paint?.shadows)
     .slice(0, 2)
     .map((shape) => {
-      const rings = (context.nodes[shape.element]?.styles['box-shadow'] ?? '')
-        .split(', ')
-        .filter((shadow) => /^\S+ \S+ \S+ 0px \S+ inset$|^\S+ 0px 0px 0px/.test(shadow));
+      const rings = softShadows(shape.paint).length ? (shape.paint?.shadows ?? []).filter(isRing) : [];
       const like = context.shapes.filter(({ paint }) => JSON.stringify(paint) === JSON.stringify(shape.paint));
-      return styleGuess(context, like, 'box-shadow', ['none', describeShadows(shape.paint?.shadows)], {
-        'box-shadow': rings.join(', ') || 'none',
+      return styleGuess(context, like, 'box-shadow', [describeShadows(rings), describeShadows(shape.paint?.shadows)], {
+        'box-shadow': describeShadows(rings),
         filter: 'none',
       });
     });

@@ -4,6 +4,7 @@ import { compareCorners } from '../../compare/export/find-edges';
 import { outlineFor, type Located } from '../../compare/export/locate';
 import type { Survey } from '../../compare/export/survey';
 import type { CaptureFacts } from '../../model/capture';
+import { changeOf } from '../../model/change';
 import { distance } from '../../model/colour';
 import { toNodes, type ElementNode } from '../../model/element-tree';
 import { area, grow, intersect, move, overlaps, scaleBox, type Box } from '../../model/geometry';
@@ -13,7 +14,8 @@ import { PixelCritic } from '../pixel-critic';
 import type { Explanation } from '../revert';
 import { fillGuesses, opacityGuesses, radiusGuesses, regionGuesses, strokeGuesses } from './box-guesses';
 import { changeOfShape, type Context, type Guess } from './guess';
-import { describeGap, layoutGuesses, misplacement } from './layout-guesses';
+import { iconSizeGuesses } from './icon-guesses';
+import { describeGap, describeSwaps, layoutGuesses, misplacement } from './layout-guesses';
 import { describeRegion, isFlat, isMissing } from './leftovers';
 import { describeLine, linesLike, textGuesses } from './text-guesses';
 
@@ -35,6 +37,8 @@ const trialsFor = ({ built, deviations }: Survey): number =>
   deviations.length > MAX_DEVIATIONS ? 2 : Math.max(10, Math.min(36, Math.floor(50_000_000 / area(built))));
 /** With more, each trial takes many seconds, and only a cause that they all share could account for them. */
 const MAX_DEVIATIONS = 500;
+/** CSS pixels. Something that is missing is larger than a line, and leaves more room than a wrong gap does. */
+const MISSING = { size: 5, room: 8 };
 const MAX_LAYOUTS = 120;
 const MAX_PER_DEVIATION = 12;
 
@@ -94,6 +98,19 @@ function mends(deviation: Deviation, before: Survey, after: Survey): boolean {
   return deviation.kind !== 'text' || errorOf(after, deviation.located) <= errorOf(before, deviation.located) - 0.02;
 }
 
+/** Whether a gap that was just widened now shows that something is missing in it. */
+function onlyMadeRoom(deviation: Deviation, survey: Survey): boolean {
+  if (deviation.kind !== 'gap') return false;
+  const by = deviation.gap.excess * survey.scale;
+  return (
+    by > MISSING.room * survey.scale &&
+    survey.deviations.some((other) => overlaps(other.region, grow(deviation.region, by)) && isMissingThing(survey, other))
+  );
+}
+
+const isMissingThing = (survey: Survey, deviation: Deviation): boolean =>
+  Math.min(deviation.region.width, deviation.region.height) > MISSING.size * survey.scale && isMissing(survey, deviation);
+
 const onPage = ({ scale, origin }: Survey, region: Box): Box => move(scaleBox(region, 1 / scale), origin.x, origin.y);
 
 /** Finds the causes of a difference from an export. It tries a guess in the live page, and states it if the difference goes away. */
@@ -119,10 +136,31 @@ class ExportCritic {
   }
 
   async explain(): Promise<Explanation> {
+    if (this.page) await this.mendIcons(this.page);
     for (let next = this.next(); next && this.page && this.left > 0; next = this.next())
       if (!(await this.mend(next, this.page))) this.passOver(next);
     const { deviations, resized } = this.state.survey;
     return { changes: [...this.changes, ...this.describeRest()], accounted: !deviations.length && !resized };
+  }
+
+  /** An icon of another size is unlike its design in shape, and moves what is beside it, so that comes first. */
+  private async mendIcons(page: Trials): Promise<void> {
+    const { survey, facts } = this.state;
+    const inIcons = ({ deviations, located }: Survey, { overrides }: Guess): number =>
+      deviations.filter(({ kind, region }) => kind !== 'gap' && located.some(({ shape, box }) => overrides.some(({ element }) => element === shape.element) && overlaps(box, region))).length;
+    const mended: { guess: Guess; state: State }[] = [];
+    for (const guess of iconSizeGuesses({ ...this.context, shapes: facts.shapes ?? [] }, survey)) {
+      const tried = await page.surveyWith(guess.overrides);
+      if (inIcons(tried.survey, guess) <= inIcons(survey, guess) / 2) mended.push({ guess, state: { ...tried, kept: guess.overrides } });
+    }
+    const [best] = mended.sort((a, b) => costOf(a.state.survey) - costOf(b.state.survey));
+    if (best) this.keep(best.guess, best.state);
+  }
+
+  private keep({ changes, overrides }: Guess, state: State): void {
+    this.state = state;
+    const undoOf = ({ source }: Found): Override[] => overrides.filter(({ element }) => element === source?.element || !changes.some((other) => other.source?.element === element));
+    this.changes.push(...changes.map((change) => ({ ...change, undo: undoOf(change) })));
   }
 
   private next(): Deviation | undefined {
@@ -154,9 +192,8 @@ class ExportCritic {
         (other) =>
           overlaps(other.region, room) &&
           other.region[side] > by / 3 &&
-          Math.min(other.region.width, other.region.height) > 5 * survey.scale &&
-          by > 8 * survey.scale &&
-          isMissing(survey, other),
+          by > MISSING.room * survey.scale &&
+          isMissingThing(survey, other),
       );
     }
     if (deviation.kind !== 'pixels') return false;
@@ -192,7 +229,7 @@ class ExportCritic {
     switch (deviation.kind) {
       case 'text':
         return [
-          ...opacityGuesses(context, deviation.located.shape),
+          ...opacityGuesses(context, deviation.located.shape, survey.deviations, this.state.facts.backdrop),
           ...textGuesses(context, linesLike(deviation, survey.deviations), survey.scale),
         ];
       case 'corners':
@@ -200,7 +237,7 @@ class ExportCritic {
       case 'stroke':
         return strokeGuesses(context, deviation, survey.deviations);
       case 'fill':
-        return fillGuesses(context, deviation, survey.deviations);
+        return fillGuesses(context, deviation, survey.deviations, this.state.facts.backdrop);
       default:
         return regionGuesses(context, onPage(survey, deviation.region));
     }
@@ -221,25 +258,8 @@ class ExportCritic {
     }
     const [best] = mended.sort((a, b) => a.error - b.error);
     if (!best) return false;
-    this.state = best.state;
-    if (!this.onlyMadeRoom(deviation)) this.changes.push(...best.guess.changes);
+    this.keep(onlyMadeRoom(deviation, best.state.survey) ? { ...best.guess, changes: [] } : best.guess, best.state);
     return true;
-  }
-
-  /** Whether the gap that was just widened now shows that something is missing in it. */
-  private onlyMadeRoom(deviation: Deviation): boolean {
-    if (deviation.kind !== 'gap') return false;
-    const { survey } = this.state;
-    const by = deviation.gap.excess * survey.scale;
-    return (
-      by > 8 * survey.scale &&
-      survey.deviations.some(
-        (other) =>
-          overlaps(other.region, grow(deviation.region, by)) &&
-          Math.min(other.region.width, other.region.height) > 5 * survey.scale &&
-          isMissing(survey, other),
-      )
-    );
   }
 
   private describeRest(): Found[] {
@@ -257,7 +277,7 @@ class ExportCritic {
         return [
           isFlat(survey.aligned, deviation.region)
             ? changeOfShape(context, deviation.located.shape, { kind: 'extra' })
-            : describeLine(context, deviation),
+            : describeLine(context, deviation, survey.located),
         ];
       if (deviation.kind === 'gap') return [describeGap(context, deviation.gap, this.top)];
       if ('located' in deviation)
@@ -275,12 +295,16 @@ class ExportCritic {
 }
 
 /** What differs between a capture and its export. Regions are on the page. With no live page, values are only guessed. */
-export async function critiqueExport(survey: Survey, facts: CaptureFacts, page?: Trials): Promise<Explanation> {
-  if (!survey.deviations.length) return { changes: [], accounted: false };
+export async function critiqueExport(survey: Survey | undefined, facts: CaptureFacts, page?: Trials): Promise<Explanation> {
+  if (!survey?.deviations.length) return { changes: [], accounted: false };
+  if (survey.isUnlike) return { changes: [changeOf({ kind: 'pixels', region: onPage(survey, survey.frame.box) })], accounted: false };
   const context = {
     nodes: toNodes(facts.elements ?? []),
     shapes: facts.shapes ?? [],
     families: (await page?.families()) ?? [],
   };
+  const swaps = describeSwaps(context, survey);
+  // Swapped neighbours leave every gap around them wrong.
+  if (swaps.length) return { changes: swaps, accounted: false };
   return new ExportCritic({ survey, facts, kept: [] }, context, page).explain();
 }

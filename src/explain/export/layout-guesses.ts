@@ -1,10 +1,10 @@
 import type { PlacedShape } from '../../compare/export/deviations';
 import { placedOf, type Survey } from '../../compare/export/survey';
-import { gapsAmong, type Gap, type Placed } from '../../compare/spacing';
+import { describeSwap, gapsAmong, swapsAmong, type Gap, type Placed } from '../../compare/spacing';
 import { sideProperty, sidesOf, spacersBetween, type End, type Spacer } from '../../compare/spacing-styles';
 import { inPx } from '../../model/css';
 import { ancestry, type ElementNode } from '../../model/element-tree';
-import type { Box } from '../../model/geometry';
+import { join, type Box } from '../../model/geometry';
 import { edgesOf, mapEdges, type Leeway, type Override, type Shape } from '../../model/shape';
 import type { Painted } from '../../page/trial';
 import { nameOf, type Found } from '../element-names';
@@ -203,13 +203,28 @@ export function describeGap(context: Context, { axis, from, to, excess }: WrongG
       kind: 'move',
       offset: axis === 'x' ? { x: by, y: 0 } : { x: 0, y: by },
     });
-  const built = Math.round(to.position - from.position);
-  const property = from.item === to.item ? (axis === 'x' ? 'width' : 'height') : sideProperty('padding', to.side);
+  // Only the room up to this edge was measured, and not which style makes it.
+  const property = axis === 'x' ? 'width' : 'height';
+  const built = Math.round(to.item.box[property]);
+  if (built - by <= 0) return changeOfShape(context, shapeOf(to.item), { kind: 'pixels' });
   return changeOfShape(context, shapeOf(to.item), {
     kind: 'style',
     property,
     from: inPx(built - by),
     to: inPx(built),
     guess: from.item !== to.item || undefined,
+  });
+}
+
+/** From this likeness on, something that was found in another place is surely the same thing. */
+const SURELY_ALIKE = 0.8;
+
+export function describeSwaps(context: Context, survey: Survey): Found[] {
+  const sure = survey.located.filter(({ match }) => (match?.likeness ?? 0) >= SURELY_ALIKE);
+  const name = ({ label, located }: PlacedShape): string => label ?? context.nodes[located.shape.element]?.name ?? '';
+  return swapsAmong(sure.map((one) => placedOf(one, survey))).map((swap) => {
+    const isTold = name(swap[0]) !== name(swap[1]);
+    const said = describeSwap(swap, (item) => (isTold ? name(item) : item === swap[0] ? 'this one' : 'the next'));
+    return changeOfShape(context, swap[0].located.shape, { ...said, label: undefined, region: join(swap[0].box, swap[1].box) });
   });
 }

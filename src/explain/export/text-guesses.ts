@@ -1,4 +1,5 @@
 import type { Deviation } from '../../compare/export/deviations';
+import type { Located } from '../../compare/export/locate';
 import type { LineReading } from '../../compare/export/text';
 import { distance, fromHex, toHex, type Rgb } from '../../model/colour';
 import { inPx } from '../../model/css';
@@ -10,6 +11,9 @@ type TextDeviation = Extract<Deviation, { kind: 'text' }>;
 
 /** How much more ink each step of 100 in weight gives, about. */
 const INK_PER_STEP = 1.16;
+
+/** Each family costs a trial. */
+const MAX_FAMILIES = 6;
 
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 1;
 
@@ -102,7 +106,7 @@ export function textGuesses(context: Context, lines: TextDeviation[], scale: num
   const unranked = [
     ...context.families
       .filter((family) => family !== font.family)
-      .slice(0, 3)
+      .slice(0, MAX_FAMILIES)
       .map((family) => guess('font-family', family, font.family, { 'font-family': JSON.stringify(family) })),
     guess('font-style', font.italic ? 'normal' : 'italic', font.italic ? 'italic' : 'normal'),
     guess('text-transform', font.transform === 'none' ? 'uppercase' : 'none', font.transform),
@@ -125,15 +129,29 @@ function knownColour({ nodes }: Context, shape: Shape | undefined, measured: Rgb
   );
 }
 
+/** The share of a line that other words can take, while the rest shows that its font is right. */
+const OTHER_WORDS = 0.6;
+/** The share by which other words change the height of a line's ink at most, through their descenders. */
+const SAME_HEIGHT = 0.2;
+
+/** Whether the font is known to be right, so that only the words can differ. */
+function hasOtherWords({ located, reading }: TextDeviation, all: Located[]): boolean {
+  const { shape, box, found } = located;
+  if (!reading.wrong.includes('words') || reading.wrong.includes('colour') || !shape.font?.colour) return false;
+  if (found[0]) return (reading.otherGlyphs?.width ?? Infinity) <= box.width * OTHER_WORDS && reading.wrong.length <= 2;
+  const isRight = (other: Located): boolean =>
+    other.reading?.wrong.length === 0 && JSON.stringify(other.shape.font) === JSON.stringify(shape.font);
+  return Math.abs(reading.height - 1) <= SAME_HEIGHT && all.some(isRight);
+}
+
 /** What can be said of a line that no guess mended. */
-export function describeLine(context: Context, { located: { shape, found }, reading }: TextDeviation): Found {
-  const { font } = shape;
-  const style = (property: string, from: string, to: string | null): Found =>
-    changeOfShape(context, shape, { kind: 'style', property, from, to, guess: true });
-  if (reading.wrong.includes('words') || !found[0] || !font) return changeOfShape(context, shape, { kind: 'text' });
-  if (reading.wrong.includes('colour'))
-    return { ...style('color', toHex(reading.colours.design), font.colour), guess: undefined };
-  if (reading.wrong.includes('ink'))
-    return style('font-weight', reading.ink > 1 ? 'heavier' : 'lighter', String(font.weight));
-  return style('font-family', 'another', font.family);
+export function describeLine(context: Context, deviation: TextDeviation, all: Located[]): Found {
+  const { located: { shape, found }, reading } = deviation;
+  const { colours, wrong } = reading;
+  if (hasOtherWords(deviation, all)) return changeOfShape(context, shape, { kind: 'text' });
+  if (!found[0] || !wrong.includes('colour')) return changeOfShape(context, shape, { kind: 'shape', region: shape.box });
+  const from = toHex(colours.design);
+  return shape.font?.colour
+    ? changeOfShape(context, shape, { kind: 'style', property: 'color', from, to: shape.font.colour, guess: true })
+    : changeOfShape(context, shape, { kind: 'pixels', from, to: toHex(colours.built), region: shape.box });
 }

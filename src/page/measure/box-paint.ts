@@ -1,56 +1,61 @@
-import { alphaOf } from '../../model/colour';
 import { round, type Size } from '../../model/geometry';
 import type { Paint, Shadow, Stroke } from '../../model/shape';
 import { hexOf, isVisibleColour } from './colours';
+import { gradientOf } from './gradients';
 import { dropShadows, hasOutline, shadowsIn } from './paint';
 
 const SIDES = ['Top', 'Right', 'Bottom', 'Left'] as const;
 const CORNERS = ['TopLeft', 'TopRight', 'BottomRight', 'BottomLeft'] as const;
+/** `calc(infinity * 1px)`, as Tailwind writes a pill, computes to many millions. */
+const MAX_RADIUS = 10_000;
 
-/** How far a sharp shadow shows on each side, where it is a stroke. */
-function ringWidths({ x, y, spread, inset }: Shadow): number[] {
-  const inward = inset ? 1 : -1;
-  return [spread + y * inward, spread - x * inward, spread - y * inward, spread + x * inward];
+function strokeOf(width: string, line: string, colour: string, zoom: number): Stroke | null {
+  const dashed = line === 'dashed' || line === 'dotted' || undefined;
+  return parseFloat(width) > 0 ? { width: round(parseFloat(width) * zoom, 2), colour: hexOf(colour), dashed } : null;
 }
 
-/** A stroke may be a border, an outline or a sharp shadow. */
-function strokesOf(style: CSSStyleDeclaration, rings: Shadow[]): (Stroke | null)[] {
-  const outline =
-    hasOutline(style) && isVisibleColour(style.outlineColor)
-      ? { width: parseFloat(style.outlineWidth), colour: hexOf(style.outlineColor) }
-      : null;
-  return SIDES.map((side, at) => {
-    const border = { width: parseFloat(style[`border${side}Width`]), colour: hexOf(style[`border${side}Color`]) };
-    const layers = [border, ...rings.map((ring) => ({ width: ringWidths(ring)[at] ?? 0, colour: ring.colour }))].filter(
-      ({ width, colour }) => width > 0 && alphaOf(colour) > 0,
-    );
-    const [first = outline, second] = layers;
-    // A border is often thickened by a shadow of its own colour, so that nothing moves.
-    return first === border && second?.colour === border.colour
-      ? { ...border, width: border.width + second.width }
-      : first;
-  });
-}
-
-export function radiiOf(style: CSSStyleDeclaration, { width, height }: Size): number[] {
+export function radiiOf(style: CSSStyleDeclaration, { width, height }: Size, zoom = 1): number[] {
   const shorter = Math.min(width, height);
   return CORNERS.map((corner) => {
     const value = style[`border${corner}Radius`];
-    return round(Math.min(1e4, parseFloat(value) * (value.includes('%') ? shorter / 100 : 1)) || 0, 2);
+    return round(Math.min(MAX_RADIUS, parseFloat(value) * (value.includes('%') ? shorter / 100 : zoom)) || 0, 2);
   });
 }
 
-/** Undefined for a box that paints nothing. */
-export function paintOf(style: CSSStyleDeclaration, size: Size): Paint | undefined {
-  const all = shadowsIn(style.boxShadow);
-  const isRing = ({ blur, inset, x, y }: Shadow): boolean => !blur && (inset || (!x && !y));
-  const strokes = strokesOf(style, all.filter(isRing));
-  const shadows = [...all.filter((shadow) => !isRing(shadow)), ...dropShadows(style)];
+/** Whether its background shows only through its letters. */
+export const paintsThroughText = (style: CSSStyleDeclaration): boolean => style.backgroundClip.startsWith('text');
+
+/** Undefined for a box that paints nothing. `zoom` is the scale that transforms draw it at. */
+export function paintOf(style: CSSStyleDeclaration, size: Size, zoom = 1): Paint | undefined {
+  const strokes = SIDES.map((side) =>
+    strokeOf(style[`border${side}Width`], style[`border${side}Style`], style[`border${side}Color`], zoom),
+  );
+  const zoomed = ({ x, y, blur, spread, ...rest }: Shadow): Shadow => ({
+    ...rest,
+    x: x * zoom,
+    y: y * zoom,
+    blur: blur * zoom,
+    spread: spread * zoom,
+  });
+  const shadows = [...shadowsIn(style.boxShadow), ...dropShadows(style)].map(zoomed);
+  const outline =
+    hasOutline(style) &&
+    isVisibleColour(style.outlineColor) &&
+    strokeOf(style.outlineWidth, style.outlineStyle, style.outlineColor, zoom);
+  const hasBackground = !paintsThroughText(style);
   const found = {
-    fill: isVisibleColour(style.backgroundColor) ? hexOf(style.backgroundColor) : undefined,
-    strokes: strokes.some(Boolean) ? strokes : undefined,
+    fill: hasBackground && isVisibleColour(style.backgroundColor) ? hexOf(style.backgroundColor) : undefined,
+    image: (hasBackground && /[^none, ]/.test(style.backgroundImage)) || undefined,
     shadows: shadows.length ? shadows : undefined,
-    image: style.backgroundImage !== 'none' || undefined,
+    outline: outline ? { ...outline, offset: parseFloat(style.outlineOffset) * zoom } : undefined,
+    unevenStroke: style.borderImageSource !== 'none' || undefined,
   };
-  return Object.values(found).some(Boolean) ? { ...found, radii: radiiOf(style, size) } : undefined;
+  if (!Object.values(found).some(Boolean) && !strokes.some((stroke) => stroke && isVisibleColour(stroke.colour)))
+    return undefined;
+  return {
+    ...found,
+    strokes: strokes.some(Boolean) ? strokes : undefined,
+    gradient: found.image && gradientOf(style, size),
+    radii: radiiOf(style, size, zoom),
+  };
 }

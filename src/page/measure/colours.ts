@@ -7,14 +7,20 @@ let pen: OffscreenCanvasRenderingContext2D | null | undefined;
 export const sharedPen = (): OffscreenCanvasRenderingContext2D | null =>
   (pen ??= new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true }));
 
+/** A canvas keeps a see-through colour multiplied by its alpha, which loses levels, so it is drawn opaque. */
 function paint(colour: string): number[] {
   const canvas = sharedPen();
   if (!canvas) return [];
-  canvas.clearRect(0, 0, 1, 1);
-  canvas.fillStyle = colour;
-  canvas.fillRect(0, 0, 1, 1);
-  const [red = 0, green = 0, blue = 0, alpha = 0] = canvas.getImageData(0, 0, 1, 1).data;
-  return [red, green, blue, alpha / 255];
+  const read = (fill: string): Uint8ClampedArray => {
+    canvas.clearRect(0, 0, 1, 1);
+    canvas.fillStyle = colour;
+    canvas.fillStyle = fill;
+    canvas.fillRect(0, 0, 1, 1);
+    return canvas.getImageData(0, 0, 1, 1).data;
+  };
+  const alpha = (read(colour)[3] ?? 0) / 255;
+  const [red = 0, green = 0, blue = 0] = read(alpha ? `color(from ${colour} srgb r g b / 1)` : colour);
+  return [red, green, blue, alpha];
 }
 
 /** Any CSS colour as sRGB hex. The browser converts those in other spaces, exactly as it paints them. */

@@ -1,10 +1,11 @@
 import { alphaOf, distance, fromHex } from '../../model/colour';
 import { area, bottom, boxOf, right, scaleBox, union, type Box, type Size } from '../../model/geometry';
 import { override, under } from '../dom/override';
+import { isBackdrop } from './backdrop';
 import { radiiOf } from './box-paint';
 import { colourBehind, hexOf } from './colours';
 import { boundsOf, possibleComponents, storyRoot } from './find-component';
-import { holderOf, holderStyles, type Layout } from './lay-out';
+import { holderOf, holderStyles, type Holder, type Layout } from './lay-out';
 import { drawnExtent, paints } from './paint';
 import { lineBoxes, readScene, subtree, type Part } from './scene';
 
@@ -21,12 +22,16 @@ export interface ExportOutline {
   anyScale: boolean;
   /** The user has set the width. */
   keepWidth: boolean;
+  /** The story has its own words, so its size says little. */
+  ownWords: boolean;
 }
 
 export interface ExportFit extends Layout {
   scale: number;
   /** Set if the export has a margin: the area to capture, from the corner of the component's extent. */
   window?: Box;
+  /** The export is trimmed to the component's letters. */
+  isTrimmed?: boolean;
   /** Whether the component has about the export's size. */
   fits: boolean;
 }
@@ -44,12 +49,15 @@ const nearly = (built: number, wanted: number, slack = 0): boolean =>
 /** CSS pixels, both sides together. Less is the room that any text leaves in its box. */
 const LEAST_MARGIN = 6;
 
+/** Levels by which a colour profile can move an export's flat colour. */
+const SAME_COLOUR = 2;
+
 const paintsOwnBox = (parts: Part[]): boolean => parts.length === 1 && parts.every(paints);
 
 /** One possible component, which can be measured at other widths if it is a block. */
 class Candidate {
   readonly natural: Bounds;
-  private readonly holder?: Element;
+  private readonly holder?: Holder;
 
   constructor(
     readonly parts: Part[],
@@ -74,10 +82,10 @@ class Candidate {
     } = this;
     const width = wanted - natural[rule].width + (first?.box.width ?? 0);
     // A decorator is left alone if it is only out by a centred stroke.
-    if (!holder || !first || width < 1 || (holder !== storyRoot() && Math.abs(width - first.box.width) <= 1))
+    if (!holder || !first || width < 1 || (holder.element !== storyRoot() && Math.abs(width - first.box.width) <= 1))
       return { bounds: natural };
     const elements = this.parts.map(({ element }) => element);
-    const bounds = under([override(holder, holderStyles(first.element, holder, width))], () =>
+    const bounds = under([override(holder.element, holderStyles(first.element, holder, width))], () =>
       boundsOf(readScene().parts.filter(({ element }) => elements.includes(element))),
     );
     return { bounds: bounds ?? natural, width };
@@ -124,8 +132,25 @@ function looseContent(parts: Part[]): { shown?: Box; slack: number } {
   };
 }
 
-function marginOptions(candidate: Candidate, { size, content }: ExportOutline, scale: number): Option[] {
-  if (!content) return [];
+/** Figma trims the export of a text to its letters, and the text would wrap at that width. */
+function trimmedOptions({ parts, index }: Candidate, { size }: ExportOutline, scale: number): Option[] {
+  const [wanted, { shown, slack }] = [scaleBox(boxOf(size), 1 / scale), looseContent(parts)];
+  const fits =
+    !!shown && !parts.flatMap(subtree).some(paints) && nearly(shown.width, wanted.width, slack / 2) && wanted.height < shown.height - 1 && nearly(shown.height, wanted.height, slack);
+  return [{ scale, component: index, isTrimmed: true, fits, error: 0 }];
+}
+
+/** A filled box whose colour is the margin's is what the export shows, and the margin is its padding. A backdrop fills the screen. */
+function isInFilledBox({ parts: [part] }: Candidate, matte: string | undefined): boolean {
+  let box = part?.parent;
+  while (box && !paints(box)) box = box.parent;
+  if (!box?.parent || !matte || box.element === storyRoot() || isBackdrop(box.box)) return false;
+  const fill = fromHex(colourBehind(part?.element ?? box.element));
+  return distance(fill, fromHex(matte)) <= SAME_COLOUR && distance(fill, fromHex(colourBehind(box.element))) > SAME_COLOUR;
+}
+
+function marginOptions(candidate: Candidate, { size, content, matte }: ExportOutline, scale: number): Option[] {
+  if (!content || isInFilledBox(candidate, matte)) return [];
   const [wanted, whole] = [scaleBox(content, 1 / scale), scaleBox(boxOf(size), 1 / scale)];
   const isBox = paintsOwnBox(candidate.parts);
   const { bounds, width } = isBox
@@ -163,18 +188,20 @@ function canvasFor(
   { matte }: ExportOutline,
   { window }: Option,
 ): string | undefined {
-  if (!part || others.length || !matte || distance(fromHex(matte), fromHex(colourBehind(part.element))) <= 2)
+  if (!part || others.length || !matte || distance(fromHex(matte), fromHex(colourBehind(part.element))) <= SAME_COLOUR)
     return undefined;
   const fill = hexOf(part.style.backgroundColor);
   const showsCorners = window ?? radiiOf(part.style, part.box).every((radius) => radius >= 4);
-  return showsCorners && alphaOf(fill) === 1 && distance(fromHex(fill), fromHex(matte)) > 2 ? matte : undefined;
+  return showsCorners && alphaOf(fill) === 1 && distance(fromHex(fill), fromHex(matte)) > SAME_COLOUR ? matte : undefined;
 }
 
 /** Finds what the export shows, at which scale and width. With no fit, it is the nearest way to show the first component. */
 export function fitExport(outline: ExportOutline): ExportFit | null {
   const candidates = possibleComponents(readScene()).flatMap((parts, index) => {
     const bounds = boundsOf(parts);
-    return bounds ? [new Candidate(parts, index, bounds, outline.keepWidth)] : [];
+    // With other words, a wrapper could have the export's size only by chance.
+    const isWrapper = outline.ownWords && index > 0 && !paintsOwnBox(parts);
+    return bounds && !isWrapper ? [new Candidate(parts, index, bounds, outline.keepWidth)] : [];
   });
   const [first] = candidates;
   if (!first) return null;
@@ -193,7 +220,7 @@ export function fitExport(outline: ExportOutline): ExportFit | null {
     return undefined;
   };
   for (const scale of outline.scales) {
-    const found = search(() => [scale], candidates, tightOptions) ?? search(() => [scale], candidates, marginOptions);
+    const found = search(() => [scale], candidates, tightOptions) ?? search(() => [scale], candidates, marginOptions) ?? search(() => [scale], [first], trimmedOptions);
     if (found) return found;
   }
   const free = outline.anyScale

@@ -31,11 +31,17 @@ export function usedFamily(style: CSSStyleDeclaration, sample: string, known: Ma
   return family;
 }
 
+/** Storybook declares this one in every preview, for its own messages. */
+const STORYBOOKS_FONT = 'Nunito Sans';
+
 /** The families that the page declares or its body asks for. */
 export const pageFamilies = (): string[] => [
   ...new Set([
     ...familiesIn(getComputedStyle(document.body)).slice(0, 1),
-    ...[...document.fonts].map(({ family }) => family.replaceAll('"', '')),
+    ...[...document.fonts]
+      .map(({ family, status }) => ({ family: family.replaceAll('"', ''), status }))
+      .filter(({ family, status }) => family !== STORYBOOKS_FONT || status === 'loaded')
+      .map(({ family }) => family),
   ]),
 ];
 

@@ -1,4 +1,5 @@
 import type { Framing } from '../../model/capture';
+import { EDITION } from '../../model/rung';
 import { override, under } from '../dom/override';
 import { lineage } from '../dom/tree';
 import { restyle } from '../dom/undo';
@@ -12,12 +13,14 @@ const sized = (width: number): Record<string, string> => ({
   'max-width': 'none',
 });
 
-function follows(component: Element, holder: Element): boolean {
-  const before = widthOf(component);
-  return under(
-    [override(holder, { ...sized(widthOf(holder) + 16), flex: 'none' })],
-    () => widthOf(component) >= before + 15,
-  );
+/** A grid or a flex box that centres a block shrinks it to its content. */
+const AS_BLOCK = { display: 'block' };
+
+function follows(component: Element, holder: Element, styles = {}): boolean {
+  return under([override(holder, styles)], () => {
+    const before = widthOf(component);
+    return under([override(holder, { ...sized(widthOf(holder) + 16), flex: 'none' })], () => widthOf(component) >= before + 15);
+  });
 }
 
 /** A wrapper that only hugs the component must not stretch it, or a wrong width would be hidden. */
@@ -26,33 +29,43 @@ function hugs(component: Element, holder: Element): boolean {
   return under([override(component, { 'margin-right': '16px' })], () => widthOf(holder) > before + 1);
 }
 
-/** What gives a block component its width: the story's root, or else a decorator of a fixed width. */
-export function holderOf({ element, parent }: Part): Element | undefined {
-  if (follows(element, storyRoot())) return storyRoot();
+/** What gives a block component its width, with the styles that make it do so. */
+export interface Holder {
+  element: Element;
+  styles?: Record<string, string>;
+}
+
+/** The story's root, or else a decorator of a fixed width. */
+export function holderOf({ element, parent }: Part, edition = EDITION): Holder | undefined {
+  const root = storyRoot();
+  if (follows(element, root)) return { element: root };
+  if (edition > 1 && /grid|flex/.test(getComputedStyle(root).display) && follows(element, root, AS_BLOCK))
+    return { element: root, styles: AS_BLOCK };
   let wrapper = parent;
   while (wrapper?.style.display === 'contents') wrapper = wrapper.parent;
   return wrapper?.parent && follows(element, wrapper.element) && !hugs(element, wrapper.element)
-    ? wrapper.element
+    ? { element: wrapper.element }
     : undefined;
 }
 
-/** The styles for `holder` that make the component `width` wide. */
-export const holderStyles = (component: Element, holder: Element, width: number): Record<string, string> => ({
-  ...sized(width + widthOf(holder) - widthOf(component)),
-  ...(holder !== storyRoot() && { flex: 'none', 'min-width': '0' }),
+/** The styles for the holder that make the component `width` wide. */
+export const holderStyles = (component: Element, { element, styles = {} }: Holder, width: number): Record<string, string> => ({
+  ...styles,
+  ...sized(width + under([override(element, styles)], () => widthOf(element) - widthOf(component))),
+  ...(element !== storyRoot() && { flex: 'none', 'min-width': '0' }),
 });
 
-export interface Layout extends Pick<Framing, 'component' | 'width' | 'room' | 'canvas'> {
+export interface Layout extends Pick<Framing, 'component' | 'width' | 'room' | 'canvas' | 'edition'> {
   /** Use `width` even for a component that would not fill it. */
   always?: boolean;
 }
 
 /** Arranges the page around the component, as its export shows it. */
-export function layOut({ component = 0, width, room, canvas, always }: Layout): void {
+export function layOut({ component = 0, width, room, canvas, always, edition }: Layout): void {
   const [part] = possibleComponents(readScene())[component] ?? [];
   if (!part) return;
-  const holder = width && holderOf(part);
-  if (holder) restyle(holder, holderStyles(part.element, holder, width));
+  const holder = width && holderOf(part, edition);
+  if (holder) restyle(holder.element, holderStyles(part.element, holder, width));
   else if (width && always) {
     const { paddingLeft, paddingRight } = getComputedStyle(storyRoot());
     restyle(storyRoot(), sized(width + parseFloat(paddingLeft) + parseFloat(paddingRight)));

@@ -1,13 +1,15 @@
+import { isIconGlyph } from '../../model/font-names';
 import { area, intersect, join, union, type Box } from '../../model/geometry';
 import { NO_LEEWAY, widthLeeway, type Font, type Leeway, type Shape } from '../../model/shape';
 import { childNodesOf } from '../dom/tree';
 import { paintOf, radiiOf } from './box-paint';
 import { hexOf } from './colours';
-import { usedFamily } from './fonts';
 import { measureLeeway, type Movable } from './leeway';
 import { placePseudo, pseudosOf, wordsIn, type Pseudo } from './pseudos';
-import { contentBox, innerClip, onPage, subtree, type Part } from './scene';
-import { fontOf, isField, textRunsOf } from './text-runs';
+import { contentBox, onPage, subtree, type Part } from './scene';
+import { fitLines } from './text-lines';
+import { isField, textRunsOf } from './text-runs';
+import { fontOf, zoomOf } from './text-style';
 
 const GRAPHIC = 'svg, img, canvas, video, iframe, embed, object, progress, meter';
 const MAX_COLOURS = 8;
@@ -17,6 +19,7 @@ interface Item extends Movable {
   /** Of a pseudo-element, which moves with its host. */
   fixed?: Box;
   opacity?: number;
+  words?(): Box[];
 }
 
 const ownBox = ({ box }: Part): Box[] => [box];
@@ -40,7 +43,8 @@ const isMasked = (style: CSSStyleDeclaration): boolean => style.maskImage !== 'n
 
 function boxItem(part: Part): Item | undefined {
   const { element, style, box } = part;
-  const paint = paintOf(style, box);
+  const paint = paintOf(style, box, zoomOf(part));
+  const radii = radiiOf(style, box, zoomOf(part));
   const isNativeControl = element instanceof HTMLInputElement && !isField(part) && style.appearance !== 'none';
   if (element.matches(GRAPHIC) || isNativeControl || isMasked(style)) {
     const facts =
@@ -52,13 +56,13 @@ function boxItem(part: Part): Item | undefined {
     return {
       part,
       boxes: ownBox,
-      shape: { kind: 'graphic', paint: { radii: radiiOf(style, box), ...(!isMasked(style) && paint) }, ...facts },
+      shape: { kind: 'graphic', paint: { radii, ...(!isMasked(style) && paint) }, ...facts },
     };
   }
   // A box that paints nothing can still round the corners of what it holds.
   const clips = style.overflow !== 'visible' && style.borderRadius !== '0px';
   return paint || clips
-    ? { part, boxes: ownBox, shape: { kind: 'box', paint: paint ?? { radii: radiiOf(style, box) } } }
+    ? { part, boxes: ownBox, shape: { kind: 'box', paint: paint ?? { radii } } }
     : undefined;
 }
 
@@ -69,14 +73,16 @@ function pseudoItem(part: Part, pseudo: Pseudo, families: Map<string, string>): 
   if (style.visibility !== 'visible' || !Number(style.opacity) || !(paint || text || style.content.startsWith('url')))
     return [];
   const isBox = paint && !estimated && !text && !isMasked(style) && /^(none|matrix\(1, 0, 0, 1,)/.test(style.transform);
-  const font = text ? fontOf(style, part, usedFamily(style, text, families)) : undefined;
+  const font = text ? fontOf(style, part, text, families) : undefined;
+  const ink = isMasked(style) ? paint?.fill : font && isIconGlyph(text, font.family) ? font.colour : undefined;
   return [
     {
       part,
       boxes: ownBox,
       fixed: box,
-      opacity: Number(style.opacity),
-      shape: { kind: isBox ? 'box' : 'graphic', pseudo: name, estimated, paint, font, text: text || undefined },
+      opacity: text ? 1 : Number(style.opacity),
+      shape: {
+ kind: isBox ? 'box' : 'graphic', pseudo: name, estimated, paint: isMasked(style) ? undefined : paint, font, text: text || undefined, colours: ink ? [ink] : undefined },
     },
   ];
 }
@@ -98,17 +104,13 @@ function itemsOf(part: Part, families: Map<string, string>): Item[] {
   if (part.element.matches(GRAPHIC)) return own;
 
   const nodes = childNodesOf(part.element);
-  const texts = textRunsOf(part).map(({ text, style, pseudo, estimated, lines, start }) => ({
-    at: start ? nodes.indexOf(start) : 0,
-    items: [
-      {
-        part,
-        boxes: lines,
-        letters: text.length,
-        shape: { kind: 'text', text, pseudo, estimated, font: fontOf(style, part, usedFamily(style, text, families)) },
-      } satisfies Item,
-    ],
-  }));
+  const texts = textRunsOf(part).map(({ text, style, pseudo, estimated, lines, words, start }) => {
+    const font = fontOf(style, part, text, families);
+    const item: Item = isIconGlyph(text, font.family)
+      ? { part, boxes: lines, shape: { kind: 'graphic', text, font, colours: font.colour ? [font.colour] : undefined } }
+      : { part, boxes: lines, words, letters: text.length, shape: { kind: 'text', text, pseudo, estimated, font } };
+    return { at: start ? nodes.indexOf(start) : 0, items: [item] };
+  });
   const children = isField(part)
     ? []
     : part.children.map((child) => ({ at: texts.length ? nodes.indexOf(child.element) : 0, items: inside(child) }));
@@ -147,25 +149,17 @@ export function readShapes(listed: Part[], component: Part[]): { shapes: Shape[]
     : [];
   const leeways = measureLeeway(listed, [...items, ...whole]);
 
-  const shapes = items.flatMap(({ part, shape, boxes, fixed, opacity = 1 }, at) => {
+  const shapes = items.flatMap(({ part, shape, boxes, words, fixed, opacity = 1 }, at) => {
     const all = fixed ? [fixed] : boxes(part);
-    const clip = shape.kind === 'text' ? innerClip(part) : part.clip;
-    return all.flatMap((box, line): Shape[] => {
-      const own = leeways[at]?.[line] ?? NO_LEEWAY;
-      const shown = intersect(box, clip);
-      if (area(shown) <= 1) return [];
-      const leeway = shape.font && all.length > 1 ? withLineLeeway(own, box, shape.font) : own;
-      return [
-        {
-          ...shape,
-          text: line ? undefined : shape.text,
-          element: indexOf.get(part) ?? -1,
-          box: shown,
-          opacity: part.opacity * opacity,
-          leeway,
-        },
-      ];
-    });
+    const shown = shape.kind === 'text' ? fitLines(part, all, words) : all.map((box) => ({ box: intersect(box, part.clip) }));
+    return shown
+      .flatMap((line, index): Shape[] => {
+        const own = leeways[at]?.[index] ?? NO_LEEWAY;
+        if (area(line.box) <= 1) return [];
+        const leeway = shape.font && all.length > 1 ? withLineLeeway(own, line.box, shape.font) : own;
+        return [{ ...shape, ...line, element: indexOf.get(part) ?? -1, opacity: part.opacity * opacity, leeway }];
+      })
+      .map((one, index) => (index ? { ...one, text: undefined } : one));
   });
   return { shapes, leeway: leeways[items.length]?.[0] ?? NO_LEEWAY };
 }

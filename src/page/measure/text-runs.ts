@@ -1,9 +1,9 @@
 import { area, bottom, join, type Box } from '../../model/geometry';
-import type { Font, Shape } from '../../model/shape';
+import type { Shape } from '../../model/shape';
 import { tidy } from '../dom/describe';
-import { hexOf, isVisibleColour } from './colours';
 import { textWidth } from './fonts';
 import { contentBox, onPage, type Part } from './scene';
+import { alignOf } from './text-style';
 
 const FIELD =
   'textarea, select, input:not([type=checkbox], [type=radio], [type=range], [type=color], [type=file], [type=image])';
@@ -15,31 +15,8 @@ export interface TextRun {
   pseudo?: Shape['pseudo'];
   estimated?: boolean;
   lines(part: Part): Box[];
-}
-
-export function fontOf(style: CSSStyleDeclaration, part: Part, family: string): Font {
-  const fill = part.element instanceof SVGElement ? style.fill : style.webkitTextFillColor;
-  let decorated: Part | undefined = part;
-  while (
-    decorated?.parent &&
-    decorated.style.textDecorationLine === 'none' &&
-    !/^inline-/.test(decorated.style.display)
-  )
-    decorated = decorated.parent;
-  const flipped = style.direction === 'rtl';
-  const align = style.textAlign.replace('-webkit-', '');
-  return {
-    family,
-    size: parseFloat(style.fontSize),
-    weight: Number(style.fontWeight),
-    italic: style.fontStyle !== 'normal',
-    lineHeight: parseFloat(style.lineHeight) || null,
-    letterSpacing: parseFloat(style.letterSpacing) || 0,
-    colour: /^(rgb|ok|l[ac]|color)/.test(fill) && isVisibleColour(fill) ? hexOf(fill) : null,
-    transform: style.textTransform,
-    decoration: decorated?.style.textDecorationLine ?? 'none',
-    align: { start: flipped ? 'right' : 'left', end: flipped ? 'left' : 'right' }[align] ?? align,
-  };
+  /** The box of each word. */
+  words?(): Box[];
 }
 
 /** The browser lays a field's text out where no script can measure it. */
@@ -50,7 +27,7 @@ function fieldLines(part: Part, text: string, style: CSSStyleDeclaration): Box[]
   const pitch = parseFloat(style.lineHeight) || height;
   const isArea = part.element instanceof HTMLTextAreaElement;
   const rows = isArea ? text.split('\n').flatMap((row) => wrap(row, inner.width, style)) : [text];
-  const share = { center: 0.5, right: 1 }[fontOf(style, part, '').align] ?? 0;
+  const share = { center: 0.5, right: 1 }[alignOf(style)] ?? 0;
   return rows.flatMap((row, at) => {
     const width = Math.min(inner.width, textWidth(row, style));
     const middle = inner.y + (isArea ? pitch * (at + 0.5) : inner.height / 2);
@@ -118,6 +95,19 @@ function linesIn(span: Range): Box[] {
   return lines;
 }
 
+function wordsIn(span: Range, { texts }: Part): Box[] {
+  const range = new Range();
+  return texts
+    .filter((node) => span.intersectsNode(node))
+    .flatMap((node) =>
+      [...node.data.matchAll(/\S+/g)].map(({ 0: word, index }) => {
+        range.setStart(node, index);
+        range.setEnd(node, index + word.length);
+        return onPage(range.getBoundingClientRect());
+      }),
+    );
+}
+
 /** An element's own text. `start` is the node that places it among the element's children. */
 export function textRunsOf(part: Part): (TextRun & { start?: Node })[] {
   if (isField(part)) return [fieldRun(part) ?? []].flat();
@@ -126,5 +116,6 @@ export function textRunsOf(part: Part): (TextRun & { start?: Node })[] {
     style: part.style,
     start: span.startContainer,
     lines: () => linesIn(span),
+    words: () => wordsIn(span, part),
   }));
 }

@@ -74,7 +74,7 @@ export function criteriaSource(
 
   const plan = async (criterion: Criterion): Promise<Planned> => {
     if (process.env.FORGE_DISABLE_PLAYWRIGHT === '1') throw browserDisabled();
-    await browsers.get();
+    await browsers.any();
     if (!criterion.story) {
       const route = planPath(criterion, config, url);
       return { rung: route.rung, capturer: routeCapturer(browsers, app, config, route) };

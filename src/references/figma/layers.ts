@@ -1,72 +1,26 @@
-import { grow, intersect, join, overlaps, round, type Box, type Point } from '../../model/geometry';
+import { grow, intersect, overlaps, round, type Box, type Point } from '../../model/geometry';
 import type { Layer, LayerTree } from '../../model/layer';
+import { boxOfNode, childrenOf, iconOf, lineOf, PATHS } from './figures';
 import type { DesignNode } from './node';
-import { blends, colourOf, nodePaint, runsOf, shown } from './paints';
-
-const PATHS = ['VECTOR', 'BOOLEAN_OPERATION', 'STAR', 'REGULAR_POLYGON'];
-const FIGURES = [...PATHS, 'RECTANGLE', 'ELLIPSE', 'LINE'];
+import { blends, nodePaint, radiiOf, runsOf, shown } from './paints';
 
 interface Place {
   origin: Point;
   opacity: number;
+  /** In radians, clockwise, with that of its ancestors. */
+  rotation: number;
   /** What its ancestors' clipping lets show. */
   clip?: Box;
+  /** It lies under a mask of another shape than a box's. */
+  isMasked?: boolean;
 }
 
-const isShown = ({ visible, opacity, absoluteBoundingBox }: DesignNode): boolean =>
-  visible !== false && opacity !== 0 && !!absoluteBoundingBox;
-const childrenOf = ({ children = [], type }: DesignNode): DesignNode[] =>
-  type === 'BOOLEAN_OPERATION' ? [] : children.filter(isShown);
-
-function boxOfNode({ absoluteBoundingBox: given }: DesignNode, { x, y }: Point): Box {
-  return {
-    x: round((given?.x ?? 0) - x, 2),
-    y: round((given?.y ?? 0) - y, 2),
-    width: round(given?.width ?? 0, 2),
-    height: round(given?.height ?? 0, 2),
-  };
-}
-
-/** The figures of a drawing, or undefined if the node holds anything else. */
-function figuresOf(node: DesignNode): DesignNode[] | undefined {
-  if (FIGURES.includes(node.type)) return [node];
-  const parts = childrenOf(node).map((child) =>
-    FIGURES.includes(child.type) || child.type === 'GROUP' ? figuresOf(child) : undefined,
-  );
-  return parts.length && parts.every((part) => part !== undefined) ? parts.flat() : undefined;
-}
-
-function iconOf(node: DesignNode, figures: DesignNode[], origin: Point): Pick<Layer, 'colours' | 'drawn'> {
-  const colours = figures
-    .filter(({ isMask }) => !isMask)
-    .flatMap(({ fills, strokes }) => [colourOf(fills), colourOf(strokes)])
-    .filter((colour) => colour !== undefined);
-  const isPlain = figures.every(({ opacity = 1 }) => opacity === 1) || figures[0] === node;
-  return {
-    colours: isPlain && colours.every((colour) => colour !== null) ? [...new Set(colours)] : undefined,
-    drawn: figures.map((figure) => boxOfNode(figure, origin)).reduce(join),
-  };
-}
-
-/** A line has no thickness but its stroke's, and is built as a thin box or a border. */
-function lineOf(node: DesignNode, box: Box): Pick<Layer, 'kind' | 'box' | 'paint'> | undefined {
-  const [fill, weight] = [colourOf(node.strokes), node.strokeWeight ?? 1];
-  if (!fill || Math.min(box.width, box.height) > 0.05 || Math.max(box.width, box.height) < 12) return undefined;
-  const before = node.type === 'LINE' ? weight : weight / 2;
-  return {
-    kind: 'box',
-    paint: { fill },
-    box:
-      box.height < box.width
-        ? { ...box, y: box.y - before, height: weight }
-        : { ...box, x: box.x - weight / 2, width: weight },
-  };
-}
-
-function layoutOf(node: DesignNode): Pick<Layer, 'padding' | 'gap' | 'hugs'> {
+function layoutOf(node: DesignNode): Pick<Layer, 'padding' | 'gap' | 'hugs' | 'fixed'> {
   const { layoutMode: mode = 'NONE', layoutSizingHorizontal: across, layoutSizingVertical: down } = node;
-  const hugs = across === 'HUG' || down === 'HUG' ? [across === 'HUG', down === 'HUG'] : undefined;
-  if (mode === 'NONE') return { hugs };
+  const sized = (way: string): boolean[] | undefined =>
+    across === way || down === way ? [across === way, down === way] : undefined;
+  const sizing = { hugs: sized('HUG'), fixed: sized('FIXED') };
+  if (mode === 'NONE') return sizing;
   const padding = [node.paddingLeft, node.paddingTop, node.paddingRight, node.paddingBottom].map((side) => side ?? 0);
   const main = node.primaryAxisAlignItems === 'SPACE_BETWEEN' ? null : (node.itemSpacing ?? 0);
   const cross = node.layoutWrap === 'WRAP' ? (node.counterAxisSpacing ?? 0) : null;
@@ -77,79 +31,94 @@ function layoutOf(node: DesignNode): Pick<Layer, 'padding' | 'gap' | 'hugs'> {
         ? [main, cross]
         : [cross, main];
   return {
-    hugs,
+    ...sizing,
     padding: padding.some(Boolean) ? padding : undefined,
     gap: childrenOf(node).length > 1 ? gap : undefined,
   };
 }
 
 function textOf(node: DesignNode): Partial<Layer> {
-  const { textAutoResize: resize = 'NONE', textAlignVertical: align = 'TOP' } = node.style ?? {};
+  const { textAutoResize: resize = 'NONE', textAlignVertical: align = 'TOP', leadingTrim } = node.style ?? {};
   const grows = resize === 'HEIGHT' || resize === 'WIDTH_AND_HEIGHT';
   return {
     runs: runsOf(node),
     hugs: [resize === 'WIDTH_AND_HEIGHT', grows],
     verticalAlign: grows ? undefined : ({ CENTER: 0.5, BOTTOM: 1 }[align] ?? 0),
     list: node.lineTypes?.some((type) => type !== 'NONE') || undefined,
+    trimmed: leadingTrim === 'CAP_HEIGHT' || undefined,
   };
 }
 
-const cannotBeMeasured = (node: DesignNode): boolean =>
+const cannotBeMeasured = (node: DesignNode, { rotation }: Place): boolean =>
   blends(node.blendMode) ||
-  Math.abs(Math.sin((node.rotation ?? 0) * 2)) > 0.01 ||
-  childrenOf(node).some(({ isMask }) => isMask) ||
+  Math.abs(Math.sin(rotation * 2)) > 0.01 ||
   !!node.effects?.some(({ type, visible }) => visible !== false && type === 'LAYER_BLUR');
 
-function reduce(node: DesignNode, place: Place): Layer[] {
-  const box = boxOfNode(node, place.origin);
-  const opacity = round(place.opacity * (node.opacity ?? 1), 3);
-  const base = { name: node.name, box, opacity: opacity < 1 ? opacity : undefined };
+function isCircle({ arcData }: DesignNode, { width, height }: Box): boolean {
+  const sweep = arcData ? Math.abs(arcData.endingAngle - arcData.startingAngle) : 2 * Math.PI;
+  return Math.abs(width - height) <= 1 && sweep > 2 * Math.PI - 0.01;
+}
+
+const isOptional = ({ componentPropertyReferences }: DesignNode): boolean => !!componentPropertyReferences?.visible;
+const turnsOf = ({ rotation }: Place): number => ((Math.round(rotation / (Math.PI / 2)) % 4) + 4) % 4;
+
+/** A mask clips the siblings that follow it. One that is a box rounds them, as a frame that clips does. */
+function reduceChildren(node: DesignNode, start: Place): Layer[] {
+  let place = start;
+  return childrenOf(node).flatMap((child): Layer[] => {
+    if (!child.isMask) return reduce(child, place);
+    const box = boxOfNode(child, start.origin);
+    const isBox = child.type === 'RECTANGLE' || (child.type === 'ELLIPSE' && isCircle(child, box));
+    place = { ...start, clip: intersect(box, start.clip ?? box), isMasked: start.isMasked || !isBox };
+    return isBox ? [{ name: child.name, kind: 'frame', box, paint: { radii: radiiOf(child, box, turnsOf(start)) } }] : [];
+  });
+}
+
+function reduce(node: DesignNode, above: Place): Layer[] {
+  const box = boxOfNode(node, above.origin);
+  const opacity = round(above.opacity * (node.opacity ?? 1), 3);
+  const place = { ...above, opacity, rotation: above.rotation + (node.rotation ?? 0) };
+  const base = { name: node.name, box, opacity: opacity < 1 ? opacity : undefined, optional: isOptional(node) || undefined };
   if (place.clip && !overlaps(grow(box, 0.5), place.clip)) return [];
   if (node.type === 'TEXT')
     return node.characters?.trim() && shown(node.fills).length + (node.characterStyleOverrides?.length ?? 0)
-      ? [{ ...base, kind: cannotBeMeasured(node) ? 'other' : 'text', ...textOf(node) }]
+      ? [{ ...base, kind: cannotBeMeasured(node, place) ? 'other' : 'text', ...textOf(node) }]
       : [];
 
-  const line = node.type === 'LINE' || node.type === 'VECTOR' ? lineOf(node, box) : undefined;
+  const line = lineOf(node, box, turnsOf(place));
   if (line) return [{ ...base, ...line }];
-  const paint =
-    FIGURES.includes(node.type) && !['RECTANGLE', 'ELLIPSE'].includes(node.type) ? undefined : nodePaint(node, box);
-  const figures = figuresOf(node);
-  const isDrawing =
-    figures?.some(({ type }) => PATHS.includes(type)) &&
-    !figures.every(
-      (figure) => figures.length === 1 && lineOf(figure, boxOfNode(figure, place.origin)) && box.width > 48,
-    );
-  if (figures && isDrawing && !paint) return [{ ...base, kind: 'icon', ...iconOf(node, figures, place.origin) }];
-  if (
-    cannotBeMeasured(node) ||
-    (node.type === 'ELLIPSE' && Math.abs(box.width - box.height) > 1) ||
-    node.type === 'LINE'
-  )
-    return [{ ...base, kind: 'other' }];
+  const own = [...PATHS, 'LINE'].includes(node.type) ? undefined : nodePaint(node, box, turnsOf(place));
+  const icon = iconOf(node, place.origin);
+  if (icon && !own) return [{ ...base, ...icon }];
+  const isOddShape = node.type === 'LINE' || (node.type === 'ELLIPSE' && !isCircle(node, box)) || (place.isMasked && own);
+  if (cannotBeMeasured(node, place) || isOddShape) return [{ ...base, kind: 'other' }];
 
   const clip = node.clipsContent ? intersect(box, place.clip ?? box) : place.clip;
-  const children =
-    figures && isDrawing
-      ? [{ ...base, kind: 'icon' as const, ...iconOf(node, figures, place.origin) }]
-      : childrenOf(node).flatMap((child) => reduce(child, { ...place, opacity, clip }));
-  if (!paint && !children.length) return [];
-  const layout = layoutOf(node);
-  const outset =
-    paint?.strokes && node.strokeAlign !== 'INSIDE' && node.strokeAlign
-      ? (node.strokeWeight ?? 1) * (node.strokeAlign === 'CENTER' ? 0.5 : 1)
-      : undefined;
-  const kind = !paint ? 'frame' : shown(node.fills).some(({ type }) => type === 'IMAGE') ? 'image' : 'box';
-  const visible = place.clip && kind !== 'frame' ? intersect(box, place.clip) : box;
-  return [{ ...base, box: visible, kind, paint, outset, ...layout, children: children.length ? children : undefined }];
+  const children = icon ? [{ ...base, ...icon }] : reduceChildren(node, { ...place, clip });
+  if (!own && !children.length) return [];
+  const radii = radiiOf(node, box, turnsOf(place));
+  const kind = !own ? 'frame' : shown(node.fills).some(({ type }) => type === 'IMAGE') ? 'image' : 'box';
+  const outside = { OUTSIDE: 1, CENTER: 0.5 }[node.strokeAlign ?? ''];
+  const weight = Math.max(0, ...(own?.strokes ?? []).map((stroke) => stroke?.width ?? 0));
+  return [
+    {
+      ...base,
+      kind,
+      box: place.clip && own ? intersect(box, place.clip) : box,
+      paint: own ?? (node.clipsContent && radii.some(Boolean) ? { radii } : undefined),
+      outset: outside && weight && shown(node.strokes).length ? weight * outside : undefined,
+      ...layoutOf(node),
+      hidesOptional: node.children?.some((child) => child.visible === false && isOptional(child)) || undefined,
+      children: children.length ? children : undefined,
+    },
+  ];
 }
 
 /** Frames that neither paint nor space anything are left out. */
 function withoutIdleFrames(layer: Layer): Layer {
-  const lift = (child: Layer): Layer[] =>
-    child.kind === 'frame' && !child.padding && child.children?.length === 1
-      ? child.children.flatMap(lift)
-      : [withoutIdleFrames(child)];
+  const isIdle = ({ kind, padding, paint, optional, hidesOptional, children }: Layer): boolean =>
+    kind === 'frame' && !padding && !paint && !optional && !hidesOptional && children?.length === 1;
+  const lift = (child: Layer): Layer[] => (isIdle(child) ? (child.children ?? []).flatMap(lift) : [withoutIdleFrames(child)]);
   return { ...layer, children: layer.children?.flatMap(lift) };
 }
 
@@ -159,6 +128,7 @@ export function layersOf(node: DesignNode): LayerTree {
   const [root = { name: node.name, kind: 'frame', box: boxOfNode(node, origin) }] = reduce(node, {
     origin,
     opacity: 1,
+    rotation: 0,
   });
   const drawn = node.absoluteRenderBounds ?? origin;
   return {

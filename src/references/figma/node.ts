@@ -4,12 +4,15 @@ const colour = z.object({ r: z.number(), g: z.number(), b: z.number(), a: z.numb
 const bounds = z
   .object({ x: z.number().default(0), y: z.number().default(0), width: z.number(), height: z.number() })
   .nullish();
+const point = z.object({ x: z.number(), y: z.number() });
 const number = z.number().optional();
 const word = z.string().optional();
 const flag = z.boolean().optional();
 
 const paints = z
-  .array(z.object({ type: z.string(), visible: flag, opacity: number, blendMode: word, color: colour.optional() }))
+  .array(z.object({ type: z.string(), visible: flag, opacity: number, blendMode: word, color: colour.optional(),
+ gradientHandlePositions: z.array(point).optional(),
+ gradientStops: z.array(z.object({ position: z.number(), color: colour })).optional() }))
   .optional();
 const textStyle = z.object({
   fontFamily: word,
@@ -25,6 +28,9 @@ const textStyle = z.object({
   textAlignHorizontal: word,
   textAlignVertical: word,
   textAutoResize: word,
+  leadingTrim: word,
+  fontVariantPosition: word,
+  opentypeFlags: z.record(z.string(), z.number()).optional(),
   fills: paints,
 });
 
@@ -45,6 +51,8 @@ export const figmaNode = z.object({
   strokes: paints,
   strokeWeight: number,
   strokeAlign: word,
+  strokeDashes: z.array(z.number()).optional(),
+  arcData: z.object({ startingAngle: z.number(), endingAngle: z.number(), innerRadius: z.number() }).optional(),
   individualStrokeWeights: z
     .object({ top: z.number(), right: z.number(), bottom: z.number(), left: z.number() })
     .optional(),
@@ -58,7 +66,7 @@ export const figmaNode = z.object({
         radius: number,
         spread: number,
         color: colour.optional(),
-        offset: z.object({ x: z.number(), y: z.number() }).optional(),
+        offset: point.optional(),
       }),
     )
     .optional(),
@@ -80,6 +88,7 @@ export const figmaNode = z.object({
   characterStyleOverrides: z.array(z.number()).optional(),
   styleOverrideTable: z.record(z.string(), textStyle).optional(),
   lineTypes: z.array(z.string()).optional(),
+  componentPropertyReferences: z.object({ visible: word }).nullish(),
   componentPropertyDefinitions: z
     .record(z.string(), z.object({ type: z.string(), defaultValue: z.unknown() }))
     .optional(),

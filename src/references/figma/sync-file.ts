@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { decodeWithAlpha, isPng, sizeOfPng } from '../../image/png';
 import { GateError, messageOf } from '../../model/errors';
 import { area } from '../../model/geometry';
-import { linkRecord, storedLayers, syncRecord, type LinkRecord, type SyncRecord } from '../../model/stored';
+import { linkRecord, LAYER_DETAIL, storedLayers, syncRecord, type LinkRecord, type SyncRecord } from '../../model/stored';
 import { discard, store, storeJson } from '../../project/bounds';
 import type { Project } from '../../project/project';
 import { readCache, readText } from '../../project/read';
@@ -185,8 +185,8 @@ export class FileSync {
       return link.variants.every((variant) => this.versionHeld(variant.node) === link.fileVersion)
         ? link.fileVersion
         : undefined;
-    const hasLayers = readCache(syncedFiles(this.project, { file: this.file, node }).layers, storedLayers);
-    return hasLayers && this.recordOf(node)?.fileVersion;
+    const layers = readCache(syncedFiles(this.project, { file: this.file, node }).layers, storedLayers);
+    return (layers?.detail ?? 1) >= LAYER_DETAIL ? this.recordOf(node)?.fileVersion : undefined;
   }
 
   private async save(document: DesignNode, node: string, png: Buffer, fileVersion: string): Promise<void> {
@@ -205,7 +205,7 @@ export class FileSync {
       drawn && area(drawn) * SCALE ** 2 > FIGMA_PIXEL_LIMIT ? Math.min(SCALE, size.width / drawn.width) : SCALE;
     const syncedAt = (same && this.recordOf(node)?.syncedAt) || new Date().toISOString();
     const tree = layersOf(document);
-    const layers = `${JSON.stringify({ version: 1, ...tree })}\n`;
+    const layers = `${JSON.stringify({ version: 1, detail: LAYER_DETAIL, ...tree })}\n`;
     const sameLayers = existsSync(files.layers) && readText(files.layers) === layers;
     const record: SyncRecord = {
       version: 1,

@@ -1,0 +1,127 @@
+import { apart, grow, holds, overlaps, type Box } from '../../model/geometry';
+import type { Layer } from '../../model/layer';
+import { NO_LEEWAY, type Shape } from '../../model/shape';
+import { MATCH, PLAIN } from '../limits';
+import { boxRules, lineRule, ownerOf, type BoxPair, type BoxScope } from './box-rules';
+import type { Findings } from './findings';
+import type { Matches, PageFacts } from './match';
+import { wordsOf } from './match-text';
+import { lineageOf, type LayerNode } from './pairs';
+import { isCoveredIn, isThin, isVisible, lineAlong, linesOf, surfaceOf, type Scene, type Surface } from './scene';
+import { levelsBetween, type Answer } from './values';
+
+export interface Scope extends BoxScope {
+  facts: PageFacts;
+  matches: Matches;
+  findings: Findings;
+  ownWords: boolean;
+}
+
+/** What a scene shows in a place where it has no box: the colour of a larger box, or of several smaller ones. */
+function groundIn<Owner>(scene: Scene<Owner>, owner: Owner, box: Box, like: Surface<unknown>): Surface<Owner> {
+  const under = scene.surfaces.findLast((other) => holds(other.box, box, MATCH.within));
+  const behind = isCoveredIn(scene, box, like.colour) ? like.colour : under ? under.colour : scene.backdrop;
+  return surfaceOf({ owner, box, paint: {}, opacity: 1 }, behind);
+}
+
+const differs = (answers: Answer[]): boolean => answers.some((answer) => answer && 'property' in answer);
+const arePlain = (answers: Answer[]): boolean => answers.some((answer) => answer && 'isPlain' in answer && answer.isPlain);
+
+function addAnswers({ findings }: Scope, pair: BoxPair, answers: Answer[]): void {
+  const { layer } = pair.wanted.parts[0].owner;
+  for (const answer of answers) findings.add(layer, ownerOf(pair, answer && 'property' in answer ? answer.property : ''), answer);
+}
+
+/** Whether the page may draw a layer in a way that has no shape of its own. If so, notes that. */
+function isDrawnOtherwise({ facts, findings }: Scope, layer: Layer, place: Box): boolean {
+  const inPicture = ({ kind, paint, box, estimated }: Shape): boolean =>
+    (kind === 'graphic' || (!!paint?.image && !paint.gradient)) && holds(box, place, estimated ? MATCH.estimated : MATCH.within);
+  const why = facts.masks.some((mask) => overlaps(mask, place))
+    ? 'it lies under a mask'
+    : facts.shapes.some(inPicture) && 'the page draws a picture there';
+  if (why) findings.unmeasured.set(layer, why);
+  return !!why;
+}
+
+function addMissing(scope: Scope, node: LayerNode, isPlain: boolean): void {
+  const { layer } = node;
+  if (scope.ownWords && lineageOf(node).some((one) => one.layer.optional))
+    scope.findings.unmeasured.set(layer, 'a property of the component hides it');
+  else {
+    const region = scope.matches.inPage(layer.box);
+    scope.findings.changes.push({ kind: 'missing', layer, region, label: layer.runs && wordsOf(layer), isPlain });
+  }
+}
+
+function addExtra({ matches, findings, ownWords }: Scope, shape: Shape, box: Box, isPlain: boolean): void {
+  const place = matches.inDesign(box);
+  const mayShowIt = ({ layer }: LayerNode): boolean =>
+    ownWords && layer.hidesOptional
+      ? holds(matches.inPage(layer.box), box, MATCH.estimated) || layer.box === matches.frame.design
+      : (layer.kind === 'image' || findings.unmeasured.has(layer)) && layer.kind !== 'text' && layer.kind !== 'box' && holds(layer.box, place, MATCH.within + 1);
+  if (!matches.nodes.some(mayShowIt)) findings.changes.push({ kind: 'extra', shape, region: box, isPlain });
+}
+
+/** A layer with no box of its own may be drawn by a border, by other boxes of its colour, or not at all. */
+function judgeLayerBox(scope: Scope, wanted: Surface<LayerNode>): void {
+  const { matches, facts, findings, lines } = scope;
+  const [{ owner: node }] = wanted.parts;
+  const place = matches.inPage(wanted.box);
+  const [line] = isThin(wanted.box) ? linesOf(wanted) : [];
+  const other = line && lineAlong(lines.page, place);
+  if (other) return void findings.add(node.layer, other.surface.parts[0].owner, lineRule(line, other, scope.density));
+  if (isDrawnOtherwise(scope, node.layer, place)) return;
+  const element = facts.elements.findLastIndex(({ box }) => apart(box, place) <= MATCH.samePlace);
+  const box = facts.elements[element]?.box ?? place;
+  const bare: Shape = { kind: 'box', element, box, opacity: 1, leeway: NO_LEEWAY };
+  const pair = { wanted, found: groundIn(matches.page, bare, box, wanted), hidden: [] };
+  const answers = boxRules(pair, scope);
+  const isPicture = wanted.image && !wanted.gradient;
+  if (isPicture || (differs(answers) && (element < 0 || line))) addMissing(scope, node, isPicture || arePlain(answers));
+  else addAnswers(scope, pair, answers);
+}
+
+/** A box with no layer of its own may be a stroke of the design, several layers of one colour, or a part of a drawing. */
+function judgePageBox(scope: Scope, found: Surface<Shape>): void {
+  const { matches, lines } = scope;
+  const [{ owner: shape }] = found.parts;
+  const place = matches.inDesign(found.box);
+  if (shape.estimated || shape.kind === 'graphic' || (isThin(found.box) && lineAlong(lines.design, place))) return;
+  const frame = matches.nodes.findLast(({ layer }) => layer.kind === 'frame' && apart(layer.box, place) <= MATCH.samePlace);
+  const node = frame ?? { layer: { name: '', kind: 'frame', box: place } };
+  const pair = { found, wanted: groundIn(matches.design, node, place, found), hidden: [] };
+  const answers = boxRules(pair, scope);
+  if (frame && !isThin(found.box)) addAnswers(scope, pair, answers.filter((answer) => answer && 'property' in answer));
+  else if (differs(answers)) addExtra(scope, shape, found.box, arePlain(answers));
+}
+
+/** Whether ink of this colour stands out from what a scene has behind it. A picture or several colours may be anything. */
+function standsOut(scene: Scene<unknown>, box: Box, colour: string | null | undefined): boolean {
+  const under = scene.surfaces.findLast((other) => holds(other.box, grow(box, -1)));
+  const ground = under ? under.colour : scene.backdrop;
+  return !colour || !ground || levelsBetween(colour, ground, ground) >= PLAIN.levels || levelsBetween(colour, ground, ground) === 0;
+}
+
+/** Judges what has no counterpart: it is missing or new, unless the other side paints the same in another way. */
+export function judgeUnpaired(scope: Scope): void {
+  const { matches, facts, findings } = scope;
+  const paired = new Set<unknown>([
+    ...matches.texts.flatMap(({ nodes, runs }) => [...nodes, ...runs.flatMap(({ lines }) => lines)]),
+    ...[...matches.icons, ...matches.boxes].flat(),
+    ...[...matches.boxes.values()].flatMap(({ parts }) => parts.map(({ owner }) => owner)),
+  ]);
+  for (const node of matches.nodes.filter((one) => !paired.has(one))) {
+    const { layer } = node;
+    const { kind, box, drawn = box } = layer;
+    if (kind === 'other') findings.unmeasured.set(layer, 'it is turned, blended, blurred or masked');
+    else if ((kind === 'text' || kind === 'icon') && !isDrawnOtherwise(scope, layer, matches.inPage(drawn)))
+      addMissing(scope, node, standsOut(matches.design, box, layer.runs?.[0]?.font.colour ?? layer.colours?.[0]));
+  }
+  for (const wanted of matches.design.surfaces) if (!paired.has(wanted) && isVisible(wanted)) judgeLayerBox(scope, wanted);
+  for (const found of matches.page.surfaces) if (!paired.has(found) && isVisible(found)) judgePageBox(scope, found);
+  for (const shape of facts.shapes) {
+    const isContent = shape.kind === 'graphic' ? !shape.pseudo : !!shape.text;
+    const isPlain = (): boolean => standsOut(matches.page, shape.box, shape.font?.colour ?? shape.colours?.[0]);
+    if (isContent && !paired.has(shape)) addExtra(scope, shape, shape.box, isPlain());
+  }
+}

@@ -1,0 +1,67 @@
+import { alphaOf, distance, faded, fromHex, stack } from '../../model/colour';
+import { round, type Size } from '../../model/geometry';
+import { colourOfGradient, describeGradient } from '../../model/gradient';
+import type { Gradient } from '../../model/shape';
+import { PLAIN, VALUE } from '../limits';
+
+/** A property whose value in the page is not the design's. */
+export interface Differs {
+  property: string;
+  from: string;
+  to: string;
+  /** The styles that give the page the design's value, if they are not just `property: from`. */
+  undo?: Record<string, string>;
+  /** The pixels could not miss it. */
+  isPlain?: boolean;
+}
+
+/** A property that the layers cannot judge. */
+export interface Unmeasured {
+  unmeasured: string;
+}
+
+/** What a rule says of one property. Undefined is "the same". */
+export type Answer = Differs | Unmeasured | undefined;
+
+export const sameColour = (a: string, b: string): boolean =>
+  distance(fromHex(a), fromHex(b)) <= VALUE.colour && Math.abs(alphaOf(a) - alphaOf(b)) <= VALUE.alpha;
+
+/** The levels between two colours as they show on `ground`. Nothing is sure on a picture. */
+export const levelsBetween = (a: string | undefined, b: string | undefined, ground?: string): number =>
+  ground ? distance(fromHex(stack(a ?? ground, ground)), fromHex(stack(b ?? ground, ground))) : 0;
+
+export const opacityAnswer = (wanted: number, found: number): Differs | undefined =>
+  Math.abs(wanted - found) > VALUE.alpha
+    ? { property: 'opacity', from: String(wanted), to: String(round(found, 3)) }
+    : undefined;
+
+/** Holds two colours, each with its opacity, against each other. Says which of the two is the cause. */
+export function colourAnswer(
+  property: string,
+  [wanted, designOpacity]: [string, number],
+  [found, opacity]: [string, number],
+): Differs | undefined {
+  if (sameColour(faded(wanted, designOpacity), faded(found, opacity))) return undefined;
+  return (sameColour(wanted, found) && opacityAnswer(designOpacity, opacity)) || { property, from: wanted, to: found };
+}
+
+export interface Background {
+  gradient?: Gradient;
+  /** The colour under it. */
+  under?: string;
+  size: Size;
+}
+
+const SAMPLES = [0.02, 0.25, 0.5, 0.75, 0.98].flatMap((x, _, all) => all.map((y) => ({ x, y })));
+
+/** Compares the colours that two gradients give, as one gradient can be written in many ways. */
+export function gradientAnswer(wanted: Background, found: Background): Differs | undefined {
+  const [design, built] = [wanted, found].map(({ gradient, under = '#808080' }) =>
+    SAMPLES.map((point) => fromHex(gradient ? stack(colourOfGradient(gradient, point), under) : under)),
+  );
+  const levels = Math.max(...(design ?? []).map((colour, at) => distance(colour, built?.[at] ?? colour)));
+  const spell = ({ gradient, size }: Background): string => (gradient ? describeGradient(gradient, size) : 'none');
+  return levels > VALUE.gradient
+    ? { property: 'background-image', from: spell(wanted), to: spell(found), isPlain: levels >= PLAIN.levels }
+    : undefined;
+}
