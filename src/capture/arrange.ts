@@ -15,10 +15,10 @@ export interface Arrangement extends Pick<Framing, 'component' | 'width' | 'room
 }
 
 async function fitToExport(tab: Tab, design: DesignImage, keepWidth: boolean): Promise<Arrangement> {
-  const { size, content, matte, scale: named, scaleFrom, layers } = design;
+  const { size, content, matte, isTight, scale: named, scaleFrom, layers } = design;
   const anyScale = !scaleFrom || scaleFrom === 'metadata';
   const scales = [...new Set([...(named ? [named] : []), ...(anyScale ? USUAL_SCALES : [])])];
-  const fit = await tab.call('fitExport', { size, content, matte, scales, anyScale, keepWidth: keepWidth || !!layers?.ownWords?.hugs, ownWords: !!layers?.ownWords });
+  const fit = await tab.call('fitExport', { size, content, matte, isTight, scales, anyScale, keepWidth: keepWidth || !!layers?.ownWords?.hugs, ownWords: !!layers?.ownWords });
   if (!fit) return { target: { design } };
   const { scale, component, width, room, canvas, window, isTrimmed } = fit;
   const target = { design: scale === named ? design : { ...design, scale, scaleFrom: 'size' as const } };

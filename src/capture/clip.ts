@@ -2,7 +2,7 @@ import { crop, totalDifference, type Pixels } from '../image/pixels';
 import { resize } from '../image/png';
 import type { Framing } from '../model/capture';
 import type { Rgb } from '../model/colour';
-import { snap, toImage, type Box, type Point, type Size } from '../model/geometry';
+import { scaleBox, snap, toImage, type Box, type Point, type Size } from '../model/geometry';
 
 /** A screenshot, and where on the page it was taken. */
 export interface View {
@@ -11,6 +11,9 @@ export interface View {
   scale: number;
   padding: Rgb;
 }
+
+/** Rounds each edge to a pixel of the screen that the page was laid out on, as the browser did when it painted. */
+export const snapTo = (box: Box, density: number): Box => scaleBox(snap(scaleBox(box, density)), 1 / density);
 
 export interface Clip {
   pixels: Pixels;

@@ -57,7 +57,7 @@ export async function cropShot(tab: Tab, options: CaptureOptions, shot: PageShot
   const cut = await frame(view, ruleFor(target, measured, options), arrangement, measured);
   const mayOverhang = design && !design.layers?.areCut && !options.crop && !options.fullPage && hasPlainRim(view);
   const framed: Awaited<ReturnType<typeof withOverhang>> =
-    mayOverhang && measured.subject ? await withOverhang(view, cut, measured.subject) : cut;
+    mayOverhang && measured.subject ? await withOverhang(view, cut, measured.subject, tab.renderer.density) : cut;
   const { pixels, origin, framing, overhang } = framed;
   const shown = scaleBox(boxOf(pixels), 1 / framing.scale);
   const behind =

@@ -17,9 +17,9 @@ import {
 } from '../model/geometry';
 import type { Measurement } from '../page/measure';
 import type { Arrangement } from './arrange';
-import { clip, clipToFit, type Clip, type View } from './clip';
+import { clip, clipToFit, snapTo, type Clip, type View } from './clip';
 import { fits, misfitOf, sameShape, shotScaleFor } from './scale';
-import { scaleOf, type CaptureTarget, type DesignImage } from './target';
+import { densitiesFor, scaleOf, type CaptureTarget, type DesignImage } from './target';
 
 export interface Framed extends Clip {
   framing: Framing;
@@ -71,10 +71,10 @@ function inkOnPage(view: View): Box | undefined {
   return ink && move(scaleBox(ink, 1 / view.scale), view.origin.x, view.origin.y);
 }
 
-export function boxesOf({ box, extent }: NonNullable<Measurement['subject']>): { rule: Framing['rule']; box: Box }[] {
+export function boxesOf({ box, extent }: NonNullable<Measurement['subject']>, density = 1): { rule: Framing['rule']; box: Box }[] {
   return [
-    { rule: 'box', box: snap(box) },
-    { rule: 'extent', box: snap(extent) },
+    { rule: 'box', box: snapTo(box, density) },
+    { rule: 'extent', box: snapTo(extent, density) },
   ];
 }
 
@@ -105,13 +105,13 @@ async function frameWithMargin(
   window: Box,
   { size, scale = 1 }: DesignImage,
 ): Promise<Framed> {
-  const [own, shift] = [snap(toImage(snap(extent), view)), snap(scaleBox(window, view.scale))];
+  const [own, shift] = [snap(toImage(extent, view)), snap(scaleBox(window, view.scale))];
   const natural = snap(scaleBox(boxOf(own), scale / view.scale));
   const fit = {
     cut: { x: shift.x, y: shift.y, width: shift.width - own.width, height: shift.height - own.height },
     size: { width: size.width - natural.width, height: size.height - natural.height },
   };
-  return { ...(await clip(view, snap(extent), scale, fit)), framing: { rule: 'extent', scale, fit, margin: true } };
+  return { ...(await clip(view, extent, scale, fit)), framing: { rule: 'extent', scale, fit, margin: true } };
 }
 
 export async function frame(
@@ -121,7 +121,7 @@ export async function frame(
   measured: Measurement,
 ): Promise<Framed> {
   const { subject, page, viewport, masks, background } = measured;
-  const scale = scaleOf(target);
+  const [scale, density] = [scaleOf(target), densitiesFor(target).layoutDensity];
   if (rule === 'page' && target.design) return frameForExport(view, [{ rule, box: page }], target.design);
   if (rule === 'page')
     return {
@@ -135,8 +135,8 @@ export async function frame(
     return { ...(await clip(onPage, painted ?? roundOut(viewport), scale)), framing: { rule: 'paint', scale } };
   }
 
-  if (target.design && window) return frameWithMargin(view, subject.extent, window, target.design);
-  const choices = [...boxesOf(subject), { rule: 'ink' as const, box: inkOnPage(view) ?? snap(subject.box) }];
+  if (target.design && window) return frameWithMargin(view, snapTo(subject.extent, density), window, target.design);
+  const choices = [...boxesOf(subject, density), { rule: 'ink' as const, box: inkOnPage(view) ?? snap(subject.box) }];
   if (target.design && !isTrimmed) return frameForExport(view, choices, target.design);
   const chosen = choices.find((choice) => choice.rule === (isTrimmed ? 'ink' : rule)) ?? { rule: 'box' as const, box: snap(subject.box) };
   return {

@@ -2,7 +2,7 @@ import { colourAt, eachPixel } from '../image/pixels';
 import { distance } from '../model/colour';
 import { bottom, fromEdges, holds, join, right, snap, toImage, type Box } from '../model/geometry';
 import { edgesOf, mapEdges, type Edges } from '../model/shape';
-import { clip, type View } from './clip';
+import { clip, snapTo, type View } from './clip';
 import type { Framed } from './frame';
 
 /** Levels from which paint beside a component can be seen, as for any other region. */
@@ -30,9 +30,10 @@ export async function withOverhang(
   view: View,
   framed: Framed,
   subject: { box: Box; extent: Box },
+  density: number,
 ): Promise<Framed & { overhang?: Edges }> {
-  const [box, { rule, scale }] = [snap(subject.box), framed.framing];
-  const extent = join(box, snap(subject.extent));
+  const [box, { rule, scale }] = [snapTo(subject.box, density), framed.framing];
+  const extent = join(box, snapTo(subject.extent, density));
   if (rule !== 'box' || holds(box, extent, 0) || !showsPaint(view, extent, box)) return framed;
   const overhang = mapEdges((side) => Math.round(Math.abs(edgesOf(extent)[side] - edgesOf(box)[side]) * scale));
   return { ...(await clip(view, extent, scale)), framing: { rule: 'extent', scale }, overhang };

@@ -12,6 +12,8 @@ export interface DesignImage {
   /** The colour of its four corners, if they are opaque and alike. */
   matte?: string;
   transparent: boolean;
+  /** What it shows reaches all four edges. */
+  isTight?: boolean;
   scale?: number;
   /** A name or a sync is certain, metadata is likely, and the size alone is a guess. */
   scaleFrom?: 'name' | 'sync' | 'metadata' | 'size';

@@ -64,6 +64,9 @@ export const TEXT = {
   thinColour: 0.16,
   /** The font size in pixels from which a regular stem is two pixels wide. */
   solidFrom: 26,
+  /** The share by which letters may be both wider and taller, or both less; plus this many pixels over the font's size. */
+  size: 0.01,
+  sizeNoise: 0.45,
   /** The em by which a line's place is known: side bearings and baselines differ between versions of a font. */
   place: 0.04,
   /** The em by which kerning can move the end of a line that has all its values. */

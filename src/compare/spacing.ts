@@ -18,6 +18,8 @@ export interface Placed {
   letterSpacing?: number;
   /** The words of a text. */
   label?: string;
+  /** What tells it from its neighbours, if it is surely the design's same thing. */
+  identity?: string;
 }
 
 export interface Edge<Item> {
@@ -136,7 +138,7 @@ export type Swap<Item> = [first: Item, second: Item];
 export function swapsAmong<Item extends Placed>(items: Item[]): Swap<Item>[] {
   const placed = items.flatMap((item) => {
     const [x = item.offsets[2], y] = item.offsets;
-    const isContent = item.kind === 'text' || item.kind === 'graphic';
+    const isContent = !!item.identity && (item.kind === 'text' || item.kind === 'graphic');
     return isContent && x !== undefined && y !== undefined ? [{ item, x, y, design: move(item.box, x, y) }] : [];
   });
   const precedes = (a: Box, b: Box, axis: Axis): boolean =>
@@ -147,12 +149,12 @@ export function swapsAmong<Item extends Placed>(items: Item[]): Swap<Item>[] {
       placed.flatMap((b): Swap<Item>[] => {
         const isSwapped = (axis: Axis): boolean =>
           a[axis] > b[axis] && precedes(a.item.box, b.item.box, axis) && precedes(b.design, a.design, axis);
-        if (!(isSwapped('x') || isSwapped('y')) || taken.has(a.item) || taken.has(b.item) || !isWanted(a.item, b.item)) return [];
+        if (!(isSwapped('x') || isSwapped('y')) || taken.has(a.item) || taken.has(b.item) || a.item.identity === b.item.identity || !isWanted(a.item, b.item)) return [];
         taken.add(a.item).add(b.item);
         return [[a.item, b.item]];
       }),
     );
-  const ofTexts = swapsOf((a, b) => !!a.label && !!b.label && a.label !== b.label);
+  const ofTexts = swapsOf((a, b) => a.kind === 'text' && b.kind === 'text');
   if (ofTexts.length) return ofTexts;
   const ofIcons = swapsOf((a, b) => a.kind === 'graphic' && b.kind === 'graphic');
   return ofIcons.length ? ofIcons : swapsOf((a, b) => a.kind !== b.kind);

@@ -116,7 +116,7 @@ export class PixelCritic {
       (near(box.x, region.x) || near(right(box), right(region))) &&
       (near(box.y, region.y) || near(bottom(box), bottom(region)));
     for (const element of this.around(region).filter(atCorner)) {
-      if (!Object.keys(element.node.styles).some((name) => /^(background|border)/.test(name))) continue;
+      if (!Object.keys(element.node.styles).some((name) => /^(background|border(?!-radius))/.test(name))) continue;
       const box = intersect(element.box, boxOf(this.images.candidate));
       const [wanted, found] = [this.images.reference, this.images.candidate].map((image) => cornerRadius(image, box));
       if (wanted === undefined || found === undefined || Math.abs(wanted - found) < 1.5 * this.scale) continue;

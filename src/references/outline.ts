@@ -9,7 +9,7 @@ const FLAT = 1;
 export function outlineOf(
   rgba: Buffer,
   { width, height }: Size,
-): Pick<DesignImage, 'content' | 'matte' | 'transparent'> {
+): Pick<DesignImage, 'content' | 'matte' | 'transparent' | 'isTight'> {
   const [red = 0, green = 0, blue = 0, alpha = 0] = rgba;
   const isMargin = (x: number, y: number): boolean => {
     const at = (y * width + x) * 4;
@@ -35,5 +35,6 @@ export function outlineOf(
       left > 0 && top > 0 && toX < width && toY < height && toX > left ? fromEdges(left, top, toX, toY) : undefined,
     matte: alpha === 255 && cornersAlike ? toHex([red, green, blue]) : undefined,
     transparent,
+    isTight: Math.max(left, top, width - toX, height - toY) <= 1,
   };
 }

@@ -1,14 +1,10 @@
 // Pages that are generated from random layer trees, in a real browser, against those trees.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { nodeOf } from '../../scripts/draw-node.js';
-import { interFile } from '../../scripts/outline-text.js';
 import { compareLayers } from '../../src/compare/layers/compare-layers';
 import { layersOf } from '../../src/references/figma/layers';
-import { launchBrowser } from '../support/browser.js';
-import { ROOT } from '../support/paths.js';
+import { openScenePage } from '../support/scene-page.js';
 
 const WORDS = ['Save', 'Open', 'Save', 'Delete draft', 'Total', '$48.00', 'Quarterly report'];
 const FILLS = ['#f5f5f5', '#dbeafe', '#fef3c7', '#dcfce7'];
@@ -57,8 +53,8 @@ function alterationsOf(spec) {
     ];
   const [block, inline] = spec.padding;
   return [
-    [{ padding: [block + 2, inline] }, style('padding', px(block), px(block + 2))],
-    [{ padding: [block, inline + 2] }, style('padding', px(inline), px(inline + 2))],
+    [{ padding: [block + 2, inline] }, style('padding-block', px(block), px(block + 2))],
+    [{ padding: [block, inline + 2] }, style('padding-inline', px(inline), px(inline + 2))],
     ...(spec.children.length > 1 ? [[{ gap: spec.gap + 3 }, style('gap', px(spec.gap), px(spec.gap + 3))]] : []),
     [{ fill: '#fee2e2' }, style('background-color', spec.fill, '#fee2e2')],
     [{ radius: spec.radius + 2 }, style('border-radius', px(spec.radius), px(spec.radius + 2))],
@@ -75,36 +71,18 @@ const altered = (spec, target, values) => ({
   ...(spec === target && values),
 });
 
-let browser, page;
-beforeAll(async () => {
-  browser = await launchBrowser();
-  page = await browser.newPage({ viewport: { width: 4000, height: 2000 } });
-  const face = (weight) =>
-    `@font-face { font-family: Inter; font-weight: ${weight}; src: url(data:font/woff2;base64,${readFileSync(interFile(weight)).toString('base64')}) }`;
-  await page.setContent(`<style>${[400, 500, 600].map(face).join('')}</style><div id="storybook-root"></div>`);
-  await page.evaluate(() => Promise.all([...document.fonts].map((font) => font.load())));
-  await page.addScriptTag({ path: join(ROOT, 'dist/page.js') });
-});
-afterAll(() => browser.close());
+let page;
+beforeAll(async () => (page = await openScenePage()));
+afterAll(() => page.close());
 
-async function changesBetween(design, built) {
-  const facts = await page.evaluate((html) => {
-    document.getElementById('storybook-root').innerHTML = html;
-    const { elements } = window.__designGate.measure({ mask: [], rules: [], detail: true, component: 0 });
-    return { elements, ...window.__designGate.readPainted() };
-  }, htmlOf(built));
-  return compareLayers(
-    layersOf(nodeOf(design)).root,
-    { ...facts, backdrop: '#ffffff', masks: [] },
-    { ownWords: false },
-  );
-}
+const changesBetween = async (design, built) =>
+  compareLayers(layersOf(nodeOf(design)).root, await page.factsOf(htmlOf(built)));
 
 test('a page passes against its own tree, and fails with the right change once one value is altered', async () => {
   await fc.assert(
     fc.asyncProperty(frame(2), fc.nat(), fc.nat(), async (design, layer, way) => {
       const specs = specsIn(design);
-      expect(await changesBetween(design, design)).toEqual({ changes: [], checked: specs.length, total: specs.length });
+      expect(await changesBetween(design, design)).toMatchObject({ changes: [], unmeasured: [], total: specs.length });
 
       const target = specs[layer % specs.length];
       const ways = alterationsOf(target);

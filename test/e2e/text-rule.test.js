@@ -143,7 +143,7 @@ test('faithful text has no region, and changed text has', async () => {
             await drawReference(layout, size, scale, variant),
             pixels,
             facts,
-            true,
+            { unmasked: true },
           );
           tally(what, regions.length > 0 || ratio > 0.05, `${name} ${size}px ${scale}x ${JSON.stringify(variant)}`);
         }

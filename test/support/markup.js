@@ -5,10 +5,10 @@ import { serveFixtures } from './server.js';
  * Judges pages against exports in one run, and returns the rungs by name. Each case is `{ markup, png, suffix, node }`,
  * and becomes a mode of one story.
  */
-export async function judgePages(cases, { config = {}, options = {} } = {}) {
+export async function judgePages(cases, { config = {}, options = {}, extras = {} } = {}) {
   const entries = Object.entries(cases).map(([name, given], at) => ({ name, mode: `m${at}`, ...given }));
   const modes = Object.fromEntries(entries.map(({ mode, markup }) => [mode, { markup }]));
-  const site = Object.assign(await serveFixtures(), { knobs: { parameters: { designGate: { modes, ...options } } } });
+  const site = Object.assign(await serveFixtures(), { extras, knobs: { parameters: { designGate: { modes, ...options } } } });
   const project = makeProject(config);
   for (const { mode, png, suffix = '@2x', node } of entries) {
     project.write(`design-ref/markup--page--${mode}${suffix}.png`, await png);
@@ -18,7 +18,7 @@ export async function judgePages(cases, { config = {}, options = {} } = {}) {
     await project.cli('run', '--url', site.url, 'markup--page');
     return Object.fromEntries(entries.map(({ name, mode }) => [name, project.rung(`markup--page--${mode}`)]));
   };
-  return { project, run, close: site.close, rungs: await run() };
+  return { project, run, url: site.url, close: site.close, rungs: await run() };
 }
 
 /** Each rung's code, or `pass`, with its notes. */

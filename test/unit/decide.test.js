@@ -8,7 +8,7 @@ const measured = (changes) => ({
   kind: 'export',
   ratio: 0,
   threshold: 0.05,
-  regions: 0,
+  changes: [],
   ...changes,
 });
 const misfit = (changes) => ({
@@ -17,6 +17,7 @@ const misfit = (changes) => ({
   sameComponent: false,
   ...changes,
 });
+const region = { kind: 'pixels', witness: 'pixels' };
 const problem = { code: 'reference-missing', text: 'why' };
 const broken = [{ rule: 'overlap', severity: 'error', text: 'two buttons' }];
 
@@ -24,12 +25,14 @@ test.each([
   [{ measured: measured() }, 'pass', true, ''],
   [{ measured: measured({ ratio: 0.05 }) }, 'pass', true, ''],
   [{ measured: measured({ ratio: 0.0501 }) }, 'fail', false, 'ratio'],
-  [{ measured: measured({ regions: 1 }) }, 'fail', false, 'regions'],
-  [{ measured: measured({ regions: 1 }), agreed: 'agreed' }, 'pass', true, 'diverged'],
-  [{ measured: measured({ regions: 1 }), agreed: 'agreed', findings: broken }, 'fail', false, 'invariant'],
+  [{ measured: measured({ changes: [region] }) }, 'fail', false, 'regions'],
+  [{ measured: measured({ changes: [region] }), agreed: 'agreed' }, 'pass', true, 'diverged'],
+  [{ measured: measured({ changes: [region] }), agreed: 'agreed', findings: broken }, 'fail', false, 'invariant'],
   [{ measured: measured({ kind: 'hint', ratio: 1 }) }, 'skipped', null, 'hint'],
   [{ measured: measured({ misfit: misfit() }) }, 'error', false, 'reference-mismatch'],
   [{ measured: measured({ misfit: misfit({ sameComponent: true }) }) }, 'fail', false, 'size'],
+  [{ measured: measured({ changes: [region, { kind: 'style', witness: 'layers' }] }) }, 'fail', false, 'layers'],
+  [{ measured: measured({ styles: { checked: 0 } }) }, 'skipped', null, 'not-measured'],
   [{}, 'skipped', null, 'no-reference'],
   [{ findings: broken }, 'fail', false, 'invariant'],
   [{ problem }, 'error', false, 'reference-missing'],

@@ -48,8 +48,8 @@ test.each([
   ],
   ['lone-pixel', [button], [button, ['#000000', box(70, 20, 1, 1)]], 1, [box(70, 20, 1, 1)], []],
 ])('%s', async (_, before, after, differing, againstBaseline, againstExport) => {
-  const pair = [image(...before), image(...after), FACTS, true];
-  const exact = await compareExactly(...pair);
+  const pair = [image(...before), image(...after), FACTS];
+  const exact = await compareExactly(...pair, true);
   expect([Math.round(exact.ratio * 5000), exact.regions]).toEqual([differing, againstBaseline]);
-  expect((await compareLoosely(...pair)).regions).toEqual(againstExport);
+  expect((await compareLoosely(...pair, { unmasked: true })).regions).toEqual(againstExport);
 });

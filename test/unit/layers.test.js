@@ -57,7 +57,6 @@ function changesIn(root, texts, page) {
   return compareLayers(
     root,
     { shapes, elements, frame: root.box, leeway: NO_LEEWAY, backdrop: '#ffffff', masks: [], ...page },
-    { ownWords: false },
   ).changes;
 }
 

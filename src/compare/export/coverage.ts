@@ -1,5 +1,5 @@
 import { colourAt, commonColour, eachPixel, type Pixels } from '../../image/pixels';
-import type { Rgb } from '../../model/colour';
+import { distance, type Rgb } from '../../model/colour';
 import { area, type Box, type Size } from '../../model/geometry';
 
 /** How much of each pixel is ink, from 0 to 1. */
@@ -12,9 +12,11 @@ export interface Ink {
   ink: Rgb;
 }
 
-/** The background of a line of text, and the colour that lies furthest from it. */
-export function inkOf(image: Pixels, line: Box): Ink {
-  const paper = commonColour(image, line);
+/** The background of a line of text, and the colour that lies furthest from it. `colour` is the text's, if it is known. */
+export function inkOf(image: Pixels, line: Box, colour?: Rgb): Ink {
+  const common = commonColour(image, line);
+  // On a gradient or a picture the commonest colour is the letters' own, and only the row above them is free of it.
+  const paper = colour && distance(common, colour) <= 1 ? commonColour(image, { ...line, height: 1 }) : common;
   const { data, width } = image;
   let [ink, furthest] = [paper, 0];
   // Not at the ends, where the text may touch what is beside it.

@@ -6,7 +6,7 @@ import { softShadows } from '../bands';
 import { EXPORT } from '../limits';
 import { changesBeyondEdges, faintChanges, type Marks } from '../marks';
 import type { Gap, Placed, Side } from '../spacing';
-import { compareCorners, readStrokes, type Pair } from './find-edges';
+import { compareCorners, readStrokes, type Pair, type StrokeReading } from './find-edges';
 import { outlineFor, type Located } from './locate';
 import type { LineReading } from './text';
 
@@ -50,6 +50,16 @@ export function cornerDeviations(pair: Pair, located: Located): Deviation[] {
   return differs ? [{ kind: 'corners', located, larger, region: snap(located.box) }] : [];
 }
 
+/** A browser floors a border to whole pixels of the screen. That shows where a width is no usual one, on either side. */
+function wasFloored(built: StrokeReading, design: StrokeReading, scale: number): boolean {
+  const isBetween = (width: number, step: number): boolean => Math.abs(width / step - Math.round(width / step)) > 0.2;
+  const wider = design.width - built.width;
+  return (
+    built.ink > 0 && wider > 0 && wider <= 1.05 && distance(built.colour, design.colour) <= EXPORT.thick &&
+    (isBetween(built.width / scale, 0.5) || isBetween(design.width, 1))
+  );
+}
+
 /** Each side whose stroke has another amount of ink in the design, or is not there at all. */
 export function strokeDeviations(pair: Pair, located: Located): Deviation[] {
   const { shape, offsets, found } = located;
@@ -66,7 +76,7 @@ export function strokeDeviations(pair: Pair, located: Located): Deviation[] {
       Math.max(distance(built.sides[0], design.sides[0]), distance(built.sides[1], design.sides[1])) <= EXPORT.thick;
     const isSolid = (design.share ?? 0) > EXPORT.dashes && (built.share ?? 1) <= EXPORT.dashes;
     // A stroke that falls between two pixels mixes with both of its sides.
-    const hasSameInk = more <= less * factor + EXPORT.faint * pair.scale + distance(...built.sides) / 2;
+    const hasSameInk = more <= less * factor + EXPORT.faint * pair.scale + distance(...built.sides) / 2 || wasFloored(built, design, pair.scale);
     if (!isSameEdge || (hasSameInk && !isSolid)) return [];
     const [left, top, toX, toY] = mapEdges((other) => edgesOf(box)[other % 2 === side % 2 ? side : other]);
     const stroke =

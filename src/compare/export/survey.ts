@@ -87,6 +87,7 @@ export function placedOf(
     precision: Math.max(EXPORT.spacing, EXPORT.spacing / scale, shape.kind === 'text' ? 1 + (shape.font?.size ?? 0) * TEXT.place : 0),
     letterSpacing: shape.font?.letterSpacing,
     label: shape.kind === 'text' ? shape.text : undefined,
+    identity: shape.kind === 'text' ? shape.text : String(shape.element),
   };
 }
 
@@ -198,7 +199,7 @@ export function surveyExport(exported: Pixels, captured: Pixels, facts: SurveyFa
   const around = ({ box }: Located): Box => grow(snap(box), Math.ceil(scale));
   const strips = (among: Located[]): Box[] => among.flatMap((box) => strokeStrips(box, scale));
   const judged = [...lines.map(around), ...strips(boxes.filter((box) => outlineFor(box, scale).isDashed))];
-  const hairlines = [...located.filter(({ shape }) => shape.kind === 'graphic').map(around), ...strips(boxes.filter(({ isSettled }) => isSettled))];
+  const hairlines = [...located.filter(({ shape }) => shape.kind === 'graphic').map(around), ...strips(boxes.filter(({ isSettled, shape }) => isSettled || shape.paint?.strokes?.some((stroke) => stroke && stroke.width % 1)))];
   const marks = markPixels(aligned, pair.built, { judged, hairlines }, scale);
   const deviations: Deviation[] = [
     ...lines.flatMap(textDeviations),

@@ -1,4 +1,4 @@
-import { contrast, distance, type Rgb } from '../../model/colour';
+import { contrast, distance, fromHex, type Rgb } from '../../model/colour';
 import { bottom, fromEdges, right, snap, union, type Box } from '../../model/geometry';
 import { widthLeeway } from '../../model/shape';
 import { EXPORT, TEXT } from '../limits';
@@ -22,7 +22,7 @@ export interface LineReading {
   ends: [number, number];
   /** The most that a glyph's shape differs. */
   unlike: number;
-  wrong: ('words' | 'colour' | 'ink' | 'width')[];
+  wrong: ('words' | 'colour' | 'ink' | 'width' | 'size')[];
 }
 
 /** A line without the rows above and below its letters, where the edge of its box may lie. */
@@ -97,7 +97,8 @@ export function compareLine(
 ): LineReading | undefined {
   const box = snap(exact);
   const there = fromEdges(box.x + offsets[0], box.y + offsets[1], right(box) + offsets[2], bottom(box) + offsets[1]);
-  const [own, wanted] = [inkOf(built, core(box)), inkOf(design, core(there))];
+  const colour = shape.font?.colour ? fromHex(shape.font.colour) : undefined;
+  const [own, wanted] = [inkOf(built, core(box), colour), inkOf(design, core(there), colour)];
   // Text that cannot be seen, or is covered, is left to the other rules.
   if (distance(own.ink, own.paper) <= EXPORT.thick * 2) return undefined;
   const towards = ({ paper }: Ink): Rgb => [own.ink[0] - paper[0], own.ink[1] - paper[1], own.ink[2] - paper[2]];
@@ -139,7 +140,10 @@ export function compareLine(
   const ink = (density * there.width) / box.width;
   const [least, most] = TEXT.ink[contrast(own.ink, [0, 0, 0]) > contrast(own.paper, [0, 0, 0]) ? 'light' : 'dark'];
   const noise = TEXT.inkNoise / Math.sqrt(total(candidate));
+  const height = spreadOf(reference) / Math.max(1e-6, spreadOf(candidate));
+  const grown = Math.min(Math.abs(width - 1), Math.abs(height - 1));
   const checks = {
+    size: !shape.clipped && width > 1 === height > 1 && grown > TEXT.size + TEXT.sizeNoise / fontSize,
     words: !found[0] || !!otherGlyphs,
     colour: isOtherColour,
     ink: ink < least - noise || ink > most + noise,
@@ -151,9 +155,9 @@ export function compareLine(
     drifts,
     ends,
     ink,
-    height: spreadOf(reference) / Math.max(1e-6, spreadOf(candidate)),
+    height,
     colours: { design: wanted.ink, built: own.ink },
     unlike: unlike.reduce((most, value) => Math.max(most, value), 0),
-    wrong: (['words', 'colour', 'ink', 'width'] as const).filter((check) => !isSame && checks[check]),
+    wrong: (['words', 'colour', 'ink', 'width', 'size'] as const).filter((check) => !isSame && checks[check]),
   };
 }

@@ -3,7 +3,7 @@ import { describeShadows, describeStroke, inPx } from '../../model/css';
 import type { Size } from '../../model/geometry';
 import { groupBy } from '../../model/group';
 import type { Paint, Shadow, Shape } from '../../model/shape';
-import { isRing, reachOf, type Band } from '../bands';
+import { isRing, reachOf, softShadows, type Band } from '../bands';
 import { PLAIN, VALUE } from '../limits';
 import type { LayerNode } from './pairs';
 import { castsOwnShadow, isThin, isVisible, lineAlong, linesOf, showsFill, sideOf, visibleBands, type Coded, type Line, type Surface } from './scene';
@@ -118,7 +118,8 @@ function edgeStyles({ wanted, found }: BoxPair): Record<string, string> {
   return { ...styles, 'box-shadow': describeShadows([...rings.sort((a, b) => size(a) - size(b)), ...wanted.shadows]) };
 }
 
-const allShadows = ({ parts }: Surface<unknown>): string => describeShadows(parts.flatMap(({ paint }) => paint.shadows ?? []));
+const ringsOf = ({ parts }: Surface<unknown>): string => describeShadows(parts.flatMap(({ paint }) => paint.shadows?.filter(isRing) ?? []));
+const shadowsOf = ({ parts }: Surface<unknown>): string => describeShadows(parts.flatMap(({ paint }) => softShadows(paint)));
 
 function sideRule(pair: BoxPair, side: number, { lines, density }: BoxScope): (Differs & { via: string }) | undefined {
   const { wanted, found } = pair;
@@ -150,8 +151,8 @@ function strokeRule(pair: BoxPair, scope: BoxScope): Answer[] {
   return [...alike.values()].map(([[side, one], ...others]): Answer => {
     if (!one) return undefined;
     const { via, ...difference } = one;
-    if (via === 'box-shadow' && allShadows(wanted) !== allShadows(found))
-      return { ...difference, property: via, from: allShadows(wanted), to: allShadows(found), undo: edgeStyles(pair) };
+    if (via === 'box-shadow' && ringsOf(wanted) !== ringsOf(found))
+      return { ...difference, property: via, from: ringsOf(wanted), to: ringsOf(found), undo: edgeStyles(pair) };
     const name = via === 'outline' ? via : others.length ? 'border' : `border-${SIDE_NAMES[side]}`;
     return { ...difference, property: name + one.property, undo: edgeStyles(pair) };
   });
@@ -207,8 +208,8 @@ function shadowRule(pair: BoxPair): Answer {
     !inset && blur >= PLAIN.radius && levelsBetween(colour, wanted.behind, wanted.behind) >= PLAIN.shadow;
   return {
     property: 'box-shadow',
-    from: allShadows(wanted),
-    to: allShadows(found),
+    from: shadowsOf(wanted),
+    to: shadowsOf(found),
     undo: { ...edgeStyles(pair), filter: 'none' },
     isPlain: (!design.length || !built.length) && [...design, ...built].some(isStrong),
   };

@@ -1,5 +1,5 @@
 import { ancestry, toNodes, type ElementNode } from '../../model/element-tree';
-import { apart, grow, overlaps, type Box, type Point } from '../../model/geometry';
+import { apart, formatSize, grow, overlaps, snap, type Box, type Point } from '../../model/geometry';
 import { groupBy } from '../../model/group';
 import type { Layer } from '../../model/layer';
 import type { Shape } from '../../model/shape';
@@ -7,7 +7,7 @@ import { reachOf } from '../bands';
 import { PLAIN, SCENE } from '../limits';
 import { boxRules, ownerOf, type BoxPair } from './box-rules';
 import { Findings, type LayerChange } from './findings';
-import { iconAnchor, iconRules } from './icon-rules';
+import { hasSamePaths, iconAnchor, iconRules } from './icon-rules';
 import { componentIn, match, type PageFacts } from './match';
 import { boxOfNodes, boxOfRuns, type TextPair } from './match-text';
 import { placeBox, placeText, rowsOf, type Placement } from './placement';
@@ -45,13 +45,16 @@ function isBulleted({ nodes, runs }: TextPair, shapes: Shape[], elements: Elemen
 }
 
 function placeSurface({ wanted, found, hidden }: BoxPair): Placement {
-  const placed = placeBox(wanted.parts[0].owner, found.parts[0].owner, { design: wanted.box, page: found.box }, 'box');
+  // A stroke outside the box may be built inside a larger one.
+  const reach = reachOf(wanted.sides) - reachOf(found.sides);
+  const misfit = ({ width, height }: Box): number => Math.abs(width - found.box.width) + Math.abs(height - found.box.height);
+  const design = misfit(grow(wanted.box, reach)) < misfit(wanted.box) ? grow(wanted.box, reach) : wanted.box;
+  const placed = placeBox(wanted.parts[0].owner, found.parts[0].owner, { design, page: found.box }, 'box');
   const ground = wanted.behind;
   return {
     ...placed,
     offsets: placed.offsets.map((offset, edge) => (hidden[(edge + 3) % 4] ? undefined : offset)),
-    // A stroke outside the box may be built inside a larger one.
-    precision: placed.precision + Math.abs(reachOf(wanted.sides) - reachOf(found.sides)),
+    precision: placed.precision + Math.min(1, Math.abs(reach)),
     isPlain: [wanted.colour, visibleBands(wanted, 0)[0]?.colour].some((colour) => levelsBetween(colour, ground, ground) >= PLAIN.levels),
   };
 }
@@ -82,7 +85,8 @@ function judgeIcons({ matches, findings }: Scope): Placement[] {
   return [...matches.icons].flatMap(([node, shape]) => {
     findings.add(node.layer, shape, ...iconRules(node.layer, shape));
     const anchor = shape.font ? undefined : iconAnchor(node.layer, shape);
-    return anchor ? [placeBox(node, shape, anchor, 'graphic')] : [];
+    const identity = hasSamePaths(node.layer, shape) && shape.drawn ? formatSize(snap({ ...shape.drawn, x: 0, y: 0 })) : undefined;
+    return anchor ? [{ ...placeBox(node, shape, anchor, 'graphic'), identity }] : [];
   });
 }
 

@@ -9,6 +9,9 @@ import { colourAnswer, type Answer } from './values';
 const sameSize = (a: Size, b: Size, slack: number): boolean =>
   Math.abs(a.width - b.width) <= slack && Math.abs(a.height - b.height) <= slack;
 
+export const hasSamePaths = ({ drawn }: Layer, shape: Shape): boolean =>
+  !!drawn && !!shape.drawn && sameSize(drawn, shape.drawn, VALUE.iconFrame);
+
 /** An icon's frame may be the element's box, or only its paths may correspond. Undefined if neither has the same size. */
 export function iconAnchor({ box, drawn }: Layer, shape: Shape): Anchor | undefined {
   const pathSlack = ({ width, height }: Size): number => VALUE.paths + Math.min(width, height) * VALUE.pathsShare;

@@ -4,10 +4,10 @@ import { apart, area, centreOf, type Box } from '../../model/geometry';
 import type { Layer } from '../../model/layer';
 import type { Leeway, Shape } from '../../model/shape';
 import { MATCH, SCENE } from '../limits';
-import { iconAnchor } from './icon-rules';
+import { hasSamePaths, iconAnchor } from './icon-rules';
 import { anchorOf, matchTexts, pageRunsOf, wordsOf, type TextPair } from './match-text';
 import { expectedBox, nodesOf, pairUp, type Anchor, type LayerNode } from './pairs';
-import { addBands, insetsOf, isThin, isVisible, sceneOf, showsFill, type Scene, type Surface } from './scene';
+import { addBands, insetsOf, isOnlyLines, isThin, isVisible, sceneOf, showsFill, type Scene, type Surface } from './scene';
 
 export interface PageFacts {
   shapes: Shape[];
@@ -58,9 +58,10 @@ function matchIcons(nodes: LayerNode[], graphics: Shape[], inPage: Matches['inPa
     const box = expected.get(node) ?? node.layer.box;
     const [a, b] = [centreOf(box), centreOf(shape.box)];
     const away = Math.hypot(a.x - b.x, a.y - b.y);
-    if (iconAnchor(node.layer, shape)) return nodes.length === graphics.length || away <= MATCH.icon ? away : Infinity;
+    const cost = away + (hasSamePaths(node.layer, shape) ? 0 : MATCH.icon);
+    if (iconAnchor(node.layer, shape)) return nodes.length === graphics.length || away <= MATCH.icon ? cost : Infinity;
     const isSmall = area(shape.box) < area(box) * MATCH.iconGrowth + MATCH.otherIcon ** 2;
-    return isSmall && away <= MATCH.otherIcon ? away + MATCH.unlike * 2 : Infinity;
+    return isSmall && away <= MATCH.otherIcon ? cost + MATCH.unlike * 2 : Infinity;
   });
 }
 
@@ -76,7 +77,11 @@ function matchBoxes(design: Scene<LayerNode>, page: Scene<Shape>, inPage: Matche
         : MATCH.samePlace;
     const away = apart(box, found.box);
     if (isThin(box) !== isThin(found.box) || away > reach) return Infinity;
-    return away + (wanted.colour === found.colour ? 0 : MATCH.unlike);
+    const sharesLine = wanted.sides.some((bands, side) => bands.length && found.sides[side]?.length);
+    if (!isThin(box) && isOnlyLines(wanted) && isOnlyLines(found) && !sharesLine && away > MATCH.samePlace) return Infinity;
+    // A ring may lie nearer to a filled box than that box's own layer does.
+    const unfilled = showsFill(wanted) === showsFill(found) ? 0 : 4 * SCENE.ring;
+    return away + unfilled + (wanted.colour === found.colour ? 0 : MATCH.unlike);
   });
 }
 

@@ -86,6 +86,7 @@ export function placeText(text: TextPair, isBulleted: boolean): Placement[] {
     text,
     kind: 'text',
     label: runs[0].text,
+    identity: runs[0].text,
     box: { ...page, y: shape.box.y, height: shape.box.height },
     leeway: { ...shape.leeway, narrowed: [startShift, shape.leeway.narrowed[1], endShift, shape.leeway.narrowed[3]] },
     offsets: [isBulleted ? undefined : left, middle - centreOf(shape.box).y, isCut ? undefined : toRight],

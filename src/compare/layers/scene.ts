@@ -179,6 +179,11 @@ export const isVisible = (surface: Surface<unknown>): boolean =>
   (surface.shadows.length > 0 && castsOwnShadow(surface)) ||
   [0, 1, 2, 3].some((side) => visibleBands(surface, side).length);
 
+/** Whether it shows only lines along some of its sides, so that its box says nothing. */
+export const isOnlyLines = (surface: Surface<unknown>): boolean =>
+  isThin(surface.box) ||
+  (!showsFill(surface) && !surface.shadows.length && !surface.unevenStroke && surface.sides.some((bands) => !bands.length));
+
 export function linesOf<Owner>(surface: Surface<Owner>): Line<Owner>[] {
   const { box, fill, colour, parts } = surface;
   if (isThin(box) && fill && showsFill(surface)) {

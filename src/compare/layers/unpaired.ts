@@ -7,7 +7,7 @@ import type { Findings } from './findings';
 import type { Matches, PageFacts } from './match';
 import { wordsOf } from './match-text';
 import { lineageOf, type LayerNode } from './pairs';
-import { isCoveredIn, isThin, isVisible, lineAlong, linesOf, surfaceOf, type Scene, type Surface } from './scene';
+import { isCoveredIn, isOnlyLines, isThin, isVisible, lineAlong, linesOf, surfaceOf, type Scene, type Surface } from './scene';
 import { levelsBetween, type Answer } from './values';
 
 export interface Scope extends BoxScope {
@@ -67,9 +67,10 @@ function judgeLayerBox(scope: Scope, wanted: Surface<LayerNode>): void {
   const { matches, facts, findings, lines } = scope;
   const [{ owner: node }] = wanted.parts;
   const place = matches.inPage(wanted.box);
-  const [line] = isThin(wanted.box) ? linesOf(wanted) : [];
-  const other = line && lineAlong(lines.page, place);
-  if (other) return void findings.add(node.layer, other.surface.parts[0].owner, lineRule(line, other, scope.density));
+  const own = isOnlyLines(wanted) ? linesOf(wanted) : [];
+  const others = own.flatMap((line) => lineAlong(lines.page, matches.inPage(line.box)) ?? []);
+  if (own.length && others.length === own.length)
+    return others.forEach((other, at) => findings.add(node.layer, other.surface.parts[0].owner, own[at] && lineRule(own[at], other, scope.density)));
   if (isDrawnOtherwise(scope, node.layer, place)) return;
   const element = facts.elements.findLastIndex(({ box }) => apart(box, place) <= MATCH.samePlace);
   const box = facts.elements[element]?.box ?? place;
@@ -77,7 +78,7 @@ function judgeLayerBox(scope: Scope, wanted: Surface<LayerNode>): void {
   const pair = { wanted, found: groundIn(matches.page, bare, box, wanted), hidden: [] };
   const answers = boxRules(pair, scope);
   const isPicture = wanted.image && !wanted.gradient;
-  if (isPicture || (differs(answers) && (element < 0 || line))) addMissing(scope, node, isPicture || arePlain(answers));
+  if (isPicture || (differs(answers) && (element < 0 || isThin(wanted.box)))) addMissing(scope, node, isPicture || arePlain(answers));
   else addAnswers(scope, pair, answers);
 }
 
@@ -86,7 +87,9 @@ function judgePageBox(scope: Scope, found: Surface<Shape>): void {
   const { matches, lines } = scope;
   const [{ owner: shape }] = found.parts;
   const place = matches.inDesign(found.box);
-  if (shape.estimated || shape.kind === 'graphic' || (isThin(found.box) && lineAlong(lines.design, place))) return;
+  // The design's own lines have been held against these.
+  const hasLines = isOnlyLines(found) && linesOf(found).every(({ box }) => lineAlong(lines.design, matches.inDesign(box)));
+  if (shape.estimated || shape.kind === 'graphic' || hasLines) return;
   const frame = matches.nodes.findLast(({ layer }) => layer.kind === 'frame' && apart(layer.box, place) <= MATCH.samePlace);
   const node = frame ?? { layer: { name: '', kind: 'frame', box: place } };
   const pair = { found, wanted: groundIn(matches.design, node, place, found), hidden: [] };

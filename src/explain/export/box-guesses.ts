@@ -1,11 +1,11 @@
-import { bandsOf, isRing, softShadows, type Band } from '../../compare/bands';
+import { bandsOf, isRing, reachOf, softShadows, type Band } from '../../compare/bands';
 import type { Deviation } from '../../compare/export/deviations';
 import type { Located } from '../../compare/export/locate';
 import type { Side } from '../../compare/spacing';
 import { blend, distance, fromHex, toHex } from '../../model/colour';
 import { describeShadows, describeStroke, inPx } from '../../model/css';
 import { ancestry } from '../../model/element-tree';
-import { grow, holds, overlaps, round, type Box } from '../../model/geometry';
+import { apart, grow, holds, overlaps, round, type Box } from '../../model/geometry';
 import type { Shadow, Shape, Stroke } from '../../model/shape';
 import { styleGuess, type Context, type Guess } from './guess';
 
@@ -56,12 +56,13 @@ export function strokeGuesses(
   context: Context,
   deviation: Extract<Deviation, { kind: 'stroke' }>,
   all: Deviation[],
+  scale: number,
 ): Guess[] {
   const { shape } = deviation.located;
   const own = all.flatMap((other) => (other.kind === 'stroke' && other.located === deviation.located ? [other] : []));
   const sideOf = (side: Side): Band | undefined => bandsOf(shape.paint ?? {})[(side + 3) % 4]?.[0];
   const [built, measured] = [sideOf(deviation.side), deviation.design];
-  const design = measured && { ...measured, width: Math.max(1, Math.round(measured.width)) };
+  const design = measured && { ...measured, width: Math.max(1, Math.round(measured.width * scale)) / scale };
   const isAllRound = own.length > 2 || (own.length === 2 && own.some(({ side }) => side % 2 !== deviation.side % 2));
   const property = isAllRound || own.length > 1 ? 'border' : `border-${SIDE_NAMES[deviation.side]}`;
 
@@ -162,7 +163,7 @@ export function regionGuesses(context: Context, region: Box): Guess[] {
         grow(
           box,
           Math.max(
-            0,
+            reachOf(bandsOf(paint ?? {})),
             ...(paint?.shadows ?? []).map(({ x, y, blur, spread }) => Math.abs(x) + Math.abs(y) + blur + spread),
           ),
         ),
@@ -170,16 +171,48 @@ export function regionGuesses(context: Context, region: Box): Guess[] {
       ),
     )
     .toReversed();
+  // A ring outside the box goes with its shadows. One inside it is its stroke.
+  const isOuter = (shadow: Shadow): boolean => !isRing(shadow) || !shadow.inset;
   const shadowed = near
-    .filter(({ paint }) => paint?.shadows)
+    .filter(({ paint }) => paint?.shadows?.some(isOuter))
     .slice(0, 2)
-    .map((shape) => {
-      const rings = softShadows(shape.paint).length ? (shape.paint?.shadows ?? []).filter(isRing) : [];
-      const like = context.shapes.filter(({ paint }) => JSON.stringify(paint) === JSON.stringify(shape.paint));
-      return styleGuess(context, like, 'box-shadow', [describeShadows(rings), describeShadows(shape.paint?.shadows)], {
-        'box-shadow': describeShadows(rings),
-        filter: 'none',
-      });
+    .flatMap(({ paint }) => {
+      const like = context.shapes.filter((other) => JSON.stringify(other.paint) === JSON.stringify(paint));
+      const all = paint?.shadows ?? [];
+      return [softShadows(paint), all.filter(isOuter)]
+        .filter((extra, at, both) => extra.length > (at ? (both[0]?.length ?? 0) : 0))
+        .map((extra) =>
+          styleGuess(context, like, 'box-shadow', ['none', describeShadows(extra)], {
+            'box-shadow': describeShadows(all.filter((shadow) => !extra.includes(shadow))),
+            filter: 'none',
+          }),
+        );
     });
-  return [...shadowed, ...near.slice(0, 1).flatMap((shape) => opacityGuesses(context, shape))];
+  const outlined = near.flatMap((shape) =>
+    shape.paint?.outline && !holds(shape.box, region)
+      ? [styleGuess(context, [shape], 'outline', ['none', describeStroke(shape.paint.outline)])]
+      : [],
+  );
+  return [...shadowed, ...outlined, ...near.slice(0, 1).flatMap((shape) => opacityGuesses(context, shape))];
+}
+
+/** CSS pixels, over its four edges, by which a region may miss the box that it is the stroke of. */
+const AROUND_BOX = 8;
+
+/** For pixels that differ all around a box: a stroke of the colour that the design has there. `region` is on the page. */
+export function ringGuesses(context: Context, region: Box, colour: string): Guess[] {
+  const stroked = context.shapes.findLast(({ box, paint }) => paint && bandsOf(paint).flat().length && apart(grow(box, reachOf(bandsOf(paint))), region) <= AROUND_BOX);
+  const [band] = bandsOf(stroked?.paint ?? {}).flat();
+  if (stroked && band) {
+    const shadows = stroked.paint?.shadows?.map((shadow) => (shadow.colour === band.colour ? { ...shadow, colour } : shadow));
+    const styles = band.via === 'box-shadow' ? { 'box-shadow': describeShadows(shadows) } : undefined;
+    return [styleGuess(context, [stroked], `${band.via === 'outline' ? band.via : 'border'}-color`, [colour, band.colour], styles)];
+  }
+  const node = context.nodes.findLast(({ box }) => apart(box, region) <= AROUND_BOX);
+  return (node ? [1, 2] : []).map((width) =>
+    styleGuess(context, [{ element: node?.index ?? -1 }], 'border', [describeStroke({ width, colour }), 'none'], {
+      outline: `${inPx(width)} solid ${colour}`,
+      'outline-offset': inPx(-width),
+    }),
+  );
 }

@@ -5,18 +5,19 @@ import { outlineFor, type Located } from '../../compare/export/locate';
 import type { Survey } from '../../compare/export/survey';
 import type { CaptureFacts } from '../../model/capture';
 import { changeOf } from '../../model/change';
-import { distance } from '../../model/colour';
+import { distance, toHex } from '../../model/colour';
 import { toNodes, type ElementNode } from '../../model/element-tree';
 import { area, grow, intersect, move, overlaps, scaleBox, type Box } from '../../model/geometry';
 import { edgesOf, type Override } from '../../model/shape';
 import type { Found } from '../element-names';
+import { mainRecolouring } from '../infer';
 import { PixelCritic } from '../pixel-critic';
 import type { Explanation } from '../revert';
-import { fillGuesses, opacityGuesses, radiusGuesses, regionGuesses, strokeGuesses } from './box-guesses';
+import { fillGuesses, opacityGuesses, radiusGuesses, regionGuesses, ringGuesses, strokeGuesses } from './box-guesses';
 import { changeOfShape, type Context, type Guess } from './guess';
 import { iconSizeGuesses } from './icon-guesses';
 import { describeGap, describeSwaps, layoutGuesses, misplacement } from './layout-guesses';
-import { describeRegion, isFlat, isMissing } from './leftovers';
+import { describeLackingRim, describeRegion, isFlat, isMissing } from './leftovers';
 import { describeLine, linesLike, textGuesses } from './text-guesses';
 
 /** The live page, as an instrument: it shows how the comparison would go with other styles. */
@@ -235,11 +236,14 @@ class ExportCritic {
       case 'corners':
         return radiusGuesses(context, deviation, survey.deviations);
       case 'stroke':
-        return strokeGuesses(context, deviation, survey.deviations);
+        return strokeGuesses(context, deviation, survey.deviations, survey.scale);
       case 'fill':
         return fillGuesses(context, deviation, survey.deviations, this.state.facts.backdrop);
-      default:
-        return regionGuesses(context, onPage(survey, deviation.region));
+      default: {
+        const region = onPage(survey, deviation.region);
+        const colour = mainRecolouring({ reference: survey.aligned, candidate: survey.built }, deviation.region)?.wanted;
+        return [...regionGuesses(context, region), ...(colour ? ringGuesses(context, region, toHex(colour)) : [])];
+      }
     }
   }
 
@@ -277,7 +281,7 @@ class ExportCritic {
         return [
           isFlat(survey.aligned, deviation.region)
             ? changeOfShape(context, deviation.located.shape, { kind: 'extra' })
-            : describeLine(context, deviation, survey.located),
+            : describeLine(context, deviation, survey),
         ];
       if (deviation.kind === 'gap') return [describeGap(context, deviation.gap, this.top)];
       if ('located' in deviation)
@@ -303,8 +307,8 @@ export async function critiqueExport(survey: Survey | undefined, facts: CaptureF
     shapes: facts.shapes ?? [],
     families: (await page?.families()) ?? [],
   };
-  const swaps = describeSwaps(context, survey);
-  // Swapped neighbours leave every gap around them wrong.
-  if (swaps.length) return { changes: swaps, accounted: false };
+  // Either of these leaves every gap around it wrong.
+  const whole = [...describeSwaps(context, survey), ...describeLackingRim(context, survey)];
+  if (whole.length) return { changes: whole, accounted: false };
   return new ExportCritic({ survey, facts, kept: [] }, context, page).explain();
 }

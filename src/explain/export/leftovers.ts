@@ -1,9 +1,12 @@
+import { softShadows } from '../../compare/bands';
 import type { Deviation } from '../../compare/export/deviations';
 import type { Located } from '../../compare/export/locate';
 import type { Survey } from '../../compare/export/survey';
+import { EXPORT } from '../../compare/limits';
 import { colourAt, commonColour, eachPixel, type Pixels } from '../../image/pixels';
 import { distance, toHex } from '../../model/colour';
-import { area, bottom, grow, intersect, overlaps, snap, type Box } from '../../model/geometry';
+import { apart, area, bottom, grow, intersect, overlaps, snap, type Box } from '../../model/geometry';
+import { edgesOf, mapEdges } from '../../model/shape';
 import type { Found } from '../element-names';
 import { mainRecolouring, replacedShare } from '../infer';
 import { changeOfShape, type Context } from './guess';
@@ -55,7 +58,7 @@ function missingShadow(context: Context, survey: Survey, region: Box): Found | u
   const owner = located.findLast(
     ({ shape, box }) =>
       shape.kind === 'box' &&
-      !shape.paint?.shadows &&
+      !softShadows(shape.paint).length &&
       region.width > box.width * 0.7 &&
       bottom(region) > bottom(box) + scale &&
       region.y < bottom(box) + 3 * scale &&
@@ -67,15 +70,21 @@ function missingShadow(context: Context, survey: Survey, region: Box): Found | u
     return colourAt(built, x, y)[1] - colourAt(aligned, x, y)[1];
   });
   const [near = 0, far = 0] = darker;
-  return near > far && far > 0
-    ? changeOfShape(context, owner.shape, {
-        kind: 'style',
-        property: 'box-shadow',
-        from: 'a shadow',
-        to: 'none',
-        guess: true,
-      })
-    : undefined;
+  return near > far && far > 0 ? lackingShadow(context, owner) : undefined;
+}
+
+const lackingShadow = (context: Context, { shape }: Located): Found =>
+  changeOfShape(context, shape, { kind: 'missing', property: 'box-shadow' });
+
+/** The design paints beyond a box that fills the whole capture, so that is its shadow or its ring. */
+export function describeLackingRim(context: Context, { located, frame, design, scale }: Survey): Found[] {
+  const whole = located.find(({ shape, box, found }) => shape.kind === 'box' && found.every(Boolean) && apart(box, frame.box) <= scale);
+  if (!whole || softShadows(whole.shape.paint).length || frame.offsets[3] < 2 * scale) return [];
+  const [left, , toX, toY] = mapEdges((side) => edgesOf(whole.box)[side] + whole.offsets[side]);
+  const below = bottom(frame.box) + frame.offsets[3] - toY;
+  const [x, y] = [Math.round((left + toX) / 2), Math.ceil(toY)];
+  const isPainted = below >= scale && distance(colourAt(design, x, y), colourAt(design, 0, 0)) > EXPORT.fill;
+  return isPainted && whole.offsets[0] >= frame.offsets[0] + scale / 2 ? [lackingShadow(context, whole)] : [];
 }
 
 /** What can be said of a region from the shapes around it. Undefined leaves it to the pixel critic. */
@@ -99,7 +108,7 @@ export function describeRegion(context: Context, survey: Survey, deviation: Devi
       region.y >= box.y &&
       bottom(region) <= bottom(box) + 1,
   );
-  if (line && deviation.kind === 'pixels') return changeOfShape(context, line.shape, { kind: 'text' });
+  if (line && deviation.kind === 'pixels') return changeOfShape(context, line.shape, { kind: region.height > line.box.height / 4 ? 'text' : 'shape' });
   const holder = context.nodes.findLastIndex(({ box }) => area(intersect(grow(box, 1), onPage)) >= area(onPage) * 0.9);
   return changeOfShape(
     context,

@@ -1,8 +1,12 @@
+import { inkOf } from '../../compare/export/coverage';
 import type { Deviation } from '../../compare/export/deviations';
 import type { Located } from '../../compare/export/locate';
+import type { Survey } from '../../compare/export/survey';
 import type { LineReading } from '../../compare/export/text';
+import { PLAIN } from '../../compare/limits';
 import { distance, fromHex, toHex, type Rgb } from '../../model/colour';
 import { inPx } from '../../model/css';
+import { snap } from '../../model/geometry';
 import type { Shape } from '../../model/shape';
 import { tokensAt, type Found } from '../element-names';
 import { changeOfShape, styleGuess, type Context, type Guess } from './guess';
@@ -104,7 +108,7 @@ export function textGuesses(context: Context, lines: TextDeviation[], scale: num
     ]);
   }
   const unranked = [
-    ...context.families
+    ...[...new Set([...context.shapes.flatMap((shape) => shape.font?.family ?? []), ...context.families])]
       .filter((family) => family !== font.family)
       .slice(0, MAX_FAMILIES)
       .map((family) => guess('font-family', family, font.family, { 'font-family': JSON.stringify(family) })),
@@ -114,7 +118,8 @@ export function textGuesses(context: Context, lines: TextDeviation[], scale: num
   ];
   // What the page sets and its neighbours do not is likelier wrong than what it leaves out.
   const isSet = [font.italic, font.transform !== 'none', font.decoration !== 'none'];
-  const usual = context.families[0] === font.family;
+  const families = context.shapes.flatMap((shape) => shape.font?.family ?? []);
+  const usual = families.filter((family) => family === font.family).length > families.length / 2;
   unranked.forEach((one, at) =>
     ranked.push([(isSet[at - unranked.length + 3] ?? !usual) ? -0.5 + at / 100 : 0.06 + at / 100, one]),
   );
@@ -144,11 +149,23 @@ function hasOtherWords({ located, reading }: TextDeviation, all: Located[]): boo
   return Math.abs(reading.height - 1) <= SAME_HEIGHT && all.some(isRight);
 }
 
+/** Of a line with a gradient, the colours at whichever end differs more, if one does. */
+function otherShade({ box }: Located, { aligned, built }: Survey): { from: string; to: string } | undefined {
+  const ends = [0, 0.75].map((share) => snap({ ...box, x: box.x + box.width * share, width: box.width / 4 }));
+  const [end] = ends
+    .map((part) => ({ from: inkOf(aligned, part).ink, to: inkOf(built, part).ink }))
+    .filter(({ from, to }) => distance(from, to) > PLAIN.levels)
+    .sort((a, b) => distance(b.from, b.to) - distance(a.from, a.to));
+  return end && { from: toHex(end.from), to: toHex(end.to) };
+}
+
 /** What can be said of a line that no guess mended. */
-export function describeLine(context: Context, deviation: TextDeviation, all: Located[]): Found {
+export function describeLine(context: Context, deviation: TextDeviation, survey: Survey): Found {
   const { located: { shape, found }, reading } = deviation;
   const { colours, wrong } = reading;
-  if (hasOtherWords(deviation, all)) return changeOfShape(context, shape, { kind: 'text' });
+  if (hasOtherWords(deviation, survey.located)) return changeOfShape(context, shape, { kind: 'text' });
+  const shade = found[0] && shape.font?.gradient ? otherShade(deviation.located, survey) : undefined;
+  if (shade) return changeOfShape(context, shape, { kind: 'pixels', ...shade, region: shape.box });
   if (!found[0] || !wrong.includes('colour')) return changeOfShape(context, shape, { kind: 'shape', region: shape.box });
   const from = toHex(colours.design);
   return shape.font?.colour

@@ -37,6 +37,8 @@ export function probeFace(key: string): HTMLElement {
   probe.textContent = letter;
   unnoticed(() => document.documentElement.append(probe));
   probes.push(probe);
+  // The browser knows its face only once it has been laid out.
+  probe.getBoundingClientRect();
   return probe;
 }
 

@@ -16,6 +16,8 @@ export interface ExportOutline {
   content?: Box;
   /** The colour of all four corners, if it is opaque there. */
   matte?: string;
+  /** What it shows reaches all four edges. */
+  isTight?: boolean;
   /** The scales that it may have, the likeliest first. */
   scales: number[];
   /** It may also have any other scale. */
@@ -133,10 +135,10 @@ function looseContent(parts: Part[]): { shown?: Box; slack: number } {
 }
 
 /** Figma trims the export of a text to its letters, and the text would wrap at that width. */
-function trimmedOptions({ parts, index }: Candidate, { size }: ExportOutline, scale: number): Option[] {
+function trimmedOptions({ parts, index }: Candidate, { size, isTight }: ExportOutline, scale: number): Option[] {
   const [wanted, { shown, slack }] = [scaleBox(boxOf(size), 1 / scale), looseContent(parts)];
   const fits =
-    !!shown && !parts.flatMap(subtree).some(paints) && nearly(shown.width, wanted.width, slack / 2) && wanted.height < shown.height - 1 && nearly(shown.height, wanted.height, slack);
+    !!shown && !!isTight && !parts.flatMap(subtree).some(paints) && nearly(shown.width, wanted.width, slack / 2) && wanted.height < shown.height - 1 && nearly(shown.height, wanted.height, slack);
   return [{ scale, component: index, isTrimmed: true, fits, error: 0 }];
 }
 

@@ -38,10 +38,7 @@ const STORYBOOKS_FONT = 'Nunito Sans';
 export const pageFamilies = (): string[] => [
   ...new Set([
     ...familiesIn(getComputedStyle(document.body)).slice(0, 1),
-    ...[...document.fonts]
-      .map(({ family, status }) => ({ family: family.replaceAll('"', ''), status }))
-      .filter(({ family, status }) => family !== STORYBOOKS_FONT || status === 'loaded')
-      .map(({ family }) => family),
+    ...[...document.fonts].map(({ family }) => family.replaceAll('"', '')).filter((family) => family !== STORYBOOKS_FONT),
   ]),
 ];
 
