@@ -18,7 +18,16 @@ async function fitToExport(tab: Tab, design: DesignImage, keepWidth: boolean): P
   const { size, content, matte, isTight, scale: named, scaleFrom, layers } = design;
   const anyScale = !scaleFrom || scaleFrom === 'metadata';
   const scales = [...new Set([...(named ? [named] : []), ...(anyScale ? USUAL_SCALES : [])])];
-  const fit = await tab.call('fitExport', { size, content, matte, isTight, scales, anyScale, keepWidth: keepWidth || !!layers?.ownWords?.hugs, ownWords: !!layers?.ownWords });
+  const fit = await tab.call('fitExport', {
+    size,
+    content,
+    matte,
+    isTight,
+    scales,
+    anyScale,
+    keepWidth: keepWidth || !!layers?.ownWords?.hugs,
+    ownWords: !!layers?.ownWords,
+  });
   if (!fit) return { target: { design } };
   const { scale, component, width, room, canvas, window, isTrimmed } = fit;
   const target = { design: scale === named ? design : { ...design, scale, scaleFrom: 'size' as const } };

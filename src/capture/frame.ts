@@ -71,7 +71,10 @@ function inkOnPage(view: View): Box | undefined {
   return ink && move(scaleBox(ink, 1 / view.scale), view.origin.x, view.origin.y);
 }
 
-export function boxesOf({ box, extent }: NonNullable<Measurement['subject']>, density = 1): { rule: Framing['rule']; box: Box }[] {
+export function boxesOf(
+  { box, extent }: NonNullable<Measurement['subject']>,
+  density = 1,
+): { rule: Framing['rule']; box: Box }[] {
   return [
     { rule: 'box', box: snapTo(box, density) },
     { rule: 'extent', box: snapTo(extent, density) },
@@ -138,7 +141,10 @@ export async function frame(
   if (target.design && window) return frameWithMargin(view, snapTo(subject.extent, density), window, target.design);
   const choices = [...boxesOf(subject, density), { rule: 'ink' as const, box: inkOnPage(view) ?? snap(subject.box) }];
   if (target.design && !isTrimmed) return frameForExport(view, choices, target.design);
-  const chosen = choices.find((choice) => choice.rule === (isTrimmed ? 'ink' : rule)) ?? { rule: 'box' as const, box: snap(subject.box) };
+  const chosen = choices.find((choice) => choice.rule === (isTrimmed ? 'ink' : rule)) ?? {
+    rule: 'box' as const,
+    box: snap(subject.box),
+  };
   return {
     ...(await clip(view, chosen.box, scale, target.framing?.fit)),
     framing: { rule: chosen.rule, scale, fit: target.framing?.fit, margin: target.framing?.margin },

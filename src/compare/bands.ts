@@ -25,15 +25,20 @@ function ringWidth({ x, y, spread, inset }: Shadow, side: number): number {
 export function flatten(bands: Band[]): Band[] {
   const cuts = [...new Set(bands.flatMap(({ start, width }) => [round(start, 2), round(start + width, 2)]))];
   const flat: Band[] = [];
-  cuts.sort((a, b) => a - b).reduce((start, end) => {
-    const over = bands.filter((band) => band.start < (start + end) / 2 && band.start + band.width > (start + end) / 2);
-    const [top, last] = [over.at(-1), flat.at(-1)];
-    if (!top) return end;
-    const colour = over.map((band) => band.colour).reduce((under, next) => stack(next, under));
-    if (last?.colour === colour && round(last.start + last.width, 2) === start) last.width = round(end - last.start, 2);
-    else flat.push({ ...top, start, width: round(end - start, 2), colour });
-    return end;
-  }, cuts[0] ?? 0);
+  cuts
+    .sort((a, b) => a - b)
+    .reduce((start, end) => {
+      const over = bands.filter(
+        (band) => band.start < (start + end) / 2 && band.start + band.width > (start + end) / 2,
+      );
+      const [top, last] = [over.at(-1), flat.at(-1)];
+      if (!top) return end;
+      const colour = over.map((band) => band.colour).reduce((under, next) => stack(next, under));
+      if (last?.colour === colour && round(last.start + last.width, 2) === start)
+        last.width = round(end - last.start, 2);
+      else flat.push({ ...top, start, width: round(end - start, 2), colour });
+      return end;
+    }, cuts[0] ?? 0);
   return flat.filter(({ width }) => width > 0);
 }
 

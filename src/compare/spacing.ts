@@ -149,7 +149,14 @@ export function swapsAmong<Item extends Placed>(items: Item[]): Swap<Item>[] {
       placed.flatMap((b): Swap<Item>[] => {
         const isSwapped = (axis: Axis): boolean =>
           a[axis] > b[axis] && precedes(a.item.box, b.item.box, axis) && precedes(b.design, a.design, axis);
-        if (!(isSwapped('x') || isSwapped('y')) || taken.has(a.item) || taken.has(b.item) || a.item.identity === b.item.identity || !isWanted(a.item, b.item)) return [];
+        if (
+          !(isSwapped('x') || isSwapped('y')) ||
+          taken.has(a.item) ||
+          taken.has(b.item) ||
+          a.item.identity === b.item.identity ||
+          !isWanted(a.item, b.item)
+        )
+          return [];
         taken.add(a.item).add(b.item);
         return [[a.item, b.item]];
       }),

@@ -1,12 +1,6 @@
 import type { SoundCapture } from '../capture/capturer';
 import { sameShape } from '../capture/scale';
-import {
-  compareExactly,
-  compareLoosely,
-  IDENTICAL,
-  showsSameThing,
-  type Comparison,
-} from '../compare/compare';
+import { compareExactly, compareLoosely, IDENTICAL, showsSameThing, type Comparison } from '../compare/compare';
 import type { Survey } from '../compare/export/survey';
 import type { LayerResult } from '../compare/layers/compare-layers';
 import { compareStyles } from '../compare/layers/lists';
@@ -78,7 +72,10 @@ async function againstBaseline(
 }
 
 /** The export on what lies behind the component, with room for what the component paints beyond it. */
-export async function flatten({ path, png }: Export, { facts, behind }: Pick<Screenshot, 'facts' | 'behind'>): Promise<Pixels> {
+export async function flatten(
+  { path, png }: Export,
+  { facts, behind }: Pick<Screenshot, 'facts' | 'behind'>,
+): Promise<Pixels> {
   const whole = facts.overhang ? await decoding(path, extend(png, facts.overhang)) : png;
   return decoding(path, behind ? decodeOnto(whole, behind) : decode(whole, fromHex(facts.backdrop)));
 }
@@ -169,7 +166,9 @@ async function findDivergence(
   if (!divergence?.record || divergence.record.exportHash !== ((await exported?.pixelHash()) ?? null)) return undefined;
   if (divergence.record.background !== facts.background) return undefined;
   const excused = await decoding(divergence.path, decode(divergence.png));
-  const { ratio, regions, resized } = await compareLoosely(excused, pixels, facts, { unmasked: !divergence.record.masked });
+  const { ratio, regions, resized } = await compareLoosely(excused, pixels, facts, {
+    unmasked: !divergence.record.masked,
+  });
   return resized || regions.length || ratio > exportLimit(rung, facts) ? undefined : divergence.record.reason;
 }
 

@@ -42,7 +42,11 @@ function trialsIn(live: LivePage, exported: Export): Trials {
 function fromLayers({ layers }: Reading, { layers: tree }: Export, facts: CaptureFacts): Found[] {
   const nodes = toNodes(facts.elements ?? []);
   return (layers?.changes ?? []).map(({ layer, shape, label, undo, isPlain: _isPlain, ...change }) => {
-    const given = { ...change, layer: layer?.name, designRegion: layer && tree && snap(inExport(layer.box, tree, facts)) };
+    const given = {
+      ...change,
+      layer: layer?.name,
+      designRegion: layer && tree && snap(inExport(layer.box, tree, facts)),
+    };
     if (!shape) return changeOf({ ...given, label });
     const hasNoLabel = change.kind === 'text' || change.property === 'order';
     const found = changeOfShape({ nodes }, shape, { ...given, ...(hasNoLabel && { label: undefined }) });
@@ -67,16 +71,23 @@ async function besideLayers({ survey }: Reading, facts: CaptureFacts, known: Fou
   const { changes } = await critiqueExport(survey, facts);
   return changes.filter(
     ({ kind, region }) =>
-      (kind === 'shape' || kind === 'pixels') && !known.some((change) => overlaps(grow(change.region, EXPORT.around), region)),
+      (kind === 'shape' || kind === 'pixels') &&
+      !known.some((change) => overlaps(grow(change.region, EXPORT.around), region)),
   );
 }
 
 /** Puts the design's values into the page, and adds what still differs there, which they were hiding. */
-async function confirmLayers({ config }: Project, subject: Subject, exported: Export, reading: Reading): Promise<Explanation> {
+async function confirmLayers(
+  { config }: Project,
+  subject: Subject,
+  exported: Export,
+  reading: Reading,
+): Promise<Explanation> {
   const { facts, live } = subject;
   const known = fromLayers(reading, exported, facts);
   const undos = known.flatMap(undoOf);
-  if (!live || !undos.length) return { accounted: false, changes: [...known, ...(await besideLayers(reading, facts, known))] };
+  if (!live || !undos.length)
+    return { accounted: false, changes: [...known, ...(await besideLayers(reading, facts, known))] };
   const capture = await live.captureWith(undos);
   const left = await compareTrial(config, subject, exported, capture);
   if (!left) return { accounted: true, changes: known };
@@ -86,7 +97,12 @@ async function confirmLayers({ config }: Project, subject: Subject, exported: Ex
   return { accounted: false, changes: [...known, ...hidden, ...(await besideLayers(left, capture.facts, again))] };
 }
 
-async function explainOnPage(project: Project, subject: Subject, exported: Export, reading: Reading): Promise<Explanation> {
+async function explainOnPage(
+  project: Project,
+  subject: Subject,
+  exported: Export,
+  reading: Reading,
+): Promise<Explanation> {
   const { facts, live } = subject;
   const { accounted, changes } = reading.layers?.changes.length
     ? await confirmLayers(project, subject, exported, reading)

@@ -56,7 +56,12 @@ export const decodeWithAlpha = (png: Buffer): Promise<Buffer> =>
 
 /** A PNG with a transparent margin of this many pixels on its left, top, right and bottom. */
 export const extend = (png: Buffer, [left, top, right, bottom]: number[]): Promise<Buffer> =>
-  open(png).pipelineColourspace('srgb').ensureAlpha().extend({ left, top, right, bottom, background: '#0000' }).png({ compressionLevel: 1 }).toBuffer();
+  open(png)
+    .pipelineColourspace('srgb')
+    .ensureAlpha()
+    .extend({ left, top, right, bottom, background: '#0000' })
+    .png({ compressionLevel: 1 })
+    .toBuffer();
 
 export const densityOf = async (png: Buffer): Promise<number | undefined> => (await open(png).metadata()).density;
 

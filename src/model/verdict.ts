@@ -26,7 +26,17 @@ export const rungResult = rungIdentity.extend({
   threshold: z.number().nullable(),
   thresholdOverridden: z.boolean().optional(),
   match: z.literal('styles').optional().describe('Only the layers were compared, and not their words'),
-  layers: z.object({ checked: z.int(), total: z.int(), unmeasured: z.array(z.object({ layer: z.string(), what: z.string() })).optional().describe('The first of the rest, and why') }).optional().describe('The rest were left to the pixels'),
+  layers: z
+    .object({
+      checked: z.int(),
+      total: z.int(),
+      unmeasured: z
+        .array(z.object({ layer: z.string(), what: z.string() }))
+        .optional()
+        .describe('The first of the rest, and why'),
+    })
+    .optional()
+    .describe('The rest were left to the pixels'),
   changes: z.array(change).describe('What differs, the largest first'),
   causes: z.array(z.string()).optional().describe("Ids of the verdict's causes that it has"),
   explained: z.boolean().optional().describe('Nothing differs in it but its causes, pixels included'),

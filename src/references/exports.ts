@@ -77,7 +77,8 @@ function checkNoneIsLost(project: Project, rung: Rung): undefined {
 /** What the layers say of how the component is framed. `width` is the export's, in CSS pixels. */
 function framingOf({ root }: LayerTree, { rules }: Rung, width: number): DesignImage['layers'] {
   const reachesOut = ({ box, paint, outset }: Layer): boolean =>
-    !holds(root.box, box) || (!holds(root.box, grow(box, 2)) && !!(outset ?? paint?.shadows?.some(({ inset }) => !inset)));
+    !holds(root.box, box) ||
+    (!holds(root.box, grow(box, 2)) && !!(outset ?? paint?.shadows?.some(({ inset }) => !inset)));
   const component = layersIn(root).find(({ kind, children }) => kind !== 'frame' || children?.length !== 1) ?? root;
   return {
     areCut: width <= root.box.width + 1 && layersIn(root).some(reachesOut),
@@ -111,6 +112,13 @@ export async function readExport(project: Project, rung: Rung): Promise<Export |
     madeAt: synced?.syncedAt ?? file.madeAt,
     layers,
     variant: located.variant,
-    image: { png: file.png, size, scale, scaleFrom, layers: layers && framingOf(layers, rung, size.width / (scale ?? 1)), ...(rgba ? outlineOf(rgba, size) : { transparent: true }) },
+    image: {
+      png: file.png,
+      size,
+      scale,
+      scaleFrom,
+      layers: layers && framingOf(layers, rung, size.width / (scale ?? 1)),
+      ...(rgba ? outlineOf(rgba, size) : { transparent: true }),
+    },
   };
 }

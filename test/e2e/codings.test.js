@@ -15,9 +15,11 @@ const BOX = [20, 20, 120, 40];
 const AT = 'position: absolute; box-sizing: border-box; left: 20px; top: 20px; width: 120px; height: 40px';
 
 const tile = (keys, ...children) => frame(BOX, { fills: solid(GREEN), cornerRadius: 8, ...keys }, ...children);
-const div = (css, inside = '') => `<div class="t" style="${AT}; background: ${GREEN}; border-radius: 8px; ${css}">${inside}</div>`;
+const div = (css, inside = '') =>
+  `<div class="t" style="${AT}; background: ${GREEN}; border-radius: 8px; ${css}">${inside}</div>`;
 const after = (css, own = '') => `<style>.t::after { content: ''; position: absolute; ${css} }</style>${div(own)}`;
-const line = (css) => `<div style="position: absolute; box-sizing: border-box; left: 20px; width: 120px; ${css}"></div>`;
+const line = (css) =>
+  `<div style="position: absolute; box-sizing: border-box; left: 20px; width: 120px; ${css}"></div>`;
 const words = (css, inside = 'Save draft') =>
   `<div style="position: absolute; left: 20px; top: 20px; width: 160px; font: 16px/24px Inter; color: var(--ink); ${css}">${inside}</div>`;
 const label = ({ ink }, style, keys) => text([20, 20, 160, 24], 'Save draft', style, { fills: solid(ink), ...keys });
@@ -67,7 +69,10 @@ const TABLE = (theme) => ({
       div(`border: var(--v) solid ${BLUE}`),
       div(`box-shadow: inset 0 0 0 var(--v) ${BLUE}`),
       div(`outline: var(--v) solid ${BLUE}; outline-offset: calc(-1 * var(--v))`),
-      div('', `<fieldset style="position: absolute; inset: 0; margin: 0; border: var(--v) solid ${BLUE}; border-radius: inherit"></fieldset>`),
+      div(
+        '',
+        `<fieldset style="position: absolute; inset: 0; margin: 0; border: var(--v) solid ${BLUE}; border-radius: inherit"></fieldset>`,
+      ),
     ],
   },
   'a hairline': {
@@ -111,7 +116,10 @@ const TABLE = (theme) => ({
       node('LINE', [20, 20, 0, 40], { ...stroke(BLUE, 2, 'CENTER'), rotation: Math.PI / 2 }),
       node('LINE', [22, 20, 0, 40], { ...stroke(BLUE, 2, 'CENTER'), rotation: -Math.PI / 2 }),
     ],
-    css: [line('top: 20px; width: 2px; height: 40px; background: var(--v)'), line('top: 20px; height: 40px; border-left: 2px solid var(--v)')],
+    css: [
+      line('top: 20px; width: 2px; height: 40px; background: var(--v)'),
+      line('top: 20px; height: 40px; border-left: 2px solid var(--v)'),
+    ],
   },
   'round corners': {
     right: '8px',
@@ -124,7 +132,10 @@ const TABLE = (theme) => ({
     ],
     css: [
       div('border-radius: var(--v)'),
-      div('background: none; overflow: hidden; border-radius: var(--v)', `<div style="height: 100%; background: ${GREEN}"></div>`),
+      div(
+        'background: none; overflow: hidden; border-radius: var(--v)',
+        `<div style="height: 100%; background: ${GREEN}"></div>`,
+      ),
       `<x-tile><template shadowrootmode="open">${div('border-radius: var(--v)')}</template></x-tile>`,
     ],
   },
@@ -132,7 +143,10 @@ const TABLE = (theme) => ({
     right: '8px',
     wrong: '4px',
     property: /^border-radius$/,
-    figma: [tile({ rectangleCornerRadii: [0, 8, 8, 0] }), tile({ rectangleCornerRadii: [8, 8, 0, 0], rotation: Math.PI / 2 })],
+    figma: [
+      tile({ rectangleCornerRadii: [0, 8, 8, 0] }),
+      tile({ rectangleCornerRadii: [8, 8, 0, 0], rotation: Math.PI / 2 }),
+    ],
     css: [div('border-radius: 0 var(--v) var(--v) 0')],
   },
   'a circle with a hole': {
@@ -141,9 +155,14 @@ const TABLE = (theme) => ({
     property: /^border-color$/,
     figma: [
       node('ELLIPSE', [20, 20, 40, 40], stroke(BLUE, 4)),
-      node('ELLIPSE', [20, 20, 40, 40], { fills: solid(BLUE), arcData: { startingAngle: 0, endingAngle: 2 * Math.PI, innerRadius: 0.8 } }),
+      node('ELLIPSE', [20, 20, 40, 40], {
+        fills: solid(BLUE),
+        arcData: { startingAngle: 0, endingAngle: 2 * Math.PI, innerRadius: 0.8 },
+      }),
     ],
-    css: ['50%', 'calc(infinity * 1px)'].map((radius) => div(`width: 40px; background: none; border: 4px solid var(--v); border-radius: ${radius}`)),
+    css: ['50%', 'calc(infinity * 1px)'].map((radius) =>
+      div(`width: 40px; background: none; border: 4px solid var(--v); border-radius: ${radius}`),
+    ),
   },
   'a see-through fill': {
     right: '#1d4ed8',
@@ -169,16 +188,41 @@ const TABLE = (theme) => ({
     wrong: '#f97316',
     property: /^background-image$/,
     figma: [
-      tile({ fills: linear([BLUE, RED], [[0, 0.5], [1, 0.5], [0, 1]]) }),
-      tile({ fills: linear([RED, BLUE], [[1, 0], [0, 0], [1, -1]]) }),
+      tile({
+        fills: linear(
+          [BLUE, RED],
+          [
+            [0, 0.5],
+            [1, 0.5],
+            [0, 1],
+          ],
+        ),
+      }),
+      tile({
+        fills: linear(
+          [RED, BLUE],
+          [
+            [1, 0],
+            [0, 0],
+            [1, -1],
+          ],
+        ),
+      }),
     ],
-    css: [`to right, ${BLUE}, var(--v)`, `90deg, ${BLUE} 0%, var(--v) 120px`, `to left in oklab, var(--v), ${BLUE}`].map((inside) => div(`background: linear-gradient(${inside})`)),
+    css: [
+      `to right, ${BLUE}, var(--v)`,
+      `90deg, ${BLUE} 0%, var(--v) 120px`,
+      `to left in oklab, var(--v), ${BLUE}`,
+    ].map((inside) => div(`background: linear-gradient(${inside})`)),
   },
   'a shadow': {
     right: '8px',
     wrong: '6px',
     property: /^box-shadow$/,
-    figma: [tile({ effects: [shadow(0, 4, 8, 0, '#00000040')] }), frame(BOX, { effects: [shadow(0, 4, 8, 0, '#00000040')] }, tile())],
+    figma: [
+      tile({ effects: [shadow(0, 4, 8, 0, '#00000040')] }),
+      frame(BOX, { effects: [shadow(0, 4, 8, 0, '#00000040')] }, tile()),
+    ],
     css: [div('box-shadow: 0 4px var(--v) #00000040'), div('filter: drop-shadow(0 4px calc(var(--v) / 2) #00000040)')],
   },
   'one fill in several boxes': {
@@ -237,14 +281,26 @@ const TABLE = (theme) => ({
     right: 'var(--ink)',
     wrong: RED,
     property: /^color$/,
-    figma: [label(theme, {}, { characters: 'Area m2', characterStyleOverrides: [0, 0, 0, 0, 0, 0, 1], styleOverrideTable: { 1: { fontVariantPosition: 'SUPER' } } })],
+    figma: [
+      label(
+        theme,
+        {},
+        {
+          characters: 'Area m2',
+          characterStyleOverrides: [0, 0, 0, 0, 0, 0, 1],
+          styleOverrideTable: { 1: { fontVariantPosition: 'SUPER' } },
+        },
+      ),
+    ],
     css: [words('', 'Area m<sup style="line-height: 0; color: var(--v)">2</sup>')],
   },
   'trimmed leading on two lines': {
     right: '24px',
     wrong: '28px',
     property: /^line-height$/,
-    figma: [text([20, 26.2, 160, 35.6], 'Save draft\nand close', { leadingTrim: 'CAP_HEIGHT' }, { fills: solid(theme.ink) })],
+    figma: [
+      text([20, 26.2, 160, 35.6], 'Save draft\nand close', { leadingTrim: 'CAP_HEIGHT' }, { fills: solid(theme.ink) }),
+    ],
     css: [words('line-height: var(--v); white-space: pre-line', 'Save draft\nand close')],
   },
   'paragraph spacing': {
@@ -252,7 +308,14 @@ const TABLE = (theme) => ({
     wrong: '17px',
     property: /^font-size$/,
     isMany: true,
-    figma: ['HEIGHT', 'NONE'].map((textAutoResize) => text([20, 20, 160, 56], 'Save draft\nand close', { paragraphSpacing: 8, textAutoResize }, { fills: solid(theme.ink) })),
+    figma: ['HEIGHT', 'NONE'].map((textAutoResize) =>
+      text(
+        [20, 20, 160, 56],
+        'Save draft\nand close',
+        { paragraphSpacing: 8, textAutoResize },
+        { fills: solid(theme.ink) },
+      ),
+    ),
     css: [words('font-size: var(--v)', '<p style="margin: 0 0 8px">Save draft</p><p style="margin: 0">and close</p>')],
   },
   'an icon': {
@@ -285,20 +348,24 @@ const pageOf = (html, value, theme) =>
 const said = ({ changes }) => changes.map(({ kind, property, from, to }) => `${property ?? kind} ${from} → ${to}`);
 
 describe.each(Object.entries(THEMES))('on %s', (_, theme) => {
-  test.each(Object.entries(TABLE(theme)))('%s is the same in every coding, and differs by just one altered value', async (_name, row) => {
-    const wrongs = [];
-    for (const html of [...row.css, ...(row.alsoRight ?? [])]) {
-      const [right, wrong] = [await pageOf(html, row.right, theme), await pageOf(html, row.wrong, theme)];
-      for (const [way, design] of row.figma.map((one) => designOf(one, theme)).entries()) {
-        const [same, other] = [compareLayers(design, right), compareLayers(design, wrong)];
-        const isNamed = ({ property, from, to }) => row.property.test(property ?? '') && (!property || from !== to);
-        const isOne = other.changes.length > 0 && (row.isMany || other.changes.length === 1) && other.changes.every(isNamed);
-        if (same.changes.length) wrongs.push(`design ${way} differs from ${html}: ${said(same)}`);
-        if (!isOne && row.css.includes(html)) wrongs.push(`design ${way} against altered ${html}: ${said(other)}`);
+  test.each(Object.entries(TABLE(theme)))(
+    '%s is the same in every coding, and differs by just one altered value',
+    async (_name, row) => {
+      const wrongs = [];
+      for (const html of [...row.css, ...(row.alsoRight ?? [])]) {
+        const [right, wrong] = [await pageOf(html, row.right, theme), await pageOf(html, row.wrong, theme)];
+        for (const [way, design] of row.figma.map((one) => designOf(one, theme)).entries()) {
+          const [same, other] = [compareLayers(design, right), compareLayers(design, wrong)];
+          const isNamed = ({ property, from, to }) => row.property.test(property ?? '') && (!property || from !== to);
+          const isOne =
+            other.changes.length > 0 && (row.isMany || other.changes.length === 1) && other.changes.every(isNamed);
+          if (same.changes.length) wrongs.push(`design ${way} differs from ${html}: ${said(same)}`);
+          if (!isOne && row.css.includes(html)) wrongs.push(`design ${way} against altered ${html}: ${said(other)}`);
+        }
       }
-    }
-    expect(wrongs).toEqual([]);
-  });
+      expect(wrongs).toEqual([]);
+    },
+  );
 });
 
 const { light } = THEMES;
@@ -316,7 +383,11 @@ test.each([
 
 describe("with the story's own words", () => {
   const row = (at, fill = GREEN, keys) =>
-    frame([0, at * 44, 200, 40], { fills: solid(fill), layoutSizingVertical: 'FIXED', ...keys }, text([8, at * 44 + 8, 160, 24], `Item ${at}`));
+    frame(
+      [0, at * 44, 200, 40],
+      { fills: solid(fill), layoutSizingVertical: 'FIXED', ...keys },
+      text([8, at * 44 + 8, 160, 24], `Item ${at}`),
+    );
   const list = (rows) =>
     layersOf(frame([0, 0, 200, rows.length * 44 - 4], { layoutMode: 'VERTICAL', itemSpacing: 4 }, ...rows)).root;
   const built = (...styles) =>
@@ -330,13 +401,25 @@ describe("with the story's own words", () => {
     expect(said(compareStyles(seven, await built(selected, '', '')))).toEqual([]);
     expect(said(compareStyles(seven, await built('', '', selected)))).toEqual([]);
     expect(said(compareStyles(list([row(0), row(1)]), await built('', '', '', '')))).toEqual([]);
-    expect(said(compareStyles(seven, await built(selected, '', `background: ${RED}`)))).toEqual([`background-color ${GREEN} → ${RED}`]);
+    expect(said(compareStyles(seven, await built(selected, '', `background: ${RED}`)))).toEqual([
+      `background-color ${GREEN} → ${RED}`,
+    ]);
   });
 
   test.each([
     ['a fixed height', {}, 'height: 64px', 'height 40px → 64px'],
-    ['dashes', { ...stroke(BLUE, 1), strokeDashes: [2, 2] }, `outline: 1px solid ${BLUE}; outline-offset: -1px`, 'outline-style dashed → solid'],
-    ['a fill under a picture', {}, `background: radial-gradient(#fff1, #fff0) ${RED}`, `background-color ${GREEN} → ${RED}`],
+    [
+      'dashes',
+      { ...stroke(BLUE, 1), strokeDashes: [2, 2] },
+      `outline: 1px solid ${BLUE}; outline-offset: -1px`,
+      'outline-style dashed → solid',
+    ],
+    [
+      'a fill under a picture',
+      {},
+      `background: radial-gradient(#fff1, #fff0) ${RED}`,
+      `background-color ${GREEN} → ${RED}`,
+    ],
   ])('%s is measured', async (_, keys, css, change) => {
     expect(said(compareStyles(layersOf(row(0, GREEN, keys)).root, await built(css)))).toEqual([change]);
   });
@@ -344,7 +427,9 @@ describe("with the story's own words", () => {
   test('a frame with a mask still has its words checked', async () => {
     const masked = row(0);
     masked.children.unshift(node('VECTOR', [0, 0, 200, 40], { isMask: true }));
-    expect(said(compareStyles(layersOf(masked).root, await built(`color: ${RED}`)))).toEqual([`color #1e1e1e → ${RED}`]);
+    expect(said(compareStyles(layersOf(masked).root, await built(`color: ${RED}`)))).toEqual([
+      `color #1e1e1e → ${RED}`,
+    ]);
   });
 
   test('a layer that a property hides may be absent, and no other', async () => {

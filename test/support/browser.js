@@ -5,7 +5,8 @@ import { BrowserHost } from '../../src/capture/browser/launch';
 import { ROOT, SCREENSHOTS } from './paths.js';
 
 /** The browser that the product would use, with its flags. */
-export const launchBrowser = async (density = 1) => (await new BrowserHost({ root: ROOT, config: {} }).get(density)).browser;
+export const launchBrowser = async (density = 1) =>
+  (await new BrowserHost({ root: ROOT, config: {} }).get(density)).browser;
 
 export async function axeViolations(page, selector) {
   await page.addScriptTag({ path: createRequire(import.meta.url).resolve('axe-core') });

@@ -8,7 +8,10 @@ import { serveFixtures } from './server.js';
 export async function judgePages(cases, { config = {}, options = {}, extras = {} } = {}) {
   const entries = Object.entries(cases).map(([name, given], at) => ({ name, mode: `m${at}`, ...given }));
   const modes = Object.fromEntries(entries.map(({ mode, markup }) => [mode, { markup }]));
-  const site = Object.assign(await serveFixtures(), { extras, knobs: { parameters: { designGate: { modes, ...options } } } });
+  const site = Object.assign(await serveFixtures(), {
+    extras,
+    knobs: { parameters: { designGate: { modes, ...options } } },
+  });
   const project = makeProject(config);
   for (const { mode, png, suffix = '@2x', node } of entries) {
     project.write(`design-ref/markup--page--${mode}${suffix}.png`, await png);

@@ -54,10 +54,15 @@ function changesIn(root, texts, page) {
     font: { ...font, ...own },
   }));
   const elements = shapes.map(({ box }) => ({ parent: -1, name: 'span', box, styles: {} }));
-  return compareLayers(
-    root,
-    { shapes, elements, frame: root.box, leeway: NO_LEEWAY, backdrop: '#ffffff', masks: [], ...page },
-  ).changes;
+  return compareLayers(root, {
+    shapes,
+    elements,
+    frame: root.box,
+    leeway: NO_LEEWAY,
+    backdrop: '#ffffff',
+    masks: [],
+    ...page,
+  }).changes;
 }
 
 test('a centred line follows the middle of a column whose widest line is narrower in the browser', () => {

@@ -69,7 +69,10 @@ export class PooledPage {
    */
   async inUsed<Result>(setting: Setting, work: Work<Result>): Promise<Result | undefined> {
     const { tab, loadedFor } = this;
-    const fits = loadedFor?.file === setting.file && loadedFor.screen.layoutDensity === setting.screen.layoutDensity && isDeepStrictEqual(loadedFor.device, setting.device);
+    const fits =
+      loadedFor?.file === setting.file &&
+      loadedFor.screen.layoutDensity === setting.screen.layoutDensity &&
+      isDeepStrictEqual(loadedFor.device, setting.device);
     if (!tab || !fits || !this.rendered.length || !(await this.reset())) return undefined;
     try {
       return await work(tab);

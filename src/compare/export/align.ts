@@ -25,7 +25,9 @@ function marginOf({ shape: { kind, paint, font } }: Located, scale: number): num
   const shadows = (paint?.shadows ?? []).map(
     ({ x, y, blur, spread }) => Math.max(Math.abs(x), Math.abs(y)) + blur + spread,
   );
-  return Math.ceil((kind === 'text' ? (font?.size ?? 0) * 0.1 : Math.max(2, reachOf(bandsOf(paint ?? {})), ...shadows)) * scale);
+  return Math.ceil(
+    (kind === 'text' ? (font?.size ?? 0) * 0.1 : Math.max(2, reachOf(bandsOf(paint ?? {})), ...shadows)) * scale,
+  );
 }
 
 /** For each pixel along one axis of `patch`, where it lies in the design. A box keeps its edges, and gives way in its middle. */

@@ -55,7 +55,10 @@ function wasFloored(built: StrokeReading, design: StrokeReading, scale: number):
   const isBetween = (width: number, step: number): boolean => Math.abs(width / step - Math.round(width / step)) > 0.2;
   const wider = design.width - built.width;
   return (
-    built.ink > 0 && wider > 0 && wider <= 1.05 && distance(built.colour, design.colour) <= EXPORT.thick &&
+    built.ink > 0 &&
+    wider > 0 &&
+    wider <= 1.05 &&
+    distance(built.colour, design.colour) <= EXPORT.thick &&
     (isBetween(built.width / scale, 0.5) || isBetween(design.width, 1))
   );
 }
@@ -65,7 +68,11 @@ export function strokeDeviations(pair: Pair, located: Located): Deviation[] {
   const { shape, offsets, found } = located;
   const box = snap(located.box);
   const outline = outlineFor(located, pair.scale);
-  if (!outline.isDashed && (softShadows(shape.paint).length || Math.min(box.width, box.height) < SMALLEST_BOX * pair.scale)) return [];
+  if (
+    !outline.isDashed &&
+    (softShadows(shape.paint).length || Math.min(box.width, box.height) < SMALLEST_BOX * pair.scale)
+  )
+    return [];
   const factor = located.isSettled ? EXPORT.settledStroke : EXPORT.stroke;
   return ([0, 1, 2, 3] as const).flatMap((side): Deviation[] => {
     if (outline.isDashed && !shape.paint?.strokes?.[(side + 3) % 4] && !shape.paint?.outline) return [];
@@ -76,12 +83,18 @@ export function strokeDeviations(pair: Pair, located: Located): Deviation[] {
       Math.max(distance(built.sides[0], design.sides[0]), distance(built.sides[1], design.sides[1])) <= EXPORT.thick;
     const isSolid = (design.share ?? 0) > EXPORT.dashes && (built.share ?? 1) <= EXPORT.dashes;
     // A stroke that falls between two pixels mixes with both of its sides.
-    const hasSameInk = more <= less * factor + EXPORT.faint * pair.scale + distance(...built.sides) / 2 || wasFloored(built, design, pair.scale);
+    const hasSameInk =
+      more <= less * factor + EXPORT.faint * pair.scale + distance(...built.sides) / 2 ||
+      wasFloored(built, design, pair.scale);
     if (!isSameEdge || (hasSameInk && !isSolid)) return [];
     const [left, top, toX, toY] = mapEdges((other) => edgesOf(box)[other % 2 === side % 2 ? side : other]);
     const stroke =
       design.ink > EXPORT.faint * pair.scale
-        ? { width: design.width / pair.scale, colour: toHex(design.colour), dashed: (outline.isDashed && !isSolid) || undefined }
+        ? {
+            width: design.width / pair.scale,
+            colour: toHex(design.colour),
+            dashed: (outline.isDashed && !isSolid) || undefined,
+          }
         : undefined;
     return [{ kind: 'stroke', located, side, design: stroke, region: grow(fromEdges(left, top, toX, toY), 2) }];
   });
@@ -102,7 +115,10 @@ export function fillDeviations({ built }: Pair, aligned: Pixels, located: Locate
   const [key, count] = mostCommon(counts);
   const [design, shown] = [unpack(Math.floor(key / 2 ** 24)), unpack(key % 2 ** 24)];
   const isOwn = alphaOf(fill) * located.shape.opacity < 1 || distance(shown, fromHex(fill)) <= 1;
-  return isOwn && count > samples * FILL.share && Math.min(box.width, box.height) > 4 && distance(design, shown) > EXPORT.fill
+  return isOwn &&
+    count > samples * FILL.share &&
+    Math.min(box.width, box.height) > 4 &&
+    distance(design, shown) > EXPORT.fill
     ? [{ kind: 'fill', located, design, built: shown, region: box }]
     : [];
 }

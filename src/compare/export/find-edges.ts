@@ -48,7 +48,9 @@ export function profileAcross(
 ): Profile {
   if (isDashed) {
     const count = Math.max(1, Math.min(to - from, DASH_SAMPLES));
-    const all = Array.from({ length: count }, (_, at) => profileAcross(image, axis, start, length, [from + at, from + at]));
+    const all = Array.from({ length: count }, (_, at) =>
+      profileAcross(image, axis, start, length, [from + at, from + at]),
+    );
     return all.reduce((a, b) => (readStroke(b).ink > readStroke(a).ink ? b : a));
   }
   const profile = new Float32Array(length * 3);
@@ -200,7 +202,9 @@ export function readStrokes(
     const stroke = readStroke(profileAcross(image, axis, at, outside + inside, [first, last], isDashed));
     if (!isDashed) return stroke;
     const places = Array.from({ length: Math.max(1, Math.min(last - first, DASH_SAMPLES)) }, (_, step) => first + step);
-    const inks = places.map((place) => readStroke(profileAcross(image, axis, at, outside + inside, [place, place])).ink);
+    const inks = places.map(
+      (place) => readStroke(profileAcross(image, axis, at, outside + inside, [place, place])).ink,
+    );
     return { ...stroke, share: inks.filter((ink) => ink > stroke.ink / 2).length / inks.length };
   };
   return [read(built, start, [from, to]), read(design, start + Math.round(offsets[side]), along)];

@@ -82,9 +82,15 @@ export function placedOf(
     box: move(scaleBox(box, 1 / scale), origin.x, origin.y),
     leeway: shape.leeway,
     offsets: offsets.map((offset, side) =>
-      found[side] && !shape.estimated && !(side === 2 && shape.tail !== undefined) ? (offset + (ends[side] ?? 0)) / scale : undefined,
+      found[side] && !shape.estimated && !(side === 2 && shape.tail !== undefined)
+        ? (offset + (ends[side] ?? 0)) / scale
+        : undefined,
     ),
-    precision: Math.max(EXPORT.spacing, EXPORT.spacing / scale, shape.kind === 'text' ? 1 + (shape.font?.size ?? 0) * TEXT.place : 0),
+    precision: Math.max(
+      EXPORT.spacing,
+      EXPORT.spacing / scale,
+      shape.kind === 'text' ? 1 + (shape.font?.size ?? 0) * TEXT.place : 0,
+    ),
     letterSpacing: shape.font?.letterSpacing,
     label: shape.kind === 'text' ? shape.text : undefined,
     identity: shape.kind === 'text' ? shape.text : String(shape.element),
@@ -121,7 +127,11 @@ function leftOverDeviations(leftOver: Marks, built: Pixels, masks: Box[], scale:
 const NOWHERE = [false, false, false, false];
 
 /** The pieces whose letters may lie elsewhere in the design: settled blocks of text, and the ends of truncated lines. */
-function sparedPieces(located: Located[], blocks: Settled['blocks'], view: Pick<Survey, 'scale' | 'origin' | 'pad'>): Located[] {
+function sparedPieces(
+  located: Located[],
+  blocks: Settled['blocks'],
+  view: Pick<Survey, 'scale' | 'origin' | 'pad'>,
+): Located[] {
   const around = Math.ceil(view.scale);
   const texts = blocks.flatMap(({ lines, page, design }) => {
     const [shape] = lines;
@@ -130,13 +140,25 @@ function sparedPieces(located: Located[], blocks: Settled['blocks'], view: Pick<
     return shape ? [{ shape, box, offsets: mapEdges((side) => edgesOf(there)[side] - edgesOf(box)[side]) }] : [];
   });
   const tails = located.flatMap(({ shape, box, offsets: [, y, x] }) =>
-    shape.tail ? [{ shape, box: { ...box, x: right(box), width: shape.tail * view.scale }, offsets: mapEdges((side) => (side % 2 ? y : x)) }] : [],
+    shape.tail
+      ? [
+          {
+            shape,
+            box: { ...box, x: right(box), width: shape.tail * view.scale },
+            offsets: mapEdges((side) => (side % 2 ? y : x)),
+          },
+        ]
+      : [],
   );
   return [...texts, ...tails].map((piece) => ({ ...piece, found: NOWHERE, isSpared: true }));
 }
 
 /** Lines of a spared block that show no letters, as when something covers them. */
-function hiddenLines({ built, design }: Pair, { lines, design: there }: Settled['blocks'][number], view: Pick<Survey, 'scale' | 'origin' | 'pad'>): Deviation[] {
+function hiddenLines(
+  { built, design }: Pair,
+  { lines, design: there }: Settled['blocks'][number],
+  view: Pick<Survey, 'scale' | 'origin' | 'pad'>,
+): Deviation[] {
   const isInked = (image: Pixels, box: Box): boolean => {
     const { ink, paper } = inkOf(image, intersect(snap(box), boxOf(image)));
     return distance(ink, paper) > EXPORT.thick;
@@ -147,21 +169,46 @@ function hiddenLines({ built, design }: Pair, { lines, design: there }: Settled[
 }
 
 /** Whether settled text explains a gap: by its kerning, or by the rows that it wraps to. */
-function isFontsDoing({ axis, from, to, beyond }: Gap<PlacedShape>, strip: Box, spared: Located[], slack: Point): boolean {
-  if (axis === 'y') return beyond <= slack.y && spared.some(({ box }) => box.y < strip.y + strip.height && box.y + box.height > strip.y);
-  return [from, to].some(({ item: { located } }) => located.isSettled && beyond <= (located.shape.font?.size ?? 0) * TEXT.kerning);
+function isFontsDoing(
+  { axis, from, to, beyond }: Gap<PlacedShape>,
+  strip: Box,
+  spared: Located[],
+  slack: Point,
+): boolean {
+  if (axis === 'y')
+    return (
+      beyond <= slack.y && spared.some(({ box }) => box.y < strip.y + strip.height && box.y + box.height > strip.y)
+    );
+  return [from, to].some(
+    ({ item: { located } }) => located.isSettled && beyond <= (located.shape.font?.size ?? 0) * TEXT.kerning,
+  );
 }
 
-function isResized(frame: Located, view: Pick<Survey, 'scale' | 'origin'>, { framing, shapes = [] }: SurveyFacts, slack: Point): boolean {
+function isResized(
+  frame: Located,
+  view: Pick<Survey, 'scale' | 'origin'>,
+  { framing, shapes = [] }: SurveyFacts,
+  slack: Point,
+): boolean {
   const { scale } = view;
   // An export that is trimmed to its letters has their width, and not their box's.
-  const letters = framing.rule === 'ink' ? shapes.map(({ box, font }) => (font ? widthLeeway(box.width, font.size) : 0)) : [];
-  const whole = { ...placedOf(frame, view, 'frame'), offsets: frame.offsets.map((offset) => offset / scale), precision: Math.max(EXPORT.size, 1 / scale, ...letters) };
+  const letters =
+    framing.rule === 'ink' ? shapes.map(({ box, font }) => (font ? widthLeeway(box.width, font.size) : 0)) : [];
+  const whole = {
+    ...placedOf(frame, view, 'frame'),
+    offsets: frame.offsets.map((offset) => offset / scale),
+    precision: Math.max(EXPORT.size, 1 / scale, ...letters),
+  };
   return (['x', 'y'] as const).some((axis) => (extentOf(whole, axis)?.beyond ?? 0) > slack[axis]);
 }
 
 /** Finds each shape of the capture in the export, and measures how it differs there. */
-export function surveyExport(exported: Pixels, captured: Pixels, facts: SurveyFacts, { unmasked, settled }: SurveyOptions): Survey {
+export function surveyExport(
+  exported: Pixels,
+  captured: Pixels,
+  facts: SurveyFacts,
+  { unmasked, settled }: SurveyOptions,
+): Survey {
   const { scale } = facts.framing;
   const { blocks = [], slack = { x: 0, y: 0 } } = settled ?? {};
   const pad = Math.ceil(EXPORT.around * scale) + 2;
@@ -182,7 +229,15 @@ export function surveyExport(exported: Pixels, captured: Pixels, facts: SurveyFa
   if (!located) {
     const aligned = crop(pair.design, boxOf(pair.built), fromHex(facts.backdrop));
     const deviations = [{ kind: 'pixels', region: frame.box } as const];
-    return { ...base, aligned, deviations, marks: exactChanges(aligned, pair.built), located: [], excused: [], isUnlike: true };
+    return {
+      ...base,
+      aligned,
+      deviations,
+      marks: exactChanges(aligned, pair.built),
+      located: [],
+      excused: [],
+      isUnlike: true,
+    };
   }
   const spared = sparedPieces(located, blocks, view);
   const { image, leftOver } = align(pair, search.design, [frame, ...located, ...spared]);
@@ -195,17 +250,30 @@ export function surveyExport(exported: Pixels, captured: Pixels, facts: SurveyFa
     .map((gap) => ({ kind: 'gap' as const, gap, region: snap(toImage(stripOf(gap), view)) }));
   const excused = gaps.filter(({ gap, region }) => isFontsDoing(gap, region, spared, slack));
   const lines = located.filter(({ reading }) => reading);
-  const boxes = located.filter(({ shape }) => shape.kind !== 'text' && shape.paint && !shape.estimated && !shape.colours);
+  const boxes = located.filter(
+    ({ shape }) => shape.kind !== 'text' && shape.paint && !shape.estimated && !shape.colours,
+  );
   const around = ({ box }: Located): Box => grow(snap(box), Math.ceil(scale));
   const strips = (among: Located[]): Box[] => among.flatMap((box) => strokeStrips(box, scale));
   const judged = [...lines.map(around), ...strips(boxes.filter((box) => outlineFor(box, scale).isDashed))];
-  const hairlines = [...located.filter(({ shape }) => shape.kind === 'graphic').map(around), ...strips(boxes.filter(({ isSettled, shape }) => isSettled || shape.paint?.strokes?.some((stroke) => stroke && stroke.width % 1)))];
+  const hairlines = [
+    ...located.filter(({ shape }) => shape.kind === 'graphic').map(around),
+    ...strips(
+      boxes.filter(
+        ({ isSettled, shape }) => isSettled || shape.paint?.strokes?.some((stroke) => stroke && stroke.width % 1),
+      ),
+    ),
+  ];
   const marks = markPixels(aligned, pair.built, { judged, hairlines }, scale);
   const deviations: Deviation[] = [
     ...lines.flatMap(textDeviations),
     ...blocks.flatMap((block) => hiddenLines(pair, block, view)),
     ...gaps.filter((gap) => !excused.includes(gap)),
-    ...boxes.flatMap((box) => [...cornerDeviations(pair, box), ...strokeDeviations(pair, box), ...fillDeviations(pair, aligned, box)]),
+    ...boxes.flatMap((box) => [
+      ...cornerDeviations(pair, box),
+      ...strokeDeviations(pair, box),
+      ...fillDeviations(pair, aligned, box),
+    ]),
     ...leftOverDeviations(leftOver, pair.built, masks, scale),
     ...regionsOf(marks, scale).map((region): Deviation => ({ kind: 'pixels', region })),
   ];

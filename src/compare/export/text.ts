@@ -50,7 +50,8 @@ const inkedShare = ({ data, width }: Coverage, y: number): number =>
 function clearEdges(coverages: readonly Coverage[]): void {
   for (const coverage of coverages)
     for (let y = 0; y < coverage.height; y++)
-      if ((coverage.data[y * coverage.width] ?? 0) > TEXT.inked && inkedShare(coverage, y) === 1) clearRows(coverages, y - 1, y + 2);
+      if ((coverage.data[y * coverage.width] ?? 0) > TEXT.inked && inkedShare(coverage, y) === 1)
+        clearRows(coverages, y - 1, y + 2);
 }
 
 /** Figma draws an underline thinner than a browser can, and at another height, so it only has to be there. */
@@ -124,11 +125,14 @@ export function compareLine(
   const density = total(reference) / Math.max(1, total(candidate));
   const isSolid = fontSize >= TEXT.solidFrom;
   const isOtherColour =
-    distance(own.ink, wanted.ink) > (isSolid ? TEXT.colour : TEXT.colour + TEXT.thinColour * distance(own.ink, own.paper));
+    distance(own.ink, wanted.ink) >
+    (isSolid ? TEXT.colour : TEXT.colour + TEXT.thinColour * distance(own.ink, own.paper));
   // With all its values equal, a line only has to be there.
   const isSame = isSettled && found[0] && !isOtherColour && !lacksStretch(candidate, reference, fontSize);
   const none = new Float32Array(size.width);
-  const fit = isSame ? { drifts: none, unlike: none } : fitGlyphs(wide[1], wide[0], margin, fontSize, Math.min(3, Math.max(1 / 3, density)));
+  const fit = isSame
+    ? { drifts: none, unlike: none }
+    : fitGlyphs(wide[1], wide[0], margin, fontSize, Math.min(3, Math.max(1 / 3, density)));
   const [drifts, unlike] = [fit.drifts.subarray(margin, -margin), fit.unlike.subarray(margin, -margin)];
   const otherGlyphs = union(
     [...unlike].map((value, x) => (value > TEXT.unlike ? { ...box, x: box.x + x, width: 1 } : undefined)),

@@ -6,8 +6,28 @@ import type { Paint, Shadow, Shape } from '../../model/shape';
 import { isRing, reachOf, softShadows, type Band } from '../bands';
 import { PLAIN, VALUE } from '../limits';
 import type { LayerNode } from './pairs';
-import { castsOwnShadow, isThin, isVisible, lineAlong, linesOf, showsFill, sideOf, visibleBands, type Coded, type Line, type Surface } from './scene';
-import { colourAnswer, gradientAnswer, levelsBetween, opacityAnswer, sameColour, type Answer, type Differs } from './values';
+import {
+  castsOwnShadow,
+  isThin,
+  isVisible,
+  lineAlong,
+  linesOf,
+  showsFill,
+  sideOf,
+  visibleBands,
+  type Coded,
+  type Line,
+  type Surface,
+} from './scene';
+import {
+  colourAnswer,
+  gradientAnswer,
+  levelsBetween,
+  opacityAnswer,
+  sameColour,
+  type Answer,
+  type Differs,
+} from './values';
 
 const SIDE_NAMES = ['top', 'right', 'bottom', 'left'];
 
@@ -43,7 +63,8 @@ function fillRule({ wanted, found }: BoxPair): Answer {
   const [from, to] = [design.paint.fill, built.paint.fill];
   const colour = from && to ? colourAnswer('background-color', [from, design.opacity], [to, built.opacity]) : undefined;
   if (wanted.image || found.image) {
-    if (colour ?? opacityAnswer(design.opacity, built.opacity)) return colour ?? opacityAnswer(design.opacity, built.opacity);
+    if (colour ?? opacityAnswer(design.opacity, built.opacity))
+      return colour ?? opacityAnswer(design.opacity, built.opacity);
     if (wanted.image && found.image && !wanted.gradient && !found.gradient) return undefined;
     if (wanted.image !== !!wanted.gradient || found.image !== !!found.gradient) return { unmeasured: 'its fill' };
     const [a, b] = [wanted, found].map(({ gradient, fill, behind, box }) => ({
@@ -92,17 +113,23 @@ function describeBands(wanted: Band[], found: Band[], density: number): Differs 
 
 /** Whether a line that only one side has could not be missed. */
 const isPlainLine = (bands: Band[], { colour, behind }: Surface<unknown>): boolean =>
-  bands.some((band) => band.width * Math.min(levelsBetween(band.colour, colour, colour), levelsBetween(band.colour, behind, behind)) >= PLAIN.line);
+  bands.some(
+    (band) =>
+      band.width * Math.min(levelsBetween(band.colour, colour, colour), levelsBetween(band.colour, behind, behind)) >=
+      PLAIN.line,
+  );
 
 /** The styles that give the page the design's strokes and shadows. Only a border that is there already takes room. */
 function edgeStyles({ wanted, found }: BoxPair): Record<string, string> {
   const { paint, opacity } = partWith(found, isStroked);
-  const solid = (colour: string): string => (opacity < 1 && alphaOf(colour) <= opacity + VALUE.alpha ? colour.slice(0, 7) : colour);
+  const solid = (colour: string): string =>
+    opacity < 1 && alphaOf(colour) <= opacity + VALUE.alpha ? colour.slice(0, 7) : colour;
   const styles: Record<string, string> = { 'outline-style': 'none' };
   const isEven = new Set(wanted.sides.map((bands) => JSON.stringify(bands))).size === 1;
   const rings = wanted.sides.flatMap((bands, side): Shadow[] => {
     const border = paint.strokes?.[side] && bands.find(({ start, width }) => start <= 0 && start + width > 0);
-    if (paint.strokes?.[side]) styles[`border-${SIDE_NAMES[side]}-color`] = border ? solid(border.colour) : 'transparent';
+    if (paint.strokes?.[side])
+      styles[`border-${SIDE_NAMES[side]}-color`] = border ? solid(border.colour) : 'transparent';
     if (border) styles[`border-${SIDE_NAMES[side]}-width`] = inPx(border.width);
     if (border) styles[`border-${SIDE_NAMES[side]}-style`] = border.dashed ? 'dashed' : 'solid';
     if (isEven && side) return [];
@@ -118,8 +145,10 @@ function edgeStyles({ wanted, found }: BoxPair): Record<string, string> {
   return { ...styles, 'box-shadow': describeShadows([...rings.sort((a, b) => size(a) - size(b)), ...wanted.shadows]) };
 }
 
-const ringsOf = ({ parts }: Surface<unknown>): string => describeShadows(parts.flatMap(({ paint }) => paint.shadows?.filter(isRing) ?? []));
-const shadowsOf = ({ parts }: Surface<unknown>): string => describeShadows(parts.flatMap(({ paint }) => softShadows(paint)));
+const ringsOf = ({ parts }: Surface<unknown>): string =>
+  describeShadows(parts.flatMap(({ paint }) => paint.shadows?.filter(isRing) ?? []));
+const shadowsOf = ({ parts }: Surface<unknown>): string =>
+  describeShadows(parts.flatMap(({ paint }) => softShadows(paint)));
 
 function sideRule(pair: BoxPair, side: number, { lines, density }: BoxScope): (Differs & { via: string }) | undefined {
   const { wanted, found } = pair;
@@ -166,7 +195,12 @@ export function lineRule(wanted: Line<LayerNode>, found: Line<Shape>, density: n
   if (!isThin(box) || !parts[0].paint.fill) return { property: `border${property}`, from, to };
   const thickness = box.width > box.height ? 'height' : 'width';
   const undo = { 'background-color': wanted.band.colour, [thickness]: inPx(wanted.band.width) };
-  return { property: { '-color': 'background-color', '-width': thickness }[property] ?? `border${property}`, from, to, undo };
+  return {
+    property: { '-color': 'background-color', '-width': thickness }[property] ?? `border${property}`,
+    from,
+    to,
+    undo,
+  };
 }
 
 function radiusRule({ wanted, found, hidden }: BoxPair): Answer {
@@ -181,7 +215,9 @@ function radiusRule({ wanted, found, hidden }: BoxPair): Answer {
     return isPill || hidden[corner] || hidden[(corner + 3) % 4] ? 0 : Math.abs(a - b);
   };
   const worst = Math.max(
-    ...[0, 1, 2, 3].map((corner) => Math.min(off(wanted.radii, found.radii, corner), off(wanted.clippedRadii, found.clippedRadii, corner))),
+    ...[0, 1, 2, 3].map((corner) =>
+      Math.min(off(wanted.radii, found.radii, corner), off(wanted.clippedRadii, found.clippedRadii, corner)),
+    ),
   );
   if (worst <= slack) return undefined;
   const spell = (radii: number[]): string => (new Set(radii).size > 1 ? radii : radii.slice(0, 1)).map(inPx).join(' ');
@@ -198,10 +234,12 @@ function shadowRule(pair: BoxPair): Answer {
     sameColour(a.colour, b.colour) &&
     (['x', 'y', 'blur'] as const).every((key) => Math.abs(a[key] - b[key]) <= VALUE.length) &&
     Math.abs(a.spread - b.spread) <= VALUE.length + outset;
-  const allIn = (some: Shadow[], others: Shadow[]): boolean => some.every((one) => others.some((other) => isSame(one, other)));
+  const allIn = (some: Shadow[], others: Shadow[]): boolean =>
+    some.every((one) => others.some((other) => isSame(one, other)));
   const agree = (a: Shadow[], b: Shadow[]): boolean => allIn(a, b) && allIn(b, a);
   const [design, built] = [wanted.shadows, found.shadows];
-  if (agree(design, built) || agree([...design, ...wanted.groupShadows], [...built, ...found.groupShadows])) return undefined;
+  if (agree(design, built) || agree([...design, ...wanted.groupShadows], [...built, ...found.groupShadows]))
+    return undefined;
   if ([wanted, found].some((one) => one.shadows.length && !castsOwnShadow(one)) && (!design.length || !built.length))
     return { unmeasured: 'the shadow of what it holds' };
   const isStrong = ({ colour, blur, inset }: Shadow): boolean =>
@@ -218,7 +256,8 @@ function shadowRule(pair: BoxPair): Answer {
 /** Compares what two boxes paint. Their sizes and places are the spacing rules'. */
 export function boxRules(pair: BoxPair, scope: BoxScope): Answer[] {
   const [[design], [built]] = [linesOf(pair.wanted), linesOf(pair.found)];
-  if (design && built && isThin(pair.wanted.box) && isThin(pair.found.box)) return [lineRule(design, built, scope.density)];
+  if (design && built && isThin(pair.wanted.box) && isThin(pair.found.box))
+    return [lineRule(design, built, scope.density)];
   const fill = fillRule(pair);
   // Another opacity gives every colour of the box another value.
   const isFaded = fill && 'property' in fill && fill.property === 'opacity';

@@ -47,7 +47,8 @@ function isBulleted({ nodes, runs }: TextPair, shapes: Shape[], elements: Elemen
 function placeSurface({ wanted, found, hidden }: BoxPair): Placement {
   // A stroke outside the box may be built inside a larger one.
   const reach = reachOf(wanted.sides) - reachOf(found.sides);
-  const misfit = ({ width, height }: Box): number => Math.abs(width - found.box.width) + Math.abs(height - found.box.height);
+  const misfit = ({ width, height }: Box): number =>
+    Math.abs(width - found.box.width) + Math.abs(height - found.box.height);
   const design = misfit(grow(wanted.box, reach)) < misfit(wanted.box) ? grow(wanted.box, reach) : wanted.box;
   const placed = placeBox(wanted.parts[0].owner, found.parts[0].owner, { design, page: found.box }, 'box');
   const ground = wanted.behind;
@@ -55,7 +56,9 @@ function placeSurface({ wanted, found, hidden }: BoxPair): Placement {
     ...placed,
     offsets: placed.offsets.map((offset, edge) => (hidden[(edge + 3) % 4] ? undefined : offset)),
     precision: placed.precision + Math.min(1, Math.abs(reach)),
-    isPlain: [wanted.colour, visibleBands(wanted, 0)[0]?.colour].some((colour) => levelsBetween(colour, ground, ground) >= PLAIN.levels),
+    isPlain: [wanted.colour, visibleBands(wanted, 0)[0]?.colour].some(
+      (colour) => levelsBetween(colour, ground, ground) >= PLAIN.levels,
+    ),
   };
 }
 
@@ -70,7 +73,11 @@ function judgeBoxes(scope: Scope): { placements: Placement[]; same: Shape[] } {
       continue;
     }
     const inPage = hiddenSides(matches.page, found);
-    const pair = { wanted, found, hidden: hiddenSides(matches.design, wanted).map((own, side) => own || !!inPage[side]) };
+    const pair = {
+      wanted,
+      found,
+      hidden: hiddenSides(matches.design, wanted).map((own, side) => own || !!inPage[side]),
+    };
     const agreed = boxRules(pair, scope).map((answer) =>
       findings.add(layer, ownerOf(pair, answer && 'property' in answer ? answer.property : ''), answer),
     );
@@ -85,7 +92,8 @@ function judgeIcons({ matches, findings }: Scope): Placement[] {
   return [...matches.icons].flatMap(([node, shape]) => {
     findings.add(node.layer, shape, ...iconRules(node.layer, shape));
     const anchor = shape.font ? undefined : iconAnchor(node.layer, shape);
-    const identity = hasSamePaths(node.layer, shape) && shape.drawn ? formatSize(snap({ ...shape.drawn, x: 0, y: 0 })) : undefined;
+    const identity =
+      hasSamePaths(node.layer, shape) && shape.drawn ? formatSize(snap({ ...shape.drawn, x: 0, y: 0 })) : undefined;
     return anchor ? [{ ...placeBox(node, shape, anchor, 'graphic'), identity }] : [];
   });
 }
@@ -99,7 +107,8 @@ function settledOf(same: TextPair[], boxes: Shape[], changes: LayerChange[]): Se
     const likeness = strays.some(({ region }) => overlaps(region, grow(page, 1))) ? undefined : likenessOf(pair, rows);
     const lines = pair.runs.flatMap((run) => run.lines);
     if (likeness === 'line') settled.shapes.push(...lines);
-    if (likeness === 'block') settled.blocks.push({ lines, page, design: { ...design, y: rows.y, height: rows.height } });
+    if (likeness === 'block')
+      settled.blocks.push({ lines, page, design: { ...design, y: rows.y, height: rows.height } });
     if (likeness && pair.nodes[0].layer.hugs?.[0]) settled.slack.x += Math.abs(design.width - page.width);
     if (likeness) settled.slack.y += Math.abs(rows.design - rows.page) * rows.pitch;
   }
@@ -125,8 +134,11 @@ export function compareLayers(root: Layer, facts: PageFacts, ownWords = false): 
   const [sameTexts, resized] = [[] as TextPair[], new Set<TextPair>()];
   for (const pair of matches.texts) {
     const answers = textRules(pair, ownWords);
-    if (answers.map(({ layer, shape, answer }) => findings.add(layer, shape, answer)).every(Boolean)) sameTexts.push(pair);
-    const isTaller = answers.some(({ answer }) => answer && 'property' in answer && /size|height/.test(answer.property));
+    if (answers.map(({ layer, shape, answer }) => findings.add(layer, shape, answer)).every(Boolean))
+      sameTexts.push(pair);
+    const isTaller = answers.some(
+      ({ answer }) => answer && 'property' in answer && /size|height/.test(answer.property),
+    );
     if (isTaller || (ownWords && rowsOf(pair).design !== rowsOf(pair).page)) resized.add(pair);
   }
   const icons = judgeIcons(scope);
@@ -135,7 +147,9 @@ export function compareLayers(root: Layer, facts: PageFacts, ownWords = false): 
 
   const texts = matches.texts.flatMap((pair) => placeText(pair, isBulleted(pair, facts.shapes, elements)));
   const order = new Map(matches.nodes.map((node, at) => [node, at]));
-  const items = [...texts, ...icons, ...boxes.placements].sort((a, b) => (order.get(a.node) ?? 0) - (order.get(b.node) ?? 0));
+  const items = [...texts, ...icons, ...boxes.placements].sort(
+    (a, b) => (order.get(a.node) ?? 0) - (order.get(b.node) ?? 0),
+  );
   const [top] = matches.nodes;
   if (top?.layer.kind === 'frame') {
     const element = facts.elements.findLastIndex(({ box }) => apart(box, facts.frame) < SCENE.coincident / 2);
@@ -148,7 +162,9 @@ export function compareLayers(root: Layer, facts: PageFacts, ownWords = false): 
   return {
     changes,
     total: matches.nodes.filter(({ layer }) => layer.kind !== 'frame').length,
-    unmeasured: [...findings.unmeasured].filter(([{ kind }]) => kind !== 'frame').map(([{ name }, what]) => ({ layer: name, what })),
+    unmeasured: [...findings.unmeasured]
+      .filter(([{ kind }]) => kind !== 'frame')
+      .map(([{ name }, what]) => ({ layer: name, what })),
     settled: settledOf(sameTexts, boxes.same, changes),
   };
 }

@@ -34,12 +34,15 @@ function isScaled({ box, drawn }: Layer, shape: Shape): boolean {
   if (!drawn || !shape.drawn || sameSize(box, shape.box, VALUE.iconFrame)) return false;
   const by = shape.box.width / box.width;
   const scaled = { width: drawn.width * by, height: drawn.height * by };
-  const off = (size: Size): number => Math.abs(size.width - (shape.drawn?.width ?? 0)) + Math.abs(size.height - (shape.drawn?.height ?? 0));
+  const off = (size: Size): number =>
+    Math.abs(size.width - (shape.drawn?.width ?? 0)) + Math.abs(size.height - (shape.drawn?.height ?? 0));
   return off(scaled) < off(drawn) / 2 && off(drawn) > VALUE.iconFrame;
 }
 
 function colourRule(layer: Layer, shape: Shape): Answer {
-  const [wanted, found] = [layer.colours, shape.colours].map((colours) => (colours?.length === 1 ? colours[0] : undefined));
+  const [wanted, found] = [layer.colours, shape.colours].map((colours) =>
+    colours?.length === 1 ? colours[0] : undefined,
+  );
   if (!wanted || !found) return undefined;
   const answer = colourAnswer('icon-color', [wanted, layer.opacity ?? 1], [found, shape.opacity]);
   return answer?.property === 'icon-color' ? { ...answer, undo: { color: wanted } } : answer;

@@ -80,7 +80,8 @@ export function compareStyles(root: Layer, facts: PageFacts): LayerResult {
     if (!Number.isInteger(count) || count < 1) continue;
     let items = Array.from({ length: count }, (_, at) => list.items[at] ?? list.items.at(-1) ?? list.items[0]);
     if (surplus) improves(withItems(root, list, items));
-    const looks = (item: Layer): string => JSON.stringify(layersIn(item).map(({ paint, runs, colours }) => [paint, runs?.[0]?.font, colours]));
+    const looks = (item: Layer): string =>
+      JSON.stringify(layersIn(item).map(({ paint, runs, colours }) => [paint, runs?.[0]?.font, colours]));
     const kinds = [...new Map(list.items.map((item) => [looks(item), item])).values()];
     for (const at of items.keys())
       for (const kind of kinds.filter((one) => looks(one) !== looks(items[at] ?? one))) {

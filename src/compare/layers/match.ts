@@ -7,7 +7,17 @@ import { MATCH, SCENE } from '../limits';
 import { hasSamePaths, iconAnchor } from './icon-rules';
 import { anchorOf, matchTexts, pageRunsOf, wordsOf, type TextPair } from './match-text';
 import { expectedBox, nodesOf, pairUp, type Anchor, type LayerNode } from './pairs';
-import { addBands, insetsOf, isOnlyLines, isThin, isVisible, sceneOf, showsFill, type Scene, type Surface } from './scene';
+import {
+  addBands,
+  insetsOf,
+  isOnlyLines,
+  isThin,
+  isVisible,
+  sceneOf,
+  showsFill,
+  type Scene,
+  type Surface,
+} from './scene';
 
 export interface PageFacts {
   shapes: Shape[];
@@ -78,7 +88,8 @@ function matchBoxes(design: Scene<LayerNode>, page: Scene<Shape>, inPage: Matche
     const away = apart(box, found.box);
     if (isThin(box) !== isThin(found.box) || away > reach) return Infinity;
     const sharesLine = wanted.sides.some((bands, side) => bands.length && found.sides[side]?.length);
-    if (!isThin(box) && isOnlyLines(wanted) && isOnlyLines(found) && !sharesLine && away > MATCH.samePlace) return Infinity;
+    if (!isThin(box) && isOnlyLines(wanted) && isOnlyLines(found) && !sharesLine && away > MATCH.samePlace)
+      return Infinity;
     // A ring may lie nearer to a filled box than that box's own layer does.
     const unfilled = showsFill(wanted) === showsFill(found) ? 0 : 4 * SCENE.ring;
     return away + unfilled + (wanted.colour === found.colour ? 0 : MATCH.unlike);
@@ -112,9 +123,12 @@ export function match(root: Layer, facts: PageFacts, ownWords: boolean): Matches
   const inPage = (box: Box): Box => expectedBox(box, anchors, frame);
 
   const written = new Set(texts.flatMap(({ runs }) => runs.flatMap(({ lines }) => lines)));
-  const graphics = shapes.filter((shape) => shape.kind === 'graphic' && !written.has(shape) && shape.pseudo !== '::marker');
+  const graphics = shapes.filter(
+    (shape) => shape.kind === 'graphic' && !written.has(shape) && shape.pseudo !== '::marker',
+  );
   const icons = matchIcons(ofKind('icon'), graphics, inPage);
-  for (const [{ layer }, shape] of icons) anchors.push(...(shape.estimated ? [] : [iconAnchor(layer, shape) ?? []].flat()));
+  for (const [{ layer }, shape] of icons)
+    anchors.push(...(shape.estimated ? [] : [iconAnchor(layer, shape) ?? []].flat()));
 
   const drawn = new Set(icons.values());
   const design = sceneOf(
@@ -138,5 +152,15 @@ export function match(root: Layer, facts: PageFacts, ownWords: boolean): Matches
 
   const flipped = ({ design: page, page: design }: Anchor): Anchor => ({ design, page });
   const back = anchors.map(flipped);
-  return { nodes, frame, texts, icons, boxes, design, page, inPage, inDesign: (box) => expectedBox(box, back, flipped(frame)) };
+  return {
+    nodes,
+    frame,
+    texts,
+    icons,
+    boxes,
+    design,
+    page,
+    inPage,
+    inDesign: (box) => expectedBox(box, back, flipped(frame)),
+  };
 }

@@ -28,7 +28,9 @@ export function placeBox(
 ): Placement {
   const centred = (side: number): number =>
     side % 2 ? centreOf(design).y - centreOf(page).y : centreOf(design).x - centreOf(page).x;
-  const offsets = mapEdges((side) => (kind === 'graphic' ? centred(side) : edgesOf(design)[side] - edgesOf(page)[side]));
+  const offsets = mapEdges((side) =>
+    kind === 'graphic' ? centred(side) : edgesOf(design)[side] - edgesOf(page)[side],
+  );
   return {
     node,
     shape,
@@ -42,7 +44,13 @@ export function placeBox(
 }
 
 /** Where a text's rows lie in the design, and how many each side has. */
-export function rowsOf({ nodes, runs }: TextPair): { design: number; page: number; pitch: number; y: number; height: number } {
+export function rowsOf({ nodes, runs }: TextPair): {
+  design: number;
+  page: number;
+  pitch: number;
+  y: number;
+  height: number;
+} {
   const { verticalAlign, trimmed } = nodes[0].layer;
   const fonts = nodes.flatMap(({ layer }) => layer.runs?.map(({ font }) => font) ?? []);
   const pitch = Math.round(Math.max(...fonts.map(({ lineHeight, size }) => lineHeight ?? size * USUAL_LINE)));
@@ -72,7 +80,11 @@ export function placeText(text: TextPair, isBulleted: boolean): Placement[] {
   const centred = centreOf(design).x - centreOf(page).x;
   const isCut = lines.some(({ tail }) => tail !== undefined);
   const left =
-    hugs[0] || isCut || align === 'left' || align === 'justify' ? design.x - page.x : align === 'center' ? centred : undefined;
+    hugs[0] || isCut || align === 'left' || align === 'justify'
+      ? design.x - page.x
+      : align === 'center'
+        ? centred
+        : undefined;
   const toRight = hugs[0] || align === 'right' ? right(design) - right(page) : align === 'center' ? centred : undefined;
   // Runs of several sizes share a baseline, and not a middle.
   const mixed = (Math.max(...runs.map(({ font }) => font.size)) - Math.min(...runs.map(({ font }) => font.size))) / 2;

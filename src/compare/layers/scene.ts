@@ -1,5 +1,17 @@
 import { alphaOf, faded, stack } from '../../model/colour';
-import { apart, area, bottom, grow, holds, intersect, move, right, type Box, type Point, type Size } from '../../model/geometry';
+import {
+  apart,
+  area,
+  bottom,
+  grow,
+  holds,
+  intersect,
+  move,
+  right,
+  type Box,
+  type Point,
+  type Size,
+} from '../../model/geometry';
 import type { Gradient, Paint, Shadow } from '../../model/shape';
 import { bandsOf, flatten, softShadows, type Band, type Sides } from '../bands';
 import { SCENE } from '../limits';
@@ -72,7 +84,10 @@ const borderOf = ({ parts }: Surface<unknown>): number =>
 /** A surface of one part. A thin one is a line, whether a fill or a border draws it. */
 export function surfaceOf<Owner>(part: Coded<Owner>, behind: string | undefined): Surface<Owner> {
   const { box, paint, opacity, outset } = part;
-  const fade = <Painted extends { colour: string }>(one: Painted): Painted => ({ ...one, colour: faded(one.colour, opacity) });
+  const fade = <Painted extends { colour: string }>(one: Painted): Painted => ({
+    ...one,
+    colour: faded(one.colour, opacity),
+  });
   const bands = bandsOf(paint, outset).map((side) => side.map(fade));
   const own = paint.fill && faded(paint.fill, opacity);
   const drawn = isThin(box) && !own ? bands.flat().find(({ via }) => via === 'border') : undefined;
@@ -182,7 +197,10 @@ export const isVisible = (surface: Surface<unknown>): boolean =>
 /** Whether it shows only lines along some of its sides, so that its box says nothing. */
 export const isOnlyLines = (surface: Surface<unknown>): boolean =>
   isThin(surface.box) ||
-  (!showsFill(surface) && !surface.shadows.length && !surface.unevenStroke && surface.sides.some((bands) => !bands.length));
+  (!showsFill(surface) &&
+    !surface.shadows.length &&
+    !surface.unevenStroke &&
+    surface.sides.some((bands) => !bands.length));
 
 export function linesOf<Owner>(surface: Surface<Owner>): Line<Owner>[] {
   const { box, fill, colour, parts } = surface;
@@ -192,7 +210,11 @@ export function linesOf<Owner>(surface: Surface<Owner>): Line<Owner>[] {
     return [{ box, surface, band: { start: 0, width, colour: colour ?? fill, dashed, via: 'border' } }];
   }
   return [0, 1, 2, 3].flatMap((side) =>
-    visibleBands(surface, side).map((band) => ({ box: sideOf(grow(box, -band.start), side, band.width), band, surface })),
+    visibleBands(surface, side).map((band) => ({
+      box: sideOf(grow(box, -band.start), side, band.width),
+      band,
+      surface,
+    })),
   );
 }
 
@@ -201,12 +223,19 @@ export function lineAlong<Owner>(lines: Line<Owner>[], strip: Box): Line<Owner> 
   const side = strip.width > strip.height ? 'width' : 'height';
   return lines.find(({ box }) => {
     const shared = intersect(grow(strip, SCENE.lineReach), box);
-    return box.width > box.height === (side === 'width') && area(shared) > 0 && shared[side] >= strip[side] * SCENE.most;
+    return (
+      box.width > box.height === (side === 'width') && area(shared) > 0 && shared[side] >= strip[side] * SCENE.most
+    );
   });
 }
 
 /** Whether surfaces of one colour cover most of `box` between them. */
-export function isCoveredIn({ surfaces }: Scene<unknown>, box: Box, colour: string | undefined, but?: unknown): boolean {
+export function isCoveredIn(
+  { surfaces }: Scene<unknown>,
+  box: Box,
+  colour: string | undefined,
+  but?: unknown,
+): boolean {
   const like = surfaces.filter((one) => one !== but && one.fill && colour && one.colour === colour);
   return like.reduce((sum, one) => sum + area(intersect(one.box, box)), 0) >= area(box) * SCENE.most;
 }
@@ -216,7 +245,10 @@ export function hiddenSides(scene: Scene<unknown>, surface: Surface<unknown>): b
   const neighbours = { ...scene, surfaces: scene.surfaces.filter(({ box }) => !holds(box, surface.box)) };
   return [0, 1, 2, 3].map((side) => {
     const strip = sideOf(grow(surface.box, 1), side, 1);
-    const beside = side % 2 ? { ...strip, y: surface.box.y, height: surface.box.height } : { ...strip, x: surface.box.x, width: surface.box.width };
+    const beside =
+      side % 2
+        ? { ...strip, y: surface.box.y, height: surface.box.height }
+        : { ...strip, x: surface.box.x, width: surface.box.width };
     return !surface.sides[side]?.length && isCoveredIn(neighbours, beside, surface.colour, surface);
   });
 }

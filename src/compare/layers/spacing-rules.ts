@@ -83,7 +83,10 @@ function byStyles(gap: WrongGap, elements: ElementNode[]): LayerChange | undefin
   if (built.some(({ value, node }) => value === wanted.value && value > 0 && node !== found.node) && !found.value)
     return undefined;
   const isOwn = wanted.family === found.family || !wanted.value;
-  const property = found.family === 'gap' || (!isOwn && wanted.family === 'gap') ? 'gap' : found.property.replace('margin', isOwn ? 'margin' : 'padding');
+  const property =
+    found.family === 'gap' || (!isOwn && wanted.family === 'gap')
+      ? 'gap'
+      : found.property.replace('margin', isOwn ? 'margin' : 'padding');
   return changeFrom(
     wanted.layer,
     { element: found.node.index, box: found.node.box },
@@ -107,14 +110,21 @@ function byAlignment(before: WrongGap, gaps: WrongGap[]): LayerChange | undefine
   )
     return changeFrom(item.node.layer, item.shape, { property: 'text-align', from: wanted, to: found });
   const after = gaps.find(({ axis, from }) => axis === before.axis && from.item === item);
-  if (!after || before.to.side > 1 || Math.abs(before.excess + after.excess) > SPACING.even || Math.abs(before.excess) <= SPACING.even)
+  if (
+    !after ||
+    before.to.side > 1 ||
+    Math.abs(before.excess + after.excess) > SPACING.even ||
+    Math.abs(before.excess) <= SPACING.even
+  )
     return undefined;
   const names = before.axis === 'x' ? ['left', 'center', 'right'] : ['top', 'center', 'bottom'];
   const nameOf = (ahead: number, behind: number): string | undefined =>
     names[Math.abs(ahead - behind) <= SPACING.even ? 1 : ahead < behind ? 0 : 2];
   const [ahead, behind] = [before.to.position - before.from.position, after.to.position - after.from.position];
   const [from, to] = [nameOf(ahead + before.excess, behind + after.excess), nameOf(ahead, behind)];
-  return from && to && from !== to ? { ...changeFrom(item.node.layer, item.shape, { property: 'alignment', from, to }), undo: undefined } : undefined;
+  return from && to && from !== to
+    ? { ...changeFrom(item.node.layer, item.shape, { property: 'alignment', from, to }), undo: undefined }
+    : undefined;
 }
 
 /** A single line's height shows only in the room above and below it. */
@@ -136,16 +146,31 @@ function wrongSizes(items: Placement[], isOwn: (item: Placement, axis: number) =
     }),
   );
   return wrong
-    .filter(({ item, axis }) => !wrong.some((other) => other.axis === axis && other.item !== item && holds(item.box, other.item.box)))
+    .filter(
+      ({ item, axis }) =>
+        !wrong.some((other) => other.axis === axis && other.item !== item && holds(item.box, other.item.box)),
+    )
     .map(({ item, axis, gap }) => {
       const property = axis === 'x' ? 'width' : 'height';
       const from = inPx(item.node.layer.box[property]);
-      const undo = { [property]: from, [`min-${property}`]: from, [`max-${property}`]: from, 'box-sizing': 'border-box' };
-      return changeFrom(item.node.layer, item.shape, { property, from, to: inPx(item.box[property]), undo, isPlain: isPlain(gap) });
+      const undo = {
+        [property]: from,
+        [`min-${property}`]: from,
+        [`max-${property}`]: from,
+        'box-sizing': 'border-box',
+      };
+      return changeFrom(item.node.layer, item.shape, {
+        property,
+        from,
+        to: inPx(item.box[property]),
+        undo,
+        isPlain: isPlain(gap),
+      });
     });
 }
 
-const isPlain = ({ from, to, beyond }: WrongGap): boolean => from.item.isPlain && to.item.isPlain && beyond >= PLAIN.gap;
+const isPlain = ({ from, to, beyond }: WrongGap): boolean =>
+  from.item.isPlain && to.item.isPlain && beyond >= PLAIN.gap;
 
 /** What can be said of a gap that no style accounts for: how wide it is on each side. */
 function byDistance(gap: WrongGap): LayerChange {
@@ -167,7 +192,9 @@ const SHORTHANDS: [name: string, sides: string[]][] = [
 /** One element's equal changes on several sides are one change, as they are one declaration. */
 function withShorthands(changes: LayerChange[]): LayerChange[] {
   const familyOf = ({ property }: LayerChange): string => property?.replace(/-(left|top|right|bottom)$/, '') ?? '';
-  const groups = groupBy(changes, (change) => [[change.shape?.element, familyOf(change), change.from, change.to].join()]);
+  const groups = groupBy(changes, (change) => [
+    [change.shape?.element, familyOf(change), change.from, change.to].join(),
+  ]);
   return [...groups.values()].flatMap((group) => {
     const [first] = group;
     const has = (side: string): boolean => group.some(({ property }) => property === familyOf(first) + side);
@@ -175,7 +202,12 @@ function withShorthands(changes: LayerChange[]): LayerChange[] {
     const joined = group.filter(({ property }) => !sides || sides.some((side) => property === familyOf(first) + side));
     const undo = Object.fromEntries(joined.flatMap((change) => Object.entries(change.undo ?? {})));
     if (!sides) return group.map((change) => (change.property === 'gap' ? { ...change, undo } : change));
-    const merged = { ...first, property: familyOf(first) + name, undo, isPlain: joined.every((change) => change.isPlain) };
+    const merged = {
+      ...first,
+      property: familyOf(first) + name,
+      undo,
+      isPlain: joined.every((change) => change.isPlain),
+    };
     return [merged, ...group.filter((change) => !joined.includes(change))];
   });
 }
@@ -200,26 +232,38 @@ export const orderChanges = (items: Placement[]): LayerChange[] =>
   }));
 
 /** One change for each cause, however many things it moves. `items` are in document order. */
-export function spacingChanges(items: Placement[], { elements, ownWords, displaced, resized }: SpacingScope): LayerChange[] {
+export function spacingChanges(
+  items: Placement[],
+  { elements, ownWords, displaced, resized }: SpacingScope,
+): LayerChange[] {
   const isMoved = ownWords || displaced.length > 0;
   const besideResized = ({ axis, from, to }: WrongGap): boolean =>
     axis === 'y' && [from, to].some(({ item }) => item.text && resized.has(item.text));
-  const wrong = gapsAmong(items).filter(({ wrong: isWrong, from, to }) => isWrong && !(from.item.text && from.item.text === to.item.text));
+  const wrong = gapsAmong(items).filter(
+    ({ wrong: isWrong, from, to }) => isWrong && !(from.item.text && from.item.text === to.item.text),
+  );
   // What other words push about says nothing, and a coincidence of values must not make it a change.
   const isRigid = ({ from, to }: WrongGap): boolean =>
     Math.abs(to.item.leeway.narrowed[to.side] - from.item.leeway.narrowed[from.side]) < SPACING.rigid;
   const causes = wrong
     .filter((gap) => !besideResized(gap))
     .flatMap((gap) => {
-      const cause = byLineHeight(gap) ?? (isRigid(gap) || !isMoved ? byStyles(gap, elements) : undefined) ?? byAlignment(gap, wrong);
+      const cause =
+        byLineHeight(gap) ??
+        (isRigid(gap) || !isMoved ? byStyles(gap, elements) : undefined) ??
+        byAlignment(gap, wrong);
       return cause ? [{ ...cause, isPlain: isPlain(gap) }] : [];
     });
   if (causes.length) return withShorthands(causes);
 
-  const holdsResized = ({ box }: Placement): boolean => items.some((item) => item.text && resized.has(item.text) && holds(box, item.box));
+  const holdsResized = ({ box }: Placement): boolean =>
+    items.some((item) => item.text && resized.has(item.text) && holds(box, item.box));
   const sizes = wrongSizes(items, (item, axis) =>
     isMoved
-      ? !!item.node.layer.fixed?.[axis] && !!axis && !holdsResized(item) && !displaced.some((box) => overlaps(box, item.box))
+      ? !!item.node.layer.fixed?.[axis] &&
+        !!axis &&
+        !holdsResized(item) &&
+        !displaced.some((box) => overlaps(box, item.box))
       : item.kind === 'box' && !item.node.layer.hugs?.[axis] && !(axis && holdsResized(item)),
   );
   if (sizes.length || ownWords) return sizes;

@@ -46,7 +46,12 @@ function weightRule({ weight }: Font, found: Font): Answer {
 /** Figma keeps a superscript's size and draws it smaller, where CSS as a rule sets a smaller one. */
 const sizeRule = (wanted: Font, found: Font): Answer =>
   wanted.position
-    ? unless(found.position ? found.position === wanted.position : found.size < wanted.size, 'vertical-align', wanted.position, found.position ?? 'baseline')
+    ? unless(
+        found.position ? found.position === wanted.position : found.size < wanted.size,
+        'vertical-align',
+        wanted.position,
+        found.position ?? 'baseline',
+      )
     : unless(Math.abs(wanted.size - found.size) <= VALUE.fontSize, 'font-size', inPx(wanted.size), inPx(found.size));
 
 /** Spacing in em follows from the size. */
@@ -60,9 +65,14 @@ const spacingRule = (wanted: Font, found: Font): Answer =>
   );
 
 function colourRule(wanted: Font, found: Font, layer: Layer, shape: Shape): Answer {
-  if (wanted.colour && found.colour) return colourAnswer('color', [wanted.colour, layer.opacity ?? 1], [found.colour, shape.opacity]);
+  if (wanted.colour && found.colour)
+    return colourAnswer('color', [wanted.colour, layer.opacity ?? 1], [found.colour, shape.opacity]);
   if (!(wanted.colour ?? wanted.gradient) || !(found.colour ?? found.gradient)) return { unmeasured: 'its colour' };
-  const [a, b] = [wanted, found].map(({ gradient, colour }) => ({ gradient, under: colour ?? undefined, size: layer.box }));
+  const [a, b] = [wanted, found].map(({ gradient, colour }) => ({
+    gradient,
+    under: colour ?? undefined,
+    size: layer.box,
+  }));
   // Each gradient spans its own box, which need not be the same, so the pixels judge it as well.
   return (a && b && gradientAnswer(a, b)) ?? { unmeasured: 'where its gradient lies' };
 }
@@ -115,18 +125,30 @@ function wordsRule({ nodes, runs }: TextPair, from: string, to: string, ownWords
   const isCaseShown =
     from.toUpperCase() === to.toUpperCase()
       ? from !== to
-      : ownWords && (designCase !== 'none' || pageCase === 'uppercase') && cased(runs[0].text, designCase) !== cased(runs[0].text, pageCase);
+      : ownWords &&
+        (designCase !== 'none' || pageCase === 'uppercase') &&
+        cased(runs[0].text, designCase) !== cased(runs[0].text, pageCase);
   if (designCase !== pageCase && isCaseShown) return { property: 'text-transform', from: designCase, to: pageCase };
   if (from === to || ownWords) return undefined;
-  const words = differingWords(nodes.map((node) => wordsOf(node.layer)).join(' '), runs.map(({ text }) => text).join(' '));
+  const words = differingWords(
+    nodes.map((node) => wordsOf(node.layer)).join(' '),
+    runs.map(({ text }) => text).join(' '),
+  );
   const isWhole = runs.every(({ lines }) => lines.every(({ tail, clipped }) => tail === undefined && !clipped));
-  return { property: 'text', from: words[0], to: words[1], isPlain: isWhole && Math.abs(from.length - to.length) >= PLAIN.letters };
+  return {
+    property: 'text',
+    from: words[0],
+    to: words[1],
+    isPlain: isWhole && Math.abs(from.length - to.length) >= PLAIN.letters,
+  };
 }
 
 /** Compares run by run. Line height and alignment show only in where lines are, so a single line's are the spacing rules'. */
 export function textRules(pair: TextPair, ownWords: boolean): TextAnswer[] {
   const { nodes, runs } = pair;
-  const wanted = nodes.flatMap(({ layer }) => (layer.runs ?? []).flatMap(({ text, font }) => lettersIn(text, font, layer)));
+  const wanted = nodes.flatMap(({ layer }) =>
+    (layer.runs ?? []).flatMap(({ text, font }) => lettersIn(text, font, layer)),
+  );
   const found = runs.flatMap((run) => lettersIn(run.text, run.font, run));
   const [from = '', to = ''] = [wanted, found].map((letters) => letters.map(({ letter }) => letter).join(''));
   const whole = { layer: nodes[0].layer, shape: { ...runs[0].lines[0], box: boxOfRuns(runs) } };
@@ -134,7 +156,9 @@ export function textRules(pair: TextPair, ownWords: boolean): TextAnswer[] {
 
   // With other words, only the first letters are sure to correspond.
   let last: [Font?, Font?] = [];
-  for (const [at, { font, owner }] of wanted.slice(0, from.toUpperCase() === to.toUpperCase() ? undefined : 1).entries()) {
+  for (const [at, { font, owner }] of wanted
+    .slice(0, from.toUpperCase() === to.toUpperCase() ? undefined : 1)
+    .entries()) {
     const built = found[at];
     if (!built || (last[0] === font && last[1] === built.font)) continue;
     last = [font, built.font];
@@ -149,7 +173,10 @@ export function textRules(pair: TextPair, ownWords: boolean): TextAnswer[] {
  * What equal values say about a text's pixels: that each `line` is the same, or only that the `block` is, since its
  * lines may break at other words. Undefined if it has more to it than its values.
  */
-export function likenessOf({ nodes, runs }: TextPair, rows: { design: number; page: number }): 'line' | 'block' | undefined {
+export function likenessOf(
+  { nodes, runs }: TextPair,
+  rows: { design: number; page: number },
+): 'line' | 'block' | undefined {
   const fonts = [...nodes.flatMap(({ layer }) => layer.runs ?? []), ...runs].map(({ font }) => font);
   const lines = runs.flatMap((run) => run.lines);
   if (fonts.some(({ effects }) => effects) || lines.some(({ clipped }) => clipped)) return undefined;
@@ -161,7 +188,8 @@ export function likenessOf({ nodes, runs }: TextPair, rows: { design: number; pa
     nodes.length === 1 &&
     lines.every(({ room = Infinity, box }) => Math.abs(room - design.width) <= VALUE.room && box.width <= room + 1) &&
     Math.abs(rows.design - rows.page) <= (isCut ? 0 : 1) &&
-    breaksByHand === runs.some(({ lines: [first] }, at) => at > 0 && startsParagraph(first, runs[at - 1]?.lines.at(-1)));
+    breaksByHand ===
+      runs.some(({ lines: [first] }, at) => at > 0 && startsParagraph(first, runs[at - 1]?.lines.at(-1)));
   return wrapsAlike ? 'block' : undefined;
 }
 

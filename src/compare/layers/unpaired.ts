@@ -7,7 +7,17 @@ import type { Findings } from './findings';
 import type { Matches, PageFacts } from './match';
 import { wordsOf } from './match-text';
 import { lineageOf, type LayerNode } from './pairs';
-import { isCoveredIn, isOnlyLines, isThin, isVisible, lineAlong, linesOf, surfaceOf, type Scene, type Surface } from './scene';
+import {
+  isCoveredIn,
+  isOnlyLines,
+  isThin,
+  isVisible,
+  lineAlong,
+  linesOf,
+  surfaceOf,
+  type Scene,
+  type Surface,
+} from './scene';
 import { levelsBetween, type Answer } from './values';
 
 export interface Scope extends BoxScope {
@@ -25,17 +35,20 @@ function groundIn<Owner>(scene: Scene<Owner>, owner: Owner, box: Box, like: Surf
 }
 
 const differs = (answers: Answer[]): boolean => answers.some((answer) => answer && 'property' in answer);
-const arePlain = (answers: Answer[]): boolean => answers.some((answer) => answer && 'isPlain' in answer && answer.isPlain);
+const arePlain = (answers: Answer[]): boolean =>
+  answers.some((answer) => answer && 'isPlain' in answer && answer.isPlain);
 
 function addAnswers({ findings }: Scope, pair: BoxPair, answers: Answer[]): void {
   const { layer } = pair.wanted.parts[0].owner;
-  for (const answer of answers) findings.add(layer, ownerOf(pair, answer && 'property' in answer ? answer.property : ''), answer);
+  for (const answer of answers)
+    findings.add(layer, ownerOf(pair, answer && 'property' in answer ? answer.property : ''), answer);
 }
 
 /** Whether the page may draw a layer in a way that has no shape of its own. If so, notes that. */
 function isDrawnOtherwise({ facts, findings }: Scope, layer: Layer, place: Box): boolean {
   const inPicture = ({ kind, paint, box, estimated }: Shape): boolean =>
-    (kind === 'graphic' || (!!paint?.image && !paint.gradient)) && holds(box, place, estimated ? MATCH.estimated : MATCH.within);
+    (kind === 'graphic' || (!!paint?.image && !paint.gradient)) &&
+    holds(box, place, estimated ? MATCH.estimated : MATCH.within);
   const why = facts.masks.some((mask) => overlaps(mask, place))
     ? 'it lies under a mask'
     : facts.shapes.some(inPicture) && 'the page draws a picture there';
@@ -58,7 +71,10 @@ function addExtra({ matches, findings, ownWords }: Scope, shape: Shape, box: Box
   const mayShowIt = ({ layer }: LayerNode): boolean =>
     ownWords && layer.hidesOptional
       ? holds(matches.inPage(layer.box), box, MATCH.estimated) || layer.box === matches.frame.design
-      : (layer.kind === 'image' || findings.unmeasured.has(layer)) && layer.kind !== 'text' && layer.kind !== 'box' && holds(layer.box, place, MATCH.within + 1);
+      : (layer.kind === 'image' || findings.unmeasured.has(layer)) &&
+        layer.kind !== 'text' &&
+        layer.kind !== 'box' &&
+        holds(layer.box, place, MATCH.within + 1);
   if (!matches.nodes.some(mayShowIt)) findings.changes.push({ kind: 'extra', shape, region: box, isPlain });
 }
 
@@ -70,7 +86,9 @@ function judgeLayerBox(scope: Scope, wanted: Surface<LayerNode>): void {
   const own = isOnlyLines(wanted) ? linesOf(wanted) : [];
   const others = own.flatMap((line) => lineAlong(lines.page, matches.inPage(line.box)) ?? []);
   if (own.length && others.length === own.length)
-    return others.forEach((other, at) => findings.add(node.layer, other.surface.parts[0].owner, own[at] && lineRule(own[at], other, scope.density)));
+    return others.forEach((other, at) =>
+      findings.add(node.layer, other.surface.parts[0].owner, own[at] && lineRule(own[at], other, scope.density)),
+    );
   if (isDrawnOtherwise(scope, node.layer, place)) return;
   const element = facts.elements.findLastIndex(({ box }) => apart(box, place) <= MATCH.samePlace);
   const box = facts.elements[element]?.box ?? place;
@@ -78,7 +96,8 @@ function judgeLayerBox(scope: Scope, wanted: Surface<LayerNode>): void {
   const pair = { wanted, found: groundIn(matches.page, bare, box, wanted), hidden: [] };
   const answers = boxRules(pair, scope);
   const isPicture = wanted.image && !wanted.gradient;
-  if (isPicture || (differs(answers) && (element < 0 || isThin(wanted.box)))) addMissing(scope, node, isPicture || arePlain(answers));
+  if (isPicture || (differs(answers) && (element < 0 || isThin(wanted.box))))
+    addMissing(scope, node, isPicture || arePlain(answers));
   else addAnswers(scope, pair, answers);
 }
 
@@ -88,13 +107,21 @@ function judgePageBox(scope: Scope, found: Surface<Shape>): void {
   const [{ owner: shape }] = found.parts;
   const place = matches.inDesign(found.box);
   // The design's own lines have been held against these.
-  const hasLines = isOnlyLines(found) && linesOf(found).every(({ box }) => lineAlong(lines.design, matches.inDesign(box)));
+  const hasLines =
+    isOnlyLines(found) && linesOf(found).every(({ box }) => lineAlong(lines.design, matches.inDesign(box)));
   if (shape.estimated || shape.kind === 'graphic' || hasLines) return;
-  const frame = matches.nodes.findLast(({ layer }) => layer.kind === 'frame' && apart(layer.box, place) <= MATCH.samePlace);
+  const frame = matches.nodes.findLast(
+    ({ layer }) => layer.kind === 'frame' && apart(layer.box, place) <= MATCH.samePlace,
+  );
   const node = frame ?? { layer: { name: '', kind: 'frame', box: place } };
   const pair = { found, wanted: groundIn(matches.design, node, place, found), hidden: [] };
   const answers = boxRules(pair, scope);
-  if (frame && !isThin(found.box)) addAnswers(scope, pair, answers.filter((answer) => answer && 'property' in answer));
+  if (frame && !isThin(found.box))
+    addAnswers(
+      scope,
+      pair,
+      answers.filter((answer) => answer && 'property' in answer),
+    );
   else if (differs(answers)) addExtra(scope, shape, found.box, arePlain(answers));
 }
 
@@ -102,7 +129,12 @@ function judgePageBox(scope: Scope, found: Surface<Shape>): void {
 function standsOut(scene: Scene<unknown>, box: Box, colour: string | null | undefined): boolean {
   const under = scene.surfaces.findLast((other) => holds(other.box, grow(box, -1)));
   const ground = under ? under.colour : scene.backdrop;
-  return !colour || !ground || levelsBetween(colour, ground, ground) >= PLAIN.levels || levelsBetween(colour, ground, ground) === 0;
+  return (
+    !colour ||
+    !ground ||
+    levelsBetween(colour, ground, ground) >= PLAIN.levels ||
+    levelsBetween(colour, ground, ground) === 0
+  );
 }
 
 /** Judges what has no counterpart: it is missing or new, unless the other side paints the same in another way. */
@@ -120,7 +152,8 @@ export function judgeUnpaired(scope: Scope): void {
     else if ((kind === 'text' || kind === 'icon') && !isDrawnOtherwise(scope, layer, matches.inPage(drawn)))
       addMissing(scope, node, standsOut(matches.design, box, layer.runs?.[0]?.font.colour ?? layer.colours?.[0]));
   }
-  for (const wanted of matches.design.surfaces) if (!paired.has(wanted) && isVisible(wanted)) judgeLayerBox(scope, wanted);
+  for (const wanted of matches.design.surfaces)
+    if (!paired.has(wanted) && isVisible(wanted)) judgeLayerBox(scope, wanted);
   for (const found of matches.page.surfaces) if (!paired.has(found) && isVisible(found)) judgePageBox(scope, found);
   for (const shape of facts.shapes) {
     const isContent = shape.kind === 'graphic' ? !shape.pseudo : !!shape.text;

@@ -90,30 +90,33 @@ export function strokeGuesses(
     built?.via === 'outline' && design
       ? { 'outline-color': design.colour, 'outline-width': inPx(design.width) }
       : hasBorder && design
-      ? Object.fromEntries(
-          SIDE_NAMES.flatMap((name, side) =>
-            strokes[side] === design
-              ? [
-                  [`border-${name}-color`, design.colour],
-                  [`border-${name}-width`, inPx(design.width)],
-                  [`border-${name}-style`, design.dashed ? 'dashed' : 'solid'],
-                ]
-              : [],
-          ),
-        )
-      : {
-          'border-color': 'transparent',
-          'outline-color': 'transparent',
-          'box-shadow': describeShadows([...(isAllRound ? strokes.slice(0, 1) : strokes).flatMap(ring), ...softShadows(shape.paint)]),
-        };
+        ? Object.fromEntries(
+            SIDE_NAMES.flatMap((name, side) =>
+              strokes[side] === design
+                ? [
+                    [`border-${name}-color`, design.colour],
+                    [`border-${name}-width`, inPx(design.width)],
+                    [`border-${name}-style`, design.dashed ? 'dashed' : 'solid'],
+                  ]
+                : [],
+            ),
+          )
+        : {
+            'border-color': 'transparent',
+            'outline-color': 'transparent',
+            'box-shadow': describeShadows([
+              ...(isAllRound ? strokes.slice(0, 1) : strokes).flatMap(ring),
+              ...softShadows(shape.paint),
+            ]),
+          };
   const [name, values]: [string, [string, string]] =
     built && design && built.dashed !== design.dashed
- ? [`${property}-style`, ['solid', 'dashed']]
- : built && design && built.width === design.width
-      ? [`${property}-color`, [design.colour, built.colour]]
-      : built && design && distance(fromHex(built.colour), fromHex(design.colour)) <= 4
-        ? [`${property}-width`, [inPx(design.width), inPx(built.width)]]
-        : [property, [describeStroke(design), describeStroke(built)]];
+      ? [`${property}-style`, ['solid', 'dashed']]
+      : built && design && built.width === design.width
+        ? [`${property}-color`, [design.colour, built.colour]]
+        : built && design && distance(fromHex(built.colour), fromHex(design.colour)) <= 4
+          ? [`${property}-width`, [inPx(design.width), inPx(built.width)]]
+          : [property, [describeStroke(design), describeStroke(built)]];
   return [styleGuess(context, alike(deviation, all), name, values, styles)];
 }
 
@@ -152,7 +155,9 @@ export function opacityGuesses(context: Context, shape: Shape, all: Deviation[] 
   const measured = share && isFaded ? [Math.round(built * share * 20) / 20, round(built * share, 2)] : [];
   return [...new Set([...measured, ...(node ? [1] : [])])]
     .filter((opacity) => opacity <= 1 && opacity !== built)
-    .map((opacity) => styleGuess(context, [{ element: node?.index ?? shape.element }], 'opacity', [String(opacity), String(built)]));
+    .map((opacity) =>
+      styleGuess(context, [{ element: node?.index ?? shape.element }], 'opacity', [String(opacity), String(built)]),
+    );
 }
 
 /** For pixels that differ around a box with a shadow, or inside a shape that is see-through. `region` is on the page. */
@@ -201,12 +206,25 @@ const AROUND_BOX = 8;
 
 /** For pixels that differ all around a box: a stroke of the colour that the design has there. `region` is on the page. */
 export function ringGuesses(context: Context, region: Box, colour: string): Guess[] {
-  const stroked = context.shapes.findLast(({ box, paint }) => paint && bandsOf(paint).flat().length && apart(grow(box, reachOf(bandsOf(paint))), region) <= AROUND_BOX);
+  const stroked = context.shapes.findLast(
+    ({ box, paint }) =>
+      paint && bandsOf(paint).flat().length && apart(grow(box, reachOf(bandsOf(paint))), region) <= AROUND_BOX,
+  );
   const [band] = bandsOf(stroked?.paint ?? {}).flat();
   if (stroked && band) {
-    const shadows = stroked.paint?.shadows?.map((shadow) => (shadow.colour === band.colour ? { ...shadow, colour } : shadow));
+    const shadows = stroked.paint?.shadows?.map((shadow) =>
+      shadow.colour === band.colour ? { ...shadow, colour } : shadow,
+    );
     const styles = band.via === 'box-shadow' ? { 'box-shadow': describeShadows(shadows) } : undefined;
-    return [styleGuess(context, [stroked], `${band.via === 'outline' ? band.via : 'border'}-color`, [colour, band.colour], styles)];
+    return [
+      styleGuess(
+        context,
+        [stroked],
+        `${band.via === 'outline' ? band.via : 'border'}-color`,
+        [colour, band.colour],
+        styles,
+      ),
+    ];
   }
   const node = context.nodes.findLast(({ box }) => apart(box, region) <= AROUND_BOX);
   return (node ? [1, 2] : []).map((width) =>

@@ -105,12 +105,15 @@ function onlyMadeRoom(deviation: Deviation, survey: Survey): boolean {
   const by = deviation.gap.excess * survey.scale;
   return (
     by > MISSING.room * survey.scale &&
-    survey.deviations.some((other) => overlaps(other.region, grow(deviation.region, by)) && isMissingThing(survey, other))
+    survey.deviations.some(
+      (other) => overlaps(other.region, grow(deviation.region, by)) && isMissingThing(survey, other),
+    )
   );
 }
 
 const isMissingThing = (survey: Survey, deviation: Deviation): boolean =>
-  Math.min(deviation.region.width, deviation.region.height) > MISSING.size * survey.scale && isMissing(survey, deviation);
+  Math.min(deviation.region.width, deviation.region.height) > MISSING.size * survey.scale &&
+  isMissing(survey, deviation);
 
 const onPage = ({ scale, origin }: Survey, region: Box): Box => move(scaleBox(region, 1 / scale), origin.x, origin.y);
 
@@ -148,11 +151,18 @@ class ExportCritic {
   private async mendIcons(page: Trials): Promise<void> {
     const { survey, facts } = this.state;
     const inIcons = ({ deviations, located }: Survey, { overrides }: Guess): number =>
-      deviations.filter(({ kind, region }) => kind !== 'gap' && located.some(({ shape, box }) => overrides.some(({ element }) => element === shape.element) && overlaps(box, region))).length;
+      deviations.filter(
+        ({ kind, region }) =>
+          kind !== 'gap' &&
+          located.some(
+            ({ shape, box }) => overrides.some(({ element }) => element === shape.element) && overlaps(box, region),
+          ),
+      ).length;
     const mended: { guess: Guess; state: State }[] = [];
     for (const guess of iconSizeGuesses({ ...this.context, shapes: facts.shapes ?? [] }, survey)) {
       const tried = await page.surveyWith(guess.overrides);
-      if (inIcons(tried.survey, guess) <= inIcons(survey, guess) / 2) mended.push({ guess, state: { ...tried, kept: guess.overrides } });
+      if (inIcons(tried.survey, guess) <= inIcons(survey, guess) / 2)
+        mended.push({ guess, state: { ...tried, kept: guess.overrides } });
     }
     const [best] = mended.sort((a, b) => costOf(a.state.survey) - costOf(b.state.survey));
     if (best) this.keep(best.guess, best.state);
@@ -160,7 +170,10 @@ class ExportCritic {
 
   private keep({ changes, overrides }: Guess, state: State): void {
     this.state = state;
-    const undoOf = ({ source }: Found): Override[] => overrides.filter(({ element }) => element === source?.element || !changes.some((other) => other.source?.element === element));
+    const undoOf = ({ source }: Found): Override[] =>
+      overrides.filter(
+        ({ element }) => element === source?.element || !changes.some((other) => other.source?.element === element),
+      );
     this.changes.push(...changes.map((change) => ({ ...change, undo: undoOf(change) })));
   }
 
@@ -241,7 +254,10 @@ class ExportCritic {
         return fillGuesses(context, deviation, survey.deviations, this.state.facts.backdrop);
       default: {
         const region = onPage(survey, deviation.region);
-        const colour = mainRecolouring({ reference: survey.aligned, candidate: survey.built }, deviation.region)?.wanted;
+        const colour = mainRecolouring(
+          { reference: survey.aligned, candidate: survey.built },
+          deviation.region,
+        )?.wanted;
         return [...regionGuesses(context, region), ...(colour ? ringGuesses(context, region, toHex(colour)) : [])];
       }
     }
@@ -299,9 +315,14 @@ class ExportCritic {
 }
 
 /** What differs between a capture and its export. Regions are on the page. With no live page, values are only guessed. */
-export async function critiqueExport(survey: Survey | undefined, facts: CaptureFacts, page?: Trials): Promise<Explanation> {
+export async function critiqueExport(
+  survey: Survey | undefined,
+  facts: CaptureFacts,
+  page?: Trials,
+): Promise<Explanation> {
   if (!survey?.deviations.length) return { changes: [], accounted: false };
-  if (survey.isUnlike) return { changes: [changeOf({ kind: 'pixels', region: onPage(survey, survey.frame.box) })], accounted: false };
+  if (survey.isUnlike)
+    return { changes: [changeOf({ kind: 'pixels', region: onPage(survey, survey.frame.box) })], accounted: false };
   const context = {
     nodes: toNodes(facts.elements ?? []),
     shapes: facts.shapes ?? [],

@@ -42,7 +42,10 @@ function sizeInDesign({ built, design }: Survey, { box, offsets, shape }: Locate
 export function iconSizeGuesses(context: Context, survey: Survey): Guess[] {
   const icons = survey.located.filter(
     ({ shape, box, match }) =>
-      shape.kind === 'graphic' && match && !shape.pseudo && survey.deviations.some(({ kind, region }) => kind !== 'gap' && overlaps(region, box)),
+      shape.kind === 'graphic' &&
+      match &&
+      !shape.pseudo &&
+      survey.deviations.some(({ kind, region }) => kind !== 'gap' && overlaps(region, box)),
   );
   const [first] = icons.flatMap((icon) => {
     const size = sizeInDesign(survey, icon);
@@ -55,6 +58,8 @@ export function iconSizeGuesses(context: Context, survey: Survey): Guess[] {
   const inPlace = { scale: String(size.width / own.width) };
   return [{ width, height }, inPlace].map((styles) => ({
     overrides: like.map(({ element }) => ({ element, styles })),
-    changes: like.map((shape) => changeOfShape(context, shape, { kind: 'size', from: formatSize(size), to: formatSize(own) })),
+    changes: like.map((shape) =>
+      changeOfShape(context, shape, { kind: 'size', from: formatSize(size), to: formatSize(own) }),
+    ),
   }));
 }

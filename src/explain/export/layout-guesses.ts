@@ -225,6 +225,10 @@ export function describeSwaps(context: Context, survey: Survey): Found[] {
   return swapsAmong(sure.map((one) => placedOf(one, survey))).map((swap) => {
     const isTold = name(swap[0]) !== name(swap[1]);
     const said = describeSwap(swap, (item) => (isTold ? name(item) : item === swap[0] ? 'this one' : 'the next'));
-    return changeOfShape(context, swap[0].located.shape, { ...said, label: undefined, region: join(swap[0].box, swap[1].box) });
+    return changeOfShape(context, swap[0].located.shape, {
+      ...said,
+      label: undefined,
+      region: join(swap[0].box, swap[1].box),
+    });
   });
 }

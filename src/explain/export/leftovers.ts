@@ -78,7 +78,9 @@ const lackingShadow = (context: Context, { shape }: Located): Found =>
 
 /** The design paints beyond a box that fills the whole capture, so that is its shadow or its ring. */
 export function describeLackingRim(context: Context, { located, frame, design, scale }: Survey): Found[] {
-  const whole = located.find(({ shape, box, found }) => shape.kind === 'box' && found.every(Boolean) && apart(box, frame.box) <= scale);
+  const whole = located.find(
+    ({ shape, box, found }) => shape.kind === 'box' && found.every(Boolean) && apart(box, frame.box) <= scale,
+  );
   if (!whole || softShadows(whole.shape.paint).length || frame.offsets[3] < 2 * scale) return [];
   const [left, , toX, toY] = mapEdges((side) => edgesOf(whole.box)[side] + whole.offsets[side]);
   const below = bottom(frame.box) + frame.offsets[3] - toY;
@@ -108,7 +110,8 @@ export function describeRegion(context: Context, survey: Survey, deviation: Devi
       region.y >= box.y &&
       bottom(region) <= bottom(box) + 1,
   );
-  if (line && deviation.kind === 'pixels') return changeOfShape(context, line.shape, { kind: region.height > line.box.height / 4 ? 'text' : 'shape' });
+  if (line && deviation.kind === 'pixels')
+    return changeOfShape(context, line.shape, { kind: region.height > line.box.height / 4 ? 'text' : 'shape' });
   const holder = context.nodes.findLastIndex(({ box }) => area(intersect(grow(box, 1), onPage)) >= area(onPage) * 0.9);
   return changeOfShape(
     context,

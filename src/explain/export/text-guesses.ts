@@ -161,12 +161,16 @@ function otherShade({ box }: Located, { aligned, built }: Survey): { from: strin
 
 /** What can be said of a line that no guess mended. */
 export function describeLine(context: Context, deviation: TextDeviation, survey: Survey): Found {
-  const { located: { shape, found }, reading } = deviation;
+  const {
+    located: { shape, found },
+    reading,
+  } = deviation;
   const { colours, wrong } = reading;
   if (hasOtherWords(deviation, survey.located)) return changeOfShape(context, shape, { kind: 'text' });
   const shade = found[0] && shape.font?.gradient ? otherShade(deviation.located, survey) : undefined;
   if (shade) return changeOfShape(context, shape, { kind: 'pixels', ...shade, region: shape.box });
-  if (!found[0] || !wrong.includes('colour')) return changeOfShape(context, shape, { kind: 'shape', region: shape.box });
+  if (!found[0] || !wrong.includes('colour'))
+    return changeOfShape(context, shape, { kind: 'shape', region: shape.box });
   const from = toHex(colours.design);
   return shape.font?.colour
     ? changeOfShape(context, shape, { kind: 'style', property: 'color', from, to: shape.font.colour, guess: true })

@@ -51,7 +51,9 @@ export function learnFaces(faces: [key: string, face: Face][]): void {
 
 function loadedRanges(family: string): [number, number][] {
   return [...document.fonts]
-    .filter((face) => face.status === 'loaded' && face.family.replaceAll('"', '').toLowerCase() === family.toLowerCase())
+    .filter(
+      (face) => face.status === 'loaded' && face.family.replaceAll('"', '').toLowerCase() === family.toLowerCase(),
+    )
     .map(({ weight }) => {
       const [from = 400, to = from] = weight.split(' ').map((one) => Number(one) || (one === 'bold' ? 700 : 400));
       return [from, to];

@@ -138,7 +138,12 @@ function looseContent(parts: Part[]): { shown?: Box; slack: number } {
 function trimmedOptions({ parts, index }: Candidate, { size, isTight }: ExportOutline, scale: number): Option[] {
   const [wanted, { shown, slack }] = [scaleBox(boxOf(size), 1 / scale), looseContent(parts)];
   const fits =
-    !!shown && !!isTight && !parts.flatMap(subtree).some(paints) && nearly(shown.width, wanted.width, slack / 2) && wanted.height < shown.height - 1 && nearly(shown.height, wanted.height, slack);
+    !!shown &&
+    !!isTight &&
+    !parts.flatMap(subtree).some(paints) &&
+    nearly(shown.width, wanted.width, slack / 2) &&
+    wanted.height < shown.height - 1 &&
+    nearly(shown.height, wanted.height, slack);
   return [{ scale, component: index, isTrimmed: true, fits, error: 0 }];
 }
 
@@ -148,7 +153,9 @@ function isInFilledBox({ parts: [part] }: Candidate, matte: string | undefined):
   while (box && !paints(box)) box = box.parent;
   if (!box?.parent || !matte || box.element === storyRoot() || isBackdrop(box.box)) return false;
   const fill = fromHex(colourBehind(part?.element ?? box.element));
-  return distance(fill, fromHex(matte)) <= SAME_COLOUR && distance(fill, fromHex(colourBehind(box.element))) > SAME_COLOUR;
+  return (
+    distance(fill, fromHex(matte)) <= SAME_COLOUR && distance(fill, fromHex(colourBehind(box.element))) > SAME_COLOUR
+  );
 }
 
 function marginOptions(candidate: Candidate, { size, content, matte }: ExportOutline, scale: number): Option[] {
@@ -194,7 +201,9 @@ function canvasFor(
     return undefined;
   const fill = hexOf(part.style.backgroundColor);
   const showsCorners = window ?? radiiOf(part.style, part.box).every((radius) => radius >= 4);
-  return showsCorners && alphaOf(fill) === 1 && distance(fromHex(fill), fromHex(matte)) > SAME_COLOUR ? matte : undefined;
+  return showsCorners && alphaOf(fill) === 1 && distance(fromHex(fill), fromHex(matte)) > SAME_COLOUR
+    ? matte
+    : undefined;
 }
 
 /** Finds what the export shows, at which scale and width. With no fit, it is the nearest way to show the first component. */
@@ -222,7 +231,10 @@ export function fitExport(outline: ExportOutline): ExportFit | null {
     return undefined;
   };
   for (const scale of outline.scales) {
-    const found = search(() => [scale], candidates, tightOptions) ?? search(() => [scale], candidates, marginOptions) ?? search(() => [scale], [first], trimmedOptions);
+    const found =
+      search(() => [scale], candidates, tightOptions) ??
+      search(() => [scale], candidates, marginOptions) ??
+      search(() => [scale], [first], trimmedOptions);
     if (found) return found;
   }
   const free = outline.anyScale

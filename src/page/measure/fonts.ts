@@ -38,7 +38,9 @@ const STORYBOOKS_FONT = 'Nunito Sans';
 export const pageFamilies = (): string[] => [
   ...new Set([
     ...familiesIn(getComputedStyle(document.body)).slice(0, 1),
-    ...[...document.fonts].map(({ family }) => family.replaceAll('"', '')).filter((family) => family !== STORYBOOKS_FONT),
+    ...[...document.fonts]
+      .map(({ family }) => family.replaceAll('"', ''))
+      .filter((family) => family !== STORYBOOKS_FONT),
   ]),
 ];
 

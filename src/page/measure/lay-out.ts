@@ -19,7 +19,10 @@ const AS_BLOCK = { display: 'block' };
 function follows(component: Element, holder: Element, styles = {}): boolean {
   return under([override(holder, styles)], () => {
     const before = widthOf(component);
-    return under([override(holder, { ...sized(widthOf(holder) + 16), flex: 'none' })], () => widthOf(component) >= before + 15);
+    return under(
+      [override(holder, { ...sized(widthOf(holder) + 16), flex: 'none' })],
+      () => widthOf(component) >= before + 15,
+    );
   });
 }
 
@@ -49,7 +52,11 @@ export function holderOf({ element, parent }: Part, edition = EDITION): Holder |
 }
 
 /** The styles for the holder that make the component `width` wide. */
-export const holderStyles = (component: Element, { element, styles = {} }: Holder, width: number): Record<string, string> => ({
+export const holderStyles = (
+  component: Element,
+  { element, styles = {} }: Holder,
+  width: number,
+): Record<string, string> => ({
   ...styles,
   ...sized(width + under([override(element, styles)], () => widthOf(element) - widthOf(component))),
   ...(element !== storyRoot() && { flex: 'none', 'min-width': '0' }),

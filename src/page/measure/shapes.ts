@@ -61,9 +61,7 @@ function boxItem(part: Part): Item | undefined {
   }
   // A box that paints nothing can still round the corners of what it holds.
   const clips = style.overflow !== 'visible' && style.borderRadius !== '0px';
-  return paint || clips
-    ? { part, boxes: ownBox, shape: { kind: 'box', paint: paint ?? { radii } } }
-    : undefined;
+  return paint || clips ? { part, boxes: ownBox, shape: { kind: 'box', paint: paint ?? { radii } } } : undefined;
 }
 
 function pseudoItem(part: Part, pseudo: Pseudo, families: Map<string, string>): Item[] {
@@ -82,7 +80,14 @@ function pseudoItem(part: Part, pseudo: Pseudo, families: Map<string, string>): 
       fixed: box,
       opacity: text ? 1 : Number(style.opacity),
       shape: {
- kind: isBox ? 'box' : 'graphic', pseudo: name, estimated, paint: isMasked(style) ? undefined : paint, font, text: text || undefined, colours: ink ? [ink] : undefined },
+        kind: isBox ? 'box' : 'graphic',
+        pseudo: name,
+        estimated,
+        paint: isMasked(style) ? undefined : paint,
+        font,
+        text: text || undefined,
+        colours: ink ? [ink] : undefined,
+      },
     },
   ];
 }
@@ -151,7 +156,8 @@ export function readShapes(listed: Part[], component: Part[]): { shapes: Shape[]
 
   const shapes = items.flatMap(({ part, shape, boxes, words, fixed, opacity = 1 }, at) => {
     const all = fixed ? [fixed] : boxes(part);
-    const shown = shape.kind === 'text' ? fitLines(part, all, words) : all.map((box) => ({ box: intersect(box, part.clip) }));
+    const shown =
+      shape.kind === 'text' ? fitLines(part, all, words) : all.map((box) => ({ box: intersect(box, part.clip) }));
     return shown
       .flatMap((line, index): Shape[] => {
         const own = leeways[at]?.[index] ?? NO_LEEWAY;

@@ -70,7 +70,9 @@ function reduceChildren(node: DesignNode, start: Place): Layer[] {
     const box = boxOfNode(child, start.origin);
     const isBox = child.type === 'RECTANGLE' || (child.type === 'ELLIPSE' && isCircle(child, box));
     place = { ...start, clip: intersect(box, start.clip ?? box), isMasked: start.isMasked || !isBox };
-    return isBox ? [{ name: child.name, kind: 'frame', box, paint: { radii: radiiOf(child, box, turnsOf(start)) } }] : [];
+    return isBox
+      ? [{ name: child.name, kind: 'frame', box, paint: { radii: radiiOf(child, box, turnsOf(start)) } }]
+      : [];
   });
 }
 
@@ -78,7 +80,12 @@ function reduce(node: DesignNode, above: Place): Layer[] {
   const box = boxOfNode(node, above.origin);
   const opacity = round(above.opacity * (node.opacity ?? 1), 3);
   const place = { ...above, opacity, rotation: above.rotation + (node.rotation ?? 0) };
-  const base = { name: node.name, box, opacity: opacity < 1 ? opacity : undefined, optional: isOptional(node) || undefined };
+  const base = {
+    name: node.name,
+    box,
+    opacity: opacity < 1 ? opacity : undefined,
+    optional: isOptional(node) || undefined,
+  };
   if (place.clip && !overlaps(grow(box, 0.5), place.clip)) return [];
   if (node.type === 'TEXT')
     return node.characters?.trim() && shown(node.fills).length + (node.characterStyleOverrides?.length ?? 0)
@@ -90,7 +97,8 @@ function reduce(node: DesignNode, above: Place): Layer[] {
   const own = [...PATHS, 'LINE'].includes(node.type) ? undefined : nodePaint(node, box, turnsOf(place));
   const icon = iconOf(node, place.origin);
   if (icon && !own) return [{ ...base, ...icon }];
-  const isOddShape = node.type === 'LINE' || (node.type === 'ELLIPSE' && !isCircle(node, box)) || (place.isMasked && own);
+  const isOddShape =
+    node.type === 'LINE' || (node.type === 'ELLIPSE' && !isCircle(node, box)) || (place.isMasked && own);
   if (cannotBeMeasured(node, place) || isOddShape) return [{ ...base, kind: 'other' }];
 
   const clip = node.clipsContent ? intersect(box, place.clip ?? box) : place.clip;
@@ -118,7 +126,8 @@ function reduce(node: DesignNode, above: Place): Layer[] {
 function withoutIdleFrames(layer: Layer): Layer {
   const isIdle = ({ kind, padding, paint, optional, hidesOptional, children }: Layer): boolean =>
     kind === 'frame' && !padding && !paint && !optional && !hidesOptional && children?.length === 1;
-  const lift = (child: Layer): Layer[] => (isIdle(child) ? (child.children ?? []).flatMap(lift) : [withoutIdleFrames(child)]);
+  const lift = (child: Layer): Layer[] =>
+    isIdle(child) ? (child.children ?? []).flatMap(lift) : [withoutIdleFrames(child)];
   return { ...layer, children: layer.children?.flatMap(lift) };
 }
 

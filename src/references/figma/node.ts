@@ -10,9 +10,17 @@ const word = z.string().optional();
 const flag = z.boolean().optional();
 
 const paints = z
-  .array(z.object({ type: z.string(), visible: flag, opacity: number, blendMode: word, color: colour.optional(),
- gradientHandlePositions: z.array(point).optional(),
- gradientStops: z.array(z.object({ position: z.number(), color: colour })).optional() }))
+  .array(
+    z.object({
+      type: z.string(),
+      visible: flag,
+      opacity: number,
+      blendMode: word,
+      color: colour.optional(),
+      gradientHandlePositions: z.array(point).optional(),
+      gradientStops: z.array(z.object({ position: z.number(), color: colour })).optional(),
+    }),
+  )
   .optional();
 const textStyle = z.object({
   fontFamily: word,

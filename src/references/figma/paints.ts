@@ -34,7 +34,10 @@ function gradientOf(paints: DesignPaint[] | undefined): Gradient | undefined {
 }
 
 /** Values for each side or corner are in the node's own frame, before it is turned. */
-const turned = <Value>(values: Value[], turns: number): Value[] => [...values.slice(4 - turns), ...values.slice(0, 4 - turns)];
+const turned = <Value>(values: Value[], turns: number): Value[] => [
+  ...values.slice(4 - turns),
+  ...values.slice(0, 4 - turns),
+];
 
 export const isDashed = ({ strokeDashes = [] }: DesignNode): boolean => strokeDashes.some(Boolean);
 
@@ -72,7 +75,13 @@ export function nodePaint(node: DesignNode, size: Size, turns: number): Paint | 
     const ring = { width: round((size.width / 2) * (1 - hole), 2), colour };
     return { strokes: [ring, ring, ring, ring], radii };
   }
-  const under = fills.slice(0, Math.max(0, fills.findIndex(({ type }) => type !== 'SOLID')));
+  const under = fills.slice(
+    0,
+    Math.max(
+      0,
+      fills.findIndex(({ type }) => type !== 'SOLID'),
+    ),
+  );
   const paint = {
     fill: colour ?? colourOf(under) ?? undefined,
     strokes: strokesOf(node, turns),

@@ -4,7 +4,14 @@ import * as z from 'zod';
 import { decodeWithAlpha, isPng, sizeOfPng } from '../../image/png';
 import { GateError, messageOf } from '../../model/errors';
 import { area } from '../../model/geometry';
-import { linkRecord, LAYER_DETAIL, storedLayers, syncRecord, type LinkRecord, type SyncRecord } from '../../model/stored';
+import {
+  linkRecord,
+  LAYER_DETAIL,
+  storedLayers,
+  syncRecord,
+  type LinkRecord,
+  type SyncRecord,
+} from '../../model/stored';
 import { discard, store, storeJson } from '../../project/bounds';
 import type { Project } from '../../project/project';
 import { readCache, readText } from '../../project/read';
