@@ -73,3 +73,6 @@ export const snap = (box: Box): Box =>
 /** Maps a box on the page, in CSS pixels, into an image whose top left corner shows `origin`. */
 export const toImage = (box: Box, view: { origin: Point; scale: number }): Box =>
   scaleBox(move(box, -view.origin.x, -view.origin.y), view.scale);
+
+/** A round corner's edge crosses the diagonal this share of its radius in. */
+export const CORNER_DEPTH = 1 - Math.SQRT1_2;

@@ -79,7 +79,7 @@ const CASES = {
       ),
     ),
     right: tile(`background: ${PALE}; border: 2px dashed ${BLUE}`),
-    wrong: [[tile(`background: ${PALE}; border: 2px solid ${BLUE}`), /^(regions|ratio)/]],
+    wrong: [[tile(`background: ${PALE}; border: 2px solid ${BLUE}`), /border-style dashed → solid$/]],
   },
   'a solid border': {
     png: draw(120, 40, rect(1, 1, 118, 38, `fill="${PALE}" stroke="${BLUE}" stroke-width="2"`)),

@@ -15,10 +15,12 @@ function countingPage(residue = NOTHING_LEFT) {
   return page;
 }
 
+const screen = { layoutDensity: 1 };
+
 /** Renders a story as the engine does: in the used page if that will do, else in a clean one. */
 async function render(pooled, file, traces = {}) {
   const work = async () => (pooled.noteRender('rung'), pooled.noteTraces(traces), true);
-  return (await pooled.inUsed({ file }, work)) ?? pooled.inClean({ file }, work);
+  return (await pooled.inUsed({ file, screen }, work)) ?? pooled.inClean({ file, screen }, work);
 }
 
 test.each([
@@ -39,16 +41,17 @@ test('a page is clean until its first render, and only for its own setting', asy
   const page = countingPage();
   const pooled = new PooledPage(page);
   const loadsAfter = (setting, work = () => {}) => pooled.inClean(setting, async () => (work(), page.loads));
-  expect(await loadsAfter({ file: 'a' })).toBe(1);
-  expect(await loadsAfter({ file: 'a' }, () => pooled.noteRender())).toBe(1);
-  expect(await loadsAfter({ file: 'a' })).toBe(2);
-  expect(await loadsAfter({ file: 'a', epoch: 1 })).toBe(3);
+  expect(await loadsAfter({ screen, file: 'a' })).toBe(1);
+  expect(await loadsAfter({ screen, file: 'a' }, () => pooled.noteRender())).toBe(1);
+  expect(await loadsAfter({ screen, file: 'a' })).toBe(2);
+  expect(await loadsAfter({ screen, file: 'a', epoch: 1 })).toBe(3);
 });
 
 test("a used page leaves a story's fault to a clean one, and hides no other error", async () => {
   const page = countingPage();
   const pooled = new PooledPage(page);
-  const failing = (error) => render(pooled, 'a').then(() => pooled.inUsed({ file: 'a' }, () => Promise.reject(error)));
+  const failing = (error) =>
+    render(pooled, 'a').then(() => pooled.inUsed({ screen, file: 'a' }, () => Promise.reject(error)));
   expect(await failing(new GateError('story-threw', ''))).toBeUndefined();
   expect(await failing(new GateError('hung', ''))).toBeUndefined();
   await expect(failing(new TypeError('a bug'))).rejects.toThrow('a bug');
@@ -71,9 +74,9 @@ test('each page keeps to one file for as long as it can', async () => {
 
 test('a second capture is never taken after a rung that preceded the first', async () => {
   const pooled = new PooledPage(countingPage());
-  await pooled.inClean({ file: 'a' }, async () => pooled.noteRender('three'));
+  await pooled.inClean({ screen, file: 'a' }, async () => pooled.noteRender('three'));
   const serves = (setting, rungs) => pooled.inUnrelated(setting, rungs, async () => true);
-  expect(await serves({ file: 'a' }, ['one', 'two'])).toBe(true);
-  expect(await serves({ file: 'a' }, ['three', 'two'])).toBeUndefined();
-  expect(await serves({ file: 'a', epoch: 1 }, ['one', 'two'])).toBeUndefined();
+  expect(await serves({ screen, file: 'a' }, ['one', 'two'])).toBe(true);
+  expect(await serves({ screen, file: 'a' }, ['three', 'two'])).toBeUndefined();
+  expect(await serves({ screen, file: 'a', epoch: 1 }, ['one', 'two'])).toBeUndefined();
 });

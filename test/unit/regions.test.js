@@ -39,7 +39,7 @@ function regions(reference, candidate, foreign) {
     backdrop: toHex(colourAt(reference, 0, 0)),
     masks: [],
   };
-  const { deviations, pad } = surveyExport(reference, candidate, facts);
+  const { deviations, pad } = surveyExport(reference, candidate, facts, { unmasked: true });
   return deviations.map(({ region }) => move(region, -pad, -pad));
 }
 

@@ -1,6 +1,6 @@
 import { colourAt, type Pixels } from '../../image/pixels';
 import type { Rgb } from '../../model/colour';
-import { snap, type Box, type Point } from '../../model/geometry';
+import { CORNER_DEPTH, snap, type Box, type Point } from '../../model/geometry';
 import { edgesOf, type Edges } from '../../model/shape';
 import type { Axis, Side } from '../spacing';
 
@@ -210,9 +210,6 @@ export function readStrokes(
   return [read(built, start, [from, to]), read(design, start + Math.round(offsets[side]), along)];
 }
 
-/** A round corner's edge crosses the diagonal this share of its radius in. */
-const DEPTH = 1 - Math.SQRT1_2;
-
 function diagonal(image: Pixels, corner: Point, inward: Point, start: number, length: number): Profile {
   const profile = new Float32Array(length * 3);
   for (let step = 0; step < length; step++) {
@@ -256,12 +253,12 @@ export function compareCorners(
       { x: across ? -1 : 1, y: down === 1 ? 1 : -1 },
     ];
     const half = Math.ceil(1.5 * scale + strokeWidth);
-    const start = Math.round(Math.min(largest, radii[at] ?? 0) * DEPTH) - half;
-    const reach = Math.ceil(Math.min(largest, REACH.far * scale) * DEPTH) + 1;
+    const start = Math.round(Math.min(largest, radii[at] ?? 0) * CORNER_DEPTH) - half;
+    const reach = Math.ceil(Math.min(largest, REACH.far * scale) * CORNER_DEPTH) + 1;
     const pattern = diagonal(built, corner, inward, start, 2 * half);
     if (contrastOf(pattern) < 2 * VISIBLE) return undefined;
     const signal = diagonal(design, { x: corner.x + dx, y: corner.y + dy }, inward, start - reach, 2 * (half + reach));
     const { shift, left } = bestShift(pattern, signal, reach, scale);
-    return left < ALIKE.corner ? shift / DEPTH : undefined;
+    return left < ALIKE.corner ? shift / CORNER_DEPTH : undefined;
   });
 }

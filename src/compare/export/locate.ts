@@ -114,6 +114,11 @@ function locateBox(pair: Pair, shape: Shape, box: Box, expected: Edges): Located
   return { shape, box, offsets, found };
 }
 
+/** Whether it was found to start at the design's far edge, which is then what was found. */
+const leavesFrame = ({ box, offsets }: Located, frame: Located, scale: number): boolean =>
+  box.x + offsets[0] >= right(frame.box) + frame.offsets[2] - scale ||
+  box.y + offsets[1] >= bottom(frame.box) + frame.offsets[3] - scale;
+
 /**
  * Finds each shape in the design: text and icons first, as they are unlike anything else, then the boxes around them.
  * Undefined if the design shows something else, where every search would go its full length.
@@ -143,7 +148,9 @@ export function locateShapes(
   }
   for (const { shape, box } of shapes.filter((one) => !isInk(one))) {
     const one = locateBox(pair, shape, box, expectedEdges({ shape, box }, known, frame, pair.scale));
-    located.set(shape, one);
+    // In a design of another size, what is not where it was is likeliest to have kept its distance from the middle.
+    const centred = mapEdges((side) => frame.offsets[side % 2 ? 3 : 2] / 2);
+    located.set(shape, leavesFrame(one, frame, pair.scale) ? locateBox(pair, shape, box, centred) : one);
   }
   return shapes.flatMap(({ shape }) => located.get(shape) ?? []);
 }

@@ -1,4 +1,4 @@
-import { crop, type Pixels } from '../../image/pixels';
+import { colourAt, crop, eachPixel, type Pixels } from '../../image/pixels';
 import type { CaptureFacts } from '../../model/capture';
 import { distance, fromHex } from '../../model/colour';
 import {
@@ -242,7 +242,6 @@ export function surveyExport(
   const spared = sparedPieces(located, blocks, view);
   const { image, leftOver } = align(pair, search.design, [frame, ...located, ...spared]);
   const masks = unmasked ? facts.masks.map((mask) => toImage(mask, view)) : [];
-  const aligned = withMasks(image, pair.built, masks);
 
   const placedFrame = placedOf(frame, view, 'frame');
   const gaps = gapsAmong([placedFrame, ...located.map((one) => placedOf(one, view))])
@@ -255,7 +254,12 @@ export function surveyExport(
   );
   const around = ({ box }: Located): Box => grow(snap(box), Math.ceil(scale));
   const strips = (among: Located[]): Box[] => among.flatMap((box) => strokeStrips(box, scale));
-  const judged = [...lines.map(around), ...strips(boxes.filter((box) => outlineFor(box, scale).isDashed))];
+  // Dashes fall elsewhere in the design, and the stroke rule judges them.
+  const dashes = strips(boxes.filter((box) => outlineFor(box, scale).isDashed));
+  const aligned = withMasks(image, pair.built, masks);
+  for (const strip of dashes)
+    eachPixel(aligned, strip, (x, y) => aligned.data.set(colourAt(pair.built, x, y), (y * aligned.width + x) * 3));
+  const judged = [...lines.map(around), ...dashes];
   const hairlines = [
     ...located.filter(({ shape }) => shape.kind === 'graphic').map(around),
     ...strips(

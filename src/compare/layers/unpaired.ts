@@ -1,4 +1,5 @@
-import { apart, grow, holds, overlaps, type Box } from '../../model/geometry';
+import { alphaOf } from '../../model/colour';
+import { apart, CORNER_DEPTH, grow, holds, overlaps, type Box } from '../../model/geometry';
 import type { Layer } from '../../model/layer';
 import { NO_LEEWAY, type Shape } from '../../model/shape';
 import { MATCH, PLAIN } from '../limits';
@@ -56,8 +57,17 @@ function isDrawnOtherwise({ facts, findings }: Scope, layer: Layer, place: Box):
   return !!why;
 }
 
+/** Whether a later layer's opaque fill hides all of this one. */
+function isCovered(nodes: LayerNode[], node: LayerNode): boolean {
+  return nodes.slice(nodes.indexOf(node) + 1).some(({ layer: { paint, opacity = 1, box } }) => {
+    const flat = grow(box, -Math.max(0, ...(paint?.radii ?? [])) * CORNER_DEPTH);
+    return !!paint?.fill && alphaOf(paint.fill) * opacity === 1 && holds(flat, node.layer.box, 0);
+  });
+}
+
 function addMissing(scope: Scope, node: LayerNode, isPlain: boolean): void {
   const { layer } = node;
+  if (isCovered(scope.matches.nodes, node)) return;
   if (scope.ownWords && lineageOf(node).some((one) => one.layer.optional))
     scope.findings.unmeasured.set(layer, 'a property of the component hides it');
   else {
@@ -74,7 +84,7 @@ function addExtra({ matches, findings, ownWords }: Scope, shape: Shape, box: Box
       : (layer.kind === 'image' || findings.unmeasured.has(layer)) &&
         layer.kind !== 'text' &&
         layer.kind !== 'box' &&
-        holds(layer.box, place, MATCH.within + 1);
+        (layer.box === matches.frame.design || holds(layer.box, place, MATCH.within + 1));
   if (!matches.nodes.some(mayShowIt)) findings.changes.push({ kind: 'extra', shape, region: box, isPlain });
 }
 

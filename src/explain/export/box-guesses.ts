@@ -1,12 +1,15 @@
 import { bandsOf, isRing, reachOf, softShadows, type Band } from '../../compare/bands';
 import type { Deviation } from '../../compare/export/deviations';
-import type { Located } from '../../compare/export/locate';
+import { readStrokes } from '../../compare/export/find-edges';
+import { outlineFor, type Located } from '../../compare/export/locate';
+import type { Survey } from '../../compare/export/survey';
+import { EXPORT } from '../../compare/limits';
 import type { Side } from '../../compare/spacing';
 import { blend, distance, fromHex, toHex } from '../../model/colour';
 import { describeShadows, describeStroke, inPx } from '../../model/css';
 import { ancestry } from '../../model/element-tree';
 import { apart, grow, holds, overlaps, round, type Box } from '../../model/geometry';
-import type { Shadow, Shape, Stroke } from '../../model/shape';
+import { mapEdges, type Shadow, type Shape, type Stroke } from '../../model/shape';
 import { styleGuess, type Context, type Guess } from './guess';
 
 const SIDE_NAMES = ['left', 'top', 'right', 'bottom'] as const;
@@ -118,6 +121,27 @@ export function strokeGuesses(
           ? [`${property}-width`, [inPx(design.width), inPx(built.width)]]
           : [property, [describeStroke(design), describeStroke(built)]];
   return [styleGuess(context, alike(deviation, all), name, values, styles)];
+}
+
+/** For each solid border that is dashed in the design. Its edges are then found in the wrong places, if at all. */
+export function dashGuesses(context: Context, survey: Survey): Guess[] {
+  const isDashedThere = (located: Located): boolean => {
+    const outline = { ...outlineFor(located, survey.scale), isDashed: true };
+    const [built, design] = readStrokes(
+      survey,
+      outline,
+      1,
+      mapEdges(() => 0),
+    );
+    return design.ink > built.ink / 2 && (design.share ?? 1) <= EXPORT.dashes;
+  };
+  const solid = survey.located.filter(
+    ({ shape, box }) =>
+      shape.paint?.strokes?.every((stroke) => stroke && !stroke.dashed) &&
+      survey.deviations.some(({ region }) => overlaps(region, box)),
+  );
+  const shapes = solid.filter(isDashedThere).map(({ shape }) => shape);
+  return shapes.length ? [styleGuess(context, shapes, 'border-style', ['dashed', 'solid'])] : [];
 }
 
 export function fillGuesses(

@@ -13,7 +13,15 @@ import type { Found } from '../element-names';
 import { mainRecolouring } from '../infer';
 import { PixelCritic } from '../pixel-critic';
 import type { Explanation } from '../revert';
-import { fillGuesses, opacityGuesses, radiusGuesses, regionGuesses, ringGuesses, strokeGuesses } from './box-guesses';
+import {
+  dashGuesses,
+  fillGuesses,
+  opacityGuesses,
+  radiusGuesses,
+  regionGuesses,
+  ringGuesses,
+  strokeGuesses,
+} from './box-guesses';
 import { changeOfShape, type Context, type Guess } from './guess';
 import { iconSizeGuesses } from './icon-guesses';
 import { describeGap, describeSwaps, layoutGuesses, misplacement } from './layout-guesses';
@@ -140,17 +148,17 @@ class ExportCritic {
   }
 
   async explain(): Promise<Explanation> {
-    if (this.page) await this.mendIcons(this.page);
+    for (const guesses of [iconSizeGuesses, dashGuesses]) if (this.page) await this.mendUnfound(this.page, guesses);
     for (let next = this.next(); next && this.page && this.left > 0; next = this.next())
       if (!(await this.mend(next, this.page))) this.passOver(next);
     const { deviations, resized } = this.state.survey;
     return { changes: [...this.changes, ...this.describeRest()], accounted: !deviations.length && !resized };
   }
 
-  /** An icon of another size is unlike its design in shape, and moves what is beside it, so that comes first. */
-  private async mendIcons(page: Trials): Promise<void> {
-    const { survey, facts } = this.state;
-    const inIcons = ({ deviations, located }: Survey, { overrides }: Guess): number =>
+  /** An icon of another size and a border with other dashes are not found in the design, so they come first. */
+  private async mendUnfound(page: Trials, guessesIn: (context: Context, survey: Survey) => Guess[]): Promise<void> {
+    const { survey, facts, kept } = this.state;
+    const within = ({ deviations, located }: Survey, { overrides }: Guess): number =>
       deviations.filter(
         ({ kind, region }) =>
           kind !== 'gap' &&
@@ -159,10 +167,11 @@ class ExportCritic {
           ),
       ).length;
     const mended: { guess: Guess; state: State }[] = [];
-    for (const guess of iconSizeGuesses({ ...this.context, shapes: facts.shapes ?? [] }, survey)) {
-      const tried = await page.surveyWith(guess.overrides);
-      if (inIcons(tried.survey, guess) <= inIcons(survey, guess) / 2)
-        mended.push({ guess, state: { ...tried, kept: guess.overrides } });
+    for (const guess of guessesIn({ ...this.context, shapes: facts.shapes ?? [] }, survey)) {
+      const overrides = [...kept, ...guess.overrides];
+      const tried = await page.surveyWith(overrides);
+      if (within(tried.survey, guess) <= within(survey, guess) / 2)
+        mended.push({ guess, state: { ...tried, kept: overrides } });
     }
     const [best] = mended.sort((a, b) => costOf(a.state.survey) - costOf(b.state.survey));
     if (best) this.keep(best.guess, best.state);
@@ -179,8 +188,12 @@ class ExportCritic {
 
   private next(): Deviation | undefined {
     const { survey } = this.state;
+    // What is not where it should be may seem to have another fill or other words.
+    const isLost = (one: Deviation): boolean => 'located' in one && !one.located.found[0];
     const rank = (one: Deviation): number =>
-      ORDER.indexOf(one.kind) + (one.kind === 'text' && !one.located.found[0] ? 0.5 : 0);
+      one.kind === 'fill' && survey.resized
+        ? ORDER.indexOf('gap') + 0.5
+        : ORDER.indexOf(one.kind) + Number(one.kind === 'text' && isLost(one)) / 2;
     return survey.deviations
       .filter((one) => !this.passedOver.has(keyOf(one)) && !this.followsFromAnother(one))
       .sort((a, b) => rank(a) - rank(b))[0];

@@ -14,7 +14,7 @@ const sized = (width: number): Record<string, string> => ({
 });
 
 /** A grid or a flex box that centres a block shrinks it to its content. */
-const AS_BLOCK = { display: 'block' };
+const AS_BLOCK = { display: 'block', 'justify-items': 'normal' };
 
 function follows(component: Element, holder: Element, styles = {}): boolean {
   return under([override(holder, styles)], () => {
