@@ -17,17 +17,20 @@ defaults:
 
 jobs:
   sign-off:
-    if: ${{ github.event.issue.pull_request && contains(github.event.comment.body, 'design-gate accept') }}
+    if: >-
+      github.event.issue.pull_request &&
+      (contains(github.event.comment.body, 'design-gate accept') ||
+      contains(github.event.comment.body, 'design-gate diverge'))
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           lfs: true
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
       - run: __INSTALL__ __WITHOUT_SCRIPTS__
         working-directory: '__LOCK_FOLDER__'
-      - run: npx design-gate github sign-off
+      - run: __RUN__ design-gate github sign-off
         env:
           GITHUB_TOKEN: ${{ github.token }}

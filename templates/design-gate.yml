@@ -1,5 +1,7 @@
 name: Design Gate
 
+# In the branch's protection, require the status "design-gate", not this job: GitHub does not count the job of a run
+# that a sign-off has started.
 on:
   pull_request:
   # A sign-off starts it again.
@@ -12,6 +14,7 @@ on:
 permissions:
   contents: read
   pull-requests: write
+  statuses: write
 
 concurrency:
   group: design-gate-${{ github.head_ref || github.ref_name }}
@@ -26,34 +29,38 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       # The branch's own head, not the merge commit: a sign-off commits its captures there.
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           ref: ${{ github.event.pull_request.head.sha || github.sha }}
           lfs: true
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
       - run: __INSTALL__
         working-directory: '__LOCK_FOLDER__'
-      - run: npx playwright install chromium --only-shell --with-deps
-      - run: npx storybook build --stats-json
+      - run: __RUN__ design-gate install-browser --with-deps
+      - run: __RUN__ storybook build --stats-json
       - id: gate
-        run: npx design-gate run --dir storybook-static --output .design-gate --require-reference --reporter html,junit
+        run: __RUN__ design-gate run --dir storybook-static --output .design-gate --require-reference --reporter html,junit
       - if: ${{ !cancelled() && steps.gate.outcome != 'skipped' }}
-        run: npx design-gate publish storybook-static --output .design-gate
+        run: __RUN__ design-gate publish storybook-static --output .design-gate
       - if: ${{ !cancelled() && steps.gate.outcome != 'skipped' }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: design-gate
           path: '__FOLDER__/.design-gate'
           include-hidden-files: true
       - if: ${{ !cancelled() && steps.gate.outcome != 'skipped' }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: storybook
           path: '__FOLDER__/storybook-static'
       - if: ${{ !cancelled() && steps.gate.outcome != 'skipped' }}
-        run: npx design-gate github comment --output .design-gate
+        run: __RUN__ design-gate github comment --output .design-gate
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+      - if: ${{ !cancelled() }}
+        run: __RUN__ design-gate github status --output .design-gate
         env:
           GITHUB_TOKEN: ${{ github.token }}

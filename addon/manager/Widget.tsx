@@ -6,9 +6,11 @@ import { useTheme, type StorybookTheme } from 'storybook/theming';
 import { messageOf } from '../../src/model/errors';
 import { ADDON_ID } from '../../src/model/panel';
 import { overviewOf } from '../../src/report/overview';
+import { describeDrift, describeStanding, parityIn } from '../../src/report/parity';
 import { summarise } from '../../src/report/tally';
 import { describeActivity } from '../panel/Banners';
 import { allRungs } from '../panel/types';
+import { ParityBar } from '../viewer/Parity';
 import { stepToFailure } from './navigation';
 import { tryStore } from './shared-stores';
 import { openPanel } from './statuses';
@@ -28,6 +30,7 @@ export function Widget(): ReactElement {
     results.state === 'ready' ? results.verdict : { causes: [] },
     rungs,
   );
+  const parity = results.state === 'ready' ? parityIn(results.verdict) : undefined;
   const failing = [...unexplained, ...explained].filter(({ story }) => story);
   const running = !!activity;
 
@@ -54,6 +57,17 @@ export function Widget(): ReactElement {
         <div style={{ color: String(theme.textMutedColor) }}>
           {activity ? describeActivity(activity) : (error ?? (rungs.length ? summarise(rungs) : 'Not run yet'))}
         </div>
+        {parity && !activity && (
+          <div style={{ display: 'grid', gap: 2, margin: '4px 0' }}>
+            <ParityBar standing={parity} />
+            <span style={{ color: String(theme.textMutedColor) }}>{describeStanding(parity)}</span>
+            {parity.drift[0] && (
+              <span>
+                Fix first: {parity.drift[0].text} ({describeDrift(parity.drift[0])})
+              </span>
+            )}
+          </div>
+        )}
         {headline && !activity && (
           <button
             type="button"

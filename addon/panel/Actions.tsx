@@ -2,14 +2,14 @@ import { CheckIcon, PlayHollowIcon, UploadIcon } from '@storybook/icons';
 import React, { useRef, type ReactElement } from 'react';
 import { Button } from 'storybook/internal/components';
 import { isDifference } from '../../src/model/codes';
-import type { Decision } from '../../src/model/stored';
 import type { RungResult } from '../../src/model/verdict';
+import type { SignChoice } from './types';
 
 interface ActionsProps {
   rung?: RungResult;
   busy: boolean;
   onRun(all: boolean): void;
-  onDecide(decision: Decision): void;
+  onDecide(choice: SignChoice): void;
   onWithdraw(): void;
   onFiles(files: File[]): void;
 }
@@ -23,15 +23,20 @@ export function Actions({ rung, busy, onRun, onDecide, onWithdraw, onFiles }: Ac
   const signing = { ...button, disabled: busy || rung?.stale };
   return (
     <div className="dg-actions">
-      {rung?.renderValid && (differs || code === 'no-reference' || code === 'hint') && (
-        <Button {...signing} variant={hasDesign || rung.stale ? 'outline' : 'solid'} onClick={() => onDecide('accept')}>
-          <CheckIcon aria-hidden />
-          Accept
-        </Button>
-      )}
       {differs && hasDesign && (
-        <Button {...signing} onClick={() => onDecide('diverge')}>
-          Diverge
+        <>
+          <Button {...signing} onClick={() => onDecide('intended')}>
+            Intended
+          </Button>
+          <Button {...signing} onClick={() => onDecide('todo')}>
+            Fix later
+          </Button>
+        </>
+      )}
+      {rung?.renderValid && (differs || code === 'no-reference' || code === 'hint') && (
+        <Button {...signing} variant={hasDesign || rung.stale ? 'outline' : 'solid'} onClick={() => onDecide('ids')}>
+          <CheckIcon aria-hidden />
+          {hasDesign ? 'Accept instead of design' : 'Accept'}
         </Button>
       )}
       {code === 'diverged' && (

@@ -5,6 +5,8 @@ import type { Requests } from './use-requests';
 
 const UNDO_LABELS = {
   accept: 'Undo the accept',
+  diverge: 'Undo the last known difference',
+  prune: 'Undo the prune',
   export: 'Undo the last change of design',
   withdraw: 'Undo the withdrawal',
 };

@@ -1,5 +1,6 @@
 import React, { useState, type ReactElement } from 'react';
 import { Badge, Button } from 'storybook/internal/components';
+import type { PanelRequest } from '../../src/model/panel';
 import { imagesDigest } from '../../src/model/selection';
 import type { Decision } from '../../src/model/stored';
 import { ResultBody } from '../viewer/ResultBody';
@@ -16,7 +17,7 @@ import { ReasonForm } from './ReasonForm';
 import { RunBar } from './RunBar';
 import { RunReview } from './RunReview';
 import { Control, Themed } from './Themed';
-import type { PanelProps } from './types';
+import type { PanelProps, SignChoice } from './types';
 import { allRungs, rungsOf } from './types';
 import { describeUpload, noticeOfDrop, readDesigns } from './upload';
 import type { Notice, Requests } from './use-requests';
@@ -25,14 +26,25 @@ import { useRequests } from './use-requests';
 /** A sign-off that the user has begun. `seen` is the image that was on screen then. */
 interface Signing {
   id: string;
-  decision: Decision;
+  choice: SignChoice;
   seen: string;
 }
 
-const noticeOfSignOff = ({ id, decision }: Signing): Notice => ({
+const noticeOfSignOff = ({ id, choice }: Signing): Notice => ({
   tone: 'positive',
-  text: `${decision === 'accept' ? 'Accepted as the baseline' : 'Divergence recorded'}. Commit design-ref/ to share it.`,
-  undo: decision === 'accept' ? { type: 'undo', write: 'accept', ids: [id] } : { type: 'withdraw', decision, id },
+  text: `${{ ids: 'Accepted as the baseline', intended: 'Recorded as intended', todo: 'Recorded as drift to fix' }[choice]}. Commit design-ref/ to share it.`,
+  undo: { type: 'undo', write: choice === 'ids' ? 'accept' : 'diverge', ids: [id] },
+});
+
+const requestFor = ({ id, choice, seen }: Signing, reason: string): PanelRequest => ({
+  type: 'sign-off',
+  ids: [],
+  causes: [],
+  intended: [],
+  todo: [],
+  [choice]: [id],
+  seen,
+  reason,
 });
 
 /** Give it the story's id as its key, so that nothing of one story is left over in the next. */
@@ -79,7 +91,7 @@ export function Panel(props: PanelProps): ReactElement {
       rung={rung}
       busy={!!activity}
       onRun={run}
-      onDecide={(decision) => rung?.capture && setBegun({ id: rung.id, decision, seen: imagesDigest([rung]) })}
+      onDecide={(choice) => rung?.capture && setBegun({ id: rung.id, choice, seen: imagesDigest([rung]) })}
       onWithdraw={() => withdraw('diverge')}
       onFiles={setDesigns}
     />
@@ -92,9 +104,9 @@ export function Panel(props: PanelProps): ReactElement {
       {signing ? (
         <ReasonForm
           rungId={signing.id}
-          decision={signing.decision}
+          choice={signing.choice}
           onClose={() => setBegun(undefined)}
-          onSubmit={(reason) => write({ type: 'sign', ...signing, reason }, { done: () => noticeOfSignOff(signing) })}
+          onSubmit={(reason) => write(requestFor(signing, reason), { done: () => noticeOfSignOff(signing) })}
         />
       ) : (
         headline && (

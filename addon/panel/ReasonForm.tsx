@@ -1,22 +1,23 @@
 import React, { useState, type ReactElement } from 'react';
 import { Button } from 'storybook/internal/components';
-import type { Decision } from '../../src/model/stored';
+import type { SignChoice } from './types';
 
 const PROMPTS = {
-  accept: { label: 'Why is this capture right?', submit: 'Accept as baseline' },
-  diverge: { label: 'Why may it differ from the design?', submit: 'Record divergence' },
+  ids: { label: 'Why is this capture right?', submit: 'Accept as baseline' },
+  intended: { label: 'Why may it differ from the design?', submit: 'Record as intended' },
+  todo: { label: 'Why is it left for later?', submit: 'Record as drift to fix' },
 };
 
 interface ReasonFormProps {
   rungId: string;
-  decision: Decision;
+  choice: SignChoice;
   /** Resolves to whether it was saved. */
   onSubmit(reason: string): Promise<boolean>;
   onClose(): void;
 }
 
 /** A reason is kept until it is saved or given up, through a reload too. */
-export function ReasonForm({ rungId, decision, onSubmit, onClose }: ReasonFormProps): ReactElement {
+export function ReasonForm({ rungId, choice, onSubmit, onClose }: ReasonFormProps): ReactElement {
   const draft = `design-gate reason ${rungId}`;
   const [reason, setReason] = useState(() => sessionStorage.getItem(draft) ?? '');
   const [saving, setSaving] = useState(false);
@@ -36,7 +37,7 @@ export function ReasonForm({ rungId, decision, onSubmit, onClose }: ReasonFormPr
       }}
     >
       <label>
-        {PROMPTS[decision].label}
+        {PROMPTS[choice].label}
         <input
           autoFocus
           required
@@ -51,7 +52,7 @@ export function ReasonForm({ rungId, decision, onSubmit, onClose }: ReasonFormPr
         />
       </label>
       <Button ariaLabel={false} variant="solid" type="submit" disabled={saving || !reason.trim()}>
-        {PROMPTS[decision].submit}
+        {PROMPTS[choice].submit}
       </Button>
       <Button ariaLabel={false} type="button" onClick={close}>
         Cancel

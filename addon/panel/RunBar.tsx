@@ -1,6 +1,6 @@
 import React, { type ReactElement } from 'react';
 import { summarise } from '../../src/report/tally';
-import { needsReview } from '../viewer/Review';
+import { hasReview, needsReview } from '../viewer/Review';
 import { Control } from './Themed';
 import type { PanelProps } from './types';
 
@@ -27,9 +27,9 @@ export function RunBar({ results, reviewing, onlyFailing, onChange, onStep }: Pa
           Only failures
         </Control>
       )}
-      {(reviewing || needsReview(verdict)) && (
+      {(reviewing || hasReview(verdict)) && (
         <Control pressed={!!reviewing} onClick={() => onChange({ reviewing: !reviewing })}>
-          Review the run
+          {needsReview(verdict) || !hasReview(verdict) ? 'Review the run' : 'Parity'}
         </Control>
       )}
     </div>

@@ -12,16 +12,19 @@ interface RunReviewProps extends Pick<PanelProps, 'urlsOf' | 'send' | 'onSelect'
   requests: Requests;
 }
 
-const ACCEPTED: Notice = {
-  tone: 'positive',
-  text: 'Accepted as baselines. Commit design-ref/ to share them.',
-  undo: { type: 'undo', write: 'accept', ids: [] },
+const noticeOf = ({ intended, todo }: SignOffLine): Notice => {
+  const isKnown = intended.length + todo.length > 0;
+  return {
+    tone: 'positive',
+    text: `${isKnown ? 'Signed off' : 'Accepted as baselines'}. Commit design-ref/ to share them.`,
+    undo: { type: 'undo', write: isKnown ? 'diverge' : 'accept', ids: [] },
+  };
 };
 
-/** The whole run in the panel: accepted at once under `storybook dev`, and as a line in a published Storybook. */
+/** The whole run in the panel: signed off at once under `storybook dev`, and as a line in a published Storybook. */
 export function RunReview({ verdict, urlsOf, send, onSelect, requests }: RunReviewProps): ReactElement {
-  const accept = ({ ids, causes, seen, reason }: SignOffLine): void =>
-    void requests.ask({ type: 'accept', ids, causes, seen, reason }, { done: () => ACCEPTED });
+  const accept = ({ run: _run, ...line }: SignOffLine): void =>
+    void requests.ask({ type: 'sign-off', ...line }, { done: () => noticeOf(line) });
   return (
     <>
       <RequestBanner {...requests} undoLabel="Undo all" />

@@ -42,3 +42,6 @@ export const allRungs = (results: Results): RungResult[] => (results.state === '
 
 export const rungsOf = (results: Results, storyId: string): RungResult[] =>
   allRungs(results).filter(({ story }) => story === storyId);
+
+/** What can be said of one rung, by the list of a sign-off that it goes into. */
+export type SignChoice = 'ids' | 'intended' | 'todo';

@@ -1,9 +1,11 @@
 import React, { useMemo, useRef, useState, type ReactElement } from 'react';
 import type { RungResult, Verdict } from '../../src/model/verdict';
 import { inventoryLines, overallWord } from '../../src/report/overview';
+import { parityIn } from '../../src/report/parity';
 import { comparedNothing, NOTHING_COMPARED, summarise, worstFirst } from '../../src/report/tally';
 import { ResultBody } from '../viewer/ResultBody';
-import { needsReview, Review } from '../viewer/Review';
+import { ParityBar } from '../viewer/Parity';
+import { hasReview, needsReview, Review } from '../viewer/Review';
 import { Section } from '../viewer/Section';
 import type { ViewerProps } from '../viewer/Viewer';
 import { imageUrls } from '../viewer/images';
@@ -20,6 +22,7 @@ const FILTERS: Record<string, (rung: RungResult) => boolean> = {
   Failing: ({ pass }) => pass === false,
   Skipped: ({ pass }) => pass === null,
   Passed: ({ pass }) => pass === true,
+  Known: ({ known }) => !!known,
   Findings: ({ findings }) => findings.length > 0,
 };
 
@@ -52,8 +55,12 @@ function RungView({ rung, view, onView }: { rung: RungResult } & Pick<ViewerProp
 export function Report({ verdict }: { verdict: Verdict }): ReactElement {
   const [place, go] = usePlace();
   const { search = '', filter = 'All' } = place;
+  const parity = parityIn(verdict);
   const reviewing =
-    needsReview(verdict) && (place.review ? place.review === 'on' : !place.rung && verdict.causes.length > 0);
+    hasReview(verdict) &&
+    (place.review
+      ? place.review === 'on'
+      : !place.rung && (verdict.causes.length > 0 || (!needsReview(verdict) && !!parity?.todo)));
   const searchBox = useRef<HTMLInputElement>(null);
   // Once opened, the review stays mounted, so that its ticks outlast a look at a rung.
   const [wasReviewing, setWasReviewing] = useState(false);
@@ -95,9 +102,14 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
         <span className="dg-muted">
           {[formatTime(verdict.generatedAt), verdict.head?.slice(0, 8)].filter(Boolean).join(' · ')}
         </span>
-        {needsReview(verdict) && (
+        {parity && (
+          <span className="dg-summary-bar">
+            <ParityBar standing={parity} />
+          </span>
+        )}
+        {hasReview(verdict) && (
           <Control pressed={reviewing} keys="r" onClick={toggleReview}>
-            Review and sign off
+            {needsReview(verdict) ? 'Review and sign off' : 'Parity'}
           </Control>
         )}
         {inventoryLines(verdict, verdict.rungs).map((line) => (
@@ -138,7 +150,7 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
           <RungList rungs={listed} chosen={reviewing ? undefined : chosen} onShow={show} onStep={step} />
         </nav>
         <main>
-          {needsReview(verdict) && (
+          {hasReview(verdict) && (
             <div className="dg-reviewing" hidden={!reviewing}>
               {(reviewing || wasReviewing) && (
                 <Review

@@ -1,6 +1,8 @@
 import React, { type ReactElement, type ReactNode } from 'react';
 import type { Change } from '../../src/model/change';
+import { groupBy } from '../../src/model/group';
 import type { Note, RungResult } from '../../src/model/verdict';
+import { notesOn } from '../../src/wording/notes';
 import { formatRatio } from '../../src/wording/words';
 import { LayerTable } from './LayerTable';
 import { Section } from './Section';
@@ -66,8 +68,38 @@ function Reference({ reference, figmaUrl }: RungResult): ReactElement | null {
   );
 }
 
-function SignedOff({ signOff, code }: RungResult): ReactElement | null {
-  if (!signOff) return null;
+function Known({ known = [] }: RungResult): ReactElement | null {
+  if (!known.length) return null;
+  return (
+    <Section title="Known differences">
+      {[...groupBy(known, ({ record }) => [record])].map(([record, changes]) => {
+        const [{ todo, by, at, reason }] = changes;
+        return (
+          <div key={record}>
+            <p>
+              <strong className={todo ? 'dg-warning' : undefined}>{todo ? 'Fix later' : 'Intended'}</strong>:{' '}
+              <bdi>{reason}</bdi>
+            </p>
+            <ul>
+              {notesOn(changes).map(({ text }) => (
+                <li key={text}>
+                  <UserText text={text} />
+                </li>
+              ))}
+            </ul>
+            <p className="dg-muted">
+              <bdi>{by}</bdi>, {formatTime(at)}
+            </p>
+          </div>
+        );
+      })}
+    </Section>
+  );
+}
+
+function SignedOff({ signOff, code, known, pass }: RungResult): ReactElement | null {
+  // A failing rung's record is its old baseline's.
+  if (!signOff || known || pass === false) return null;
   return (
     <Section title="Signed off">
       <p>
@@ -116,6 +148,7 @@ export function Details({ rung, chosen, onChoose, onPoint, children }: DetailsPr
           </ul>
         </Section>
       )}
+      <Known {...rung} />
       {findings.length > 0 && (
         <Section title="Findings">
           <ul>

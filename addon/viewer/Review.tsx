@@ -1,14 +1,17 @@
 import React, { useState, type ComponentType, type ReactElement } from 'react';
 import { isDifference } from '../../src/model/codes';
-import { imagesDigest, rungsOfCauses, type SignOffLine } from '../../src/model/selection';
+import { designsOfCauses, type SignOffLine } from '../../src/model/selection';
 import type { RungResult, Verdict } from '../../src/model/verdict';
 import { overviewOf } from '../../src/report/overview';
+import { parityIn } from '../../src/report/parity';
 import { formatSignOff } from '../../src/wording/sign-off-line';
-import { count } from '../../src/wording/words';
+import { count, listSome } from '../../src/wording/words';
+import { Parity } from './Parity';
 import { Section } from './Section';
 import { UserText } from './UserText';
 import type { ControlProps, ViewerProps } from './Viewer';
 import type { ImageUrls } from './images';
+import { planSignOff } from './plan-sign-off';
 import { headlineOf } from './wording';
 
 /** Rows are added this many at a time. */
@@ -18,7 +21,7 @@ interface ReviewProps extends Pick<ViewerProps, 'Control'> {
   verdict: Verdict;
   urlsOf(rung: RungResult): ImageUrls;
   onShow(rung: RungResult): void;
-  /** Accepts at once. Without it, the reviewer gets the line to post or to run. */
+  /** Signs off at once. Without it, the reviewer gets the line to post or to run. */
   onAccept?(line: SignOffLine): void;
 }
 
@@ -32,7 +35,7 @@ function matcher(patterns: string): (id: string) => boolean {
   return (id) => sources.length > 0 && all.test(id);
 }
 
-const canBeAccepted = ({ renderValid, code, stale }: RungResult): boolean =>
+const canBeSigned = ({ renderValid, code, stale }: RungResult): boolean =>
   renderValid && !stale && (isDifference(code) || code === 'no-reference' || code === 'reference-mismatch');
 
 function Picture({ urls }: { urls: ImageUrls }): ReactElement {
@@ -56,40 +59,35 @@ function Line({ text, Control }: { text: string; Control: ComponentType<ControlP
   );
 }
 
+const CHOICES = { intended: 'Intended', todo: 'Fix later' } as const;
+type Choice = keyof typeof CHOICES;
+
 /** A run's causes and the rungs that they do not explain, to tick and sign off. */
 export function Review({ verdict, urlsOf, onShow, onAccept, Control }: ReviewProps): ReactElement {
   const [ticked, setTicked] = useState<string[]>([]);
+  const [choices, setChoices] = useState<Record<string, Choice>>({});
   const [{ also, except, reason }, setFields] = useState({ also: '', except: '', reason: '' });
   const [limit, setLimit] = useState(PAGE);
   const { rungs } = verdict;
   const { headline, causes, unexplained } = overviewOf(verdict, rungs);
   const others = [...unexplained, ...rungs.filter(({ code, pass }) => code === 'no-reference' && pass === null)];
 
-  const causeIds = causes.map(({ id }) => id).filter((id) => ticked.includes(`cause ${id}`));
-  const [isAlso, isExcepted] = [matcher(also), matcher(except)];
-  const byCause = rungsOfCauses(rungs, causeIds).taken;
-  const byId = rungs.filter(
-    (rung) =>
-      canBeAccepted(rung) &&
-      (ticked.includes(`rung ${rung.id}`) || (isAlso(rung.id) && rung.reference?.kind !== 'export')),
-  );
-  const chosen = [...new Set([...byCause, ...byId])].filter(({ id }) => !isExcepted(id));
-  // A cause stands for all that it explains, so with an exception the rungs are named one by one.
-  const isWhole = byCause.every(({ id }) => !isExcepted(id));
-  const line = {
-    causes: isWhole ? causeIds : [],
-    ids: chosen.filter((rung) => !isWhole || !byCause.includes(rung)).map(({ id }) => id),
-    seen: imagesDigest(chosen),
-    run: verdict.ciRun?.id,
-    reason,
-  };
+  const isAlso = matcher(also);
+  const { line, baselines, designs, left } = planSignOff(rungs, {
+    causes: causes.map(({ id }) => id).filter((id) => ticked.includes(`cause ${id}`)),
+    rungs: rungs.filter((rung) => canBeSigned(rung) && (ticked.includes(`rung ${rung.id}`) || isAlso(rung.id))),
+    isExcepted: matcher(except),
+    isTodo: (kind, id) => choices[`${kind} ${id}`] === 'todo',
+  });
+  const signed = { ...line, run: verdict.ciRun?.id, reason };
+  const total = baselines.length + designs.length;
 
   const row = (
     key: string,
     title: string,
     detail: string,
     shown: RungResult | undefined,
-    disabled = false,
+    { disabled = false, hasDesign = false },
   ): ReactElement => (
     <li key={key}>
       <label>
@@ -110,6 +108,19 @@ export function Review({ verdict, urlsOf, onShow, onAccept, Control }: ReviewPro
           </span>
         </span>
       </label>
+      {hasDesign && ticked.includes(key) && (
+        <span className="dg-choice" role="group" aria-label="This difference from the design is">
+          {(['intended', 'todo'] as const).map((choice) => (
+            <Control
+              key={choice}
+              pressed={(choices[key] ?? 'intended') === choice}
+              onClick={() => setChoices({ ...choices, [key]: choice })}
+            >
+              {CHOICES[choice]}
+            </Control>
+          ))}
+        </span>
+      )}
       {shown && (
         <button type="button" className="dg-link" aria-label={`Show ${shown.id}`} onClick={() => onShow(shown)}>
           {shown.images.candidate ? <Picture urls={urlsOf(shown)} /> : 'Show'}
@@ -128,6 +139,8 @@ export function Review({ verdict, urlsOf, onShow, onAccept, Control }: ReviewPro
     </label>
   );
 
+  const parity = <Parity verdict={verdict} onShow={onShow} />;
+  if (!needsReview(verdict)) return <div className="dg-review">{parity}</div>;
   return (
     <div className="dg-review">
       {headline && (
@@ -139,6 +152,7 @@ export function Review({ verdict, urlsOf, onShow, onAccept, Control }: ReviewPro
                 text,
                 `in ${count(ids.length, 'rung')}`,
                 rungs.find((rung) => rung.id === example),
+                { hasDesign: designsOfCauses(rungs, [id]).length > 0 },
               ),
             )}
           </ul>
@@ -150,35 +164,59 @@ export function Review({ verdict, urlsOf, onShow, onAccept, Control }: ReviewPro
             {others
               .slice(0, limit)
               .map((rung) =>
-                row(
-                  `rung ${rung.id}`,
-                  rung.id,
-                  rung.notes[0]?.text ?? headlineOf(rung).title,
-                  rung,
-                  !canBeAccepted(rung),
-                ),
+                row(`rung ${rung.id}`, rung.id, rung.notes[0]?.text ?? headlineOf(rung).title, rung, {
+                  disabled: !canBeSigned(rung),
+                  hasDesign: rung.reference?.kind === 'export',
+                }),
               )}
           </ul>
           {others.length > limit && <Control onClick={() => setLimit(limit + PAGE)}>Show more</Control>}
         </Section>
       )}
-      <Section title={`Sign off ${count(chosen.length, 'rung')}`}>
+      <Section title={`Sign off ${count(total, 'rung')}`}>
+        <ul className="dg-outcome">
+          {baselines.length > 0 && (
+            <li>{count(baselines.length, 'capture becomes a baseline', 'captures become baselines')}.</li>
+          )}
+          {designs.length > 0 && (
+            <li>
+              In {count(designs.length, 'rung')}, the ticked differences become known. The design stays the reference,
+              and anything else still fails.
+            </li>
+          )}
+          {left.length > 0 && (
+            <li className="dg-warning">
+              Still failing, as something else differs too:{' '}
+              <UserText
+                text={listSome(
+                  left.map(({ id }) => id),
+                  8,
+                )}
+              />
+            </li>
+          )}
+        </ul>
         <div className="dg-fields">
           {field('also', 'Also these ids, with * for anything', also)}
           {field('except', 'Except these', except)}
           {field('reason', 'Reason', reason)}
         </div>
         {onAccept ? (
-          <Control disabled={!chosen.length || !reason.trim()} onClick={() => onAccept(line)}>
-            Accept these
+          <Control disabled={!total || !reason.trim()} onClick={() => onAccept(signed)}>
+            {designs.length ? 'Sign these off' : 'Accept these'}
           </Control>
         ) : (
-          chosen.length > 0 && !!reason.trim() && <Line text={formatSignOff(line)} Control={Control} />
+          total > 0 &&
+          !!reason.trim() && <Line text={formatSignOff(signed, verdict.packageManager)} Control={Control} />
         )}
       </Section>
+      {parity}
     </div>
   );
 }
 
 export const needsReview = ({ rungs }: Verdict): boolean =>
   rungs.some(({ pass, code }) => pass === false || code === 'no-reference');
+
+/** Whether the review has anything to show. */
+export const hasReview = (verdict: Verdict): boolean => needsReview(verdict) || !!parityIn(verdict);

@@ -28,10 +28,19 @@ export function headlineOf(rung: RungResult): Headline {
     : { ...headline, label: `${headline.label}, stale` };
 }
 
-function headlineWhenTaken({ status, code, reason, renderValid, reference, match }: RungResult): Headline {
+function headlineWhenTaken({ status, code, reason, renderValid, reference, match, known }: RungResult): Headline {
   const said = withoutCode({ code, reason });
   const detail = said && sentence(said);
   const target = reference?.kind === 'baseline' ? 'the baseline' : match ? "the design's styles" : 'the design';
+  if (code === 'diverged' && known?.some(({ todo }) => todo))
+    return {
+      tone: 'warning',
+      label: 'To fix',
+      title: 'Has known drift',
+      detail,
+      next: 'It passes until anything else differs.',
+    };
+  if (code === 'not-measured') return { tone: 'warning', label: 'Skipped', title: 'Nothing could be measured', detail };
   if (code === 'diverged')
     return {
       tone: 'positive',

@@ -14,7 +14,12 @@ export interface Arrangement extends Pick<Framing, 'component' | 'width' | 'room
   isTrimmed?: boolean;
 }
 
-async function fitToExport(tab: Tab, design: DesignImage, keepWidth: boolean): Promise<Arrangement> {
+async function fitToExport(
+  tab: Tab,
+  given: CaptureTarget,
+  design: DesignImage,
+  keepWidth: boolean,
+): Promise<Arrangement> {
   const { size, content, matte, isTight, scale: named, scaleFrom, layers } = design;
   const anyScale = !scaleFrom || scaleFrom === 'metadata';
   const scales = [...new Set([...(named ? [named] : []), ...(anyScale ? USUAL_SCALES : [])])];
@@ -28,9 +33,9 @@ async function fitToExport(tab: Tab, design: DesignImage, keepWidth: boolean): P
     keepWidth: keepWidth || !!layers?.ownWords?.hugs,
     ownWords: !!layers?.ownWords,
   });
-  if (!fit) return { target: { design } };
+  if (!fit) return { target: given };
   const { scale, component, width, room, canvas, window, isTrimmed } = fit;
-  const target = { design: scale === named ? design : { ...design, scale, scaleFrom: 'size' as const } };
+  const target = { ...given, design: scale === named ? design : { ...design, scale, scaleFrom: 'size' as const } };
   return { target, component: component || undefined, width, room, canvas, window, isTrimmed };
 }
 
@@ -40,7 +45,7 @@ export async function arrange(tab: Tab, options: CaptureOptions, target: Capture
   if (options.fullPage || options.crop) return { target };
   const { component, width, room, canvas } = framing ?? {};
   const arrangement = design
-    ? await fitToExport(tab, design, !!options.width)
+    ? await fitToExport(tab, target, design, !!options.width)
     : { target, component, width, room, canvas };
   if (arrangement.width ?? arrangement.room ?? arrangement.canvas) {
     const { target: _target, ...layout } = arrangement;

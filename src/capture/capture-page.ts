@@ -46,6 +46,7 @@ function livePage(tab: Tab, options: CaptureOptions, arrangement: Arrangement): 
     captureWith: (overrides) => bounded(captureWith(overrides)),
     paintedWith: (kept, trials) => bounded(tab.call('tryStyles', kept).then(() => tab.call('paintedUnder', trials))),
     tokensBehind: (questions) => bounded(tab.call('tryStyles', []).then(() => tab.call('tokensBehind', questions))),
+    valuesOf: (overrides) => bounded(tab.call('tryStyles', []).then(() => tab.call('valuesOf', overrides))),
     traceEdits: (edits, questions) => bounded(tab.call('traceEdits', { edits, questions })),
     families: () => bounded(tab.call('pageFamilies')),
   };

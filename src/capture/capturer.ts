@@ -5,7 +5,7 @@ import type { System } from '../model/config';
 import { GateError, isRenderFault, messageOf, type Problem } from '../model/errors';
 import type { Override } from '../model/shape';
 import type { Finding } from '../model/verdict';
-import type { Painted, TokenQuestion } from '../page/trial';
+import type { Painted, TokenQuestion, TokensBehind } from '../page/trial';
 import { browserLost, navigatedAway, pageCrashed } from '../wording/errors/capture';
 import type { Tab } from './browser/tab';
 import type { CaptureTarget } from './target';
@@ -18,7 +18,9 @@ export interface LivePage {
   /** What would be painted with `kept` and each of `trials`, which is far quicker than a capture. */
   paintedWith(kept: Override[], trials: Override[][]): Promise<Painted[]>;
   /** Ends the trials, and says which custom property is behind each value. */
-  tokensBehind(questions: TokenQuestion[]): Promise<(string | null)[]>;
+  tokensBehind(questions: TokenQuestion[]): Promise<(TokensBehind | null)[]>;
+  /** Ends the trials, and says which values the page has in place of these. */
+  valuesOf(overrides: Override[]): Promise<Record<string, string>[]>;
   traceEdits(
     edits: Override[],
     questions: Omit<TokenQuestion, 'values'>[],

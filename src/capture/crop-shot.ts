@@ -3,7 +3,6 @@ import { decode, encode, resize } from '../image/png';
 import type { CaptureFacts } from '../model/capture';
 import { fromHex, toHex } from '../model/colour';
 import { boxOf, move, scaleBox, snap, toImage } from '../model/geometry';
-import { EDITION } from '../model/rung';
 import type { Painted } from '../page/trial';
 import { Tab } from './browser/tab';
 import type { View } from './clip';
@@ -13,7 +12,7 @@ import type { CaptureOptions } from './options';
 import { withOverhang } from './overhang';
 import { shotScaleFor } from './scale';
 import type { PageShot } from './screenshot';
-import { isForExport, scaleOf } from './target';
+import { editionOf, isForExport, scaleOf } from './target';
 
 function hasPlainRim({ pixels, padding }: View): boolean {
   const { width, height } = pixels;
@@ -55,7 +54,13 @@ export async function cropShot(tab: Tab, options: CaptureOptions, shot: PageShot
   };
   const { design } = target;
   const cut = await frame(view, ruleFor(target, measured, options), arrangement, measured);
-  const mayOverhang = design && !design.layers?.areCut && !options.crop && !options.fullPage && hasPlainRim(view);
+  const mayOverhang =
+    design &&
+    editionOf(target) > 1 &&
+    !design.layers?.areCut &&
+    !options.crop &&
+    !options.fullPage &&
+    hasPlainRim(view);
   const framed: Awaited<ReturnType<typeof withOverhang>> =
     mayOverhang && measured.subject ? await withOverhang(view, cut, measured.subject, tab.renderer.density) : cut;
   const { pixels, origin, framing, overhang } = framed;
@@ -79,7 +84,7 @@ export async function cropShot(tab: Tab, options: CaptureOptions, shot: PageShot
         canvas,
         onBackdrop: measured.onBackdrop || undefined,
         forExport: isForExport(target) || undefined,
-        edition: target.framing ? target.framing.edition : EDITION,
+        edition: target.framing ? target.framing.edition : editionOf(target),
       },
       origin,
       backdrop: behind ? toHex(commonColour(behind, boxOf(behind))) : declared,

@@ -32,6 +32,8 @@ export interface CaptureTarget {
   design?: DesignImage;
   /** It may also be compared with the capture that a divergence excused, by the rule for exports. */
   hasDivergence?: boolean;
+  /** The edition that made that capture, where the reference is an export. */
+  edition?: number;
 }
 
 export const scaleOf = ({ framing, design }: CaptureTarget): number => framing?.scale ?? design?.scale ?? 1;
@@ -39,7 +41,8 @@ export const scaleOf = ({ framing, design }: CaptureTarget): number => framing?.
 /** A baseline that was signed off against an export is still cut as the export was. */
 export const isForExport = ({ framing, design }: CaptureTarget): boolean => !!(design ?? framing?.forExport);
 
-export const editionOf = ({ framing }: CaptureTarget): number => (framing ? (framing.edition ?? 1) : EDITION);
+export const editionOf = ({ framing, edition = EDITION }: CaptureTarget): number =>
+  framing ? (framing.edition ?? 1) : edition;
 
 export function densitiesFor(target: CaptureTarget): Pick<Screen, 'density' | 'layoutDensity'> {
   const density = densityFor(scaleOf(target));

@@ -188,3 +188,12 @@ export const SAME_THING = {
   /** Or half of the lines and icons are found this much alike. */
   likeness: 0.7,
 } as const;
+
+/** When a difference that has no value is the one that was agreed, against an export. Lengths are in CSS pixels. */
+export const KNOWN = {
+  /** By how much a gap or a size may vary between two systems. It is less than the pixels let pass anyway. */
+  length: 1,
+  /** By how much the box around one difference may vary, plus a share of it, as text is wider on some systems. */
+  crop: 2,
+  cropShare: 0.02,
+} as const;

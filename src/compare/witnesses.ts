@@ -7,6 +7,7 @@ import { compareLoosely, type LooseComparison } from './compare';
 import type { Survey, SurveyOptions } from './export/survey';
 import { compareLayers, type LayerResult } from './layers/compare-layers';
 import type { LayerChange } from './layers/findings';
+import { withoutIgnored } from './layers/ignored';
 import type { PageFacts } from './layers/match';
 import { EXPORT } from './limits';
 
@@ -33,9 +34,15 @@ function isRefuted({ region, layer }: LayerChange, survey: Survey, inDesign: (bo
 export function layersFirst(facts: CaptureFacts, tree?: LayerTree): { layers?: LayerResult; options: SurveyOptions } {
   const page = pageFactsOf(facts);
   if (!tree || !page) return { options: { unmasked: true } };
-  const layers = compareLayers(tree.root, page);
-  const blocks = layers.settled.blocks.map((block) => ({ ...block, design: inExport(block.design, tree, facts) }));
-  return { layers, options: { unmasked: true, settled: { ...layers.settled, blocks } } };
+  const rest = withoutIgnored(tree, page);
+  const layers = compareLayers(rest.root, rest.facts, false, rest.ignored);
+  const { settled } = layers;
+  const placed = <One extends { design: Box }>(one: One): One => ({
+    ...one,
+    design: inExport(one.design, tree, facts),
+  });
+  const [blocks, ignored] = [settled.blocks.map(placed), settled.ignored.map(placed)];
+  return { layers, options: { unmasked: true, settled: { ...settled, blocks, ignored } } };
 }
 
 /** Holds a capture against both witnesses of a design. The pixels refute each layer difference that would plainly show, and does not. */

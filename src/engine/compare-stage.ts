@@ -3,6 +3,7 @@ import { sameShape } from '../capture/scale';
 import { compareExactly, compareLoosely, IDENTICAL, showsSameThing, type Comparison } from '../compare/compare';
 import type { Survey } from '../compare/export/survey';
 import type { LayerResult } from '../compare/layers/compare-layers';
+import { withoutIgnored } from '../compare/layers/ignored';
 import { compareStyles } from '../compare/layers/lists';
 import { RATIO_LIMIT } from '../compare/limits';
 import { compareWithDesign, pageFactsOf } from '../compare/witnesses';
@@ -90,7 +91,7 @@ async function againstStyles(subject: Subject, exported: Export): Promise<Readin
   const { rung, facts } = subject;
   const page = pageFactsOf(facts);
   if (!exported.layers || !page) throw noLayers(exported.path);
-  const layers = compareStyles(exported.layers.root, page);
+  const layers = compareStyles(withoutIgnored(exported.layers, page, true));
   const measured = {
     kind: exported.kind,
     ratio: null,
@@ -158,13 +159,12 @@ export const compareWithReference = (
       ? againstStyles(subject, reference)
       : againstExport(subject, reference, config);
 
-/** The reason of the agreed difference, if the capture is still the one that it excused, by the rule for exports. */
+/** The reason of a divergence that is a picture, if the capture is still the one that it excused, by the rule for exports. */
 async function findDivergence(
   { rung, pixels, facts }: Subject,
-  { divergence, exported }: References,
+  { divergence }: References,
 ): Promise<string | undefined> {
-  if (!divergence?.record || divergence.record.exportHash !== ((await exported?.pixelHash()) ?? null)) return undefined;
-  if (divergence.record.background !== facts.background) return undefined;
+  if (divergence?.record?.background !== facts.background) return undefined;
   const excused = await decoding(divergence.path, decode(divergence.png));
   const { ratio, regions, resized } = await compareLoosely(excused, pixels, facts, {
     unmasked: !divergence.record.masked,

@@ -1,22 +1,25 @@
 import type { LayerResult } from '../compare/layers/compare-layers';
-import { published } from '../explain/element-names';
-import type { Explanation } from '../explain/revert';
 import { encode, isPng, sizeOfPng } from '../image/png';
 import { levelsFor } from '../invariants/levels';
 import type { Screenshot } from '../model/capture';
 import type { Decided } from '../model/decision';
 import type { Problem } from '../model/errors';
+import { isNamed, layersIn } from '../model/layer';
 import type { OwnResult } from '../model/run-state';
 import { identityOf, type Rung } from '../model/rung';
 import type { Finding } from '../model/verdict';
+import { buildId } from '../project/package-files';
 import { digest } from '../project/names';
 import type { Project } from '../project/project';
+import type { Export } from '../references/exports';
 import type { References } from '../references/find';
 import { outcomeOf } from '../verdict/decide';
 import { RungFolder } from '../verdict/rung-folder';
 import { notesOn } from '../wording/notes';
 import { EXPORT_CHANGED } from '../wording/reasons';
+import { suggest } from '../wording/words';
 import type { Reading, Subject } from './compare-stage';
+import type { Account } from './known/account';
 
 const MAX_REGIONS = 50;
 const MAX_UNMEASURED = 20;
@@ -26,6 +29,21 @@ const layerCounts = ({ total, unmeasured }: LayerResult): OwnResult['layers'] =>
   total,
   unmeasured: unmeasured.length ? unmeasured.slice(0, MAX_UNMEASURED) : undefined,
 });
+
+/** A name in `ignore` that leaves nothing out is never passed over in silence. */
+function ignoreFindings({ rules: { ignore = [] } }: Rung, exported: Export | undefined): Finding[] {
+  const layers = exported?.layers ? layersIn(exported.layers.root).slice(1) : [];
+  const names = layers.map(({ name }) => name);
+  return (exported ? ignore : [])
+    .filter((name) => !layers.some((layer) => isNamed(layer, name)))
+    .map((name) => ({
+      rule: 'ignore',
+      severity: 'warn',
+      text: exported?.layers
+        ? `the design has no layer "${name}" to leave out.${suggest(name, names)}`
+        : `the export has no layers, so "${name}" cannot be left out. Sync it from Figma, or use mask.`,
+    }));
+}
 
 /** A result for a rung that has no sound image. */
 export function resultWithout(rung: Rung, problem: Problem, findings: Finding[] = []): OwnResult {
@@ -61,39 +79,39 @@ const withSortedKeys = (_key: string, value: unknown): unknown =>
     ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
     : value;
 
-/** Changes when anything that the result depends on does. */
-export function judgementKey(
+const keyOf = (parts: unknown[]): string => digest(JSON.stringify(parts, withSortedKeys));
+
+/** Changes when anything that the list of differences depends on does. */
+export function comparisonKey(
   { config }: Project,
   rung: Rung,
   { png, facts }: Screenshot,
   references: References,
 ): string {
   const { elements: _elements, fallbackFonts: _fonts, ...seen } = facts;
-  const { chosen, exported, divergence, absence, problem } = references;
+  const { chosen, exported, absence, problem } = references;
   const stored = [
     chosen?.path,
     chosen?.hash,
     chosen?.kind === 'baseline' && chosen.record,
     exported?.hash,
     exported?.layers,
-    divergence?.hash,
-    divergence?.record,
-    absence,
-    problem,
   ];
-  return digest(
-    JSON.stringify(
-      [digest(png), rung, seen, stored, config.strict, config.regions, config.layers, config.invariants],
-      withSortedKeys,
-    ),
-  );
+  const settings = [config.strict, config.regions, config.layers, config.invariants];
+  return keyOf([buildId(), digest(png), rung, seen, stored, absence, problem, settings]);
+}
+
+/** Changes when anything that the result depends on does. */
+export function judgementKey(project: Project, rung: Rung, shot: Screenshot, references: References): string {
+  const { known, divergence } = references;
+  return keyOf([comparisonKey(project, rung, shot, references), known, divergence?.hash, divergence?.record]);
 }
 
 export interface Judged {
   subject: Subject & Screenshot;
   references: References;
   reading?: Reading;
-  explanation?: Explanation;
+  account?: Account;
   decided: Decided;
   at: string;
 }
@@ -101,13 +119,13 @@ export interface Judged {
 /** Writes a rung's files, and returns its result. */
 export async function recordResult(
   project: Project,
-  { subject, references, reading, explanation, decided, at }: Judged,
+  { subject, references, reading, account, decided, at }: Judged,
 ): Promise<OwnResult> {
   const { rung, png, facts } = subject;
-  const changes = explanation?.changes.map(published) ?? [];
+  const { changes = [], known, found, accounted } = account ?? {};
   const { chosen, exported, divergence, absence } = references;
-  const signed =
-    decided.code === 'diverged' ? divergence?.record : chosen?.kind === 'baseline' ? chosen.record : undefined;
+  const agreement = known?.toSorted((a, b) => b.at.localeCompare(a.at))[0] ?? divergence?.record;
+  const signed = decided.code === 'diverged' ? agreement : chosen?.kind === 'baseline' ? chosen.record : undefined;
   const { component, width } = facts.framing;
   const { measured, comparison, flattened } = reading ?? {};
   const folder = new RungFolder(project, rung.id);
@@ -129,10 +147,14 @@ export async function recordResult(
     match: rung.rules.match === 'styles' && reading?.layers ? 'styles' : undefined,
     layers: reading?.layers && layerCounts(reading.layers),
     changes,
-    accounted: explanation?.accounted || undefined,
+    known,
+    found,
+    accounted,
+    hasDesign: exported?.kind === 'export' || undefined,
     notes: notesOn(changes),
     findings: [
       ...facts.findings,
+      ...(chosen?.kind === 'baseline' ? [] : ignoreFindings(rung, chosen)),
       ...(absence ? [{ rule: 'no-reference', severity: 'warn', text: absence } as const] : []),
     ],
     regions: comparison?.regions.slice(0, MAX_REGIONS) ?? [],

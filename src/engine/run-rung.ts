@@ -11,7 +11,7 @@ import { decide, differenceIn } from '../verdict/decide';
 import { RungFolder } from '../verdict/rung-folder';
 import { withAddedNotes } from './added-notes';
 import { compareRung, type Compared } from './compare-stage';
-import { explainRung } from './explain-stage';
+import { accountFor } from './known/known-stage';
 import { findFlakiness } from './repeat';
 import { judgementKey, recordInvalid, recordResult } from './result';
 
@@ -108,26 +108,29 @@ async function judge(
   { compared, recapture }: { compared?: Compared; recapture?(): Promise<Capture> } = {},
 ): Promise<OwnResult> {
   const { config } = project;
-  if (capture.fatal) return recordInvalid(project, rung, capture.fatal, capture.findings, capture.png);
+  const hasDesign = references.exported?.kind === 'export' || undefined;
+  if (capture.fatal)
+    return { ...recordInvalid(project, rung, capture.fatal, capture.findings, capture.png), hasDesign };
   if (previous && repeat === 1 && isUnchanged(project, rung, capture, references, previous))
     return withAddedNotes(project, { ...previous, stale: undefined, unknownParts: undefined });
 
   const validity = await validate(capture, { strict: config.strict, allowBlank: rung.rules.allowBlank });
-  if (validity.problem) return recordInvalid(project, rung, validity.problem, capture.facts.findings, capture.png);
+  if (validity.problem)
+    return { ...recordInvalid(project, rung, validity.problem, capture.facts.findings, capture.png), hasDesign };
 
   const subject = { ...capture, rung, pixels: validity.pixels };
   const { reading, agreed, problem } = compared ?? (await compareRung(config, subject, references));
-  // An agreed difference is not worth the trials that would explain it.
-  const explanation =
-    reading && (await explainRung(project, agreed ? { ...subject, live: undefined } : subject, references, reading));
+  const listed = reading && (await accountFor(project, subject, references, reading));
+  // A picture that was agreed excuses all that it shows.
+  const account = agreed && !listed?.agreed ? { ...listed, changes: [], agreed } : listed;
   const decided =
     (recapture && (await findFlakiness(capture, repeat, recapture))) ??
-    decide({ problem, agreed, measured: reading?.measured, findings: capture.facts.findings });
+    decide({ ...account, problem, measured: reading?.measured, findings: capture.facts.findings });
   const result = await recordResult(project, {
     subject,
     references,
     reading,
-    explanation,
+    account,
     decided,
     at: at ?? new Date().toISOString(),
   });

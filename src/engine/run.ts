@@ -22,6 +22,7 @@ import { ProgressLog } from '../verdict/progress';
 import { previousRun, writeVerdict } from '../verdict/verdict-file';
 import { duplicateId, OUTPUT_LOST, problemOf, tooManyRungs, UNFINISHED } from '../wording/errors/run';
 import { listSome, nearest } from '../wording/words';
+import { findGone } from './known/gone';
 import { findRenames } from './renames';
 import { recordInvalid, resultWithout } from './result';
 import { runRung, tryRung } from './run-rung';
@@ -157,6 +158,7 @@ export class Run {
         results,
         waiver,
         unused: this.isFull() ? unusedReferences(this.project, this.plans) : undefined,
+        gone: this.isFull() ? this.findGone(results) : undefined,
         leftOut: this.leftOut.size ? [...this.leftOut].map(({ base }) => base).sort() : undefined,
         errors: this.errors,
       });
@@ -173,6 +175,11 @@ export class Run {
       process.off('exit', this.keepFinished);
       await this.lock.release();
     }
+  }
+
+  /** A damaged record is the error of each rung that it is for, and then nothing is sure to be gone. */
+  private findGone(results: OwnResult[]): Verdict['gone'] {
+    return results.some(({ code }) => code === 'reference-unreadable') ? undefined : findGone(this.project, results);
   }
 
   /** Whether every rung of the project was planned. */

@@ -81,8 +81,28 @@ export const styleChange = (
 /** A change, with what is needed to ask the live page about it. */
 export interface Found extends Change {
   source?: Pick<Shape, 'element' | 'pseudo'>;
-  /** The styles that give the page the reference's value, if they are not just `property: from`. */
+  /** The styles that give the page the reference's value. */
   undo?: Override[];
+  /** A layer rule measured it. */
+  isOfLayers?: boolean;
 }
 
-export const published = ({ source: _source, undo: _undo, ...change }: Found): Change => change;
+export const published = ({ source: _source, undo: _undo, isOfLayers: _layers, ...change }: Found): Change => change;
+
+/** The overrides that undo some changes, each of them once. */
+export const undosOf = (changes: Pick<Found, 'undo'>[]): Override[] => [
+  ...new Map(changes.flatMap(({ undo = [] }) => undo).map((one) => [JSON.stringify(one), one])).values(),
+];
+
+/** Whether two sets of overrides set one property of one element, be it through a shorthand. */
+export function collide(some: Override[], others: Override[]): boolean {
+  const isSame = (a: string, b: string): boolean => `${a}-`.startsWith(`${b}-`) || `${b}-`.startsWith(`${a}-`);
+  return some.some((one) =>
+    others.some(
+      ({ element, pseudo, styles }) =>
+        element === one.element &&
+        pseudo === one.pseudo &&
+        Object.keys(styles).some((a) => Object.keys(one.styles).some((b) => isSame(a, b))),
+    ),
+  );
+}

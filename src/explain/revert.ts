@@ -5,23 +5,20 @@ import { changeOf, type Change } from '../model/change';
 import { boxOf } from '../model/geometry';
 import type { Override } from '../model/shape';
 import { editedTokens, type TokenEdit } from './baseline-critic';
-import { changeIn, type Found } from './element-names';
+import { changeIn, undosOf, type Found } from './element-names';
 
 /** A theme that was rewritten whole has no few causes. */
 const MAX_EDITS = 60;
 const MAX_HIDDEN = 6;
 
-type Reverted = Awaited<ReturnType<LivePage['captureWith']>>;
-
-export interface Explanation {
-  changes: Found[];
-  /** Putting back their old values brought the reference back. */
-  accounted: boolean;
+interface Reverted {
+  pixels: Pixels;
+  facts: CaptureFacts;
 }
 
 /** The styles that give an element the reference's value again. */
-export const undoOf = ({ source, property, from, undo }: Found): Override[] =>
-  undo ?? (source && property && from ? [{ ...source, styles: { [property]: from } }] : []);
+const undoOf = ({ source, property, from }: Found): Override[] =>
+  source && property && from ? [{ ...source, styles: { [property]: from } }] : [];
 
 const undoEdit = ({ node, token, from }: TokenEdit): Override => ({ element: node.index, styles: { [token]: from } });
 const asEdit = ({ token, from, to }: TokenEdit): Partial<Change> => ({
@@ -35,7 +32,7 @@ async function traceTokens(
   live: LivePage,
   styles: Found[],
   all: TokenEdit[],
-): Promise<{ traced: Found[]; used: Set<TokenEdit>; others: TokenEdit[] }> {
+): Promise<{ traced: Found[]; others: TokenEdit[] }> {
   const questions = styles.map(({ source, property }) => ({
     element: source?.element ?? -1,
     properties: [property ?? ''],
@@ -47,18 +44,19 @@ async function traceTokens(
   const used = new Set(edits.filter((edit) => edit !== undefined));
   const traced = styles.map((change, at) => {
     const edit = edits[at];
-    if (edit) return { ...change, ...asEdit(edit) };
-    return change.tokenValues ? { ...change, token: null, tokenRole: undefined, tokenValues: undefined } : change;
+    if (edit) return { ...change, ...asEdit(edit), undo: [undoEdit(edit)] };
+    const own = { ...change, undo: undoOf(change) };
+    return change.tokenValues ? { ...own, token: null, tokenRole: undefined, tokenValues: undefined } : own;
   });
-  return { traced, used, others: all.filter((edit, at) => !derived[at] && !used.has(edit)) };
+  return { traced, others: all.filter((edit, at) => !derived[at] && !used.has(edit)) };
 }
 
 export interface Baselined {
   live: LivePage;
   facts: CaptureFacts;
   before: ElementFacts[];
-  /** What still differs in another capture; undefined if nothing does. */
-  leftIn(capture: Reverted): Promise<Found[] | undefined>;
+  /** A capture with other styles, and what still differs in it; undefined if nothing does. */
+  tryWith(overrides: Override[]): Promise<{ capture: Reverted; left?: Found[] }>;
   /** The rung's own image. */
   pixels: Pixels;
 }
@@ -68,36 +66,36 @@ export interface Baselined {
  * does not return is explained afresh, so it cannot hide inside a box that also changed.
  */
 export async function confirmByReverting(
-  { live, facts, before, leftIn, pixels }: Baselined,
+  { live, facts, before, tryWith, pixels }: Baselined,
   found: Found[],
-): Promise<Explanation> {
+): Promise<Found[]> {
   const styles = found.filter(({ kind, source }) => kind === 'style' && source);
-  const { traced, used, others } = await traceTokens(
+  const { traced, others } = await traceTokens(
     live,
     styles,
     editedTokens(before, facts.elements ?? []).slice(0, MAX_EDITS),
   );
-  if (!styles.length && !others.length) return { changes: found, accounted: false };
-  const undos = [...[...used].map(undoEdit), ...traced.filter(({ tokenValues }) => !tokenValues).flatMap(undoOf)];
-  let capture = await live.captureWith(undos);
-  let left = await leftIn(capture);
+  if (!styles.length && !others.length) return found;
+  const undos = undosOf(traced);
+  let { capture, left } = await tryWith(undos);
   // Capturing can change a page for good, as when scrolling closes a menu. A trial then shows nothing.
   if (left && !(await live.captureWith([])).pixels.data.equals(pixels.data))
-    return { changes: found.map((change) => traced[styles.indexOf(change)] ?? change), accounted: false };
+    return found.map((change) => ({ ...(traced[styles.indexOf(change)] ?? change), undo: undefined }));
 
   // A token can also show where no style is stored, as in a pseudo-element.
   const hidden: Found[] = [];
   const region = boxOf(pixels);
   for (const edit of left && others.length <= MAX_HIDDEN ? others : []) {
-    const next = await live.captureWith([...undos, undoEdit(edit)]);
+    const { capture: next, left: rest } = await tryWith([...undos, undoEdit(edit)]);
     if (next.pixels.data.equals(capture.pixels.data) && next.facts.background === capture.facts.background) continue;
     undos.push(undoEdit(edit));
     hidden.push({
       ...changeIn(edit.node, { kind: 'style', property: edit.token, from: edit.from, to: edit.to, ...asEdit(edit) }),
       label: undefined,
       region,
+      undo: [undoEdit(edit)],
     });
-    [capture, left] = [next, await leftIn(next)];
+    [capture, left] = [next, rest];
     if (!left) break;
   }
   const isKnown = (change: Found): boolean =>
@@ -106,5 +104,5 @@ export async function confirmByReverting(
   const rest = left?.filter((change) => !isKnown(change)) ?? [];
   const unnamed = left && !rest.length ? [changeOf({ kind: 'pixels', region })] : [];
   // What no cause explains comes first, as it is what a reviewer could miss.
-  return { changes: [...rest, ...unnamed, ...traced, ...hidden], accounted: !left };
+  return [...rest, ...unnamed, ...traced, ...hidden];
 }

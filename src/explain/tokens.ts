@@ -3,7 +3,7 @@ import type { ElementNode } from '../model/element-tree';
 import { tokensAt, tokenWith, type Found } from './element-names';
 
 /** The computed properties that show whether a token gives an element the value of `property`. */
-function computedFor(property: string): string[] {
+export function computedFor(property: string): string[] {
   if (/^(border|outline)(?!-radius)/.test(property))
     return ['border-top', 'border-right', 'border-bottom', 'border-left', 'outline', 'box-shadow'];
   return property === 'icon-color' ? ['color', 'fill', 'stroke'] : [property];
@@ -18,9 +18,10 @@ export async function withTokens(changes: Found[], nodes: ElementNode[], live?: 
     values: [to ?? '', ...(to ?? '').split(' ')],
   }));
   const used = live && questions.length ? await live.tokensBehind(questions) : [];
-  return changes.map((change) => {
-    if (!styles.includes(change)) return change;
-    const token = used[styles.indexOf(change)];
+  return changes.map((found) => {
+    if (!styles.includes(found)) return found;
+    const { used: token, origin } = used[styles.indexOf(found)] ?? {};
+    const change = { ...found, tokenOrigin: origin };
     const expected = tokenWith(tokensAt(nodes[change.source?.element ?? -1]), change.property ?? '', change.from ?? '');
     // A colour says which token was meant. A length is the value of too many.
     if (token && !(expected && change.from?.startsWith('#'))) return { ...change, token, tokenRole: 'used' };

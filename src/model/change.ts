@@ -18,6 +18,11 @@ export const change = z.object({
     .optional()
     .describe("The token was edited, or has the reference's value, or gives the element its value"),
   tokenValues: z.object({ from: z.string(), to: z.string() }).optional().describe('Of a token that was edited'),
+  tokenOrigin: z.string().optional().describe('The token that its value comes from, through any aliases'),
+  estimated: z
+    .boolean()
+    .optional()
+    .describe("`from` was read from the export's pixels, so a colour may be a few levels off"),
   guess: z.boolean().optional().describe('`from` was estimated from the pixels, and not confirmed'),
   offset: point.optional().describe('How far it moved, in CSS pixels'),
   displaced: z
@@ -36,6 +41,24 @@ export const changeOf = (given: Pick<Change, 'kind' | 'region'> & Partial<Change
   token: null,
   ...given,
 });
+
+/** What a change says, without its place in one image. */
+export const changeValues = change.pick({
+  kind: true,
+  element: true,
+  label: true,
+  layer: true,
+  property: true,
+  from: true,
+  to: true,
+  offset: true,
+  token: true,
+  tokenRole: true,
+  tokenValues: true,
+  tokenOrigin: true,
+  estimated: true,
+});
+export type ChangeValues = z.infer<typeof changeValues>;
 
 /** Content is gone, new or somewhere else, which is graver than a style. */
 export const breaksLayout = ({ kind }: Change): boolean => !['style', 'shape', 'pixels'].includes(kind);

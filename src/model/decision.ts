@@ -35,11 +35,19 @@ export type Difference = {
   measured: Measured;
 };
 
+/** What differs beside some known differences. */
+export interface Beyond {
+  code: 'size' | 'layers' | 'regions';
+  unknown: number;
+  known: number;
+}
+
 /** What was decided about a rung, with the facts that its reason quotes. */
 export type Decided =
   | { code: '' | 'hint' | 'not-reviewed' }
   | { code: 'no-reference' | 'not-measured'; required?: boolean }
   | Difference
+  | Beyond
   | { code: 'diverged'; agreed: string }
   | { code: 'invariant' | 'fake-theme'; finding: Finding }
   | { code: 'flaky'; differing: number; times: number; elements: string[] }

@@ -44,6 +44,13 @@ export type Layer = z.infer<typeof layer>;
 
 /** A design's layers, with where its export's top left corner lies among them. */
 export const layerTree = z.object({ root: layer, origin: point });
-export type LayerTree = z.infer<typeof layerTree>;
+export interface LayerTree extends z.infer<typeof layerTree> {
+  /** The names of the layers that the rung leaves out. */
+  ignore?: string[];
+}
 
 export const layersIn = (root: Layer): Layer[] => [root, ...(root.children ?? []).flatMap(layersIn)];
+
+/** A name as it is typed or copied from Figma's list of layers. */
+export const isNamed = ({ name }: Layer, typed: string): boolean =>
+  name.trim().normalize() === typed.trim().normalize();

@@ -18,7 +18,7 @@ export const MAX_UPLOAD_BYTES = 25 * 2 ** 20;
 const id = z.string().min(1).max(2000);
 
 /** The writes to a rung's references that can be undone. */
-export const undoable = z.enum(['accept', 'export', 'withdraw']);
+export const undoable = z.enum(['accept', 'diverge', 'export', 'withdraw', 'prune']);
 
 /** What `storybook dev` serves beside the verdict: the writes that each rung has left to undo. */
 export const undoableWrites = z.record(z.string(), z.array(undoable));
@@ -46,15 +46,16 @@ export const panelRequest = z.discriminatedUnion('type', [
   /** Storybook's "Run tests", in a Storybook that has the Vitest addon too. */
   z.strictObject({ type: z.literal('run-beside-vitest') }),
   z.strictObject({ type: z.literal('cancel') }),
-  z.strictObject({ type: z.literal('sign'), decision, id, reason: z.string().max(2000), seen: id }),
   z.strictObject({
-    type: z.literal('accept'),
+    type: z.literal('sign-off'),
     ids: z.array(id),
     causes: z.array(id),
+    intended: z.array(id),
+    todo: z.array(id),
     reason: z.string().max(2000),
     seen: id,
   }),
-  /** With no ids, it undoes the last accept as a whole. */
+  /** With no ids, it undoes the last such write as a whole. */
   z.strictObject({ type: z.literal('undo'), write: undoable, ids: z.array(id) }),
   /** Removes a divergence, or a baseline that overrides a design. */
   z.strictObject({ type: z.literal('withdraw'), decision, id }),

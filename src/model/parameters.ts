@@ -45,6 +45,10 @@ export const rungOptions = z.strictObject({
     .enum(['exact', 'styles'])
     .optional()
     .describe("styles compares the design's layers alone, and not their words"),
+  ignore: z
+    .union([name, z.array(name)])
+    .optional()
+    .describe("Names of the design's layers to leave out, with what the page has in their place"),
   variant: z
     .record(name, z.union([z.string(), z.number(), z.boolean()]))
     .optional()

@@ -8,7 +8,9 @@ export const ownResult = rungResult.extend({
   /** Ids in `builtFrom` that name no rung. */
   unknownParts: z.array(z.object({ id: z.string(), nearest: z.string().optional() })).optional(),
   fakeThemeLevel: z.enum(['off', 'warn', 'error']).optional(),
-  /** Putting back the old values of its changes brought the reference back. */
+  /** The keys of the known differences that were found in it. */
+  found: z.array(z.string()).optional(),
+  /** Its changes are all that differs. */
   accounted: z.boolean().optional(),
   /** Key into `sources.snapshots`. */
   snapshot: z.string().optional(),
@@ -45,5 +47,5 @@ export type Policy = NonNullable<RunState['policy']>;
 
 /** All that a verdict is written from. */
 export type RunRecord = RunState &
-  Pick<Verdict, 'head' | 'errors' | 'shard' | 'waiver' | 'unused' | 'leftOut' | 'ciRun'>;
+  Pick<Verdict, 'head' | 'errors' | 'shard' | 'waiver' | 'unused' | 'gone' | 'leftOut' | 'ciRun'>;
 export type StoredRun = RunRecord & { verdict: Verdict };

@@ -70,6 +70,7 @@ export const rungRules = z.object({
   allowBlank: z.boolean().optional(),
   invariants: invariantLevels.optional(),
   match: z.enum(['exact', 'styles']).optional(),
+  ignore: z.array(z.string()).optional(),
   /** The link that serves the first mode at rest. If it is a component set's, it serves this rung too. */
   sharedLink: z.string().optional(),
   /** What picks its variant of a component set. */
@@ -94,12 +95,22 @@ export function planFrom(
   options: RungOptions,
   ref: string | undefined,
 ): Pick<Rung, 'level' | 'builtFrom' | 'rules' | 'figmaUrl'> {
-  const { hint, kind, threshold, allowBlank, invariants, match, variant } = options;
+  const { hint, kind, threshold, allowBlank, invariants, match, ignore, variant } = options;
   return {
     level: options.level ?? null,
     builtFrom: options.builtFrom ?? [],
     figmaUrl: ref && isLink(ref) ? ref : undefined,
-    rules: { ref, hint, kind, threshold, allowBlank, invariants, match, variant },
+    rules: {
+      ref,
+      hint,
+      kind,
+      threshold,
+      allowBlank,
+      invariants,
+      match,
+      ignore: typeof ignore === 'string' ? [ignore] : ignore,
+      variant,
+    },
   };
 }
 

@@ -16,14 +16,25 @@ export function rungsOfCauses<Rung extends Signable>(rungs: Rung[], ids: string[
   return { taken: touched.filter(isTaken), left: touched.filter((rung) => !isTaken(rung)) };
 }
 
+/** The rungs with a design that have one of these causes. */
+export const designsOfCauses = <Rung extends Signable>(rungs: Rung[], ids: string[]): Rung[] =>
+  rungs.filter(({ causes, reference }) => reference?.kind === 'export' && causes?.some((id) => ids.includes(id)));
+
+/** A tight crop does not show the page's colour, so that is named too, unless it is white. */
+const imageOf = ({ id, capture }: Signable): string =>
+  [id, capture?.hash, ...(!capture || capture.background === '#ffffff' ? [] : [capture.background])].join(' ');
+
 /** Names the very images of some rungs. */
-export const imagesDigest = (rungs: Signable[]): string =>
-  shortHash([...new Set(rungs.map(({ id, capture }) => `${id} ${capture?.hash}`))].sort(), 24);
+export const imagesDigest = (rungs: Signable[]): string => shortHash([...new Set(rungs.map(imageOf))].sort(), 24);
 
 /** What a reviewer signs off. */
 export interface SignOffLine {
+  /** The rungs that become baselines, and the causes whose rungs do. */
   ids: string[];
   causes: string[];
+  /** The rungs and the causes whose differences from the design become known. */
+  intended: string[];
+  todo: string[];
   seen: string;
   reason: string;
   /** The CI run whose captures they saw. */

@@ -3,7 +3,7 @@ import { elementFacts } from './capture';
 import { layerTree } from './layer';
 import { framing, point } from './rung';
 
-const version = z.literal(1, 'written by a later release; upgrade storybook-addon-design-gate');
+export const version = z.literal(1, 'written by a later release; upgrade storybook-addon-design-gate');
 
 export const decision = z.enum(['accept', 'diverge']);
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { change } from './change';
 import { CODES } from './codes';
+import { packageManager } from './package-manager';
 import { box, framing, point, rungIdentity, size } from './rung';
 
 const severity = z.enum(['warn', 'error']);
@@ -17,6 +18,14 @@ export const outcome = z.object({
   pass: z.boolean().nullable(),
   code: z.enum(['', ...CODES]).describe('Why, for programs; empty for a plain pass'),
   reason: z.string().describe('Why, for people. It starts with the code'),
+});
+
+const signature = z.object({ by: z.string(), at: z.string(), reason: z.string() });
+
+const knownChange = change.extend({
+  ...signature.shape,
+  todo: z.boolean().describe('It is drift to fix later, and not intended'),
+  record: z.string().describe('The file that agrees it'),
 });
 
 export const rungResult = rungIdentity.extend({
@@ -37,7 +46,9 @@ export const rungResult = rungIdentity.extend({
     })
     .optional()
     .describe('The rest were left to the pixels'),
-  changes: z.array(change).describe('What differs, the largest first'),
+  changes: z.array(change).describe('What differs and is not known, the largest first'),
+  known: z.array(knownChange).optional().describe('What differs as agreed'),
+  hasDesign: z.boolean().optional().describe('It has an export, whether or not it was compared with it'),
   causes: z.array(z.string()).optional().describe("Ids of the verdict's causes that it has"),
   explained: z.boolean().optional().describe('Nothing differs in it but its causes, pixels included'),
   renamedFrom: z
@@ -58,10 +69,7 @@ export const rungResult = rungIdentity.extend({
       overrides: z.string().optional().describe('For a baseline, the export that it was accepted in place of'),
     })
     .nullable(),
-  signOff: z
-    .object({ by: z.string(), at: z.string(), reason: z.string() })
-    .optional()
-    .describe('Of the divergence that excuses it, or else of its baseline'),
+  signOff: signature.optional().describe('Of the divergence that excuses it, or else of its baseline'),
   images: z
     .object({ candidate: z.string(), reference: z.string(), diff: z.string() })
     .partial()
@@ -90,6 +98,33 @@ const cause = z.object({
   example: z.string().describe('The rung that shows it best'),
 });
 
+const standing = z.object({
+  match: z.int(),
+  agreed: z.int().describe('They differ as intended, or have a baseline in place of their design'),
+  todo: z.int().describe('They have drift to fix'),
+  fail: z.int(),
+  unchecked: z.int().describe('They have a design, and were skipped'),
+  noDesign: z.int(),
+});
+
+const parity = standing.extend({
+  drift: z
+    .array(
+      z.object({
+        text: z.string(),
+        rungs: z.array(z.string()),
+        clears: z.int().describe('How many of them have no other drift'),
+      }),
+    )
+    .describe('What to fix, by the rungs that it would clear'),
+});
+
+const gone = z.object({
+  record: z.string(),
+  text: z.string(),
+  entry: z.string().optional().describe('Which of its differences, if not the whole record'),
+});
+
 export const verdictSchema = z.object({
   version: z.literal(1, 'written by a later release; upgrade storybook-addon-design-gate'),
   head: z.string().nullable(),
@@ -97,10 +132,13 @@ export const verdictSchema = z.object({
   overall: z.enum(['pass', 'fail', 'error']),
   rungs: z.array(rungResult),
   causes: z.array(cause).default([]).describe('Equal changes across rungs, the widest first'),
+  parity: parity.optional().describe('How the rungs stand to their designs'),
+  gone: z.array(gone).optional().describe('After a full run, the known differences that were not found'),
   added: z.array(z.string()).optional().describe('After a full run, the rungs that have no reference of their own'),
   unused: z.array(z.string()).optional().describe('After a full run, the references that no rung uses'),
   leftOut: z.array(z.string()).optional().describe('Stories that are tagged !test and have no reference'),
   ciRun: z.object({ id: z.string(), url: z.string() }).optional().describe('The GitHub Actions run that made it'),
+  packageManager: packageManager.optional().describe("The project's, for the commands that reports give"),
   errors: z.array(z.object({ code: z.enum(CODES), text: z.string() })).describe('Faults of the run as a whole'),
   shard: z.object({ index: z.int(), total: z.int() }).optional(),
   waiver: z
@@ -113,6 +151,10 @@ export const verdictSchema = z.object({
 });
 
 export type Cause = z.infer<typeof cause>;
+export type Gone = z.infer<typeof gone>;
+export type KnownChange = z.infer<typeof knownChange>;
+export type Parity = z.infer<typeof parity>;
+export type Standing = z.infer<typeof standing>;
 export type Finding = z.infer<typeof finding>;
 export type Severity = z.infer<typeof severity>;
 export type Note = z.infer<typeof note>;

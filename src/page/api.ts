@@ -20,7 +20,7 @@ import { listenToStorybook, renderPhase, renderStory, unmountStory } from './sto
 import { rememberPristinePage, type Residue } from './storybook/residue';
 import { clock } from './time/clock';
 import { hasDrawnRandom, installTime } from './time/install';
-import { hideSubject, paintedUnder, readPainted, tokensBehind, traceEdits, tryStyles } from './trial';
+import { hideSubject, paintedUnder, readPainted, tokensBehind, traceEdits, tryStyles, valuesOf } from './trial';
 import { closeScroller, openScroller, readTile, reveal } from './unroll';
 
 let resetPage: (() => Residue) | undefined;
@@ -95,6 +95,7 @@ export const api = {
   tryStyles,
   tokensBehind,
   traceEdits,
+  valuesOf,
   pageFamilies,
   wantedFaces,
   probeFace,

@@ -65,13 +65,18 @@ export interface TokenQuestion extends Pick<Shape, 'element' | 'pseudo'> {
   values: string[];
 }
 
-/** The custom property that gives an element a value: the nearest one whose change changes it. */
-function tokenBehind({ element: index, pseudo, properties, values }: TokenQuestion): string | null {
+export interface TokensBehind {
+  /** The nearest custom property whose change changes the value. */
+  used: string;
+  /** The one that it has its own value from, through any aliases. */
+  origin: string;
+}
+
+function tokenBehind({ element: index, pseudo, properties, values }: TokenQuestion): TokensBehind | null {
   const element = lastMeasured().listed[index]?.element;
   if (!element) return null;
   const style = getComputedStyle(element, pseudo);
-  const read = (): string => properties.map((property) => style.getPropertyValue(property)).join();
-  const before = read();
+  const read = (names: string[]): string[] => names.map((name) => style.getPropertyValue(name));
   const names = Object.entries(tokensOf(element)).flatMap(([name, value]) =>
     values.some(
       (wanted) =>
@@ -83,20 +88,32 @@ function tokenBehind({ element: index, pseudo, properties, values }: TokenQuesti
       ? [name]
       : [],
   );
-  for (const holder of lineage(element)) {
-    const found = names.find(
-      (name) =>
-        under(
-          [override(holder, { [name]: CSS.supports('color', style.getPropertyValue(name)) ? '#010203' : '7px' })],
-          read,
-        ) !== before,
-    );
-    if (found) return found;
-  }
-  return null;
+  const [before, tokensBefore] = [read(properties).join(), read(names)];
+  // For each token that changes the value, how many tokens follow it.
+  const reach = new Map<string, number>();
+  // An alias is resolved where it is declared, which is mostly the root.
+  for (const holder of lineage(element))
+    for (const name of names.filter((one) => !reach.has(one))) {
+      const other = CSS.supports('color', style.getPropertyValue(name)) ? '#010203' : '7px';
+      under([override(holder, { [name]: other })], () => {
+        if (read(properties).join() !== before)
+          reach.set(name, read(names).filter((value, at) => value !== tokensBefore[at]).length);
+      });
+    }
+  const [used] = reach.keys();
+  const [[origin] = []] = [...reach].sort(([, a], [, b]) => b - a);
+  return used && origin ? { used, origin } : null;
 }
 
-export const tokensBehind = (questions: TokenQuestion[]): (string | null)[] => questions.map(tokenBehind);
+export const tokensBehind = (questions: TokenQuestion[]): (TokensBehind | null)[] => questions.map(tokenBehind);
+
+/** The values that the page has for the properties of each override. */
+export const valuesOf = (overrides: Override[]): Record<string, string>[] =>
+  overrides.map(({ element, pseudo, styles }) => {
+    const target = lastMeasured().listed[element]?.element;
+    const style = target && getComputedStyle(target, pseudo);
+    return Object.fromEntries(Object.keys(styles).map((name) => [name, style?.getPropertyValue(name) ?? '']));
+  });
 
 /**
  * Puts each of `edits` back alone. Says which of them only follow from another, as an alias does, and for each

@@ -79,9 +79,10 @@ export function unitsChanged(
     for (const unit of impactOf(project, changes.sources, units, importers, () => undefined).affected)
       if (stale.has(unit.base)) affected.add(unit);
   for (const path of changes.references) {
-    const name = posix.basename(path);
-    // A ref can name any file, so only a baseline or a divergence is sure to belong to the rung of its name.
-    const signed = /^design-ref\/(baselines|divergences)\//.test(path);
+    const known = /^design-ref\/known\/rungs\/([^/]+)\//.exec(path)?.[1];
+    const name = known ? `${known}.` : posix.basename(path);
+    // A ref can name any file, so only a sign-off is sure to belong to the rung of its name.
+    const signed = !!known || /^design-ref\/(baselines|divergences)\//.test(path);
     const owners = units.filter(
       ({ base }) => signed && [`${fileNameOf(base)}.`, `${base}--`].some((start) => name.startsWith(start)),
     );

@@ -97,12 +97,13 @@ export async function readExport(project: Project, rung: Rung): Promise<Export |
     ? readRecord(readable(project, located.record), syncRecord, 'reference-unreadable')
     : undefined;
   const stored = readLayers(project, located);
-  const layers = (project.config.layers ?? project.config.regions) ? stored : undefined;
-  const isNamed = synced ?? scaleInName(file.path);
+  const layers =
+    (project.config.layers ?? project.config.regions) ? stored && { ...stored, ignore: rung.rules.ignore } : undefined;
+  const hasScale = synced ?? scaleInName(file.path);
   const scales = [
     ['sync', synced?.scale],
     ['name', scaleInName(file.path)],
-    ['metadata', isNamed ? undefined : SCALE_BY_DENSITY[(await decoding(file.path, densityOf(file.png))) ?? 0]],
+    ['metadata', hasScale ? undefined : SCALE_BY_DENSITY[(await decoding(file.path, densityOf(file.png))) ?? 0]],
   ] as const;
   const [scaleFrom, scale] = scales.find(([, found]) => found) ?? [];
   return {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { CaptureTarget } from '../capture/target';
 import { system as systems, type System } from '../model/config';
 import { GateError, type Problem } from '../model/errors';
+import type { Known } from '../model/known';
 import type { Rung } from '../model/rung';
 import { signOff, type SignOff } from '../model/stored';
 import { readable } from '../project/bounds';
@@ -13,6 +14,7 @@ import { documentsOnly, noVariantFits } from '../wording/links';
 import { readExport, type Export } from './exports';
 import { resolveLink } from './figma/links';
 import { readReference, type ReferenceFile } from './image-file';
+import { readKnown } from './known';
 import { baselineFiles, divergenceFiles, type FileSet } from './paths';
 
 export interface Signed extends ReferenceFile {
@@ -27,6 +29,8 @@ export interface References {
   /** What the rung is compared with. */
   chosen?: Baseline | Export;
   exported?: Export;
+  known?: Known[];
+  /** The picture that an earlier release stored as a divergence, while its reference is the same. */
   divergence?: Signed;
   /** Why they could not be read. */
   problem?: Problem;
@@ -59,13 +63,23 @@ function explainAbsence(project: Project, rung: Rung, system: System): string | 
 async function readReferences(project: Project, rung: Rung, system: System, formerId = rung.id): Promise<References> {
   const exported = await readExport(project, rung);
   const baseline = readSigned(project, baselineFiles(project, { ...rung, id: formerId }, system));
-  const divergence = readSigned(project, divergenceFiles(project, rung.id));
+  const picture = readSigned(project, divergenceFiles(project, rung.id));
+  const isCurrent = picture?.record && picture.record.exportHash === ((await exported?.pixelHash()) ?? null);
+  const [divergence, known] = [isCurrent ? picture : undefined, readKnown(project, formerId)];
   // Only a record can show that the baseline was accepted in place of this very export.
   const outdated =
     exported?.kind === 'export' && baseline && baseline.record?.exportHash !== (await exported.pixelHash());
-  if (baseline && !outdated) return { chosen: { ...baseline, kind: 'baseline' }, exported, divergence };
+  if (baseline && !outdated) {
+    const isOlder = divergence?.record && baseline.record && divergence.record.at < baseline.record.at;
+    return { chosen: { ...baseline, kind: 'baseline' }, exported, known, divergence: isOlder ? undefined : divergence };
+  }
   if (!exported) return { absence: explainAbsence(project, rung, system) };
-  return { chosen: { ...exported, changed: !!baseline }, exported, divergence };
+  return {
+    chosen: { ...exported, changed: !!baseline },
+    exported,
+    divergence,
+    known: [...known, ...readKnown(project)],
+  };
 }
 
 /** A bad reference does not stop the capture: an invalid render is the more urgent news. */
@@ -87,5 +101,5 @@ export function captureTargetFor({ chosen, divergence }: References): CaptureTar
   if (!chosen) return {};
   return chosen.kind === 'baseline'
     ? { framing: chosen.record?.framing ?? { rule: 'paint', scale: 1 }, hasDivergence: !!divergence }
-    : { design: chosen.image };
+    : { design: chosen.image, edition: divergence?.record && (divergence.record.framing.edition ?? 1) };
 }

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { system } from '../model/config';
 import type { Rung } from '../model/rung';
@@ -6,9 +6,10 @@ import { posixPath, type Project } from '../project/project';
 import { locateExport } from './exports';
 import { linkOf, readLinkRecord } from './figma/links';
 import { nodeFilesOf } from './figma/node-file';
+import { knownFolder } from './known';
 import { baselineFiles, divergenceFiles, frameNotesFile, syncedFiles } from './paths';
 
-const MANAGED = ['**/*.{png,figma.json}', '{baselines,divergences,figma}/**/*.json', 'frames/*.md'];
+const MANAGED = ['**/*.{png,figma.json}', '{baselines,divergences,figma,known}/**/*.json', 'frames/*.md'];
 
 /** A set's variants are all kept: sync would only fetch them again. */
 function syncedFor(project: Project, rung: Rung): string[] {
@@ -29,6 +30,7 @@ function filesOf(project: Project, rung: Rung): (string | undefined)[] {
     ...syncedFor(project, rung),
     ...(image ? [image, ...nodeFilesOf(image)] : []),
     frameNotesFile(project, rung.id),
+    knownFolder(project, rung.id),
   ];
 }
 
@@ -39,11 +41,11 @@ export function unusedReferences(project: Project, rungs: Rung[]): string[] {
   const used = new Set(rungs.flatMap((rung) => filesOf(project, rung)).flatMap((file) => (file ? [key(file)] : [])));
   return globSync(MANAGED, {
     cwd: project.references,
-    ignore: ['criteria/**', 'figma/*/file.json'],
+    ignore: ['criteria/**', 'known/causes/**', 'figma/*/file.json'],
     followSymbolicLinks: false,
   })
     .map((path) => join(project.references, path))
-    .filter((file) => !used.has(key(file)))
+    .filter((file) => !used.has(key(file)) && !used.has(key(dirname(file))))
     .map((file) => posixPath(project.root, file))
     .sort();
 }

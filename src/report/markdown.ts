@@ -1,6 +1,7 @@
 import type { Cause, RungResult, Verdict } from '../model/verdict';
 import { escapeMarkdown as text } from '../wording/escape';
 import { inventoryLines, overallWord, overviewOf, resemblanceText } from './overview';
+import { barOf, byComponent, describeDrift, legendOf, parityIn, parityLine, wayIn } from './parity';
 import { comparedNothing, layersText, NOTHING_COMPARED, ratioText, summarise, worstFirst } from './tally';
 
 /** GitHub takes 65,536 characters in a comment; the rest is left for what a workflow adds. */
@@ -21,6 +22,37 @@ const causeTable = (causes: Cause[]): string =>
           `| ${text(said.slice(0, 200))} | ${text(id)} | ${rungs.length} | ${text(example)} |`,
       ),
   ].join('\n');
+
+const [MAX_COMPONENTS, MAX_DRIFT, BAR] = [20, 10, 12];
+
+function parityParts(verdict: Verdict): (string | undefined)[] {
+  const parity = parityIn(verdict);
+  if (!parity) return [];
+  const components = byComponent(verdict.rungs);
+  const table = (head: string, rows: string[]): string => [head, '| --- | --- |', ...rows].join('\n');
+  return [
+    `${barOf(parity, 2 * BAR, 'square')}<br>${parityLine(verdict)}`,
+    wayIn(verdict)?.replace(/design-gate .*/, '`$&`'),
+    '<details><summary>Parity by component, and drift to fix</summary>',
+    table(
+      '| Component | Rungs |',
+      components
+        .slice(0, MAX_COMPONENTS)
+        .map(({ name, standing }) => `| ${text(name.slice(0, 100))} | ${barOf(standing, BAR, 'square')} |`),
+    ),
+    components.length > MAX_COMPONENTS
+      ? `… and ${components.length - MAX_COMPONENTS} more in the HTML report.`
+      : undefined,
+    legendOf('square'),
+    parity.drift.length
+      ? table(
+          '| Drift to fix | Fixing it |',
+          parity.drift.slice(0, MAX_DRIFT).map((one) => `| ${text(one.text.slice(0, 200))} | ${describeDrift(one)} |`),
+        )
+      : undefined,
+    '</details>',
+  ];
+}
 
 function row(rung: RungResult): string {
   const said = [
@@ -54,6 +86,7 @@ export function markdownReport(verdict: Verdict): string {
     headline && `**${headline}.**`,
     headline && causeTable(causes),
     summarise(rungs),
+    ...parityParts(verdict),
     ...inventoryLines(verdict, rungs).map((line) => text(line.slice(0, MAX_CELL))),
     ciRun &&
       verdict.overall !== 'pass' &&

@@ -26,7 +26,10 @@ export function overviewOf({ causes: all }: Pick<Verdict, 'causes'>, rungs: Rung
 }
 
 /** What has come, gone or been renamed, a line for each. */
-export function inventoryLines({ added = [], unused = [], leftOut = [] }: Verdict, rungs: RungResult[]): string[] {
+export function inventoryLines(
+  { added = [], unused = [], leftOut = [], gone = [] }: Verdict,
+  rungs: RungResult[],
+): string[] {
   const renamed = rungs.filter(({ renamedFrom }) => renamedFrom?.same);
   const fresh = added.filter((id) => !renamed.some((rung) => rung.id === id));
   const images = unused.filter((path) => path.endsWith('.png'));
@@ -37,6 +40,8 @@ export function inventoryLines({ added = [], unused = [], leftOut = [] }: Verdic
     leftOut.length > 0 &&
       `Left out, as they are tagged !test and have no reference (${leftOut.length}): ${listSome(leftOut)}`,
     images.length > 0 && `No longer used (${images.length}): ${listSome(images)}. See design-gate prune`,
+    gone.length > 0 &&
+      `Known differences that are gone (${gone.length}): ${listSome(gone.map(({ text }) => text))}. Keep them from coming back with: design-gate prune --delete`,
   ].filter((line) => line !== false);
 }
 

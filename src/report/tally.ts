@@ -1,6 +1,6 @@
 import { isDifference } from '../model/codes';
 import type { RungResult, Verdict } from '../model/verdict';
-import { count, formatRatio, shellWord } from '../wording/words';
+import { count, formatRatio, listSome, shellWord } from '../wording/words';
 
 export interface Tally {
   passed: number;
@@ -21,7 +21,9 @@ export function tally(rungs: RungResult[]): Tally {
     blocked: where(({ blockedBy }) => blockedBy),
     unreferenced: where(({ status, blockedBy }) => status === 'skipped' && !blockedBy),
     stale: where(({ stale }) => stale),
-    compared: where(({ reference, diffRatio, layers }) => (diffRatio !== null || layers) && reference?.kind !== 'hint'),
+    compared: where(
+      ({ reference, diffRatio, layers }) => (diffRatio !== null || layers?.checked) && reference?.kind !== 'hint',
+    ),
   };
 }
 
@@ -53,10 +55,10 @@ export const worstFirst = (rungs: RungResult[]): RungResult[] =>
 
 /** How a rung was compared with its layers, if it was. */
 export function layersText({ layers, match }: RungResult): string | undefined {
-  return (
-    layers &&
-    `${layers.checked} of ${count(layers.total, 'layer')} checked${match ? ', styles only: words and pixels were not compared' : ''}`
-  );
+  if (!layers) return undefined;
+  const left = layers.unmeasured?.map(({ layer, what }) => `"${layer}" (${what})`) ?? [];
+  const rest = left.length ? `; ${match ? 'not measured' : 'left to the pixels'}: ${listSome(left)}` : '';
+  return `${layers.checked} of ${count(layers.total, 'layer')} checked${match ? ', styles only: words and pixels were not compared' : ''}${rest}`;
 }
 
 export function ratioText({ diffRatio, threshold, thresholdOverridden }: RungResult): string | undefined {
@@ -68,6 +70,7 @@ export function ratioText({ diffRatio, threshold, thresholdOverridden }: RungRes
 /** What to do about a difference. Other failures carry their next step in their reason. */
 export function nextStep(rung: RungResult): string | undefined {
   if (!isDifference(rung.code)) return undefined;
-  const command = rung.reference?.kind === 'export' ? 'diverge' : 'accept';
-  return `Fix the UI; or, if the change is intended: design-gate ${command} ${shellWord(rung.id)} --reason "…"`;
+  const [command, later] =
+    rung.reference?.kind === 'export' ? ['diverge', ' (add --todo to fix it later)'] : ['accept', ''];
+  return `Fix the UI; or, if the change is intended: design-gate ${command} ${shellWord(rung.id)} --reason "…"${later}`;
 }

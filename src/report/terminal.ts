@@ -2,10 +2,12 @@ import { join, relative } from 'node:path';
 import colours from 'picocolors';
 import { isDifference } from '../model/codes';
 import { groupBy } from '../model/group';
+import { designsOfCauses } from '../model/selection';
 import type { RungResult, Verdict } from '../model/verdict';
 import { printable } from '../wording/escape';
 import { count, listSome } from '../wording/words';
 import { inventoryLines, overallWord, overviewOf, resemblanceText, type Overview } from './overview';
+import { parityLine, wayIn } from './parity';
 import { comparedNothing, layersText, nextStep, NOTHING_COMPARED, ratioText, summarise, worstFirst } from './tally';
 
 const MAX_WARNINGS = 12;
@@ -67,6 +69,7 @@ function causeLines({ headline, causes, explained }: Overview, { rungs }: Verdic
       ...(diff ? [colours.dim(`            ${printable(relative(cwd, join(output, diff)))}`)] : []),
     ];
   });
+  const ofDesigns = shown.filter(({ id }) => designsOfCauses(rungs, [id]).length).map(({ id }) => id);
   const canAccept = explained.some(({ reference }) => reference?.kind === 'baseline');
   return [
     colours.bold(headline),
@@ -74,6 +77,9 @@ function causeLines({ headline, causes, explained }: Overview, { rungs }: Verdic
     ...(causes.length > shown.length ? [`  … and ${causes.length - shown.length} more in the report`] : []),
     ...(canAccept
       ? [`  If they are intended: design-gate accept --cause ${shown.map(({ id }) => id).join(' ')} --reason "…"`]
+      : []),
+    ...(ofDesigns.length
+      ? [`  To agree them for every design: design-gate diverge --cause ${ofDesigns.join(' ')} [--todo] --reason "…"`]
       : []),
     '',
   ];
@@ -140,6 +146,7 @@ export function terminalReport(verdict: Verdict, place: Place, taken?: Set<strin
       ({ code, text }) => `${colours.red(colours.bold('ERROR'))} ${printable(`${code}: ${text}`)}\n`,
     ),
     ...(comparedNothing(verdict) ? [colours.yellow(colours.bold(NOTHING_COMPARED))] : []),
+    ...(verdict.waiver ? [] : [wayIn(verdict) ?? [], parityLine(verdict) ?? []].flat()),
     summaryLine(verdict),
   ].join('\n');
 }

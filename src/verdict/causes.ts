@@ -1,3 +1,4 @@
+import { causeKeyOf, sameFrom } from '../model/cause';
 import type { Change } from '../model/change';
 import { isDifference } from '../model/codes';
 import { area } from '../model/geometry';
@@ -7,31 +8,49 @@ import { shortHash } from '../model/selection';
 import type { Cause, RungResult } from '../model/verdict';
 import { describeCause } from '../wording/notes';
 
-/** Equal changes have equal keys. One that is only a place in one image has none. */
-function keyOf(change: Change): string | undefined {
-  const { kind, element, layer, property, from, to, token, tokenRole, tokenValues, guess } = change;
-  if (tokenValues) return shortHash([token, tokenValues.from, tokenValues.to], 8);
-  if (kind === 'style' && !guess) return shortHash([tokenRole === 'used' ? token : property, from, to], 8);
-  const isWhole =
-    kind === 'text' ? from !== null : (kind === 'missing' || kind === 'extra') && !property && !from && !to;
-  return isWhole ? shortHash([kind, element ?? layer, from, to], 8) : undefined;
+/** For each change that has a cause, the change that stands for it: one with a measured value, or the commonest estimate. */
+export function leadersOf(changes: Change[]): Map<Change, Change> {
+  const leaders = new Map<Change, Change>();
+  for (const alike of groupBy(changes, (change) => [causeKeyOf(change) ?? []].flat()).values()) {
+    const rank = ([first, ...others]: [Change, ...Change[]]): number =>
+      (first.estimated ? 0 : alike.length) + others.length;
+    const byValue = [...groupBy(alike, ({ tokenValues, from }) => [String(tokenValues?.from ?? from)]).values()];
+    const own: Change[] = [];
+    for (const same of byValue.sort((a, b) => rank(b) - rank(a))) {
+      const leader = own.find((other) => sameFrom(other, same[0])) ?? same[0];
+      if (leader === same[0]) own.push(leader);
+      for (const change of same) leaders.set(change, leader);
+    }
+  }
+  return leaders;
 }
 
 export interface Grouped {
   causes: Cause[];
   /** For each rung that has a cause, by its id. */
   byRung: Map<string, Pick<RungResult, 'causes' | 'explained'>>;
+  /** The change that stands for each cause, by its id. */
+  leaders: Map<string, Change>;
 }
 
 /** Groups equal changes across the rungs that differ. A cause is an edited token, or what several stories share. */
 export function groupCauses(results: OwnResult[]): Grouped {
-  const differing = results
-    .filter(({ code }) => isDifference(code))
-    .map((rung) => ({ rung, keys: rung.changes.map(keyOf) }));
+  const failing = results.filter(({ code }) => isDifference(code)).sort((a, b) => (a.id < b.id ? -1 : 1));
+  const leaderOf = leadersOf(failing.flatMap(({ changes }) => changes));
+  const idOf = new Map(
+    [...new Set(leaderOf.values())].map((one) => [
+      one,
+      shortHash([causeKeyOf(one), one.tokenValues?.from ?? one.from], 8),
+    ]),
+  );
+  const leaders = new Map([...idOf].map(([change, id]) => [id, change]));
+  const differing = failing.map((rung) => ({
+    rung,
+    keys: rung.changes.map((change) => idOf.get(leaderOf.get(change) ?? change)),
+  }));
   const groups = groupBy(differing, ({ keys }) => keys.filter((key) => key !== undefined));
   const shared = [...groups].flatMap(([id, members]) => {
-    const [{ rung, keys }] = members;
-    const change = rung.changes[keys.indexOf(id)];
+    const change = leaders.get(id);
     return change && (change.tokenValues || new Set(members.map((member) => member.rung.base)).size > 1)
       ? [{ id, members, text: describeCause(change) }]
       : [];
@@ -57,5 +76,9 @@ export function groupCauses(results: OwnResult[]): Grouped {
       example: rungs.reduce((a, b) => (clutter(b) < clutter(a) ? b : a)).id,
     };
   });
-  return { causes: causes.sort((a, b) => b.rungs.length - a.rungs.length || a.id.localeCompare(b.id)), byRung };
+  return {
+    causes: causes.sort((a, b) => b.rungs.length - a.rungs.length || a.id.localeCompare(b.id)),
+    byRung,
+    leaders,
+  };
 }

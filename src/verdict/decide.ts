@@ -1,5 +1,5 @@
 import { isDifference, isRenderCode } from '../model/codes';
-import type { Decided, Difference, Measured } from '../model/decision';
+import type { Beyond, Decided, Difference, Measured } from '../model/decision';
 import type { Problem } from '../model/errors';
 import type { Finding, Outcome } from '../model/verdict';
 import { reasonOf } from '../wording/reasons';
@@ -9,8 +9,9 @@ export interface Evidence {
   /** A bad reference, or a missing tool. */
   problem?: Problem;
   measured?: Measured;
-  /** The reason of a divergence that covers this capture. */
+  /** Why all of its differences are known. */
   agreed?: string;
+  beyond?: Beyond;
   findings: Finding[];
 }
 
@@ -29,10 +30,10 @@ export function differenceIn(measured: Measured): Difference | undefined {
   return code && { code, measured };
 }
 
-export function decide({ problem, measured, agreed, findings }: Evidence): Decided {
+export function decide({ problem, measured, agreed, beyond, findings }: Evidence): Decided {
   if (problem) return problem;
   const difference = measured && measured.kind !== 'hint' ? differenceIn(measured) : undefined;
-  if (difference && !agreed) return difference;
+  if (difference && !agreed) return beyond ?? difference;
 
   const finding = findings.find(({ severity }) => severity === 'error');
   if (finding) return { code: 'invariant', finding };

@@ -19,6 +19,7 @@ const published = ({
   fakeThemeLevel: _level,
   snapshot: _snapshot,
   accounted: _accounted,
+  found: _found,
   ...rung
 }: OwnResult): RungResult => rung;
 

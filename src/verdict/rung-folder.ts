@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { storedCapture, type Screenshot, type StoredCapture } from '../model/capture';
 import { GateError } from '../model/errors';
+import { listing, type Listing } from '../model/known';
 import type { Rung } from '../model/rung';
 import type { Note, RungResult } from '../model/verdict';
 import { discard, store } from '../project/bounds';
@@ -46,6 +47,15 @@ export class RungFolder {
     if (behind) store(this.project, this.file('behind.png'), behind);
     else if (existsSync(this.file('behind.png'))) discard(this.project, this.file('behind.png'));
     store(this.project, this.file('capture.json'), JSON.stringify(capture));
+  }
+
+  saveListing(found: Listing): void {
+    store(this.project, this.file('differences.json'), JSON.stringify(found));
+  }
+
+  /** What differed when the rung last differed from its reference. */
+  readListing(): Listing | undefined {
+    return readCache(this.file('differences.json'), listing);
   }
 
   /** Whether the files of `result` are still as it left them. */

@@ -3,11 +3,13 @@ import { GateError } from '../model/errors';
 import { runState, type OwnResult, type RunRecord, type StoredRun } from '../model/run-state';
 import type { Verdict } from '../model/verdict';
 import { store, storeJson } from '../project/bounds';
+import { findLockFile } from '../project/lock-file';
 import type { Project } from '../project/project';
 import { readCache, readRecord } from '../project/read';
 import { suggest } from '../wording/words';
 import { groupCauses } from './causes';
 import { gather, overallOf } from './gather';
+import { parityOf } from './parity';
 import { withProgress } from './progress';
 import { stateIn, storedVerdict, verdictIn } from './stored-verdict';
 
@@ -24,9 +26,21 @@ export function requireRun(place: Place): StoredRun {
     throw new GateError('no-verdict', `there is no verdict at ${place.verdictFile}. Run \`design-gate run\` first.`);
   const state = readCache(stateFile(place), runState);
   const { results, policy, sources } = state?.generatedAt === stored.generatedAt ? state : stateIn(stored);
-  const { head, errors, shard, waiver, unused, leftOut, ciRun, generatedAt } = stored;
+  const { head, errors, shard, waiver, unused, gone, leftOut, ciRun, generatedAt } = stored;
   const progressed = withProgress(place.output, generatedAt, results);
-  const run = { head, errors, shard, waiver, unused, leftOut, ciRun, results: progressed ?? results, policy, sources };
+  const run = {
+    head,
+    errors,
+    shard,
+    waiver,
+    unused,
+    gone,
+    leftOut,
+    ciRun,
+    results: progressed ?? results,
+    policy,
+    sources,
+  };
   return { ...run, verdict: progressed ? verdictOf(run, generatedAt) : verdictIn(stored) };
 }
 
@@ -55,10 +69,10 @@ export function findResult(rungs: OwnResult[], id: string): OwnResult {
 
 /** Applies the rules across rungs. */
 function verdictOf(
-  { head, results, errors, shard, waiver, unused, leftOut, ciRun, policy }: RunRecord,
+  { head, results, errors, shard, waiver, unused, gone, leftOut, ciRun, policy }: RunRecord,
   generatedAt: string,
 ): Verdict {
-  const { causes, byRung } = groupCauses(results.toSorted((a, b) => (a.id < b.id ? -1 : 1)));
+  const { causes, byRung } = groupCauses(results);
   const rungs = gather(results, policy).map((rung) => ({ ...rung, ...byRung.get(rung.id) }));
   const added =
     unused &&
@@ -76,6 +90,8 @@ function verdictOf(
     waiver,
     ciRun,
     causes,
+    parity: parityOf(rungs),
+    gone,
     added,
     unused,
     leftOut,
@@ -86,7 +102,7 @@ function verdictOf(
 /** Writes the verdict, with the state that it was made from. `inUse` is the snapshot of results still to come. */
 export function writeVerdict(project: Project, run: RunRecord, inUse?: string): Verdict {
   const { results, policy, sources } = run;
-  const verdict = verdictOf(run, new Date().toISOString());
+  const verdict = { ...verdictOf(run, new Date().toISOString()), packageManager: findLockFile(project).manager };
   const used = new Set([inUse, ...results.map(({ snapshot }) => snapshot)]);
   const snapshots = Object.fromEntries(Object.entries(sources?.snapshots ?? {}).filter(([key]) => used.has(key)));
   const { version, generatedAt } = verdict;

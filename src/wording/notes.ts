@@ -1,6 +1,7 @@
 import type { Change } from '../model/change';
 import { formatSize, type Point } from '../model/geometry';
 import { groupBy } from '../model/group';
+import type { Mark } from '../model/known';
 import type { Note } from '../model/verdict';
 import { count } from './words';
 
@@ -99,9 +100,16 @@ export const modelNote = (text: string): Note => ({ text: `(model) ${text}`, by:
 
 /** The one edit behind a change, said of no element in particular where it may be of many. */
 export function describeCause(change: Change): string {
-  const { kind, token, tokenRole, tokenValues, property, from, to } = change;
+  const { kind, element, label, layer, token, tokenOrigin, tokenValues, property, from, to } = change;
   if (tokenValues) return `${token} ${tokenValues.from} → ${tokenValues.to}`;
   if (kind !== 'style')
-    return describeChange({ ...change, layer: undefined, label: change.element ? undefined : change.label });
-  return `${tokenRole === 'used' ? token : spokenProperty(property ?? '')} ${from} → ${to}`;
+    return describeChange(element ? { ...change, layer: undefined, label: undefined } : { ...change, layer, label });
+  if (tokenOrigin) return `${tokenOrigin} ${from} → ${to}`;
+  return `${spokenProperty(property ?? '')} ${from} → ${to}${element ? ` on ${element}` : ''}`;
 }
+
+/** A gap that differs. Other marks are told by their change. */
+export const describeMark = (mark: Mark): string | undefined =>
+  mark.kind === 'gap'
+    ? `the room between the ${mark.between} is ${Math.abs(mark.by)} px ${mark.by > 0 ? 'more' : 'less'}`
+    : undefined;

@@ -49,6 +49,8 @@ function describeDifference(difference: Difference): string {
 function detailOf(decided: Decided): string {
   if ('text' in decided) return decided.text;
   if ('measured' in decided) return describeDifference(decided);
+  if ('known' in decided)
+    return `${count(decided.unknown, 'difference')} beside the ${decided.known === 1 ? 'one that is' : `${decided.known} that are`} known`;
   switch (decided.code) {
     case '':
       return '';

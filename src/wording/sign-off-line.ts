@@ -1,18 +1,28 @@
+import { GateError } from '../model/errors';
+import { commandFor, type PackageManager } from '../model/package-manager';
 import type { SignOffLine } from '../model/selection';
 import { shellWord } from './words';
 
-/** The line that signs off, in a terminal or as a comment. The reason comes last and on one line, quoted for a shell. */
-export function formatSignOff({ ids, causes, seen, run, reason }: SignOffLine): string {
+/**
+ * The line that signs off, in a terminal or as a comment. It is always an `accept`, as committed workflows start on that
+ * word. The reason comes last and on one line, quoted for a shell.
+ */
+export function formatSignOff(
+  { ids, causes, intended, todo, seen, run, reason }: SignOffLine,
+  manager?: PackageManager,
+): string {
   const words = [
     ...ids,
     ...causes.flatMap((id) => ['--cause', id]),
+    ...(intended.length ? ['--intended', ...intended] : []),
+    ...(todo.length ? ['--todo', ...todo] : []),
     '--seen',
     seen,
     ...(run ? ['--run', run] : []),
     '--reason',
     reason.trim().replace(/\s+/g, ' '),
   ];
-  return `npx design-gate accept ${words.map(shellWord).join(' ')}`;
+  return `${commandFor(manager)} accept ${words.map(shellWord).join(' ')}`;
 }
 
 const PIECE = /'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)|([^\s'"\\]+)/g;
@@ -30,17 +40,49 @@ function wordsIn(line: string): string[] {
   return words;
 }
 
-/** The sign-off in a comment. Undefined if no line of it starts with one; a quotation of one does not count. */
-export function parseSignOff(comment: string): Partial<SignOffLine> | undefined {
-  const [, tick, rest = ''] = /^[ \t]*(`?)(?:npx )?design-gate accept (.*?)\s*$/m.exec(comment) ?? [];
-  if (tick === undefined) return undefined;
-  const line: Partial<SignOffLine> & Pick<SignOffLine, 'ids' | 'causes'> = { ids: [], causes: [] };
-  for (const words = wordsIn(tick ? rest.replace(/`$/, '') : rest); words.length;) {
+const LINE =
+  /^[ \t]*(`?)(?:(?:npx|pnpm|yarn|bunx?|npm)(?: (?:exec|run|--[\w-]*))* )?design-gate (accept|diverge) (.*?)\s*$/;
+const refusal = (why: string): GateError => new GateError('bad-request', `${why} Copy the line from the report.`);
+
+function lineFrom(command: string, words: string[]): SignOffLine {
+  const line: SignOffLine = { ids: [], causes: [], intended: [], todo: [], seen: '', reason: '' };
+  const isDiverge = command === 'diverge';
+  const first = isDiverge ? line[words.includes('--todo') ? 'todo' : 'intended'] : line.ids;
+  const lists = new Map(
+    isDiverge
+      ? [
+          ['--cause', first],
+          ['--todo', first],
+        ]
+      : [
+          ['--cause', line.causes],
+          ['--intended', line.intended],
+          ['--todo', line.todo],
+        ],
+  );
+  for (let list = first; words.length;) {
     const word = words.shift() ?? '';
-    if (word === '--cause') line.causes.push(words.shift() ?? '');
-    else if (word === '--seen' || word === '--run' || word === '--reason')
-      line[word === '--seen' ? 'seen' : word === '--run' ? 'run' : 'reason'] = words.shift();
-    else line.ids.push(word);
+    if (word === '--seen' || word === '--run' || word === '--reason') {
+      line[word === '--seen' ? 'seen' : word === '--run' ? 'run' : 'reason'] = words.shift() ?? '';
+      list = first;
+    } else if (!word.startsWith('--')) list.push(word);
+    else if (lists.has(word)) list = lists.get(word) ?? list;
+    else throw refusal(`a comment cannot take ${word}.`);
   }
+  if (!line.seen || !line.reason.trim()) throw refusal('the line needs --seen and --reason.');
   return line;
+}
+
+/** The lines of a comment that are meant as a sign-off. A quotation is not, and nor is talk of the command. */
+export const signOffsIn = (comment: string): string[] =>
+  comment
+    .split('\n')
+    .filter((line) => LINE.test(line) || /^(?!\s*>).*design-gate (accept|diverge) .*--seen/.test(line));
+
+/** Reads the sign-off that `signOffsIn` has found, or says what is wrong with it. */
+export function parseSignOff([text = '', ...others]: string[]): SignOffLine {
+  const [, tick, command = '', rest = ''] = LINE.exec(text) ?? [];
+  if (others.length) throw refusal('a comment can hold one sign-off, and this has more.');
+  if (tick === undefined) throw refusal('a sign-off must have a line of its own.');
+  return lineFrom(command, wordsIn(tick ? rest.replace(/`$/, '') : rest));
 }

@@ -161,8 +161,12 @@ test('the stop hook finds its config from any package, warns if it is gone, and 
       })
     ).stdout;
   for (let wait = 0; wait < 3; wait++)
-    expect(await stop('packages/ui/design-gate.json', { background_tasks: [{}] })).toBe('');
-  expect(await stop('packages/ui/design-gate.json', { background_tasks: [] })).toContain('"decision":"block"');
+    expect(await stop('packages/ui/design-gate.json', { background_tasks: [{ type: 'subagent' }] })).toBe('');
+  expect(
+    await stop('packages/ui/design-gate.json', {
+      background_tasks: [{ type: 'shell', command: 'storybook dev' }, { type: 'monitor' }],
+    }),
+  ).toContain('"decision":"block"');
   expect(await stop('packages/gone/design-gate.json')).toMatch(/systemMessage.*NOT verified.*does not exist/);
 });
 

@@ -145,7 +145,7 @@ test('a pull request fails, is commented on, is signed off from the report, and 
   expect(await post('designer', line)).toEqual(refused(/fork.*terminal/));
   github.headRepository = REPOSITORY;
   expect(await post('designer', `Looks right.\r\n${line}\r\n`)).toEqual({
-    said: expect.stringContaining('Accepted 10 rungs for designer'),
+    said: expect.stringContaining('Accepted 10 rungs'),
     pushed: true,
   });
   expect(github.dispatches).toEqual([{ ref: 'brand', inputs: { pull: String(PULL) } }]);
@@ -153,7 +153,7 @@ test('a pull request fails, is commented on, is signed off from the report, and 
 
   // The same line in a shell, with the artifact at hand.
   const local = checkout().linkPackages();
-  const inShell = `${line.replace('npx design-gate', 'node node_modules/storybook-addon-design-gate/dist/cli.js')} --from "$1"`;
+  const inShell = `${line.replace('npx --no design-gate', 'node node_modules/storybook-addon-design-gate/dist/cli.js')} --from "$1"`;
   await local.exec('sh', ['-c', inShell, 'sh', author.path('.design-gate')], { reject: true });
   expect(local.json('design-ref/baselines/tag--s-0.json').reason).toBe(reason);
 

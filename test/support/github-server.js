@@ -11,10 +11,11 @@ export async function serveGitHub(headOf) {
     comments: [],
     artifacts: [],
     dispatches: [],
+    statuses: [],
     headRepository: REPOSITORY,
     permissions: { designer: 'write' },
     upload(commit, files) {
-      const run = { head_sha: commit, repository_id: 1, head_repository_id: 1 };
+      const run = { id: 41, head_sha: commit, repository_id: 1, head_repository_id: 1 };
       github.artifacts.push({ id: github.artifacts.length + 1, expired: false, workflow_run: run, files });
     },
   };
@@ -29,7 +30,13 @@ export async function serveGitHub(headOf) {
       state: 'open',
       head: { ...headOf(), repo: { full_name: github.headRepository } },
     }),
-    'GET /actions/artifacts': () => ({ artifacts: github.artifacts.map(({ files: _, ...listed }) => listed) }),
+    'GET /actions/artifacts': (_, { page = 1, per_page: size = 30 }) => ({
+      artifacts: github.artifacts
+        .toReversed()
+        .slice((page - 1) * size, page * size)
+        .map(({ files: _, ...listed }) => listed),
+    }),
+    'POST /statuses/(\\w+)': (sha, body) => ({ id: github.statuses.push({ sha, ...body }) }),
     'GET /actions/artifacts/(\\d+)/zip': (id) => Buffer.from(zipSync(github.artifacts[id - 1].files)),
     'POST /actions/workflows/design-gate.yml/dispatches': (_, body) => void github.dispatches.push(body),
   };
@@ -38,7 +45,12 @@ export async function serveGitHub(headOf) {
     const asked = `${request.method} ${request.url.split('?')[0].replace(`/repos/${REPOSITORY}`, '')}`;
     const route = Object.keys(routes).find((pattern) => new RegExp(`^${pattern}$`).test(asked));
     if (!route) return response.writeHead(404).end();
-    const answer = routes[route](new RegExp(route).exec(asked)[1], request.method !== 'GET' && (await json(request)));
+    const answer = routes[route](
+      new RegExp(route).exec(asked)[1],
+      request.method === 'GET'
+        ? Object.fromEntries(new URL(request.url, server.url).searchParams)
+        : await json(request),
+    );
     if (!answer) response.writeHead(204).end();
     else if (Buffer.isBuffer(answer)) response.writeHead(200, { 'content-type': 'application/zip' }).end(answer);
     else response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer));

@@ -35,6 +35,7 @@ export function makeProject(config = {}, files = {}) {
     read: (file) => readFileSync(join(dir, file), 'utf8'),
     bytes: (file) => readFileSync(join(dir, file)),
     json: (file) => JSON.parse(project.read(file)),
+    remove: (file) => rmSync(join(dir, file), { recursive: true, force: true }),
     list: (pattern) => globSync(pattern, { cwd: dir, dot: true }).sort(),
     write(file, content) {
       mkdirSync(dirname(join(dir, file)), { recursive: true });

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import { commandFor } from '../../model/package-manager';
 import type { Verdict } from '../../model/verdict';
 import { storeJson } from '../../project/bounds';
 import { headCommit } from '../../project/git';
 import { changedFiles, uiAmong } from '../../project/impact/changed-files';
 import { withStaleness } from '../../project/impact/stale';
+import { findLockFile } from '../../project/lock-file';
 import type { Project } from '../../project/project';
 import { readCache } from '../../project/read';
 import { previousRun } from '../../verdict/verdict-file';
@@ -15,16 +17,15 @@ const MAX_BLOCKS = 2;
 const MAX_LISTED = 8;
 /** Claude Code cuts a hook's output at 10,000 characters. */
 const MAX_LENGTH = 8000;
-const RUN = 'npx design-gate run';
 
 const blocks = z.object({ head: z.string().nullable(), count: z.int() });
 
 export type StopReply = { decision: 'block'; reason: string } | { systemMessage: string } | undefined;
 
 /** What keeps the work from being done, with the command to run; undefined if nothing does. */
-function objection(verdict: Verdict | undefined): string | undefined {
+function objection(verdict: Verdict | undefined, run: string): string | undefined {
   if (!verdict?.rungs.length && !verdict?.errors.length)
-    return `UI files have changed, and there is no visual verdict.\nRun: ${RUN}`;
+    return `UI files have changed, and there is no visual verdict.\nRun: ${run}`;
   const failing = verdict.rungs.filter(({ pass, stale }) => pass === false && !stale);
   const stale = verdict.rungs.filter((rung) => rung.stale).map(({ id }) => id);
   if (verdict.overall === 'pass' && !stale.length) return undefined;
@@ -40,7 +41,7 @@ function objection(verdict: Verdict | undefined): string | undefined {
     stale.length > 0 && `- stale, because a file changed after their capture: ${listSome(stale, MAX_LISTED)}`,
   ];
   const command =
-    ids.length && ids.length <= MAX_LISTED && !verdict.errors.length ? `${RUN} ${ids.map(shellWord).join(' ')}` : RUN;
+    ids.length && ids.length <= MAX_LISTED && !verdict.errors.length ? `${run} ${ids.map(shellWord).join(' ')}` : run;
   return `${printable(details.filter(Boolean).join('\n')).slice(0, MAX_LENGTH)}\n${failing.length ? 'Fix the UI, then run' : 'Run'}: ${command}\nDo not accept, diverge or loosen a threshold: that is for a person to decide.`;
 }
 
@@ -58,7 +59,7 @@ export function decideStop(project: Project): StopReply {
   const { waiver } = stored ?? {};
   if (waiver?.head === head && (waiver.status === 'SKIP_USER_APPROVED' || waiver.status === 'MANUAL')) return undefined;
   const verdict = stored && withStaleness(project, stored);
-  const reason = objection(verdict);
+  const reason = objection(verdict, `${commandFor(findLockFile(project).manager)} run`);
   if (!reason || !hasUiChanged(project, verdict, head)) return undefined;
 
   const file = join(project.output, 'stop-hook.json');

@@ -11,7 +11,7 @@ import { decideStop, type StopReply } from '../agent/stop';
 
 const hookInput = z.object({
   cwd: z.string().default(process.cwd()),
-  background_tasks: z.array(z.unknown()).nullish(),
+  background_tasks: z.array(z.object({ type: z.string().catch('') }).catch({ type: '' })).nullish(),
 });
 
 /** A relative path counts from the root of the checkout, whichever of its packages the agent is in. */
@@ -31,8 +31,8 @@ async function reply(): Promise<StopReply> {
     const { cwd, background_tasks: tasks } = hookInput.parse(
       JSON.parse((!process.stdin.isTTY && (await text(process.stdin)).trim()) || '{}'),
     );
-    // The agent is only waiting, and will be back.
-    if (tasks?.length) return undefined;
+    // The agent will be back when another agent has finished. A shell or a monitor may never finish.
+    if (tasks?.some(({ type }) => /agent|workflow/.test(type))) return undefined;
     // With no config anywhere, the gate is simply not in use here.
     if (!values.config && !find.any(CONFIG_NAMES, { cwd })) return undefined;
     return decideStop(openProject({ ...values, cwd, config: values.config && configFrom(cwd, values.config) }));

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import sirv from 'sirv';
-import { canUndo } from '../../engine/review/journal';
+import { readHistory } from '../../engine/review/history';
+import { groupBy } from '../../model/group';
 import type { UndoableWrites } from '../../model/panel';
-import { undoable } from '../../model/panel';
 import type { Verdict } from '../../model/verdict';
 import { isInside } from '../../project/bounds';
 import { withStaleness } from '../../project/impact/stale';
@@ -18,10 +18,12 @@ import { SourceWatcher } from './source-watcher';
 function currentResults(project: Project, watcher: SourceWatcher): Verdict & { undoable: UndoableWrites } {
   const run = requireRun(project);
   watcher.follow(project, run);
-  const writes = run.results.map(
-    ({ id }) => [id, undoable.options.filter((write) => canUndo(project, id, write))] as const,
+  const parts = groupBy(
+    readHistory(project).flatMap((write) => write.parts),
+    ({ id }) => [id],
   );
-  return { ...withStaleness(project, run), undoable: Object.fromEntries(writes.filter(([, own]) => own.length)) };
+  const writes = [...parts].map(([id, own]) => [id, Array.from(new Set(own.map(({ kind }) => kind)))] as const);
+  return { ...withStaleness(project, run), undoable: Object.fromEntries(writes) };
 }
 
 /** Serves the verdict, with stale results marked, and its images; nothing else of the output folder. */

@@ -1,9 +1,11 @@
 import { placeDrop } from '../../engine/review/drop';
-import { accept, diverge, undo } from '../../engine/review/sign-off';
-import { undoWrite, withdraw } from '../../engine/review/withdraw';
+import type { Rejudged } from '../../engine/review/rejudge';
+import { requestOf, signOff } from '../../engine/review/sign-off';
+import { undo, withdraw } from '../../engine/review/undo';
 import { runGate } from '../../engine/run-gate';
 import { GateError } from '../../model/errors';
 import type { Activity, DropOutcome, DroppedDesign, PanelRequest } from '../../model/panel';
+import type { OwnResult } from '../../model/run-state';
 import type { Rung, RungIdentity } from '../../model/rung';
 import { Catalogue } from '../../plan/catalogue';
 import { takeSnapshot } from '../../project/impact/snapshot';
@@ -17,7 +19,7 @@ const storiesAmong = (rungs: RungIdentity[], ids: string[]): string[] => [
   ...new Set(rungs.flatMap(({ id, story }) => (story && ids.includes(id) ? [story] : []))),
 ];
 
-const storiesOf = (project: Project, ids: string[]): string[] => storiesAmong(previousRun(project)?.results ?? [], ids);
+const resultsOf = (project: Project): OwnResult[] => previousRun(project)?.results ?? [];
 
 /** Does what the panel asks for, inside `storybook dev`. */
 export class PanelSession {
@@ -42,25 +44,31 @@ export class PanelSession {
       case 'run-beside-vitest':
         // Where Vitest gates, its run is the run.
         return project.config.vitest ? undefined : this.run(project, []);
-      case 'sign':
-        return void (await { accept, diverge }[request.decision](project, {
-          ids: [request.id],
-          reason: request.reason,
-          seen: request.seen,
-          onlyCurrent: true,
-        }));
-      case 'accept':
-        return void (await accept(project, { ...request, onlyCurrent: true }));
+      case 'sign-off':
+        return void (await signOff(project, { ...requestOf(request), onlyCurrent: true }));
       case 'withdraw':
-        await withdraw(project, request.decision, request.id);
-        return this.run(project, storiesOf(project, [request.id]));
+        return this.runIfReframed(project, resultsOf(project), await withdraw(project, request.decision, request.id));
       case 'undo':
-        if (request.write === 'accept') return void (await undo(project, 'accept', request.ids));
-        await undoWrite(project, request.write, request.ids);
-        return this.run(project, storiesOf(project, request.ids));
+        return this.runIfReframed(
+          project,
+          resultsOf(project),
+          await undo(project, { kind: request.write, ids: request.ids }),
+        );
       case 'export':
         return this.drop(project, request.story, request.id, request.files);
     }
+  }
+
+  /** A rung is cut for its reference, so one that has another kind of reference now is captured again. */
+  private async runIfReframed(project: Project, before: OwnResult[], { ids, verdict }: Rejudged): Promise<void> {
+    const kinds = new Map(before.map(({ id, reference }) => [id, reference]));
+    const reframed = (verdict?.rungs ?? []).filter(
+      ({ id, reference, stale }) =>
+        ids.includes(id) &&
+        (stale || (reference && reference.kind !== 'baseline' && reference.hash !== kinds.get(id)?.hash)),
+    );
+    const stories = storiesAmong(reframed, ids);
+    if (stories.length) await this.run(project, stories);
   }
 
   private setActivity(activity: Activity): void {

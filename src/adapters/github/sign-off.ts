@@ -1,7 +1,7 @@
 import { join, relative, resolve } from 'node:path';
 import { execa } from 'execa';
 import * as z from 'zod';
-import { accept } from '../../engine/review/sign-off';
+import { requestOf, signOff, type SignedOff } from '../../engine/review/sign-off';
 import { GateError } from '../../model/errors';
 import type { SignOffLine } from '../../model/selection';
 import { isInside } from '../../project/bounds';
@@ -10,8 +10,9 @@ import { openProject, realPath, type Project } from '../../project/project';
 import { readOutOfBounds } from '../../wording/errors/project';
 import { problemOf } from '../../wording/errors/run';
 import { escapeMarkdown } from '../../wording/escape';
-import { parseSignOff } from '../../wording/sign-off-line';
-import { count, listSome } from '../../wording/words';
+import { describeSignOff } from '../../wording/sign-off';
+import { parseSignOff, signOffsIn } from '../../wording/sign-off-line';
+import { count } from '../../wording/words';
 import { GitHub, readEvent } from './api';
 import { downloadCaptures } from './artifact';
 import { inScratchFolder } from './download-run';
@@ -61,24 +62,25 @@ async function runGit(project: Project, cwd: string, ...args: string[]): Promise
     );
 }
 
-/** Accepts CI's captures in a checkout of the branch, of which only data is read, and pushes them. */
-function commitBaselines(
+/** Signs CI's captures off in a checkout of the branch, of which only data is read, and pushes them. */
+function commitSignOff(
   project: Project,
   github: GitHub,
   head: Head,
   line: SignOffLine,
   by: string,
-): Promise<string[]> {
+): Promise<SignedOff> {
   return inScratchFolder(async (scratch) => {
     const [from, branch] = [join(scratch, 'captures'), join(scratch, 'branch')];
-    await downloadCaptures(github, head.sha, from);
+    await downloadCaptures(github, head.sha, line.run, from);
     await runGit(project, project.repository, 'fetch', '--no-tags', 'origin', head.sha);
     await runGit(project, project.repository, 'worktree', 'add', '--detach', branch, head.sha);
     const config = join(branch, relative(project.repository, realPath(project.configFile)));
     if (!isInside(realPath(branch), realPath(config))) throw readOutOfBounds(config);
     const checkout = openProject({ config, output: join(scratch, 'output') });
-    const { ids } = await accept(checkout, { ...line, from, by });
-    if (!ids.length)
+    const signed = await signOff(checkout, { ...requestOf(line), from, by });
+    const { ids, causes, accepted } = signed;
+    if (!ids.length && !causes.length)
       throw new GateError('no-match', 'the line names nothing that can be accepted. Copy it from the report again.');
     await runGit(project, branch, 'add', '--all', '--', checkout.references);
     await runGit(
@@ -86,23 +88,21 @@ function commitBaselines(
       branch,
       'commit',
       '--message',
-      `Accept ${count(ids.length, 'baseline')}\n\n${line.reason}\n\nSigned off by ${by}.`,
+      `${accepted.length ? `Accept ${count(accepted.length, 'baseline')}` : 'Record known differences'}\n\n${line.reason}\n\nSigned off by ${by}.`,
     );
     await runGit(project, branch, 'push', 'origin', `HEAD:refs/heads/${head.ref}`);
-    return ids;
+    return signed;
   }).finally(() => git(project.repository, 'worktree', 'prune'));
 }
 
-async function signOff(
+async function signOffLines(
   project: Project,
   github: GitHub,
   number: number,
-  given: Partial<SignOffLine>,
+  lines: string[],
   by: string,
 ): Promise<string> {
-  const { ids = [], causes = [], seen, reason, run } = given;
-  if (!seen || !reason?.trim())
-    throw new GateError('no-reason', 'the line needs --seen and --reason. Copy it from the report.');
+  const line = parseSignOff(lines);
   const { head, state } = await github.call('GET /pulls/{number}', { number }, pull);
   if (state !== 'open') throw new GateError('bad-request', 'this pull request is closed.');
   if (head.repo?.full_name !== github.repository)
@@ -110,14 +110,14 @@ async function signOff(
       'bad-request',
       'CI cannot push to a fork. Run the same line in a terminal, in a checkout of the branch, and commit design-ref/.',
     );
-  const accepted = await commitBaselines(project, github, head, { ids, causes, seen, reason, run }, by);
+  const signed = await commitSignOff(project, github, head, line, by);
   // A push with the workflow's token starts no workflow.
   await github.call(
     'POST /actions/workflows/{workflow}/dispatches',
     { workflow: GATE_WORKFLOW, ref: head.ref, inputs: { pull: String(number) } },
     z.unknown(),
   );
-  return `Accepted ${count(accepted.length, 'rung')} for ${by}: ${listSome(accepted, 8)}. The gate is running again.`;
+  return `${describeSignOff(signed).join('. ')}. Signed off by ${by}. The gate is running again.`;
 }
 
 /** Acts on a comment that holds a sign-off, if its author has write access, and answers it. */
@@ -127,15 +127,15 @@ export async function signOffByComment(project: Project): Promise<SignOffOutcome
     issue,
     comment: { body, user },
   } = readEvent(event);
-  const line = issue.pull_request ? parseSignOff(body) : undefined;
-  if (!line) return { state: 'ignored', text: 'The comment holds no sign-off.' };
+  const lines = issue.pull_request ? signOffsIn(body) : [];
+  if (!lines.length) return { state: 'ignored', text: 'The comment holds no sign-off.' };
   const { permission } = await github.call(
     'GET /collaborators/{user}/permission',
     { user: user.login },
     z.object({ permission: z.string() }),
   );
   const outcome: SignOffOutcome = ['admin', 'maintain', 'write'].includes(permission)
-    ? await signOff(project, github, issue.number, line, user.login).then(
+    ? await signOffLines(project, github, issue.number, lines, user.login).then(
         (text) => ({ state: 'committed', text }),
         (error: unknown) => ({ state: 'refused', text: `Not signed off: ${problemOf(error).text}` }),
       )

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { packageFile } from '../../project/package-files';
 import { posixPath, realPath, type Project } from '../../project/project';
-import { readCache, readText } from '../../project/read';
+import { readCache } from '../../project/read';
 import { shellWord } from '../../wording/words';
 import { createIfAbsent, PACKAGE, writeSource, type Step } from './step';
+import { fromTemplate } from './template';
 
 const claudeSettings = z.looseObject({
   hooks: z.looseObject({ Stop: z.array(z.unknown()).optional() }).optional(),
@@ -45,14 +45,12 @@ function mergeSettings(file: string, config: string): Step {
   return writeSource(file, `${JSON.stringify(merged, null, 2)}\n`);
 }
 
-export function wireAgent({ root, repository, configFile }: Project): Step[] {
+export function wireAgent(project: Project): Step[] {
+  const { root, repository, configFile } = project;
   const folder = join(root, '.claude');
   return [
     mergeSettings(join(folder, 'settings.json'), posixPath(repository, realPath(configFile))),
-    createIfAbsent(
-      join(folder, 'skills', 'visual-verify', 'SKILL.md'),
-      readText(packageFile('templates', 'visual-verify.md')),
-    ),
-    createIfAbsent(join(folder, 'agents', 'visual-critic.md'), readText(packageFile('templates', 'visual-critic.md'))),
+    createIfAbsent(join(folder, 'skills', 'visual-verify', 'SKILL.md'), fromTemplate(project, 'visual-verify.md')),
+    createIfAbsent(join(folder, 'agents', 'visual-critic.md'), fromTemplate(project, 'visual-critic.md')),
   ];
 }

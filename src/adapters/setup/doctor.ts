@@ -6,6 +6,7 @@ import { filled } from '../../image/pixels';
 import { posixPath, type Project } from '../../project/project';
 import { readText } from '../../project/read';
 import { problemOf } from '../../wording/errors/run';
+import { outdatedWorkflows } from './github';
 import { PACKAGE } from './step';
 import { atLeast, installedVersion } from './versions';
 import { findWiring } from './wiring';
@@ -76,7 +77,8 @@ function wiringChecks(project: Project): Check[] {
     file && readText(file).includes(mark)
       ? { name, state: 'ok', text: posixPath(project.root, file) }
       : { name, state: 'warn', text: 'not set up. Run `design-gate init`.' };
-  return existsSync(configDir)
+  // The versions' check says what works with an older Storybook, which `init` does not wire.
+  return existsSync(configDir) && atLeast(installedVersion(project, 'storybook') ?? '10', '10')
     ? [
         wired('addon', main, PACKAGE),
         ...(runners.testRunner
@@ -104,5 +106,10 @@ export async function diagnose(project: Project): Promise<Check[]> {
     await attempt('differ', tryDiffer),
     ...versionChecks(project),
     ...wiringChecks(project),
+    ...outdatedWorkflows(project).map((file): Check => ({
+      name: 'workflow',
+      state: 'warn',
+      text: `${posixPath(project.repository, file)} is out of date: its npx can fetch a stranger's package, and a sign-off leaves the pull request blocked. Run \`design-gate init --ci github\`.`,
+    })),
   ];
 }

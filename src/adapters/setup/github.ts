@@ -1,36 +1,66 @@
-import { join } from 'node:path';
-import * as find from 'empathic/find';
-import { packageFile } from '../../project/package-files';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { findLockFile } from '../../project/lock-file';
+import { digest } from '../../project/names';
 import { posixPath, type Project } from '../../project/project';
 import { readText } from '../../project/read';
-import { createIfAbsent, type Step } from './step';
+import { createIfAbsent, writeSource, type Step } from './step';
+import { fromTemplate } from './template';
 
 const WORKFLOWS = ['design-gate.yml', 'design-gate-sign-off.yml'];
 
-/** By lock file: the step that installs the packages, and the one that does so with no scripts. */
-const INSTALLS: Record<string, [string, string]> = {
-  'pnpm-lock.yaml': ['corepack enable && pnpm install --frozen-lockfile', '--ignore-scripts'],
-  'yarn.lock': ['corepack enable && yarn install', ''],
-  'package-lock.json': ['npm ci', '--ignore-scripts'],
-};
+/** The step that installs the packages, and the flag that keeps their scripts from running. */
+function installOf(project: Project): [string, string] {
+  const { file, manager } = findLockFile(project);
+  if (!file) return ['npm install', '--ignore-scripts'];
+  if (manager === 'yarn')
+    return readText(file).includes('__metadata:')
+      ? ['corepack enable && yarn install --immutable', '--mode=skip-build']
+      : ['corepack enable && yarn install --frozen-lockfile', '--ignore-scripts'];
+  const installs = {
+    npm: 'npm ci',
+    pnpm: 'corepack enable && pnpm install --frozen-lockfile',
+    bun: 'npm install --global bun && bun install --frozen-lockfile',
+  };
+  return [installs[manager], '--ignore-scripts'];
+}
+
+/** The workflows that run a bare `npx design-gate`, as those of an earlier `init` do. */
+export const outdatedWorkflows = ({ repository }: Project): string[] =>
+  WORKFLOWS.map((name) => join(repository, '.github', 'workflows', name)).filter(
+    (file) => existsSync(file) && /npx design-gate /.test(readText(file)),
+  );
+
+/** Digests of the workflows that an earlier `init` wrote, without the lines that it fitted to the project. */
+const UNEDITED = ['124b456f00bd59ab15db', '266f3729dd84c4a9efa1'];
+
+function isUnedited(file: string): boolean {
+  const lines = readText(file)
+    .trimEnd()
+    .split('\n')
+    .map((line) => line.trimEnd());
+  return UNEDITED.includes(
+    digest(lines.filter((line) => !/working-directory:|path: '|- run: (npm|corepack) /.test(line)).join('\n')),
+  );
+}
 
 /** Writes the workflows at the top of the repository, for a project that may lie in a folder of it. */
-export function wireGitHub({ root, repository }: Project): Step[] {
-  const lock = Object.keys(INSTALLS)
-    .map((name) => ({ name, file: find.up(name, { cwd: root, last: repository }) }))
-    .find(({ file }) => file);
-  const [install = 'npm install', withoutScripts = '--ignore-scripts'] = INSTALLS[lock?.name ?? ''] ?? [];
-  const folder = posixPath(repository, root) || '.';
-  const values: Record<string, string> = {
-    FOLDER: folder,
+export function wireGitHub(project: Project, renew = false): Step[] {
+  const { root, repository } = project;
+  const [install, withoutScripts] = installOf(project);
+  const values = {
+    FOLDER: posixPath(repository, root) || '.',
     INSTALL: install,
-    LOCK_FOLDER: (lock?.file && posixPath(repository, join(lock.file, '..'))) || (lock ? '.' : folder),
+    LOCK_FOLDER: posixPath(repository, dirname(findLockFile(project).file ?? join(root, 'package.json'))) || '.',
     WITHOUT_SCRIPTS: withoutScripts,
   };
-  return WORKFLOWS.map((name) =>
-    createIfAbsent(
-      join(repository, '.github', 'workflows', name),
-      readText(packageFile('templates', name)).replace(/__([A-Z_]+?)__/g, (_, key: string) => values[key] ?? ''),
-    ),
-  );
+  return WORKFLOWS.map((name) => {
+    const [file, content] = [join(repository, '.github', 'workflows', name), fromTemplate(project, name, values)];
+    const isOutdated = outdatedWorkflows(project).includes(file);
+    if (existsSync(file) && readText(file) !== content && (renew || (isOutdated && isUnedited(file))))
+      return writeSource(file, content);
+    const todo =
+      'It is out of date, and has your edits. Add --renew to replace it, then put them back from `git diff`.';
+    return isOutdated ? { file, state: 'manual', todo } : createIfAbsent(file, content);
+  });
 }

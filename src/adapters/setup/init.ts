@@ -28,7 +28,7 @@ function ignoreOutput({ root, output, verdictFile, agentLayout }: Project): Step
 /** Sets the gate up in `folder`. It asks nothing, and a second run changes nothing. */
 export async function init(
   folder: string,
-  options: { agent?: boolean; config?: string; ci?: 'github' },
+  options: { agent?: boolean; config?: string; ci?: 'github'; renew?: boolean },
 ): Promise<Step[]> {
   const known = CONFIG_NAMES.map((name) => join(folder, name));
   const config = createIfAbsent(
@@ -44,7 +44,7 @@ export async function init(
     config.state === 'unchanged' ? (edited ?? config) : config,
     ...wired.filter((step) => step !== edited),
     ignoreOutput(project),
-    ...(options.ci ? wireGitHub(project) : []),
+    ...(options.ci ? wireGitHub(project, options.renew) : []),
     ...(options.agent ? wireAgent(project) : []),
   ];
 }

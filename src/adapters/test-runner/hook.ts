@@ -9,8 +9,7 @@ function judge(body: StoryRequest): Promise<StoryReply> {
   const address = process.env[ENGINE_VARIABLE];
   if (!address)
     return Promise.resolve({
-      failure:
-        "design-gate's Jest config is not in use. Run `npx design-gate init` to add test-runner-jest.config.mjs.",
+      failure: "design-gate's Jest config is not in use. Run `design-gate init` to add test-runner-jest.config.mjs.",
     });
   return askEngine(address, body);
 }

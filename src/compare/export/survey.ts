@@ -1,6 +1,6 @@
 import { colourAt, crop, eachPixel, type Pixels } from '../../image/pixels';
 import type { CaptureFacts } from '../../model/capture';
-import { distance, fromHex } from '../../model/colour';
+import { fromHex } from '../../model/colour';
 import {
   area,
   boxOf,
@@ -8,7 +8,6 @@ import {
   intersect,
   move,
   overlaps,
-  right,
   scaleBox,
   snap,
   toImage,
@@ -16,13 +15,13 @@ import {
   type Point,
   type Size,
 } from '../../model/geometry';
-import { edgesOf, mapEdges, NO_LEEWAY, widthLeeway } from '../../model/shape';
+import { NO_LEEWAY, widthLeeway } from '../../model/shape';
 import type { Settled } from '../layers/compare-layers';
 import { EXPORT, TEXT } from '../limits';
 import { exactChanges, type Marks } from '../marks';
 import { withMasks } from '../masks';
 import { regionsOf } from '../regions';
-import { extentOf, gapsAmong, stripOf, type Gap, type Placed } from '../spacing';
+import { extentOf, gapsAmong, stripOf, type Placed } from '../spacing';
 import { align } from './align';
 import {
   cornerDeviations,
@@ -38,8 +37,8 @@ import {
 import { edgeMapOf } from './edge-map';
 import type { Pair } from './find-edges';
 import { locateShapes, outlineFor, type Located } from './locate';
+import { hiddenLines, ignoredPieces, isFontsDoing, isPastIgnored, slackOf, sparedPieces } from './spared';
 import { compareLine } from './text';
-import { inkOf } from './coverage';
 
 /** All that was measured between a capture and an export. Both are padded, and boxes are in the padded capture's pixels. */
 export interface Survey extends Pair {
@@ -124,66 +123,6 @@ function leftOverDeviations(leftOver: Marks, built: Pixels, masks: Box[], scale:
     }));
 }
 
-const NOWHERE = [false, false, false, false];
-
-/** The pieces whose letters may lie elsewhere in the design: settled blocks of text, and the ends of truncated lines. */
-function sparedPieces(
-  located: Located[],
-  blocks: Settled['blocks'],
-  view: Pick<Survey, 'scale' | 'origin' | 'pad'>,
-): Located[] {
-  const around = Math.ceil(view.scale);
-  const texts = blocks.flatMap(({ lines, page, design }) => {
-    const [shape] = lines;
-    const own = toImage({ ...page, width: lines.some(({ tail }) => tail) ? (shape?.room ?? 0) : page.width }, view);
-    const [box, there] = [grow(own, around), grow(move(design, view.pad, view.pad), around)];
-    return shape ? [{ shape, box, offsets: mapEdges((side) => edgesOf(there)[side] - edgesOf(box)[side]) }] : [];
-  });
-  const tails = located.flatMap(({ shape, box, offsets: [, y, x] }) =>
-    shape.tail
-      ? [
-          {
-            shape,
-            box: { ...box, x: right(box), width: shape.tail * view.scale },
-            offsets: mapEdges((side) => (side % 2 ? y : x)),
-          },
-        ]
-      : [],
-  );
-  return [...texts, ...tails].map((piece) => ({ ...piece, found: NOWHERE, isSpared: true }));
-}
-
-/** Lines of a spared block that show no letters, as when something covers them. */
-function hiddenLines(
-  { built, design }: Pair,
-  { lines, design: there }: Settled['blocks'][number],
-  view: Pick<Survey, 'scale' | 'origin' | 'pad'>,
-): Deviation[] {
-  const isInked = (image: Pixels, box: Box): boolean => {
-    const { ink, paper } = inkOf(image, intersect(snap(box), boxOf(image)));
-    return distance(ink, paper) > EXPORT.thick;
-  };
-  if (!isInked(design, move(there, view.pad, view.pad))) return [];
-  const boxes = lines.map(({ box }) => snap(toImage(box, view)));
-  return boxes.filter((box) => !isInked(built, box)).map((region) => ({ kind: 'pixels', region }));
-}
-
-/** Whether settled text explains a gap: by its kerning, or by the rows that it wraps to. */
-function isFontsDoing(
-  { axis, from, to, beyond }: Gap<PlacedShape>,
-  strip: Box,
-  spared: Located[],
-  slack: Point,
-): boolean {
-  if (axis === 'y')
-    return (
-      beyond <= slack.y && spared.some(({ box }) => box.y < strip.y + strip.height && box.y + box.height > strip.y)
-    );
-  return [from, to].some(
-    ({ item: { located } }) => located.isSettled && beyond <= (located.shape.font?.size ?? 0) * TEXT.kerning,
-  );
-}
-
 function isResized(
   frame: Located,
   view: Pick<Survey, 'scale' | 'origin'>,
@@ -210,14 +149,23 @@ export function surveyExport(
   { unmasked, settled }: SurveyOptions,
 ): Survey {
   const { scale } = facts.framing;
-  const { blocks = [], slack = { x: 0, y: 0 } } = settled ?? {};
+  const { blocks = [], ignored = [], slack = { x: 0, y: 0 } } = settled ?? {};
+  const more = slackOf(ignored);
   const pad = Math.ceil(EXPORT.around * scale) + 2;
   const padded = (image: Pixels): Pixels => crop(image, grow(boxOf(image), pad), fromHex(facts.backdrop));
   const pair = { built: padded(captured), design: padded(exported), scale };
   const view = { scale, pad, origin: { x: facts.origin.x - pad / scale, y: facts.origin.y - pad / scale } };
   const frame = frameOf(captured, exported, pad, facts);
-  const base = { ...pair, ...view, frame, resized: isResized(frame, view, facts, slack) };
-  const [same, inBlocks] = [new Set(settled?.shapes), new Set(blocks.flatMap(({ lines }) => lines))];
+  const base = {
+    ...pair,
+    ...view,
+    frame,
+    resized: isResized(frame, view, facts, { x: slack.x + more.x, y: slack.y + more.y }),
+  };
+  const [same, inBlocks] = [
+    new Set(settled?.shapes),
+    new Set([...blocks.flatMap(({ lines }) => lines), ...ignored.flatMap((one) => one.shapes)]),
+  ];
   const shapes = (facts.shapes ?? [])
     .map((shape) => ({ shape, box: intersect(toImage(shape.box, view), frame.box) }))
     .filter(({ shape, box }) => area(snap(box)) > 0 && !inBlocks.has(shape));
@@ -240,14 +188,21 @@ export function surveyExport(
     };
   }
   const spared = sparedPieces(located, blocks, view);
-  const { image, leftOver } = align(pair, search.design, [frame, ...located, ...spared]);
+  const { image, leftOver } = align(pair, search.design, [
+    frame,
+    ...located,
+    ...spared,
+    ...ignoredPieces(ignored, view),
+  ]);
   const masks = unmasked ? facts.masks.map((mask) => toImage(mask, view)) : [];
 
   const placedFrame = placedOf(frame, view, 'frame');
   const gaps = gapsAmong([placedFrame, ...located.map((one) => placedOf(one, view))])
     .filter(({ wrong, from, to }) => wrong && (from.item !== placedFrame || to.item !== placedFrame))
     .map((gap) => ({ kind: 'gap' as const, gap, region: snap(toImage(stripOf(gap), view)) }));
-  const excused = gaps.filter(({ gap, region }) => isFontsDoing(gap, region, spared, slack));
+  const excused = gaps.filter(
+    ({ gap, region }) => isFontsDoing(gap, region, spared, slack) || isPastIgnored(gap, region, ignored, view),
+  );
   const lines = located.filter(({ reading }) => reading);
   const boxes = located.filter(
     ({ shape }) => shape.kind !== 'text' && shape.paint && !shape.estimated && !shape.colours,

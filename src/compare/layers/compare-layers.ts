@@ -4,10 +4,11 @@ import { groupBy } from '../../model/group';
 import type { Layer } from '../../model/layer';
 import type { Shape } from '../../model/shape';
 import { reachOf } from '../bands';
-import { PLAIN, SCENE } from '../limits';
+import { MATCH, PLAIN, SCENE } from '../limits';
 import { boxRules, ownerOf, type BoxPair } from './box-rules';
 import { Findings, type LayerChange } from './findings';
 import { hasSamePaths, iconAnchor, iconRules } from './icon-rules';
+import type { Ignored } from './ignored';
 import { componentIn, match, type PageFacts } from './match';
 import { boxOfNodes, boxOfRuns, type TextPair } from './match-text';
 import { placeBox, placeText, rowsOf, type Placement } from './placement';
@@ -24,6 +25,7 @@ export interface Settled {
   blocks: { lines: Shape[]; page: Box; design: Box }[];
   /** CSS pixels by which those texts are wider and taller on one side, which the whole may be too. */
   slack: Point;
+  ignored: Ignored[];
 }
 
 export interface LayerResult {
@@ -99,9 +101,9 @@ function judgeIcons({ matches, findings }: Scope): Placement[] {
 }
 
 /** `same` are the texts with equal values. One with something missing or new on it is the pixels' to judge. */
-function settledOf(same: TextPair[], boxes: Shape[], changes: LayerChange[]): Settled {
+function settledOf(same: TextPair[], boxes: Shape[], changes: LayerChange[], ignored: Ignored[]): Settled {
   const strays = changes.filter(({ kind }) => kind === 'missing' || kind === 'extra');
-  const settled: Settled = { shapes: boxes, blocks: [], slack: { x: 0, y: 0 } };
+  const settled: Settled = { shapes: boxes, blocks: [], slack: { x: 0, y: 0 }, ignored };
   for (const pair of same) {
     const [rows, page, design] = [rowsOf(pair), boxOfRuns(pair.runs), boxOfNodes(pair.nodes)];
     const likeness = strays.some(({ region }) => overlaps(region, grow(page, 1))) ? undefined : likenessOf(pair, rows);
@@ -125,7 +127,7 @@ function distinct(changes: LayerChange[]): LayerChange[] {
 }
 
 /** Finds each layer's counterpart in the page, and compares their values. With `ownWords`, the words are left out. */
-export function compareLayers(root: Layer, facts: PageFacts, ownWords = false): LayerResult {
+export function compareLayers(root: Layer, facts: PageFacts, ownWords = false, ignored: Ignored[] = []): LayerResult {
   const matches = match(componentIn(root, facts.frame), facts, ownWords);
   const [findings, elements] = [new Findings(), toNodes(facts.elements)];
   const lines = { design: matches.design.surfaces.flatMap(linesOf), page: matches.page.surfaces.flatMap(linesOf) };
@@ -156,7 +158,11 @@ export function compareLayers(root: Layer, facts: PageFacts, ownWords = false): 
     items.unshift(placeBox(top, { element, box: facts.frame, leeway: facts.leeway }, matches.frame, 'frame'));
   }
   const swaps = ownWords ? [] : orderChanges(items);
-  const displaced = findings.changes.filter(displaces).map(({ region }) => region);
+  const unlike = ignored.filter(({ place, page }) => !page || apart(place, page) > MATCH.samePlace);
+  const displaced = [
+    ...findings.changes.filter(displaces).map(({ region }) => region),
+    ...unlike.map(({ place }) => place),
+  ];
   const spacing = swaps.length ? swaps : spacingChanges(items, { elements, ownWords, displaced, resized });
   const changes = distinct([...swaps, ...findings.changes, ...spacing]);
   return {
@@ -165,6 +171,6 @@ export function compareLayers(root: Layer, facts: PageFacts, ownWords = false): 
     unmeasured: [...findings.unmeasured]
       .filter(([{ kind }]) => kind !== 'frame')
       .map(([{ name }, what]) => ({ layer: name, what })),
-    settled: settledOf(sameTexts, boxes.same, changes),
+    settled: settledOf(sameTexts, boxes.same, changes, ignored),
   };
 }

@@ -1,7 +1,7 @@
 import { bottom, move, right, type Box, type Point } from '../../model/geometry';
 import { layersIn, type Layer } from '../../model/layer';
 import { compareLayers, type LayerResult } from './compare-layers';
-import type { PageFacts } from './match';
+import type { Remaining } from './ignored';
 import { pageRunsOf } from './match-text';
 
 /** Bounds the comparisons that one rung can cost, as each try is a whole one. */
@@ -65,11 +65,11 @@ function withItems(root: Layer, list: List, items: Layer[]): Layer {
  * Compares a page that has its own words. A list of the design is first given as many items as the page has, and each
  * item is then held against whichever of the design's it is most like, as another one may be selected.
  */
-export function compareStyles(root: Layer, facts: PageFacts): LayerResult {
-  let best = compareLayers(root, facts, true);
+export function compareStyles({ root, facts, ignored }: Remaining): LayerResult {
+  let best = compareLayers(root, facts, true, ignored);
   let tries = 0;
   const improves = (design: Layer): boolean => {
-    const result = best.changes.length && tries++ < MAX_TRIES ? compareLayers(design, facts, true) : best;
+    const result = best.changes.length && tries++ < MAX_TRIES ? compareLayers(design, facts, true, ignored) : best;
     const isBetter = result.changes.length < best.changes.length;
     if (isBetter) best = result;
     return isBetter;

@@ -8,7 +8,7 @@ import { posixPath, type Project } from '../../project/project';
 import { baselineFiles } from '../../references/paths';
 import { RungFolder } from '../../verdict/rung-folder';
 import { findResult } from '../../verdict/verdict-file';
-import { accept } from '../review/sign-off';
+import { signOff } from '../review/sign-off';
 import { Run } from '../run';
 import { answerCheck } from './answers';
 import { wholeStatus, type CriterionResult, type Part } from './status';
@@ -81,7 +81,7 @@ export async function checkCriteria(
       .filter(({ renderValid }) => renderValid)
       .map((result) => [result.id, new RungFolder(store.gate, result.id).readCapture(result)]),
   );
-  if (ids.length) await accept(store.gate, { ids, reason: 'recorded for an acceptance criterion' });
+  if (ids.length) await signOff(store.gate, { accept: { ids }, reason: 'recorded for an acceptance criterion' });
   const concluded: CriterionResult[] = [];
   for (const criterion of criteria) {
     const id = rungIdOf(criterion);

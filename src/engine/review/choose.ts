@@ -1,20 +1,18 @@
+import { isDifference } from '../../model/codes';
 import { GateError } from '../../model/errors';
+import { groupBy } from '../../model/group';
 import type { OwnResult, StoredRun } from '../../model/run-state';
-import { rungsOfCauses } from '../../model/selection';
+import { designsOfCauses, rungsOfCauses } from '../../model/selection';
+import type { Decision } from '../../model/stored';
+import type { RungResult, Verdict } from '../../model/verdict';
 import { toPattern } from '../../plan/select';
 import { findResult } from '../../verdict/verdict-file';
 import { suggest } from '../../wording/words';
 
 /** An id names one rung, or every mode and state of a story that has no rung of that very id. */
 export function resultsNamed(results: OwnResult[], ids: string[]): OwnResult[] {
-  return [
-    ...new Set(
-      ids.flatMap((id) => {
-        const family = results.some((rung) => rung.id === id) ? [] : results.filter(({ base }) => base === id);
-        return family.length ? family : [findResult(results, id)];
-      }),
-    ),
-  ];
+  const [byId, byBase] = [groupBy(results, ({ id }) => [id]), groupBy(results, ({ base }) => [base])];
+  return [...new Set(ids.flatMap((id) => byId.get(id) ?? byBase.get(id) ?? [findResult(results, id)]))];
 }
 
 /** What `accept --all` takes: sound captures that no export judges and no baseline already matches. */
@@ -40,6 +38,16 @@ export interface Choice {
   except?: string[];
 }
 
+export interface Chosen {
+  results: OwnResult[];
+  /** For `diverge`, the causes, each with the rungs that it was seen in. */
+  causes: { id: string; results: OwnResult[] }[];
+  /** The ids that have one of the causes of an accept, and something else. */
+  left: string[];
+  /** The ids that were not named one by one, and are left out as their captures are out of date. */
+  stale: string[];
+}
+
 function matching(results: OwnResult[], text: string): OwnResult[] {
   const found = results.filter(toPattern(text).matches);
   if (!found.length)
@@ -53,29 +61,68 @@ function matching(results: OwnResult[], text: string): OwnResult[] {
   return found;
 }
 
-/** The results that an accept takes, and the ids that have one of its causes and are left. */
-export function choose(
-  { results, verdict }: StoredRun,
-  { ids, all, causes = [], renames, except = [] }: Choice,
-): { chosen: OwnResult[]; left: string[] } {
-  const unknown = causes.find((id) => !verdict.causes.some((cause) => cause.id === id));
+function checkCauses({ causes }: Verdict, ids: string[]): void {
+  const known = causes.map(({ id }) => id);
+  const unknown = ids.find((id) => !known.includes(id));
   if (unknown !== undefined)
     throw new GateError(
       'no-match',
-      `the last run has no cause "${unknown}".${suggest(
-        unknown,
-        verdict.causes.map(({ id }) => id),
-      )} See \`design-gate status\`.`,
+      `the last run has no cause "${unknown}".${suggest(unknown, known)} See \`design-gate status\`.`,
     );
-  const { taken, left } = rungsOfCauses(verdict.rungs, causes);
+}
+
+/** What `diverge --all` takes. Another shape than the export's is more likely the export's fault, and takes its id. */
+const differsFromDesign = ({ reference, code }: OwnResult): boolean =>
+  reference?.kind === 'export' && isDifference(code);
+
+/** The results that an accept or a diverge takes. */
+export function choose(
+  { results, verdict }: StoredRun,
+  decision: Decision,
+  choice: Choice,
+  stale: Set<string>,
+): Chosen {
+  const { ids, all, causes = [], renames, except = [] } = choice;
+  checkCauses(verdict, causes);
+  const isInBulk = decision === 'accept' ? isAcceptableInBulk : differsFromDesign;
   const isGlob = (text: string): boolean =>
     /[*?[{]/.test(text) && !results.some(({ id, base }) => id === text || base === text);
-  const wanted = new Set([
-    ...resultsNamed(results, [...ids.filter((id) => !isGlob(id)), ...taken.map(({ id }) => id)]),
-    ...ids.filter(isGlob).flatMap((glob) => matching(results, glob).filter(isAcceptableInBulk)),
-    ...results.filter((result) => (all && isAcceptableInBulk(result)) || (renames && result.renamedFrom?.same)),
-  ]);
-  for (const result of except.flatMap((text) => matching(results, text))) wanted.delete(result);
-  const chosen = [...wanted];
-  return { chosen, left: left.map(({ id }) => id).filter((id) => !chosen.some((result) => result.id === id)) };
+  const own = (rungs: RungResult[]): OwnResult[] =>
+    resultsNamed(
+      results,
+      rungs.map(({ id }) => id),
+    );
+  const excepted = new Set(except.flatMap((text) => matching(results, text)));
+  // Of a story's modes, only some may differ.
+  const named = ids
+    .filter((id) => !isGlob(id))
+    .flatMap((id) => {
+      const family = resultsNamed(results, [id]);
+      const differing = family.filter(({ code }) => isDifference(code) || code === 'reference-mismatch');
+      const known = family.filter(({ code }) => code === 'diverged');
+      return decision === 'accept' ? family : ([differing, known].find(({ length }) => length) ?? family);
+    });
+  const { taken, left } = rungsOfCauses(verdict.rungs, decision === 'accept' ? causes : []);
+  const bulk = [
+    ...own(taken),
+    ...ids.filter(isGlob).flatMap((glob) => matching(results, glob).filter(isInBulk)),
+    ...results.filter((result) => (all && isInBulk(result)) || (renames && result.renamedFrom?.same)),
+  ].filter((result) => !excepted.has(result) && !named.includes(result));
+  const seenIn = (decision === 'diverge' ? causes : []).map((id) => ({
+    id,
+    results: own(designsOfCauses(verdict.rungs, [id])),
+  }));
+  const isCurrent = ({ id }: OwnResult): boolean => !stale.has(id);
+  const chosen = new Set([...named.filter((result) => !excepted.has(result)), ...bulk.filter(isCurrent)]);
+  const outdated = [...bulk, ...seenIn.flatMap((cause) => cause.results)].filter((result) => !isCurrent(result));
+  return {
+    results: [...chosen],
+    causes: seenIn
+      .map((cause) => ({ ...cause, results: cause.results.filter(isCurrent) }))
+      .filter((cause) => cause.results.length),
+    left: own(left)
+      .filter((result) => !chosen.has(result))
+      .map(({ id }) => id),
+    stale: [...new Set(outdated.map(({ id }) => id))],
+  };
 }

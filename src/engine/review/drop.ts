@@ -7,7 +7,8 @@ import type { Project } from '../../project/project';
 import type { Assignment } from '../../references/figma/assign';
 import { assignExports } from '../../references/figma/assign';
 import { exportEdits, layerEdits } from '../../references/place-export';
-import { editReversibly } from './journal';
+import { write, type PlannedPart } from './history';
+
 type Planned = Pick<Plan, 'rungs' | 'stories'>;
 
 /** Matches files as `import` does. A single one stays with the story that it was dropped on. */
@@ -30,14 +31,15 @@ function assignDrop({ rungs, stories }: Planned, shown: Rung, names: string[]): 
     : all;
 }
 
-/** Makes dropped files the designs of their rungs, each in a way that can be undone. */
+/** Makes dropped files the designs of their rungs, in a way that can be undone. */
 export function placeDrop(project: Project, plan: Planned, shown: Rung, files: DroppedDesign[]): Promise<DropOutcome> {
+  const parts: PlannedPart[] = [];
   const place = async (rung: Rung, { name, png, node }: DroppedDesign): Promise<void> => {
     const edits =
       png === undefined
         ? layerEdits(project, rung, name, node ?? '')
         : await exportEdits(project, rung, name, Buffer.from(png, 'base64'), node);
-    editReversibly(project, rung.id, 'export', edits);
+    parts.push({ ...rung, kind: 'export', edits });
   };
   return withLock(project, async () => {
     const dropped: DropOutcome = { ids: [], problems: [] };
@@ -52,6 +54,7 @@ export function placeDrop(project: Project, plan: Planned, shown: Rung, files: D
         dropped.problems.push(error.message);
       }
     }
+    write(project, parts);
     return dropped;
   });
 }

@@ -1,49 +1,54 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { ownResult, type OwnResult } from '../../model/run-state';
+import type { OwnResult, StoredRun } from '../../model/run-state';
 import type { Verdict } from '../../model/verdict';
-import { store } from '../../project/bounds';
 import type { Project } from '../../project/project';
-import { readCache } from '../../project/read';
+import { discardReports } from '../../report/files';
 import { replaceEvidence } from '../../report/route-evidence';
 import { RungFolder } from '../../verdict/rung-folder';
-import { amendVerdict, previousRun } from '../../verdict/verdict-file';
+import { amendVerdict, writeVerdict } from '../../verdict/verdict-file';
+import { UNFINISHED } from '../../wording/errors/run';
 import { runStored } from '../run-rung';
+import type { Part } from './history';
 
 export interface Rejudged {
   verdict?: Verdict;
+  /** The rungs and the causes whose files were written. */
   ids: string[];
-  /** Rungs that have one of the causes that were accepted, and were left. */
-  left?: string[];
+  causes: string[];
 }
 
-/** A stored capture has no page to try things in, so what a live one showed is kept for an undo. */
-async function judgeAgain(project: Project, result: OwnResult): Promise<OwnResult> {
-  const file = new RungFolder(project, result.id).file('explained.json');
-  const judged = await runStored(project, result);
-  const kept = readCache(file, ownResult);
-  if (result.changes.length) store(project, file, JSON.stringify(result));
-  if (!kept?.judgedWith || kept.judgedWith !== judged.judgedWith) return judged;
-  const notes = [
-    ...kept.notes.filter(({ by }) => by === 'critic'),
-    ...judged.notes.filter(({ by }) => by !== 'critic'),
-  ];
-  return { ...judged, changes: kept.changes, accounted: kept.accounted, notes };
-}
+/** Makes a write to the references, and judges the stored captures that it concerns again, so that it shows at once. */
+export async function rejudgeAround(
+  project: Project,
+  run: StoredRun | undefined,
+  parts: Pick<Part, 'id' | 'isCause'>[],
+  write: () => void,
+): Promise<Rejudged> {
+  const idsOf = (isCause: boolean): string[] => parts.filter((part) => !!part.isCause === isCause).map(({ id }) => id);
+  const [ids, causes] = [idsOf(false), idsOf(true)];
+  if (!run || !parts.length) return (write(), { ids, causes, verdict: run?.verdict });
+  const named = new Set(ids);
+  const isConcerned = ({ id, reference, changes, known }: OwnResult): boolean =>
+    named.has(id) || (causes.length > 0 && reference?.kind === 'export' && (changes.length > 0 || !!known));
 
-/** Judges the stored captures again, so that a decision shows in the verdict at once. */
-export async function rejudge(project: Project, ids: string[], run = previousRun(project)): Promise<Rejudged> {
-  if (!run) return { ids };
-  const changed = new Set(ids);
-  const results: OwnResult[] = [];
-  for (const result of run.results.filter(({ id, renderValid }) => renderValid && changed.has(id))) {
-    if (new RungFolder(project, result.id).holds(result)) results.push(await judgeAgain(project, result));
+  // Until they have been judged again, their passes may be false.
+  discardReports(project);
+  const doubted = { ...run, results: run.results.map((one) => (isConcerned(one) ? { ...one, stale: true } : one)) };
+  writeVerdict(project, { ...doubted, errors: [...run.errors, UNFINISHED] });
+  try {
+    write();
+  } catch (error) {
+    writeVerdict(project, run);
+    throw error;
   }
-  const amended = amendVerdict(
-    project,
-    { ...run, unused: run.unused?.filter((path) => existsSync(join(project.root, path))) },
-    results,
-  );
-  if (results.some(({ source }) => source === 'route')) replaceEvidence(project, amended);
-  return { verdict: amended, ids };
+  const results: OwnResult[] = [];
+  for (const result of run.results.filter((one) => isConcerned(one) && one.renderValid))
+    if (new RungFolder(project, result.id).holds(result)) results.push(await runStored(project, result));
+  const exists = (path: string): boolean => existsSync(join(project.root, path));
+  const found = new Set(results.flatMap((result) => result.found ?? []));
+  const gone = run.gone?.filter(({ record, entry = '' }) => exists(record) && !found.has(entry));
+  const verdict = amendVerdict(project, { ...doubted, unused: run.unused?.filter(exists), gone }, results);
+  if (results.some(({ source }) => source === 'route')) replaceEvidence(project, verdict);
+  return { verdict, ids, causes };
 }

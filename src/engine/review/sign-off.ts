@@ -1,239 +1,167 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { decodeWithAlpha } from '../../image/png';
-import type { CaptureFacts, Screenshot, StoredCapture } from '../../model/capture';
-import { isDifference } from '../../model/codes';
-import { system } from '../../model/config';
 import { GateError } from '../../model/errors';
-import type { OwnResult } from '../../model/run-state';
-import { imagesDigest } from '../../model/selection';
-import type { Decision, SignOff } from '../../model/stored';
-import { readable } from '../../project/bounds';
+import type { OwnResult, StoredRun } from '../../model/run-state';
+import { imagesDigest, type SignOffLine } from '../../model/selection';
 import { currentUser } from '../../project/git';
 import { findStale } from '../../project/impact/stale';
 import { withLock } from '../../project/lock';
 import type { Project } from '../../project/project';
-import { transact, type Edit } from '../../project/transaction';
-import { readExport } from '../../references/exports';
-import { readSigned } from '../../references/find';
 import { checkPng, decoding } from '../../references/image-file';
-import { baselineFiles, divergenceFiles } from '../../references/paths';
-import { discardReports } from '../../report/files';
+import { groupCauses } from '../../verdict/causes';
 import { RungFolder } from '../../verdict/rung-folder';
-import { findResult, outputIn, requireRun, writeVerdict } from '../../verdict/verdict-file';
-import { UNFINISHED } from '../../wording/errors/run';
+import { outputIn, previousRun, requireRun } from '../../verdict/verdict-file';
 import { listSome } from '../../wording/words';
-import { choose, resultsNamed, type Choice } from './choose';
-import { canUndo, editReversibly, lastLot, rememberLot, undoingEdits } from './journal';
-import { rejudge, type Rejudged } from './rejudge';
-import { withdrawingEdits } from './withdraw';
+import { baselineEdits, moveEdits, type Signature } from './accept';
+import { choose, type Choice, type Chosen } from './choose';
+import { causeEdits, listingOf, rungEdits, type Agreement } from './diverge';
+import { write, type PlannedPart } from './history';
+import { rejudgeAround, type Rejudged } from './rejudge';
 
-export interface Request {
-  ids: string[];
+/** One sign-off: what becomes a baseline, what differs as intended, and what is drift to fix later. */
+export interface Request extends Partial<Record<'accept' | 'intended' | 'todo', Choice>> {
   reason: string;
   /** The `imagesDigest` of what the person looked at. */
   seen?: string;
-  /** Refuses a capture that a later edit may have outdated. */
+  /** Refuses an outdated capture even where its id is given. */
   onlyCurrent?: boolean;
-}
-
-const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
-
-function checkSignable(result: OwnResult, { reason }: Request): void {
-  if (!reason.trim()) throw new GateError('no-reason', 'a reason is needed. Say why with --reason.');
-  if (!result.renderValid)
-    throw new GateError(
-      'invalid-render',
-      `${result.id} has no valid render, so it can be neither accepted nor excused. First mend this: ${result.reason}`,
-    );
-}
-
-function checkSeen(results: OwnResult[], { seen }: Request): void {
-  if (seen && seen !== imagesDigest(results))
-    throw new GateError(
-      'image-changed',
-      `${listSome(results.map(({ id }) => id)) || 'everything'} has been captured again since you looked at it. Look at the new images first.`,
-    );
-}
-
-function checkCurrent(project: Project, results: OwnResult[], { onlyCurrent }: Request): void {
-  const stale = onlyCurrent && findStale(project, requireRun(project));
-  const ids = results.map(({ id }) => id).filter((id) => stale && stale.has(id));
-  if (ids.length)
-    throw new GateError(
-      'image-changed',
-      `the capture of ${listSome(ids)} is older than an edit that can affect it. Run it again first.`,
-    );
-}
-
-function signOffOf(
-  id: string,
-  { browser, framing, origin, background, masks }: CaptureFacts,
-  { reason, by, exportHash }: Pick<SignOff, 'reason' | 'by' | 'exportHash'>,
-): SignOff {
-  return {
-    version: 1,
-    id,
-    reason: reason.trim(),
-    by,
-    at: new Date().toISOString(),
-    browser,
-    framing,
-    origin,
-    background,
-    masked: masks.length > 0,
-    exportHash,
-  };
-}
-
-async function recordFor(
-  project: Project,
-  { rung, facts }: StoredCapture,
-  reason: string,
-  by: string,
-): Promise<SignOff> {
-  // A damaged baseline is no reason to refuse its replacement, but a bad export is.
-  return signOffOf(rung.id, facts, {
-    reason,
-    by,
-    exportHash: (await (await readExport(project, rung))?.pixelHash()) ?? null,
-  });
-}
-
-/** A renamed rung takes its baselines with it, those of other systems too. */
-function moveEdits(project: Project, { id, source, renamedFrom }: OwnResult): Edit[] {
-  const former = renamedFrom?.same ? renamedFrom.id : undefined;
-  return system.options.flatMap((owner): Edit[] => {
-    const [from, to] = [
-      former && baselineFiles(project, { id: former, source }, owner),
-      baselineFiles(project, { id, source }, owner),
-    ];
-    const signed = from && readSigned(project, from);
-    if (!from || !signed) return [];
-    const styles = existsSync(from.styles) ? readFileSync(readable(project, from.styles)) : undefined;
-    const removals = [from.image, from.record, from.styles].map((file): Edit => [file, undefined]);
-    return [
-      [to.styles, styles],
-      [to.record, signed.record && json({ ...signed.record, id })],
-      [to.image, signed.png],
-      ...removals,
-    ];
-  });
-}
-
-function baselineEdits(project: Project, { png, rung, facts }: StoredCapture & Screenshot, record: SignOff): Edit[] {
-  const files = baselineFiles(project, rung, facts.system);
-  const divergence = divergenceFiles(project, rung.id);
-  // A capture that only confirmed its baseline has no styles of its own, and the stored ones still hold.
-  const styles: Edit[] = facts.elements
-    ? [[files.styles, `${JSON.stringify({ version: 1, elements: facts.elements })}\n`]]
-    : [];
-  return [
-    [files.image, png],
-    [files.record, json(record)],
-    ...styles,
-    [divergence.image, undefined],
-    [divergence.record, undefined],
-  ];
-}
-
-export interface Acceptance extends Request, Choice {
   /** Another output folder, such as one from CI. Its files are not trusted. */
   from?: string;
   /** Who signs, if not the user of this machine. */
   by?: string;
 }
 
-export function accept(project: Project, request: Acceptance): Promise<Rejudged> {
+export interface SignedOff extends Rejudged, Pick<Chosen, 'left' | 'stale'> {
+  /** Those of `ids` that became baselines. */
+  accepted: string[];
+}
+
+/** The request that a reviewer's line makes. */
+export const requestOf = ({ ids, causes, intended, todo, seen, reason }: SignOffLine): Request => ({
+  accept: { ids, causes },
+  intended: { ids: intended },
+  todo: { ids: todo },
+  seen,
+  reason,
+});
+
+const imageChanged = (text: string): GateError => new GateError('image-changed', text);
+const outdated = (ids: string[]): GateError =>
+  imageChanged(`the capture of ${listSome(ids)} is older than an edit that can affect it. Run it again first.`);
+
+/** A line names causes and rungs in one list. */
+function withCauses({ verdict }: StoredRun, { ids, causes = [], ...rest }: Choice = { ids: [] }): Choice {
+  const isCause = (id: string): boolean => verdict.causes.some((cause) => cause.id === id);
+  return { ...rest, ids: ids.filter((id) => !isCause(id)), causes: [...causes, ...ids.filter(isCause)] };
+}
+
+function check(all: Chosen[], stale: Set<string>, { seen, onlyCurrent }: Request): void {
+  const own = all.flatMap(({ results }) => results);
+  const shown = [...new Set([...own, ...all.flatMap(({ causes }) => causes.flatMap(({ results }) => results))])];
+  const leftOut = all.flatMap((chosen) => chosen.stale);
+  const old = onlyCurrent ? shown.map(({ id }) => id).filter((id) => stale.has(id)) : [];
+  if (old.length || (leftOut.length && (seen !== undefined || !shown.length))) throw outdated([...old, ...leftOut]);
+  if (seen !== undefined && seen !== imagesDigest(shown))
+    throw imageChanged(
+      `the images are not those that were reviewed: one of ${listSome(shown.map(({ id }) => id)) || 'them'} has been captured again since. Look at the new images first.`,
+    );
+  const twice = own.find((result, at) => own.indexOf(result) !== at);
+  if (twice) throw new GateError('bad-request', `${twice.id} is signed off in two ways. Choose one.`);
+  const invalid = own.find(({ renderValid }) => !renderValid);
+  if (invalid)
+    throw new GateError(
+      'invalid-render',
+      `${invalid.id} has no valid render, so it can be neither accepted nor excused. First mend this: ${invalid.reason}`,
+    );
+}
+
+/** Works out a sign-off's edits, and writes none. */
+class Planner {
+  readonly parts: PlannedPart[] = [];
+
+  constructor(
+    private readonly project: Project,
+    private readonly run: StoredRun,
+    private readonly signature: Signature,
+    private readonly from?: string,
+  ) {}
+
+  private folderOf({ id }: OwnResult): RungFolder {
+    return new RungFolder(this.project, id, this.from && join(this.from, 'rungs'));
+  }
+
+  private requireReason(): void {
+    if (!this.signature.reason) throw new GateError('no-reason', 'a reason is needed. Say why with --reason "…".');
+  }
+
+  async accept({ results }: Chosen, renames = false): Promise<void> {
+    for (const result of results) {
+      // Moving a baseline keeps the reason that it has.
+      let edits = renames ? moveEdits(this.project, result) : [];
+      if (!edits.length) {
+        this.requireReason();
+        const capture = this.folderOf(result).readCapture(result);
+        if (this.from) await decoding(result.id, decodeWithAlpha(checkPng(capture.png, result.id)));
+        edits = await baselineEdits(this.project, capture, this.signature);
+      }
+      this.parts.push({ ...result, kind: 'accept', edits });
+    }
+  }
+
+  async diverge(choices: [Chosen, todo: boolean][]): Promise<void> {
+    const { leaders } = groupCauses(this.run.results);
+    const agreed = choices.flatMap(([{ causes }]) => causes.flatMap(({ id }) => leaders.get(id) ?? []));
+    for (const [{ results, causes }, todo] of choices) {
+      const agreement: Agreement = { todo, ...this.signature };
+      for (const { id, results: seenIn } of causes) {
+        const [leader, listings] = [leaders.get(id), seenIn.map((result) => listingOf(result, this.folderOf(result)))];
+        const edits = leader ? causeEdits(this.project, id, leader, listings, agreement) : [];
+        this.parts.push({ kind: 'diverge', id, base: id, story: null, isCause: true, edits });
+      }
+      for (const result of results) {
+        const edits = await rungEdits(
+          this.project,
+          result.id,
+          listingOf(result, this.folderOf(result)),
+          agreement,
+          agreed,
+        );
+        this.parts.push({ ...result, kind: 'diverge', edits });
+      }
+      if (results.length + causes.length) this.requireReason();
+    }
+  }
+}
+
+/** Checks everything, and then writes everything as one transaction with one undo. */
+export function signOff(project: Project, request: Request): Promise<SignedOff> {
   return withLock(project, async () => {
     const from = request.from && resolve(request.from);
-    const { chosen, left } = choose(requireRun(from ? outputIn(from) : project), request);
-    const read = (result: OwnResult): ReturnType<RungFolder['readCapture']> =>
-      new RungFolder(project, result.id, from ? join(from, 'rungs') : undefined).readCapture(result);
-    const by = request.by ?? currentUser(project.root);
-    const moves = (result: OwnResult): Edit[] => (request.renames ? moveEdits(project, result) : []);
+    const run = requireRun(from ? outputIn(from) : project);
+    // Another machine's captures cannot be held against this one's files.
+    const stale = from ? new Set(run.results.filter((one) => one.stale).map(({ id }) => id)) : findStale(project, run);
+    const accept = choose(run, 'accept', request.accept ?? { ids: [] }, stale);
+    const intended = choose(run, 'diverge', withCauses(run, request.intended), stale);
+    const todo = choose(run, 'diverge', withCauses(run, request.todo), stale);
+    check([accept, intended, todo], stale, request);
 
-    // Everything is checked before anything is written.
-    checkSeen(chosen, request);
-    checkCurrent(project, chosen, request);
-    const records = new Map<OwnResult, SignOff>();
-    for (const result of chosen.filter((one) => !moves(one).length)) {
-      checkSignable(result, request);
-      const capture = read(result);
-      if (from) await decoding(result.id, decodeWithAlpha(checkPng(capture.png, result.id)));
-      records.set(result, await recordFor(project, capture, request.reason, by));
-    }
-    const ids = chosen.map(({ id }) => id);
-    if (ids.length) rememberLot(project, ids);
-    for (const result of chosen) {
-      const record = records.get(result);
-      editReversibly(
-        project,
-        result.id,
-        'accept',
-        record ? baselineEdits(project, read(result), record) : moves(result),
-      );
-    }
-    return { ...(await rejudge(project, ids)), left };
-  });
-}
-
-export function diverge(project: Project, request: Request): Promise<Rejudged> {
-  return withLock(project, async () => {
-    const results = resultsNamed(requireRun(project).results, request.ids);
-    checkSeen(results, request);
-    checkCurrent(project, results, request);
-    for (const result of results) {
-      checkSignable(result, request);
-      const { code, reason, reference } = result;
-      if (!reference)
-        throw new GateError(
-          'no-reference',
-          `${result.id} has no reference to diverge from. Use \`design-gate accept\` to give it a baseline.`,
-        );
-      if (!isDifference(code) && code !== 'reference-mismatch' && code !== 'diverged')
-        throw new GateError(
-          'nothing-to-excuse',
-          `${result.id} does not differ from its reference, so there is no difference to agree on.${reason && ` Its result is ${reason}`}`,
-        );
-    }
-    for (const result of results) {
-      const capture = new RungFolder(project, result.id).readCapture(result);
-      const files = divergenceFiles(project, result.id);
-      transact(project, [
-        [files.image, capture.png],
-        [files.record, json(await recordFor(project, capture, request.reason, currentUser(project.root)))],
-      ]);
-    }
-    return rejudge(
-      project,
-      results.map(({ id }) => id),
-    );
-  });
-}
-
-/** Undoes an accept, or withdraws a divergence. With no ids, an accept is undone for all the rungs that it took. */
-export function undo(project: Project, decision: Decision, named: string[]): Promise<Rejudged> {
-  return withLock(project, () => {
-    const run = requireRun(project);
-    const ids = named.length
-      ? resultsNamed(run.results, named).map(({ id }) => id)
-      : lastLot(project).filter((id) => decision === 'accept' && canUndo(project, id, decision));
-    if (!ids.length)
-      throw new GateError(
-        'nothing-to-undo',
-        'no accept on this machine is left to undo. Restore the files with git instead.',
-      );
-    const edits = ids.map((id) =>
-      decision === 'accept'
-        ? undoingEdits(project, id, decision)
-        : withdrawingEdits(project, findResult(run.results, id), decision),
-    );
-    // Until the rungs have been judged again, their passes may be false.
-    discardReports(project);
-    const results = run.results.map((result) => (ids.includes(result.id) ? { ...result, stale: true } : result));
-    writeVerdict(project, { ...run, results, errors: [...run.errors, UNFINISHED] });
-    for (const own of edits) transact(project, own);
-    return rejudge(project, ids, run);
+    const signature = {
+      reason: request.reason.trim(),
+      by: request.by ?? currentUser(project.root),
+      at: new Date().toISOString(),
+    };
+    const planner = new Planner(project, run, signature, from);
+    await planner.accept(accept, request.accept?.renames);
+    await planner.diverge([
+      [intended, false],
+      [todo, true],
+    ]);
+    const { parts } = planner;
+    return {
+      ...(await rejudgeAround(project, from ? previousRun(project) : run, parts, () => write(project, parts))),
+      accepted: accept.results.map(({ id }) => id),
+      left: accept.left,
+      stale: [accept, intended, todo].flatMap((chosen) => chosen.stale),
+    };
   });
 }

@@ -12,7 +12,6 @@ import { edgesOf, type Override } from '../../model/shape';
 import type { Found } from '../element-names';
 import { mainRecolouring } from '../infer';
 import { PixelCritic } from '../pixel-critic';
-import type { Explanation } from '../revert';
 import {
   dashGuesses,
   fillGuesses,
@@ -29,7 +28,7 @@ import { describeLackingRim, describeRegion, isFlat, isMissing } from './leftove
 import { describeLine, linesLike, textGuesses } from './text-guesses';
 
 /** The live page, as an instrument: it shows how the comparison would go with other styles. */
-export interface Trials {
+export interface Instrument {
   surveyWith(overrides: Override[]): Promise<{ survey: Survey; facts: CaptureFacts }>;
   paintedWith: LivePage['paintedWith'];
   families(): Promise<string[]>;
@@ -135,7 +134,7 @@ class ExportCritic {
   constructor(
     private state: State,
     private readonly context: Context,
-    private readonly page?: Trials,
+    private readonly page?: Instrument,
   ) {
     this.left = trialsFor(state.survey);
     const frame = onPage(state.survey, state.survey.frame.box);
@@ -147,16 +146,15 @@ class ExportCritic {
     );
   }
 
-  async explain(): Promise<Explanation> {
+  async explain(): Promise<Found[]> {
     for (const guesses of [iconSizeGuesses, dashGuesses]) if (this.page) await this.mendUnfound(this.page, guesses);
     for (let next = this.next(); next && this.page && this.left > 0; next = this.next())
       if (!(await this.mend(next, this.page))) this.passOver(next);
-    const { deviations, resized } = this.state.survey;
-    return { changes: [...this.changes, ...this.describeRest()], accounted: !deviations.length && !resized };
+    return [...this.changes, ...this.describeRest()];
   }
 
   /** An icon of another size and a border with other dashes are not found in the design, so they come first. */
-  private async mendUnfound(page: Trials, guessesIn: (context: Context, survey: Survey) => Guess[]): Promise<void> {
+  private async mendUnfound(page: Instrument, guessesIn: (context: Context, survey: Survey) => Guess[]): Promise<void> {
     const { survey, facts, kept } = this.state;
     const within = ({ deviations, located }: Survey, { overrides }: Guess): number =>
       deviations.filter(
@@ -183,7 +181,7 @@ class ExportCritic {
       overrides.filter(
         ({ element }) => element === source?.element || !changes.some((other) => other.source?.element === element),
       );
-    this.changes.push(...changes.map((change) => ({ ...change, undo: undoOf(change) })));
+    this.changes.push(...changes.map((change) => ({ ...change, undo: undoOf(change), estimated: true })));
   }
 
   private next(): Deviation | undefined {
@@ -232,7 +230,7 @@ class ExportCritic {
     );
   }
 
-  private async guessesFor(deviation: Deviation, page?: Trials): Promise<Guess[]> {
+  private async guessesFor(deviation: Deviation, page?: Instrument): Promise<Guess[]> {
     const { survey, facts, kept } = this.state;
     const context = { ...this.context, shapes: facts.shapes ?? [] };
     if (deviation.kind !== 'gap') return this.paintGuesses(deviation, context);
@@ -276,7 +274,7 @@ class ExportCritic {
     }
   }
 
-  private async mend(deviation: Deviation, page: Trials): Promise<boolean> {
+  private async mend(deviation: Deviation, page: Instrument): Promise<boolean> {
     const { survey, kept } = this.state;
     const mended: { guess: Guess; state: State; error: number }[] = [];
     for (const guess of (await this.guessesFor(deviation, page)).slice(0, MAX_PER_DEVIATION)) {
@@ -331,11 +329,10 @@ class ExportCritic {
 export async function critiqueExport(
   survey: Survey | undefined,
   facts: CaptureFacts,
-  page?: Trials,
-): Promise<Explanation> {
-  if (!survey?.deviations.length) return { changes: [], accounted: false };
-  if (survey.isUnlike)
-    return { changes: [changeOf({ kind: 'pixels', region: onPage(survey, survey.frame.box) })], accounted: false };
+  page?: Instrument,
+): Promise<Found[]> {
+  if (!survey?.deviations.length) return [];
+  if (survey.isUnlike) return [changeOf({ kind: 'pixels', region: onPage(survey, survey.frame.box) })];
   const context = {
     nodes: toNodes(facts.elements ?? []),
     shapes: facts.shapes ?? [],
@@ -343,6 +340,6 @@ export async function critiqueExport(
   };
   // Either of these leaves every gap around it wrong.
   const whole = [...describeSwaps(context, survey), ...describeLackingRim(context, survey)];
-  if (whole.length) return { changes: whole, accounted: false };
+  if (whole.length) return whole;
   return new ExportCritic({ survey, facts, kept: [] }, context, page).explain();
 }

@@ -4,7 +4,7 @@ import { formatSize, type Size } from '../../model/geometry';
 import { listSome } from '../words';
 
 const INSTALL_BROWSER =
-  'Install one with `npx playwright install chromium --only-shell`, or set DESIGN_GATE_BROWSER to a Chromium executable.';
+  'Install one with `design-gate install-browser`, or set DESIGN_GATE_BROWSER to a Chromium executable.';
 
 const ACTION_OBSTACLES = {
   covered: 'another element covers it',

@@ -8,7 +8,7 @@ export const UNFINISHED: Problem = {
 
 export const neverReached = (runner: string): Problem => ({
   code: 'no-result',
-  text: `${runner} selected this story, but its test never reached the gate. Mend the failure that ${runner} shows, or run \`npx design-gate init\` to add the hook.`,
+  text: `${runner} selected this story, but its test never reached the gate. Mend the failure that ${runner} shows, or run \`design-gate init\` to add the hook.`,
 });
 
 export const duplicateId = (id: string): GateError =>

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { openProject } from '../../../project/project';
+import { previousRun } from '../../../verdict/verdict-file';
 import { currentVerdict } from '../current-verdict';
 import { answer, withProject, type Common } from '../shared';
 
@@ -14,9 +15,19 @@ export function addGitHubCommands(program: Command): void {
       answer(options, { text }, [text]);
     });
 
+  withProject(github.command('status'))
+    .description('report the verdict as the commit status "design-gate", which a branch can require')
+    .action(async (options: Common) => {
+      const project = openProject(options);
+      const text = await (
+        await import('../../github/status')
+      ).reportStatus(previousRun(project) && currentVerdict(project));
+      answer(options, { text }, [text]);
+    });
+
   withProject(github.command('sign-off'))
     .description(
-      "commit CI's captures as baselines, if the workflow's comment signs them off. Exits 1 if it is refused",
+      "commit the baselines and known differences that the workflow's comment signs off. Exits 1 if it is refused",
     )
     .action(async (options: Common) => {
       const outcome = await (await import('../../github/sign-off')).signOffByComment(openProject(options));

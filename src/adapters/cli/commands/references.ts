@@ -1,8 +1,7 @@
-import { join } from 'node:path';
 import type { Command } from 'commander';
+import type { Pruned } from '../../../engine/review/prune';
 import { GateError } from '../../../model/errors';
 import { groupBy } from '../../../model/group';
-import { discard } from '../../../project/bounds';
 import { openProject } from '../../../project/project';
 import type { SyncReport } from '../../../references/figma/sync';
 import { coverageOfSet } from '../../../wording/links';
@@ -24,6 +23,23 @@ function syncLines(
     ? `${count(tally('pending'), 'link')} in ${count(files, 'file')}: a sync would take ${cost.least === cost.most ? '' : `${cost.least} to `}${count(cost.most, 'API request')}.`
     : `${tally('updated')} updated, ${tally('unchanged')} unchanged, ${tally('failed')} failed${tally('pending') ? `, ${tally('pending')} not reached` : ''}; ${count(requests, 'API request')}.`;
   return [...failures, ...sets.flatMap(coverageOfSet), stopped && reasonOf(stopped), summary];
+}
+
+function pruneLines({ unused, gone, renamed, unchecked }: Pruned, deleted: boolean): (string | false)[] {
+  const [files, known] = [count(unused.length, 'file'), count(gone.length, 'known difference')];
+  return [
+    ...unused,
+    ...gone.map(({ text }) => `gone: ${text}`),
+    unused.length > 0 && (deleted ? `Deleted ${files}.` : `No rung uses ${files}. Delete with --delete.`),
+    gone.length > 0 &&
+      (deleted
+        ? `Removed ${known}. If one comes back, it fails.`
+        : `The last run did not find ${known}. Remove with --delete.`),
+    renamed.length > 0 &&
+      `Kept ${count(renamed.length, 'file')} of rungs that may have been renamed. See design-gate status.`,
+    unchecked && 'Known differences were left alone, as only a current, full run can show that one is gone.',
+    unused.length + gone.length + renamed.length === 0 && 'Every reference is in use.',
+  ];
 }
 
 export function addReferenceCommands(program: Command): void {
@@ -101,14 +117,19 @@ export function addReferenceCommands(program: Command): void {
   withProject(withStorybook(program.command('prune')))
     .summary('list the references that no rung uses')
     .description(
-      'List the files in design-ref/ that no rung uses. It reads the stories from Storybook, and captures nothing.',
+      'List the files in design-ref/ that no rung uses, and the known differences that the last full run did not find. It reads the stories from Storybook, and captures nothing.',
     )
     .option('--delete', 'delete them')
-    .action(async (options: Options & { delete?: boolean }) => {
+    .option('--undo', 'put back what the last --delete removed')
+    .action(async (options: Options & { delete?: boolean; undo?: boolean }) => {
       const project = openProject(options);
-      const [{ planAll }, { unusedReferences }] = await Promise.all([
+      if (options.undo) {
+        await (await import('../../../engine/review/undo')).undo(project, { kind: 'prune', ids: [] });
+        return answer(options, { restored: true }, ['Restored what the last prune deleted.']);
+      }
+      const [{ planAll }, { prune }] = await Promise.all([
         import('../../../plan/plan-all'),
-        import('../../../references/unused'),
+        import('../../../engine/review/prune'),
       ]);
       const {
         rungs,
@@ -124,14 +145,7 @@ export function addReferenceCommands(program: Command): void {
           'no-match',
           'there are no rungs at all, so every reference would go. Check --url or --dir.',
         );
-      const unused = unusedReferences(project, rungs);
-      if (options.delete) for (const path of unused) discard(project, join(project.root, path));
-      const summary = options.delete
-        ? `Deleted ${count(unused.length, 'file')}.`
-        : `No rung uses ${count(unused.length, 'file')}. Delete with --delete.`;
-      answer(options, { unused, deleted: !!options.delete }, [
-        ...unused,
-        unused.length ? summary : 'Every reference is in use.',
-      ]);
+      const pruned = await prune(project, rungs, !!options.delete);
+      answer(options, { ...pruned, deleted: !!options.delete }, pruneLines(pruned, !!options.delete));
     });
 }

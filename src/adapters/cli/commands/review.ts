@@ -1,10 +1,15 @@
 import type { Command } from 'commander';
+import type { Choice } from '../../../engine/review/choose';
 import type { Rejudged } from '../../../engine/review/rejudge';
+import type { Request } from '../../../engine/review/sign-off';
 import { GateError } from '../../../model/errors';
+import type { Decision } from '../../../model/stored';
 import { headCommit } from '../../../project/git';
 import { openProject } from '../../../project/project';
+import { parityLine } from '../../../report/parity';
 import { summarise } from '../../../report/tally';
 import { previousRun, writeVerdict } from '../../../verdict/verdict-file';
+import { describeSignOff, listSigned } from '../../../wording/sign-off';
 import { count, listSome } from '../../../wording/words';
 import { answer, withProject, type Common } from '../shared';
 
@@ -25,71 +30,123 @@ function requireReason({ reason }: SignOptions): string {
   return reason;
 }
 
-function report(options: Common, done: string, { ids, verdict, left = [] }: Rejudged): void {
-  answer(options, { ids, left, overall: verdict?.overall ?? null }, [
-    ids.length
-      ? `${done} ${count(ids.length, 'rung')}: ${listSome(ids, 8)}`
-      : 'Nothing to accept. --all, --cause and globs leave out invalid renders, and rungs that are compared with an export.',
-    left.length > 0 &&
-      `Left ${count(left.length, 'rung')} with something else, or with an export: ${listSome(left, 20)}`,
+const choiceOf = (ids: string[], { all, cause, except, renames }: SignOptions): Choice => ({
+  ids,
+  all,
+  except,
+  renames,
+  causes: cause?.flatMap((given) => given.split(',')),
+});
+
+function report(options: Common, { ids, causes, verdict }: Rejudged, lines: (string | false)[], more = {}): void {
+  answer(options, { ids, causes, left: [], ...more, overall: verdict?.overall ?? null }, [
+    ...lines,
     verdict && `The verdict is ${verdict.overall}: ${summarise(verdict.rungs)}`,
+    verdict && parityLine(verdict),
   ]);
 }
 
+async function signOffWith(
+  options: SignOptions,
+  choices: Pick<Request, 'accept' | 'intended' | 'todo'>,
+  nothing: string,
+): Promise<void> {
+  const project = openProject(options);
+  const [{ signOff }, { withDownloadedRun }] = await Promise.all([
+    import('../../../engine/review/sign-off'),
+    import('../../github/download-run'),
+  ]);
+  const { run, from, seen, reason = '' } = options;
+  const request = { ...choices, reason, seen, from };
+  const signed = await (run && !from
+    ? withDownloadedRun(project, run, (folder) => signOff(project, { ...request, from: folder }))
+    : signOff(project, request));
+  const { left, stale } = signed;
+  const done = describeSignOff(signed);
+  report(
+    options,
+    signed,
+    [
+      ...(done.length ? done : [nothing]),
+      left.length > 0 &&
+        `Left ${count(left.length, 'rung')} with something else, or with an export: ${listSome(left, 20)}`,
+      stale.length > 0 &&
+        `Left ${count(stale.length, 'rung')} that an edit has outdated. Run again first: ${listSome(stale, 20)}`,
+    ],
+    { left, stale },
+  );
+}
+
+async function undoWith(options: SignOptions, kind: Decision, ids: string[]): Promise<void> {
+  const { undo } = await import('../../../engine/review/undo');
+  const undone = await undo(openProject(options), { kind, ids, except: options.except });
+  report(options, undone, [`${kind === 'accept' ? 'Restored' : 'Withdrew the divergence of'} ${listSigned(undone)}`]);
+}
+
+const withSignOffOptions = (command: Command): Command =>
+  command
+    .option('--except <ids...>', 'leave out these ids or globs')
+    .option('--seen <digest>', 'refuse unless the images are those that a report showed')
+    .option('--run <id>', 'with --seen: take the captures of this GitHub Actions run, through `gh`')
+    .option('--reason <text>', 'why; recorded with who and when')
+    .option('--from <folder>', 'take the captures from this output folder, such as one downloaded from CI')
+    .option('--undo', 'put back what the last one replaced, for these rungs or for all that it took');
+
 export function addReviewCommands(program: Command): void {
-  withProject(program.command('accept'))
+  withSignOffOptions(withProject(program.command('accept')))
     .summary('make the last capture the baseline')
     .description('Make the last capture of each rung its baseline, in design-ref/baselines/.')
     .argument('[ids...]', 'the rungs to accept, as ids or globs')
     .option('--all', 'every new or changed rung, except those that are compared with an export')
     .option('--cause <ids...>', 'the rungs that these causes explain')
-    .option('--except <ids...>', 'leave out these ids or globs')
-    .option('--renames', 'move the baselines of renamed rungs')
-    .option('--seen <digest>', 'refuse unless the images are those that a report showed')
-    .option('--run <id>', 'with --seen: take the captures of this GitHub Actions run, through `gh`')
-    .option('--reason <text>', 'why; recorded with who and when')
-    .option('--from <folder>', 'take the captures from this output folder, such as one downloaded from CI')
-    .option('--undo', 'put back what the last accept replaced, for these rungs or for all that it took')
+    .option('--renames', 'move the references of renamed rungs')
+    .option('--intended <ids...>', 'also `diverge` these rungs or causes')
+    .option('--todo <ids...>', 'also `diverge --todo` these rungs or causes')
     .addHelpText(
       'after',
       '\nExamples:\n  design-gate accept --all --reason "first baselines"\n  design-gate accept card--default --undo',
     )
-    .action(async (ids: string[], options: SignOptions) => {
-      const project = openProject(options);
-      const { undo: isUndo, all, cause, renames, run, from } = options;
-      if (!ids.length && !isUndo && !all && !cause && !renames)
-        throw new GateError('no-ids', 'name the rungs, or pass --all, --cause or --renames.');
-      const { accept, undo } = await import('../../../engine/review/sign-off');
-      if (isUndo) return report(options, 'Restored', await undo(project, 'accept', ids));
-      // Moving a baseline keeps the reason that it has.
-      const reason = renames && !ids.length && !all && !cause ? '' : requireReason(options);
-      const request = { ...options, ids, reason, causes: cause?.flatMap((given) => given.split(',')) };
-      const { withDownloadedRun } = await import('../../github/download-run');
-      report(
+    .action(async (ids: string[], options: SignOptions & { intended?: string[]; todo?: string[] }) => {
+      const { undo, all, cause, renames, intended = [], todo = [], except } = options;
+      if (undo) return undoWith(options, 'accept', ids);
+      if (ids.length + intended.length + todo.length || all || cause) requireReason(options);
+      else if (!renames) throw new GateError('no-ids', 'name the rungs, or pass --all, --cause or --renames.');
+      await signOffWith(
         options,
-        'Accepted',
-        await (run && !from
-          ? withDownloadedRun(project, run, (folder) => accept(project, { ...request, from: folder }))
-          : accept(project, request)),
+        { accept: choiceOf(ids, options), intended: { ids: intended, except }, todo: { ids: todo, except } },
+        'Nothing to accept. --all, --cause and globs leave out invalid renders, and rungs that are compared with an export: see design-gate diverge.',
       );
     });
 
-  withProject(program.command('diverge'))
-    .summary('record an agreed difference from the reference')
-    .description('Record that a rung differs from its reference on purpose. It passes until it changes further.')
-    .argument('<id>', 'the rung')
-    .option('--reason <text>', 'why; recorded with who and when')
-    .option('--undo', 'withdraw the agreement')
-    .action(async (id: string, options: SignOptions) => {
-      const project = openProject(options);
-      const { diverge, undo } = await import('../../../engine/review/sign-off');
-      if (options.undo) report(options, 'Withdrew the divergence of', await undo(project, 'diverge', [id]));
-      else
-        report(
-          options,
-          'Recorded a divergence for',
-          await diverge(project, { ids: [id], reason: requireReason(options) }),
+  withSignOffOptions(withProject(program.command('diverge')))
+    .summary('record differences from the design as known')
+    .description(
+      'Record how rungs differ from their designs, in design-ref/known/. They pass until anything else differs.',
+    )
+    .argument('[ids...]', 'the rungs, as ids or globs')
+    .option('--all', 'every rung that differs from its design')
+    .option('--cause <ids...>', 'agree these changes for the whole project, new stories too')
+    .option('--todo', 'they are drift to fix later, and not intended')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  design-gate diverge --all --todo --reason "drift before the gate"\n  design-gate diverge --cause 3fa81c02 --reason "darker text, for contrast"',
+    )
+    .action(async (ids: string[], options: SignOptions & { todo?: boolean }) => {
+      const choice = choiceOf(ids, options);
+      if (options.undo) return undoWith(options, 'diverge', [...ids, ...(choice.causes ?? [])]);
+      if (!ids.length && !choice.all && !choice.causes)
+        throw new GateError('no-ids', 'name the rungs, or pass --all or --cause.');
+      if (choice.causes && choice.except)
+        throw new GateError(
+          'bad-request',
+          'a cause is agreed for every story, so --except cannot go with it. Name the rungs instead.',
         );
+      requireReason(options);
+      await signOffWith(
+        options,
+        options.todo ? { todo: choice } : { intended: choice },
+        'Nothing to record. --all, --cause and globs take only rungs that differ from a design: for baselines, see design-gate accept.',
+      );
     });
 
   withProject(program.command('note'))

@@ -16,9 +16,10 @@ export function addSetupCommands(program: Command): void {
         'github',
       ]),
     )
+    .option('--renew', 'with --ci: replace the workflows even if they have been edited')
     .option('--config <file>', 'write this config file')
     .option('--json', 'print the result as JSON')
-    .action(async (options: Common & { agent?: boolean; ci?: 'github' }) => {
+    .action(async (options: Common & { agent?: boolean; ci?: 'github'; renew?: boolean }) => {
       const steps = await (
         await import('../../setup/init')
       ).init(process.cwd(), { ...options, config: options.config && resolve(options.config) });
@@ -29,8 +30,16 @@ export function addSetupCommands(program: Command): void {
       answer(options, steps, [
         ...lines,
         '',
-        'Next: put an export at design-ref/<story id>@2x.png, then run `npx design-gate run` or `test-storybook`.',
+        'Next: put an export at design-ref/<story id>@2x.png, then run `design-gate run` or `test-storybook`.',
       ]);
+    });
+
+  program
+    .command('install-browser')
+    .description("download the headless shell of design-gate's own Playwright")
+    .option('--with-deps', 'also install the system packages that it needs')
+    .action(async ({ withDeps }: { withDeps?: boolean }) => {
+      process.exitCode = (await (await import('../../setup/browser')).installBrowser(!!withDeps)) ? 0 : 2;
     });
 
   withProject(program.command('doctor'))

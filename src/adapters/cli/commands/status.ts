@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
+import type { Verdict } from '../../../model/verdict';
 import { openProject, type Project } from '../../../project/project';
 import { coverageOfSets } from '../../../references/figma/links';
 import { inventoryLines, overallWord, overviewOf } from '../../../report/overview';
+import { barOf, byComponent, describeDrift, legendOf, parityIn, parityLine, wayIn } from '../../../report/parity';
 import { layersText, ratioText, summarise, worstFirst } from '../../../report/tally';
 import { RungFolder } from '../../../verdict/rung-folder';
 import { coverageOfSet } from '../../../wording/links';
@@ -21,6 +23,25 @@ function coverageLines(coverage: Coverage): string[] {
   const all = Object.values(coverage).flat().length;
   const line = `Coverage: of ${all}, ${coverage.export.length} with an export, ${coverage.baseline.length} with a baseline, ${coverage.nothing.length} with nothing`;
   return coverage.nothing.length ? [line, `No reference: ${listSome(coverage.nothing, 20)}`] : [line];
+}
+
+const [BAR, MAX_DRIFT] = [40, 15];
+
+function parityLines(verdict: Verdict): (string | undefined)[] {
+  const parity = parityIn(verdict);
+  if (!parity) return [];
+  const components = byComponent(verdict.rungs);
+  const width = Math.max(...components.map(({ name }) => name.length));
+  const { drift } = parity;
+  return [
+    parityLine(verdict),
+    ...components.map(({ name, standing }) => `  ${name.padEnd(width)}  ${barOf(standing, BAR, 'glyph')}`),
+    `  ${legendOf('glyph')}`,
+    drift.length ? 'Drift to fix:' : wayIn(verdict),
+    ...drift.slice(0, MAX_DRIFT).map((one) => `  ${one.text}: ${describeDrift(one)}`),
+    drift.length > MAX_DRIFT ? `  … and ${drift.length - MAX_DRIFT} more with --json` : undefined,
+    '',
+  ];
 }
 
 async function showLiveCoverage(project: Project, options: Common & Where): Promise<void> {
@@ -69,6 +90,7 @@ function showStatus(project: Project, options: Common): void {
     ...rows,
     '',
     ...verdict.errors.map(({ code, text }) => `${code}: ${text}`),
+    ...parityLines(verdict),
     ...coverageLines(coverage),
     ...sets.flatMap(coverageOfSet),
     ...inventoryLines(verdict, verdict.rungs),

@@ -1,0 +1,96 @@
+import React, { type ReactElement } from 'react';
+import type { RungResult, Standing, Verdict } from '../../src/model/verdict';
+import {
+  byComponent,
+  describeDrift,
+  describeStanding,
+  parityIn,
+  STANDINGS,
+  totalOf,
+  wayIn,
+} from '../../src/report/parity';
+import { standingOf } from '../../src/verdict/parity';
+import { Section } from './Section';
+import { UserText } from './UserText';
+
+/** Each is told from its neighbours by lightness too, on a light and on a dark page. */
+const COLOURS: Record<keyof Standing, string> = {
+  match: '#2f9e44',
+  agreed: '#74b3f5',
+  todo: '#f2b632',
+  fail: '#d6332f',
+  unchecked: '#5c6470',
+  noDesign: '#9aa3af55',
+};
+
+/** It has its own styles, as the test widget has no style sheet of ours. */
+export const ParityBar = ({ standing }: { standing: Standing }): ReactElement => (
+  <span
+    role="img"
+    aria-label={describeStanding(standing)}
+    title={describeStanding(standing)}
+    style={{ display: 'flex', gap: 1, height: 10, borderRadius: 3, overflow: 'hidden' }}
+  >
+    {STANDINGS.filter(({ key }) => standing[key]).map(({ key }) => (
+      <span key={key} style={{ flex: standing[key], minWidth: 2, background: COLOURS[key] }} />
+    ))}
+  </span>
+);
+
+const ORDER = STANDINGS.map(({ key }) => key);
+
+/** How a run's rungs stand to their designs: in all, by component, and what to fix first. */
+export function Parity({ verdict, onShow }: { verdict: Verdict; onShow(rung: RungResult): void }): ReactElement | null {
+  const parity = parityIn(verdict);
+  if (!parity) return null;
+  const start = wayIn(verdict);
+  const show = (id: string | undefined): void => verdict.rungs.filter((rung) => rung.id === id).forEach(onShow);
+  const worst = (rungs: RungResult[]): RungResult | undefined =>
+    rungs
+      .filter(({ hasDesign }) => hasDesign)
+      .sort((a, b) => ORDER.indexOf(standingOf(b)) - ORDER.indexOf(standingOf(a)))[0];
+  return (
+    <div className="dg-parity">
+      <Section title={`Parity: ${parity.match} of ${totalOf(parity) - parity.noDesign} designs are matched`}>
+        <ParityBar standing={parity} />
+        <p className="dg-legend">
+          {STANDINGS.filter(({ key }) => parity[key] || key !== 'unchecked').map(({ key, words }) => (
+            <span key={key}>
+              <i style={{ background: COLOURS[key] }} /> {parity[key]} {words}
+            </span>
+          ))}
+        </p>
+        {start && <p className="dg-muted">{start}</p>}
+      </Section>
+      {parity.drift.length > 0 && (
+        <Section title="Drift to fix">
+          <ol>
+            {parity.drift.map((drift) => (
+              <li key={drift.text}>
+                <UserText text={drift.text} />
+                <button type="button" className="dg-link" onClick={() => show(drift.rungs[0])}>
+                  {describeDrift(drift)}
+                </button>
+              </li>
+            ))}
+          </ol>
+        </Section>
+      )}
+      <Section title="By component">
+        <div className="dg-components">
+          {byComponent(verdict.rungs).map(({ name, standing, rungs }) => (
+            <React.Fragment key={name}>
+              <button type="button" className="dg-link" onClick={() => show(worst(rungs)?.id)}>
+                <bdi>{name}</bdi>
+              </button>
+              <ParityBar standing={standing} />
+              <span className="dg-muted">
+                {standing.match} of {totalOf(standing) - standing.noDesign}
+              </span>
+            </React.Fragment>
+          ))}
+        </div>
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,54 @@
+import { designsOfCauses, imagesDigest, rungsOfCauses, type SignOffLine } from '../../src/model/selection';
+import type { RungResult } from '../../src/model/verdict';
+
+export interface Ticks {
+  causes: string[];
+  rungs: RungResult[];
+  isExcepted(id: string): boolean;
+  /** Whether its difference from the design is to be fixed later, and is not intended. */
+  isTodo(kind: 'cause' | 'rung', id: string): boolean;
+}
+
+export interface PlannedSignOff {
+  line: Omit<SignOffLine, 'reason' | 'run'>;
+  baselines: RungResult[];
+  designs: RungResult[];
+  /** They have a ticked cause, and will still fail. */
+  left: RungResult[];
+}
+
+const hasDesign = ({ reference }: RungResult): boolean => reference?.kind === 'export';
+const idsOf = (rungs: RungResult[]): string[] => rungs.map(({ id }) => id);
+
+/** What a reviewer's ticks come to. A rung with a design never becomes a baseline here. */
+export function planSignOff(all: RungResult[], { causes, rungs: ticked, isExcepted, isTodo }: Ticks): PlannedSignOff {
+  const kept = (rungs: RungResult[]): RungResult[] => [...new Set(rungs)].filter(({ id }) => !isExcepted(id));
+  const { taken, left } = rungsOfCauses(all, causes);
+  const baselines = kept([...taken, ...ticked.filter((rung) => !hasDesign(rung))]);
+  const seenIn = designsOfCauses(all, causes);
+  const explained = seenIn.filter((rung) => rung.explained && rung.causes?.every((id) => causes.includes(id)));
+
+  // A cause stands for all that it explains, so with an exception the rungs are named one by one.
+  const [areBaselinesWhole, areDesignsWhole] = [taken, seenIn].map((rungs) => kept(rungs).length === rungs.length);
+  const designCauses = areDesignsWhole ? causes.filter((id) => seenIn.some((rung) => rung.causes?.includes(id))) : [];
+  const named = kept([...ticked.filter(hasDesign), ...(areDesignsWhole ? [] : explained)]);
+  const designs = [...new Set([...(areDesignsWhole ? seenIn : []), ...named])];
+  const isLater = ({ id, causes: own = [] }: RungResult): boolean =>
+    isTodo('rung', id) || (!idsOf(ticked).includes(id) && own.some((cause) => isTodo('cause', cause)));
+  const chosen = (later: boolean): string[] => [
+    ...designCauses.filter((id) => isTodo('cause', id) === later),
+    ...idsOf(named.filter((rung) => isLater(rung) === later)),
+  ];
+  return {
+    baselines,
+    designs,
+    left: left.filter((rung) => ![...baselines, ...named, ...explained].includes(rung)),
+    line: {
+      causes: areBaselinesWhole && taken.length ? causes : [],
+      ids: idsOf(baselines.filter((rung) => !areBaselinesWhole || !taken.includes(rung))),
+      intended: chosen(false),
+      todo: chosen(true),
+      seen: imagesDigest([...baselines, ...designs]),
+    },
+  };
+}

@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import type { StoredRun } from '../../model/run-state';
+import type { Rung } from '../../model/rung';
+import type { Gone } from '../../model/verdict';
+import { findStale } from '../../project/impact/stale';
+import { withLock } from '../../project/lock';
+import type { Project } from '../../project/project';
+import type { Edit } from '../../project/transaction';
+import { readAllKnown, removingEdits, writingEdits } from '../../references/known';
+import { unusedReferences } from '../../references/unused';
+import { previousRun, writeVerdict } from '../../verdict/verdict-file';
+import { keyOfEntry } from '../known/partition';
+import { write } from './history';
+
+export interface Pruned {
+  unused: string[];
+  gone: Gone[];
+  /** Files that no rung uses, and that are kept as a new rung may be theirs under another name. */
+  renamed: string[];
+  /** Known differences were not looked at, as the last run is partial or out of date. */
+  unchecked: boolean;
+}
+
+function goneEdits(project: Project, gone: Gone[]): Edit[] {
+  const keys = new Set(gone.map(({ entry }) => entry));
+  const pictures = gone.filter(({ entry }) => !entry).flatMap(({ record }) => [record, record.replace(/json$/, 'png')]);
+  return [
+    ...pictures.map((path): Edit => [join(project.root, path), undefined]),
+    ...readAllKnown(project).flatMap((record) => {
+      const differences = record.differences.filter((entry) => !keys.has(keyOfEntry(record, entry)));
+      if (differences.length === record.differences.length) return [];
+      return [
+        ...removingEdits(project, record),
+        ...(differences.length ? writingEdits(project, { ...record, differences }) : []),
+      ];
+    }),
+  ];
+}
+
+function isCurrent(project: Project, run: StoredRun, rungs: Rung[]): boolean {
+  const ran = new Set([...run.results.map(({ id }) => id), ...(run.leftOut ?? [])]);
+  return !findStale(project, run).size && rungs.every(({ id, base }) => ran.has(id) || ran.has(base));
+}
+
+/** Lists the references that none of `rungs` uses and the known differences that are gone, and may delete them. */
+export function prune(project: Project, rungs: Rung[], isDeleting: boolean): Promise<Pruned> {
+  return withLock(project, () => {
+    const run = previousRun(project);
+    const planned = new Map(rungs.map((rung) => [rung.id, rung]));
+    const formers = (run?.results ?? []).flatMap(({ id, renamedFrom }) => {
+      const rung = planned.get(id);
+      return rung && renamedFrom ? [{ ...rung, id: renamedFrom.id }] : [];
+    });
+    const unused = unusedReferences(project, [...rungs, ...formers]);
+    const renamed = formers.length ? unusedReferences(project, rungs).filter((path) => !unused.includes(path)) : [];
+    const gone = run && isCurrent(project, run, rungs) ? run.gone : undefined;
+    const pruned = { unused, renamed, gone: gone ?? [], unchecked: !gone && readAllKnown(project).length > 0 };
+    if (!isDeleting) return pruned;
+    const edits = [
+      ...goneEdits(project, pruned.gone),
+      ...unused.map((path): Edit => [join(project.root, path), undefined]),
+    ];
+    if (edits.length) write(project, [{ kind: 'prune', id: '', base: '', story: null, edits }]);
+    if (run && edits.length) writeVerdict(project, { ...run, unused: run.unused && renamed, gone: gone && [] });
+    return pruned;
+  });
+}

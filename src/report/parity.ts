@@ -1,0 +1,64 @@
+import { isDifference } from '../model/codes';
+import { groupBy } from '../model/group';
+import type { Parity, RungResult, Standing, Verdict } from '../model/verdict';
+import { countStandings } from '../verdict/parity';
+import { count } from '../wording/words';
+
+/** In the order in which they are shown. */
+export const STANDINGS: { key: keyof Standing; words: string; glyph: string; square: string }[] = [
+  { key: 'match', words: 'match their design', glyph: '█', square: '🟩' },
+  { key: 'agreed', words: 'differ as agreed', glyph: '▓', square: '🟦' },
+  { key: 'todo', words: 'have drift to fix', glyph: '▒', square: '🟨' },
+  { key: 'fail', words: 'fail', glyph: 'x', square: '🟥' },
+  { key: 'unchecked', words: 'were not checked', glyph: '?', square: '⬛' },
+  { key: 'noDesign', words: 'have no design', glyph: '·', square: '⬜' },
+];
+
+export const totalOf = (standing: Standing): number => STANDINGS.reduce((sum, { key }) => sum + standing[key], 0);
+
+/** A project with no design has no parity to speak of. */
+export const parityIn = ({ parity }: Pick<Verdict, 'parity'>): Parity | undefined =>
+  parity && totalOf(parity) > parity.noDesign ? parity : undefined;
+
+export const describeStanding = (standing: Standing): string =>
+  STANDINGS.filter(({ key }) => standing[key] || key !== 'unchecked')
+    .map(({ key, words }) => `${standing[key]} ${words}`)
+    .join(', ');
+
+export function parityLine(verdict: Pick<Verdict, 'parity'>): string | undefined {
+  const parity = parityIn(verdict);
+  return parity && `Parity: of ${count(totalOf(parity), 'rung')}, ${describeStanding(parity)}`;
+}
+
+export const describeDrift = ({ rungs, clears }: Parity['drift'][number]): string =>
+  `would clear ${count(clears, 'rung')}${rungs.length > clears ? `, and is in ${rungs.length}` : ''}`;
+
+/** The components that have a design, those furthest from it first. */
+export function byComponent(rungs: RungResult[]): { name: string; standing: Standing; rungs: RungResult[] }[] {
+  const nameOf = ({ title, base, story }: RungResult): string =>
+    story && title?.includes('/') ? title.slice(0, title.lastIndexOf('/')).trim() : (base.split('--')[0] ?? base);
+  const behind = (standing: Standing): number => (2 * standing.fail + standing.todo) / totalOf(standing);
+  return [...groupBy(rungs, (rung) => [nameOf(rung)])]
+    .map(([name, own]) => ({ name, rungs: own, standing: countStandings(own) }))
+    .filter(({ standing }) => totalOf(standing) > standing.noDesign)
+    .sort((a, b) => behind(b.standing) - behind(a.standing) || a.name.localeCompare(b.name));
+}
+
+/** One character for each rung, or for each share of them if there are over `width`. None is rounded away. */
+export function barOf(standing: Standing, width: number, style: 'glyph' | 'square'): string {
+  const scale = Math.min(1, width / totalOf(standing));
+  return STANDINGS.map((one) =>
+    one[style].repeat(standing[one.key] && Math.max(1, Math.round(standing[one.key] * scale))),
+  ).join('');
+}
+
+export const legendOf = (style: 'glyph' | 'square'): string =>
+  STANDINGS.map((one) => `${one[style]} ${one.words}`).join('  ');
+
+/** For a project whose designs fail, and that has agreed nothing yet. */
+export function wayIn({ rungs }: Verdict): string | undefined {
+  const drifting = rungs.filter(({ reference, code }) => reference?.kind === 'export' && isDifference(code));
+  return drifting.length && !rungs.some(({ code, known }) => known ?? code === 'diverged')
+    ? `To start from today's UI, and fail only on new drift: design-gate diverge --all --todo --reason "drift before the gate"`
+    : undefined;
+}
