@@ -161,14 +161,12 @@ export function Review({ verdict, urlsOf, onShow, onAccept, Control }: ReviewPro
       {others.length > 0 && (
         <Section title={headline ? 'Something else' : 'To review'}>
           <ul>
-            {others
-              .slice(0, limit)
-              .map((rung) =>
-                row(`rung ${rung.id}`, rung.id, rung.notes[0]?.text ?? headlineOf(rung).title, rung, {
-                  disabled: !canBeSigned(rung),
-                  hasDesign: rung.reference?.kind === 'export',
-                }),
-              )}
+            {others.slice(0, limit).map((rung) =>
+              row(`rung ${rung.id}`, rung.id, rung.notes[0]?.text ?? headlineOf(rung).title, rung, {
+                disabled: !canBeSigned(rung),
+                hasDesign: rung.reference?.kind === 'export',
+              }),
+            )}
           </ul>
           {others.length > limit && <Control onClick={() => setLimit(limit + PAGE)}>Show more</Control>}
         </Section>

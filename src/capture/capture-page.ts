@@ -14,6 +14,7 @@ import { settle } from './settle';
 import type { CaptureTarget } from './target';
 import { unlessFrozen } from './timeouts';
 import { unroll } from './unroll';
+import { unrollIframes } from './unroll-iframes';
 
 function framingFindings({ design }: CaptureTarget, { scale, canvas }: Framing): Finding[] {
   const texts = {
@@ -32,6 +33,12 @@ const pickerFinding = (element: string): Finding => ({
   rule: 'not-captured',
   severity: 'warn',
   text: `${element} is open, and the browser draws its list or picker outside the page, so that is not in the image`,
+});
+
+const scrollbarFinding = (element: string): Finding => ({
+  rule: 'not-captured',
+  severity: 'warn',
+  text: `${element} scrolls, and scrollbars are not captured on macOS, where they fade`,
 });
 
 function livePage(tab: Tab, options: CaptureOptions, arrangement: Arrangement): LivePage {
@@ -60,10 +67,15 @@ async function cropWhole(tab: Tab, options: CaptureOptions, shot: PageShot): Pro
   const findings = [
     ...framingFindings(arrangement.target, facts.framing),
     ...measured.openPickers.map(pickerFinding),
+    ...(shot.findings ?? []),
+    ...(tab.renderer.system === 'darwin' ? measured.scrolling.slice(0, 1).map(scrollbarFinding) : []),
     ...((await options.inspect?.(measured, tab)) ?? []),
   ];
   // Last, because a page may not return to what it was once it has been scrolled.
-  const contents = await unroll(tab, options, measured.scrollers);
+  const contents = [
+    ...(await unrollIframes(tab, options, measured)),
+    ...(await unroll(tab, options, measured.scrollers)),
+  ];
   const { pixels, elements, sheets } = await appendScrollContent(
     { pixels: cropped.pixels, origin: facts.origin },
     contents,

@@ -39,7 +39,7 @@ export interface SoundCapture extends Screenshot {
 /** A fatal render may still have an image, which helps to see what went wrong. */
 export type Capture = SoundCapture | { fatal: Problem; png?: Buffer; findings: Finding[] };
 
-/** The export's scale has only now been found, and the page must be rendered again for it. */
+/** The page must be rendered again, for what has only now been found of it, such as its export's scale. */
 export interface Rescale {
   rescale: CaptureTarget;
 }
@@ -50,6 +50,8 @@ export interface Capturer {
   system(): Promise<System>;
   /** A quick capture in a page that has served other rungs of its file, if there is such a page. */
   captureInUsedPage?(target: CaptureTarget): Promise<Capture | undefined>;
+  /** Whether the rung's render is its own, and not the doing of the rungs that a used page had served before it. */
+  isIndependent?(): Promise<boolean>;
   /** A capture that no other rung has affected. */
   capture(target: CaptureTarget): Promise<Capture>;
 }
@@ -64,7 +66,7 @@ export function asRenderFault(error: unknown, tab: Tab | undefined): GateError {
   throw error;
 }
 
-/** Repeats `attempt` if it finds that the export has another scale. */
+/** Repeats `attempt` if it finds that it needs another target. */
 export async function atRightScale<Result extends Capture | undefined>(
   target: CaptureTarget,
   attempt: (target: CaptureTarget) => Promise<Result | Rescale>,

@@ -92,6 +92,11 @@ export async function cropShot(tab: Tab, options: CaptureOptions, shot: PageShot
       anchor: measured.anchor,
       system: tab.renderer.system,
       browser: tab.renderer.version,
+      browserKind: tab.renderer.kind,
+      place:
+        framing.rule === 'paint' && editionOf(target) > 1
+          ? { x: Math.round(origin.x - measured.corner.x), y: Math.round(origin.y - measured.corner.y) }
+          : undefined,
       background: measured.background,
       fillsScreen: shown.width >= measured.viewport.width && shown.height >= measured.viewport.height,
       masks: measured.masks,

@@ -26,4 +26,6 @@ export interface CaptureOptions extends SettleOptions {
   inherited?: Incident[];
   /** Findings of the source's own. */
   inspect?(measured: Measurement, tab: Tab): Finding[] | Promise<Finding[]>;
+  /** Called when the page has been measured, before any screenshot. */
+  onMeasured?(): Promise<void>;
 }

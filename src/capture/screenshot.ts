@@ -1,6 +1,7 @@
 import { checkPixelLimit } from '../image/png';
 import { area, intersect, scaleBox, type Box } from '../model/geometry';
 import { LIMITS } from '../model/limits';
+import type { Finding } from '../model/verdict';
 import type { Measurement, MeasureOptions } from '../page/measure';
 import { badMaskOrCrop, cropMissing } from '../wording/errors/capture';
 import { act } from './actions';
@@ -10,7 +11,8 @@ import type { Rescale } from './capturer';
 import { areaFor, boxesOf, ruleFor } from './frame';
 import type { CaptureOptions } from './options';
 import { densityFor, fits, guessScale, shotScaleFor } from './scale';
-import { scrollThrough, settle } from './settle';
+import { scrollThrough, type Scrolled } from './scroll-through';
+import { settle } from './settle';
 import { stableScreenshot, type Take } from './stable-screenshot';
 import { editionOf, isForExport, scaleOf, type CaptureTarget } from './target';
 
@@ -18,6 +20,7 @@ export interface PageShot extends Take {
   measured: Measurement;
   arrangement: Arrangement;
   area: Box;
+  findings?: Finding[];
 }
 
 function measureOptions(
@@ -31,18 +34,19 @@ function measureOptions(
     strict,
     detail,
     rules,
+    edition: editionOf(target),
     unroll: unroll && !isForExport(target),
     component: findsComponent ? component : undefined,
     backdrop: !fullPage && !crop && !target.design && (!target.framing || target.framing.onBackdrop),
   };
 }
 
-/** Brings the page into the state that is to be captured. A page that needed nothing is measured on the way. */
+/** A page that needed nothing is measured on the way. */
 async function prepare(
   tab: Tab,
   options: CaptureOptions,
   target: CaptureTarget,
-): Promise<{ arrangement: Arrangement; measured?: Measurement }> {
+): Promise<{ arrangement: Arrangement; measured?: Measurement; scrolled?: Scrolled }> {
   const { width, actions } = options;
   const isPlain = !width && !actions.length && !isForExport(target);
   const still = await settle(tab, options, isPlain ? measureOptions(options, { target }) : undefined);
@@ -60,13 +64,15 @@ async function prepare(
       early,
       await tab.call('measure', { ...measureOptions(options, early), detail: false, rules: [] }),
     );
-  if (scrolls && !options.inViewport) await scrollThrough(tab, options);
+  const scrolled = scrolls && !options.inViewport ? await scrollThrough(tab, options, target) : undefined;
+  if (scrolled?.hasClosed) return { arrangement: early, scrolled };
   await act(tab, actions, options);
   if (!target.design || !actions.some(({ type }) => type === 'click' || type === 'press'))
-    return { arrangement: early };
+    return { arrangement: early, scrolled };
   const late = await arrange(tab, options, target);
   await settle(tab, options);
   return {
+    scrolled,
     arrangement: {
       ...late,
       width: late.width ?? early.width,
@@ -83,7 +89,7 @@ function withGuessedScale(target: CaptureTarget, { subject, page }: Measurement)
   const sizes = subject ? boxesOf(subject).map(({ box }) => box) : [page];
   if (sizes.some((size) => design.scale && fits(size, design.size, design.scale))) return target;
   const scale = guessScale(sizes, design.size);
-  return scale ? { design: { ...design, scale, scaleFrom: 'size' } } : target;
+  return scale ? { ...target, design: { ...design, scale, scaleFrom: 'size' } } : target;
 }
 
 function clippedToViewport(measured: Measurement): Measurement {
@@ -96,6 +102,7 @@ function clippedToViewport(measured: Measurement): Measurement {
     masks: masks.map(clip).filter(area),
     subject: subject && { ...subject, box: clip(subject.box), extent: clip(subject.extent) },
     scrollers: [],
+    iframes: [],
   };
 }
 
@@ -138,14 +145,29 @@ export function retake(
   );
 }
 
+/** Brings the page into the state that is to be captured, and measures it. */
+export async function measurePage(
+  tab: Tab,
+  options: CaptureOptions,
+  target: CaptureTarget,
+): Promise<{ arrangement: Arrangement; measured: Measurement; scrolled?: Scrolled }> {
+  const { arrangement, measured, scrolled } = await prepare(tab, options, target);
+  return {
+    arrangement,
+    scrolled,
+    measured: measured ?? (await tab.call('measure', measureOptions(options, arrangement))),
+  };
+}
+
 export async function screenshotPage(
   tab: Tab,
   options: CaptureOptions,
   first: CaptureTarget,
 ): Promise<PageShot | Rescale> {
-  const { arrangement, measured: early } = await prepare(tab, options, first);
-  const measured = early ?? (await tab.call('measure', measureOptions(options, arrangement)));
+  const { arrangement, measured, scrolled } = await measurePage(tab, options, first);
+  if (scrolled?.hasClosed) return { rescale: { ...first, closesOnScroll: true } };
   const target = options.fullPage || options.crop ? withGuessedScale(first, measured) : arrangement.target;
   if (densityFor(scaleOf(target)) !== densityFor(scaleOf(first))) return { rescale: target };
-  return retake(tab, options, { ...arrangement, target }, measured);
+  await options.onMeasured?.();
+  return { ...(await retake(tab, options, { ...arrangement, target }, measured)), findings: scrolled?.findings };
 }

@@ -83,6 +83,6 @@ export function unrollFindings(contents: ScrollContent[]): Finding[] {
   return [...names].map((name) => ({
     rule: 'scroll-unchecked',
     severity: 'warn',
-    text: `${name} was not captured to its end (the limit is ${MAX_STOPS.scroller} screenfuls of one element, and ${MAX_STOPS.rung} of all). Give the story less content.`,
+    text: `${name} was not captured to its end (the limit is ${MAX_STOPS.scroller} screenfuls of one element, and ${MAX_STOPS.rung} of all). An iframe must show whole, and hold no other. Give the story less content.`,
   }));
 }

@@ -74,11 +74,3 @@ export async function settle(
     if (performance.now() >= deadline) throw unsettled(timeout, [...new Set(recent.reverse())]);
   }
 }
-
-/** Shows each screenful of a long page once, for what loads on scrolling. */
-export async function scrollThrough(tab: Tab, options: SettleOptions): Promise<void> {
-  for (const stop of await tab.call('scrollStops')) {
-    await tab.call('scrollTo', stop);
-    await settle(tab, options);
-  }
-}

@@ -13,6 +13,7 @@ export async function stableScreenshot<Taken extends Take | undefined>(
   tab: Tab,
   options: SettleOptions,
   take: (isFirst: boolean) => Promise<Taken>,
+  measuredIn: Pick<Tab, 'call'> = tab,
 ): Promise<Taken> {
   const { traffic } = tab;
   const deadline = performance.now() + options.timeout;
@@ -20,7 +21,7 @@ export async function stableScreenshot<Taken extends Take | undefined>(
     const events = traffic.events;
     const taken = await take(!last);
     if (!taken) return taken;
-    const { moving, fatal } = await tab.call('movedSince', {
+    const { moving, fatal } = await measuredIn.call('movedSince', {
       changes: taken.changes,
       skipNetwork: traffic.hasAbandoned,
     });

@@ -1,4 +1,5 @@
 import type { Framing } from '../model/capture';
+import type { System } from '../model/config';
 import type { Box, Size } from '../model/geometry';
 import { EDITION } from '../model/rung';
 import type { Screen } from './browser/tab';
@@ -34,6 +35,8 @@ export interface CaptureTarget {
   hasDivergence?: boolean;
   /** The edition that made that capture, where the reference is an export. */
   edition?: number;
+  /** An earlier attempt has shown that scrolling the page closes something. */
+  closesOnScroll?: boolean;
 }
 
 export const scaleOf = ({ framing, design }: CaptureTarget): number => framing?.scale ?? design?.scale ?? 1;
@@ -48,3 +51,7 @@ export function densitiesFor(target: CaptureTarget): Pick<Screen, 'density' | 'l
   const density = densityFor(scaleOf(target));
   return { density, layoutDensity: editionOf(target) > 1 ? density : 1 };
 }
+
+/** A design has no scrollbars. Those of macOS fade by the real clock, so no two captures of them would be alike. */
+export const showsScrollbars = (target: CaptureTarget, system: System): boolean =>
+  editionOf(target) > 1 && !isForExport(target) && system !== 'darwin';

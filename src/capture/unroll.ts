@@ -17,42 +17,61 @@ export interface ScrollContent extends Scroller {
   complete: boolean;
 }
 
-async function takeTile(tab: Tab, options: SettleOptions, point: Point): Promise<(Tile & Take) | undefined> {
-  await tab.call('reveal', point);
+/** The document that a scroller is in: the page's own, or an iframe's. */
+export type View = Pick<Tab, 'call' | 'screenshot'>;
+
+async function takeTile(
+  tab: Tab,
+  view: View,
+  options: SettleOptions,
+  point: Point,
+): Promise<(Tile & Take) | undefined> {
+  await view.call('reveal', point);
   await settle(tab, options);
-  return stableScreenshot(tab, options, async () => {
-    const tile = await tab.call('readTile', { point, mask: options.mask });
-    return tile ? { ...tile, screenshot: await tab.screenshot(tile.area, tile.viewport, 1) } : undefined;
-  });
+  return stableScreenshot(
+    tab,
+    options,
+    async () => {
+      const tile = await view.call('readTile', { point, mask: options.mask });
+      return tile ? { ...tile, screenshot: await view.screenshot(tile.area, tile.viewport, 1) } : undefined;
+    },
+    view,
+  );
 }
 
 async function walk(
   tab: Tab,
+  view: View,
   options: SettleOptions,
   index: number,
   maxStops: number,
 ): Promise<Omit<ScrollContent, keyof Scroller>> {
   const bounded = <Result>(work: Promise<Result>): Promise<Result> => unlessFrozen(options.timeout * 2, work);
-  const offset = await bounded(tab.call('openScroller', index));
+  const offset = await bounded(view.call('openScroller', index));
   const tiles: ScrollContent['tiles'] = [];
   let stop: Point | undefined = { x: 0, y: 0 };
   if (!offset) return { offset: stop, tiles, complete: false };
   while (stop && tiles.length < maxStops) {
-    const tile: (Tile & Take) | undefined = await bounded(takeTile(tab, options, stop));
+    const tile: (Tile & Take) | undefined = await bounded(takeTile(tab, view, options, stop));
     if (tile) tiles.push(tile);
     stop = tile?.next;
   }
-  await bounded(tab.call('closeScroller'));
+  await bounded(view.call('closeScroller'));
   await settle(tab, options);
   return { offset, tiles, complete: !stop };
 }
 
 /** Walks through each scroller, the last first, since a menu closes when the page under it scrolls. */
-export async function unroll(tab: Tab, options: SettleOptions, scrollers: Scroller[]): Promise<ScrollContent[]> {
+export async function unroll(
+  tab: Tab,
+  options: SettleOptions,
+  scrollers: Scroller[],
+  view: View = tab,
+): Promise<ScrollContent[]> {
   const contents: ScrollContent[] = [];
   let left = MAX_STOPS.rung;
   for (const [index, scroller] of [...scrollers.entries()].reverse()) {
-    const walked = await walk(tab, options, index, Math.min(left, MAX_STOPS.scroller));
+    const walked = await walk(tab, view, options, index, Math.min(left, MAX_STOPS.scroller));
     left -= walked.tiles.length;
     contents.unshift({ ...scroller, ...walked });
   }

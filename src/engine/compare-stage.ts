@@ -17,6 +17,7 @@ import { GateError } from '../model/errors';
 import { area, boxOf, scaleBox, type Size } from '../model/geometry';
 import { layersIn } from '../model/layer';
 import type { Rung } from '../model/rung';
+import type { SignOff } from '../model/stored';
 import type { Export } from '../references/exports';
 import type { Baseline, References } from '../references/find';
 import { decoding } from '../references/image-file';
@@ -43,6 +44,29 @@ export interface Reading {
 const exportLimit = ({ rules }: Rung, { hasText }: CaptureFacts): number =>
   RATIO_LIMIT[rules.kind ?? (hasText ? 'text' : 'opaque')];
 
+/** What differs from a baseline that a tight crop does not show. */
+export function unseenInCrop(
+  { background, place }: SignOff,
+  facts: CaptureFacts,
+): Pick<Measured, 'repainted' | 'moved'> {
+  const moved = place && facts.place && { x: facts.place.x - place.x, y: facts.place.y - place.y };
+  return {
+    repainted: background === facts.background ? undefined : { from: background, to: facts.background },
+    moved: moved?.x || moved?.y ? moved : undefined,
+  };
+}
+
+/** A baseline that names no kind of browser was most likely made by the headless shell, which is looked for first. */
+function otherBrowser(record: SignOff, { browser, browserKind }: CaptureFacts): Measured['browsers'] {
+  if (browserKind && browserKind !== (record.browserKind ?? 'headless shell'))
+    return {
+      then: `${record.browser} (${record.browserKind ?? 'probably the headless shell'})`,
+      now: `${browser} (${browserKind})`,
+      isOtherKind: true,
+    };
+  return record.browser === browser ? undefined : { then: record.browser, now: browser };
+}
+
 async function againstBaseline(
   { rung, png, pixels, facts }: Subject,
   baseline: Baseline,
@@ -63,11 +87,8 @@ async function againstBaseline(
     threshold: rung.rules.threshold ?? RATIO_LIMIT.baseline,
     changes: seenInPixels(comparison, config),
     resized: comparison.resized,
-    repainted:
-      config.regions && record && record.background !== facts.background
-        ? { from: record.background, to: facts.background }
-        : undefined,
-    browsers: record && record.browser !== facts.browser ? { then: record.browser, now: facts.browser } : undefined,
+    ...(config.regions && record && unseenInCrop(record, facts)),
+    browsers: record && otherBrowser(record, facts),
   };
   return { measured, comparison };
 }
@@ -155,7 +176,7 @@ export const compareWithReference = (
 ): Promise<Reading> =>
   reference.kind === 'baseline'
     ? againstBaseline(subject, reference, config)
-    : subject.rung.rules.match === 'styles'
+    : reference.stylesOnly
       ? againstStyles(subject, reference)
       : againstExport(subject, reference, config);
 

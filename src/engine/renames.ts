@@ -7,19 +7,22 @@ import { sameSize } from '../image/pixels';
 import { isPng, sizeOfPng } from '../image/png';
 import type { ElementFacts } from '../model/capture';
 import type { System } from '../model/config';
-import type { Size } from '../model/geometry';
+import { boxOf, scaleBox, type Size } from '../model/geometry';
 import type { OwnResult } from '../model/run-state';
 import { signOff, storedStyles } from '../model/stored';
 import { readable } from '../project/bounds';
 import { digest, fileNameOf } from '../project/names';
-import type { Project } from '../project/project';
+import { posixPath, type Project } from '../project/project';
 import { readCache } from '../project/read';
-import { baselineFiles } from '../references/paths';
+import { scaleInName } from '../references/exports';
+import { baselineFiles, suffixOf } from '../references/paths';
 import { RungFolder } from '../verdict/rung-folder';
 import { runStored } from './run-rung';
 
 /** The share of their elements that two captures must have in common to resemble each other. */
 const RESEMBLANCE = 0.6;
+/** The share by which their sizes may differ. */
+const NEAR_SIZE = 0.25;
 
 interface Picture {
   id: string;
@@ -58,13 +61,14 @@ const isSame = (a: Picture, b: Picture): boolean =>
 
 /** The lower, the likelier that `now` is `before` under another name. */
 function costOf(now: Picture, before: Picture): number {
-  const names = editDistance(now.id, before.id) / Math.max(now.id.length, before.id.length);
+  const names = editCost(now.id, before.id);
   if (isSame(now, before)) return names;
   const known = new Set(before.elements);
   const shared =
     now.elements.filter((signature) => known.has(signature)).length /
     Math.max(1, now.elements.length, before.elements.length);
-  const isNear = (side: keyof Size): boolean => Math.abs(now.size[side] - before.size[side]) <= before.size[side] / 4;
+  const isNear = (side: keyof Size): boolean =>
+    Math.abs(now.size[side] - before.size[side]) <= before.size[side] * NEAR_SIZE;
   const resembles =
     known.size && now.elements.length
       ? shared >= RESEMBLANCE && isNear('width') && isNear('height')
@@ -72,16 +76,70 @@ function costOf(now: Picture, before: Picture): number {
   return resembles ? 3 - shared + names / 2 : Infinity;
 }
 
-/**
- * Finds new rungs that are unused baselines under another name. One that only resembles its baseline is judged against
- * it, so that a rename cannot hide a change. Returns the results that this changes.
- */
-export async function findRenames(
+export interface RenameScope {
+  isUsed(id: string): boolean;
+  /** The results of the run before, in which a former id may still stand. */
+  previous: Map<string, OwnResult>;
+  /** Captures a rung again, for the export of another id. */
+  runAs(result: OwnResult, formerId: string): Promise<OwnResult | undefined>;
+}
+
+const editCost = (a: string, b: string): number => editDistance(a, b) / Math.max(a.length, b.length);
+
+/** The exports that are named after no rung, with their sizes in CSS pixels. Those that a `ref` names have other names. */
+function unusedExports(
   project: Project,
-  results: OwnResult[],
   isUsed: (id: string) => boolean,
+  inUse: Set<string | undefined>,
+): { id: string; size: Size }[] {
+  return globSync('*--*.png', { cwd: project.references, followSymbolicLinks: false }).flatMap((name) => {
+    const [id, file] = [name.slice(0, -`${suffixOf(name)}.png`.length), join(project.references, name)];
+    const png =
+      isUsed(id) || inUse.has(posixPath(project.root, file)) ? undefined : readFileSync(readable(project, file));
+    return png && isPng(png) ? [{ id, size: scaleBox(boxOf(sizeOfPng(png)), 1 / (scaleInName(name) ?? 1)) }] : [];
+  });
+}
+
+/** A design may differ from its build in anything, and a block takes any width. So the name and the height must do. */
+async function findRenamedDesigns(
+  project: Project,
+  fresh: OwnResult[],
+  all: OwnResult[],
+  scope: RenameScope,
 ): Promise<OwnResult[]> {
-  const fresh = results.filter(({ code, source }) => code === 'no-reference' && source !== 'native');
+  const inUse = new Set(
+    [...all, ...[...scope.previous.values()].filter(({ id }) => scope.isUsed(id))].flatMap(({ reference }) => [
+      reference?.path,
+      reference?.overrides,
+    ]),
+  );
+  const pairs = pairUp(fresh, unusedExports(project, scope.isUsed, inUse), ({ id, capture, importPath }, before) => {
+    const isNear = [1, 2].some(
+      (scale) => Math.abs((capture?.height ?? 0) * scale - before.size.height) <= before.size.height * NEAR_SIZE,
+    );
+    const isKin =
+      scope.previous.get(before.id)?.importPath === importPath ||
+      id.split('--').some((part) => before.id.split('--').includes(part));
+    return isNear || (isKin && scope.previous.has(before.id))
+      ? editCost(id, before.id) + Number(!isNear) + Number(!isKin)
+      : Infinity;
+  });
+  const renamed: OwnResult[] = [];
+  for (const [now, before] of pairs) {
+    const result = await scope.runAs(now, before.id);
+    if (!result) continue;
+    // An export of something else says that this is no rename. The rung's own capture is then put back.
+    if (result.code === 'reference-mismatch') renamed.push((await scope.runAs(now, now.id)) ?? now);
+    else renamed.push({ ...result, renamedFrom: { id: before.id, same: !!result.pass }, judgedWith: undefined });
+  }
+  return renamed;
+}
+
+async function findRenamedBaselines(
+  project: Project,
+  fresh: OwnResult[],
+  { isUsed }: RenameScope,
+): Promise<OwnResult[]> {
   const folderOf = ({ id }: OwnResult): RungFolder => new RungFolder(project, id);
   const [first] = fresh;
   const unused = first ? unusedBaselines(project, folderOf(first).readCapture(first).facts.system, isUsed) : [];
@@ -108,4 +166,25 @@ export async function findRenames(
     });
   }
   return renamed;
+}
+
+/**
+ * Finds new rungs whose references are unused ones under another name. Unless a capture equals such a baseline, it is
+ * judged against it, so that a rename cannot hide a change. Returns the results that this changes.
+ */
+export async function findRenames(project: Project, results: OwnResult[], scope: RenameScope): Promise<OwnResult[]> {
+  const fresh = results.filter(({ code, source }) => code === 'no-reference' && source !== 'native');
+  if (!fresh.length) return [];
+  const baselines = await findRenamedBaselines(project, fresh, scope);
+  const taken = new Set(baselines.flatMap(({ id, renamedFrom }) => [id, renamedFrom?.id]));
+  const isUsed = (id: string): boolean => taken.has(id) || scope.isUsed(id);
+  return [
+    ...baselines,
+    ...(await findRenamedDesigns(
+      project,
+      fresh.filter(({ id }) => !taken.has(id)),
+      results,
+      { ...scope, isUsed },
+    )),
+  ];
 }

@@ -4,21 +4,19 @@ import { levelsFor } from '../invariants/levels';
 import type { Screenshot } from '../model/capture';
 import type { Decided } from '../model/decision';
 import type { Problem } from '../model/errors';
-import { isNamed, layersIn } from '../model/layer';
 import type { OwnResult } from '../model/run-state';
 import { identityOf, type Rung } from '../model/rung';
 import type { Finding } from '../model/verdict';
 import { buildId } from '../project/package-files';
 import { digest } from '../project/names';
 import type { Project } from '../project/project';
-import type { Export } from '../references/exports';
 import type { References } from '../references/find';
 import { outcomeOf } from '../verdict/decide';
 import { RungFolder } from '../verdict/rung-folder';
 import { notesOn } from '../wording/notes';
 import { EXPORT_CHANGED } from '../wording/reasons';
-import { suggest } from '../wording/words';
 import type { Reading, Subject } from './compare-stage';
+import { exportFindings } from './export-findings';
 import type { Account } from './known/account';
 
 const MAX_REGIONS = 50;
@@ -29,21 +27,6 @@ const layerCounts = ({ total, unmeasured }: LayerResult): OwnResult['layers'] =>
   total,
   unmeasured: unmeasured.length ? unmeasured.slice(0, MAX_UNMEASURED) : undefined,
 });
-
-/** A name in `ignore` that leaves nothing out is never passed over in silence. */
-function ignoreFindings({ rules: { ignore = [] } }: Rung, exported: Export | undefined): Finding[] {
-  const layers = exported?.layers ? layersIn(exported.layers.root).slice(1) : [];
-  const names = layers.map(({ name }) => name);
-  return (exported ? ignore : [])
-    .filter((name) => !layers.some((layer) => isNamed(layer, name)))
-    .map((name) => ({
-      rule: 'ignore',
-      severity: 'warn',
-      text: exported?.layers
-        ? `the design has no layer "${name}" to leave out.${suggest(name, names)}`
-        : `the export has no layers, so "${name}" cannot be left out. Sync it from Figma, or use mask.`,
-    }));
-}
 
 /** A result for a rung that has no sound image. */
 export function resultWithout(rung: Rung, problem: Problem, findings: Finding[] = []): OwnResult {
@@ -90,13 +73,7 @@ export function comparisonKey(
 ): string {
   const { elements: _elements, fallbackFonts: _fonts, ...seen } = facts;
   const { chosen, exported, absence, problem } = references;
-  const stored = [
-    chosen?.path,
-    chosen?.hash,
-    chosen?.kind === 'baseline' && chosen.record,
-    exported?.hash,
-    exported?.layers,
-  ];
+  const stored = [chosen?.hash, chosen?.kind === 'baseline' && chosen.record, exported?.hash, exported?.layers];
   const settings = [config.strict, config.regions, config.layers, config.invariants];
   return keyOf([buildId(), digest(png), rung, seen, stored, absence, problem, settings]);
 }
@@ -104,7 +81,13 @@ export function comparisonKey(
 /** Changes when anything that the result depends on does. */
 export function judgementKey(project: Project, rung: Rung, shot: Screenshot, references: References): string {
   const { known, divergence } = references;
-  return keyOf([comparisonKey(project, rung, shot, references), known, divergence?.hash, divergence?.record]);
+  return keyOf([
+    comparisonKey(project, rung, shot, references),
+    references.chosen?.path,
+    known,
+    divergence?.hash,
+    divergence?.record,
+  ]);
 }
 
 export interface Judged {
@@ -144,7 +127,7 @@ export async function recordResult(
     diffRatio: measured && !measured.misfit ? measured.ratio : null,
     threshold: measured?.threshold ?? null,
     thresholdOverridden: rung.rules.threshold === undefined ? undefined : true,
-    match: rung.rules.match === 'styles' && reading?.layers ? 'styles' : undefined,
+    match: measured?.styles ? 'styles' : undefined,
     layers: reading?.layers && layerCounts(reading.layers),
     changes,
     known,
@@ -154,7 +137,7 @@ export async function recordResult(
     notes: notesOn(changes),
     findings: [
       ...facts.findings,
-      ...(chosen?.kind === 'baseline' ? [] : ignoreFindings(rung, chosen)),
+      ...(chosen?.kind === 'baseline' ? [] : exportFindings(rung, chosen)),
       ...(absence ? [{ rule: 'no-reference', severity: 'warn', text: absence } as const] : []),
     ],
     regions: comparison?.regions.slice(0, MAX_REGIONS) ?? [],
@@ -181,6 +164,7 @@ export async function recordResult(
       anchor: facts.anchor,
       layout: component || width ? { component, width } : undefined,
       background: facts.background,
+      place: facts.place,
       browser: facts.browser,
     },
     judgedWith:

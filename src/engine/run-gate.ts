@@ -96,9 +96,8 @@ export async function runGate(project: Project, options: GateOptions, warm?: Cat
     });
 
   const skip = { status: 'SKIP', reason: 'no UI file has changed', head: headCommit(project.root) } as const;
-  const [verdict] = await Promise.all([
-    run.finish(unchanged ? skip : options.optional ? optionalWaiver(run) : undefined),
-    warm ? undefined : catalogue.close(),
-  ]);
+  const verdict = await run
+    .finish(unchanged ? skip : options.optional ? optionalWaiver(run) : undefined)
+    .finally(() => (warm ? undefined : catalogue.close()));
   return { verdict, taken: new Set(run.fresh.keys()) };
 }

@@ -10,7 +10,7 @@ import { captureTargetFor, findReferences, type References } from '../references
 import { decide, differenceIn } from '../verdict/decide';
 import { RungFolder } from '../verdict/rung-folder';
 import { withAddedNotes } from './added-notes';
-import { compareRung, type Compared } from './compare-stage';
+import { compareRung, unseenInCrop, type Compared } from './compare-stage';
 import { accountFor } from './known/known-stage';
 import { findFlakiness } from './repeat';
 import { judgementKey, recordInvalid, recordResult } from './result';
@@ -20,7 +20,7 @@ export interface RungSettings {
   repeat?: number;
   /** When the capture was taken, if it is a stored one. */
   at?: string;
-  /** Compare it with the baseline of this id, which it may have had before it was renamed. */
+  /** Compare it with the reference of this id, which it may have had before it was renamed. */
   formerId?: string;
 }
 
@@ -32,7 +32,7 @@ function withInvariants(config: Config, rung: Rung, capture: Capture): Capture {
 
 function equalsBaseline({ png, facts }: Screenshot, { chosen }: References): boolean {
   if (chosen?.kind !== 'baseline') return false;
-  return png.equals(chosen.png) && (chosen.record?.background ?? facts.background) === facts.background;
+  return png.equals(chosen.png) && !(chosen.record && Object.values(unseenInCrop(chosen.record, facts)).some(Boolean));
 }
 
 const isUnchanged = (
@@ -56,6 +56,12 @@ export async function runRung(
   return captureAndJudge(project, rung, capturer, references, settings);
 }
 
+export interface Tried {
+  result: OwnResult;
+  /** It passed in a used page, and holds only if the capturer finds that its render was independent. */
+  isProvisional?: boolean;
+}
+
 /**
  * Like `runRung`, but quicker where the page has served other rungs of the file. Such a page may only confirm a match.
  * Undefined if it shows anything else: the rung must then be run again, after the file's other rungs.
@@ -65,25 +71,27 @@ export async function tryRung(
   rung: Rung,
   capturer: Capturer,
   settings: RungSettings,
-): Promise<OwnResult | undefined> {
+): Promise<Tried | undefined> {
   const { previous, repeat = 1 } = settings;
   const references = await findReferences(project, rung, await capturer.system());
   const taken = repeat === 1 ? await capturer.captureInUsedPage?.(captureTargetFor(references)) : undefined;
-  if (!taken) return captureAndJudge(project, rung, capturer, references, settings);
+  if (!taken) return { result: await captureAndJudge(project, rung, capturer, references, settings) };
   const capture = withInvariants(project.config, rung, taken);
   if (capture.fatal || capture.facts.findings.some(({ severity }) => severity === 'error')) return undefined;
   if (
     equalsBaseline(capture, references) ||
     (previous?.pass && isUnchanged(project, rung, capture, references, previous))
   )
-    return judge(project, rung, capture, references, settings);
+    return { result: await judge(project, rung, capture, references, settings), isProvisional: true };
   if (references.chosen?.kind !== 'export') return undefined;
   const { strict } = project.config;
   const validity = await validate(capture, { strict, allowBlank: rung.rules.allowBlank });
   if (validity.problem) return undefined;
   const compared = await compareRung(project.config, { ...capture, rung, pixels: validity.pixels }, references);
   const matches = compared.reading && !differenceIn(compared.reading.measured);
-  return matches ? judge(project, rung, capture, references, settings, { compared }) : undefined;
+  return matches
+    ? { result: await judge(project, rung, capture, references, settings, { compared }), isProvisional: true }
+    : undefined;
 }
 
 async function captureAndJudge(

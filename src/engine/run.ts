@@ -9,6 +9,7 @@ import type { Planned, Unit } from '../plan/unit';
 import { currentCiRun } from '../project/ci';
 import { headCommit } from '../project/git';
 import type { Importers } from '../project/impact/graph';
+import { ReferenceFiles } from '../project/impact/reference-files';
 import { takeSnapshot } from '../project/impact/snapshot';
 import { asBuilt, findStale } from '../project/impact/stale';
 import { lockOutput, type OutputLock } from '../project/lock';
@@ -25,7 +26,7 @@ import { listSome, nearest } from '../wording/words';
 import { findGone } from './known/gone';
 import { findRenames } from './renames';
 import { recordInvalid, resultWithout } from './result';
-import { runRung, tryRung } from './run-rung';
+import { runRung, tryRung, type Tried } from './run-rung';
 
 const debug = debuglog('design-gate');
 
@@ -66,6 +67,7 @@ export class Run {
   private readonly plans: Rung[] = [];
   private readonly progress: ProgressLog;
   private readonly snapshotKey: string;
+  private readonly referenceFiles: ReferenceFiles;
   private readonly base: Omit<RunRecord, 'results' | 'errors'>;
 
   private constructor(
@@ -75,6 +77,7 @@ export class Run {
     private readonly lock: OutputLock,
   ) {
     discardReports(project);
+    this.referenceFiles = new ReferenceFiles(project);
     const { policy, shard, importers } = settings;
     const last = previousRun(project);
     // This run's module graph also clears results that were taken without one.
@@ -147,8 +150,12 @@ export class Run {
       await Promise.allSettled(this.takenWhole.values());
       if (!this.lock.isHeld()) this.errors.push(OUTPUT_LOST);
       if (this.catalogue.knowsStories && !this.errors.length)
-        for (const renamed of await findRenames(this.project, [...this.fresh.values()], (id) => this.mayUse(id)))
-          this.fresh.set(renamed.id, renamed);
+        for (const renamed of await findRenames(this.project, [...this.fresh.values()], {
+          isUsed: (id) => this.mayUse(id),
+          runAs: (result, formerId) => this.runAs(result, formerId),
+          previous: this.previous,
+        }))
+          this.record(renamed);
       // What a broken run did not redo cannot be vouched for.
       const results = this.withUnknownParts(this.results()).map((rung) =>
         this.errors.length && !this.fresh.has(rung.id) ? { ...rung, stale: true } : rung,
@@ -175,6 +182,18 @@ export class Run {
       process.off('exit', this.keepFinished);
       await this.lock.release();
     }
+  }
+
+  /** Captures a rung again, for the export that it may have had under another id. */
+  private async runAs({ id, base }: OwnResult, formerId: string): Promise<OwnResult | undefined> {
+    let result: OwnResult | undefined;
+    await this.catalogue.units
+      .find((unit) => unit.base === base)
+      ?.visit(async (planned) => {
+        const own = planned.find(({ rung }) => rung.id === id);
+        if (own && !own.problem) result = await runRung(this.project, own.rung, own.capturer, { formerId });
+      });
+    return result;
   }
 
   /** A damaged record is the error of each rung that it is for, and then nothing is sure to be gone. */
@@ -207,14 +226,21 @@ export class Run {
   private async visit(unit: Unit, { wanted, ifReferenced }: Taking): Promise<OwnResult[]> {
     const { signal } = this.settings;
     const results: OwnResult[] = [];
-    const putOff = new Set<string>();
+    /** The rungs that need a second turn, each with the result that a used page gave, if it gave one. */
+    const putOff = new Map<string, OwnResult | undefined>();
     let isPlanned = false;
     const runEach = async (rungs: Planned[], run: typeof tryRung): Promise<void> => {
       for (const planned of rungs) {
-        const result = signal?.aborted ? undefined : await this.resultOf(planned, unit, run);
-        if (!result) putOff.add(planned.rung.id);
-        else if (!signal?.aborted) results.push(this.record(result));
+        const tried = signal?.aborted ? undefined : await this.resultOf(planned, unit, run);
+        if (!tried || tried.isProvisional) putOff.set(planned.rung.id, tried?.result);
+        else if (!signal?.aborted) results.push(this.record(tried.result));
       }
+    };
+    const conclude: typeof tryRung = async (project, rung, capturer, settings) => {
+      const first = putOff.get(rung.id);
+      return {
+        result: first && (await capturer.isIndependent?.()) ? first : await runRung(project, rung, capturer, settings),
+      };
     };
     if (!wanted) this.progress.add({ queued: unit.base });
     await unit.visit(
@@ -231,7 +257,7 @@ export class Run {
       { signal },
     );
     if (putOff.size)
-      await unit.visit((planned) => runEach(planned.filter(({ rung }) => putOff.has(rung.id)).reverse(), runRung), {
+      await unit.visit((planned) => runEach(planned.filter(({ rung }) => putOff.has(rung.id)).reverse(), conclude), {
         turn: 'second',
         signal,
       });
@@ -240,18 +266,18 @@ export class Run {
     return results;
   }
 
-  private async resultOf(planned: Planned, unit: Unit, run: typeof tryRung): Promise<OwnResult | undefined> {
+  private async resultOf(planned: Planned, unit: Unit, run: typeof tryRung): Promise<Tried | undefined> {
     const { rung } = planned;
     try {
       this.claim(rung.id, unit);
-      if (planned.problem) return this.failed(rung, planned.problem);
+      if (planned.problem) return { result: this.failed(rung, planned.problem) };
       return await run(this.project, rung, planned.capturer, {
         previous: this.previous.get(rung.id),
         repeat: this.settings.repeat,
       });
     } catch (error) {
       debug('%s: %O', rung.id, error);
-      return resultWithout(rung, problemOf(error));
+      return { result: resultWithout(rung, problemOf(error)) };
     }
   }
 
@@ -271,7 +297,7 @@ export class Run {
   }
 
   private record(result: OwnResult): OwnResult {
-    const stamped = { ...result, snapshot: this.snapshotKey };
+    const stamped = { ...this.referenceFiles.stamp(result), snapshot: this.snapshotKey };
     this.fresh.set(result.id, stamped);
     this.progress.add({ result: stamped });
     return stamped;
@@ -291,7 +317,11 @@ export class Run {
       : [...this.previous.values()].filter(
           (rung) => !this.fresh.has(rung.id) && !this.replaced.has(rung.base) && exists(rung) && !isSuperseded(rung),
         );
-    return [...kept, ...this.fresh.values()];
+    // A rung was not renamed from one that is back.
+    const unrenamed = kept.map((rung) =>
+      rung.renamedFrom && this.mayUse(rung.renamedFrom.id) ? { ...rung, renamedFrom: undefined, stale: true } : rung,
+    );
+    return [...unrenamed, ...this.fresh.values()];
   }
 
   private withUnknownParts(rungs: OwnResult[]): OwnResult[] {

@@ -95,7 +95,7 @@ export class PixelCritic {
       if (!property || replacedShare(this.images, element.box, change.found) < 0.6) continue;
       // Where a stroke or a glyph lies on what was background, its shape has changed and not its colour.
       if (
-        /^(color|stroke)/.test(property) &&
+        /^(color|stroke|fill)/.test(property) &&
         distance(change.wanted, commonColour(this.images.reference, grow(region, 2))) <= 2
       )
         return undefined;

@@ -5,6 +5,10 @@ import { box, framing, point, rungSchema } from './rung';
 import { edges, leeway, shape } from './shape';
 import { finding } from './verdict';
 
+/** Full Chromium draws text otherwise than the headless shell of the same version. */
+export const browserKind = z.enum(['headless shell', 'full']);
+export type BrowserKind = z.infer<typeof browserKind>;
+
 export const elementFacts = z.object({
   /** Index of the parent in the same list, or -1. */
   parent: z.int(),
@@ -23,6 +27,9 @@ export const captureFacts = z.object({
   anchor: point.optional(),
   system,
   browser: z.string(),
+  browserKind: browserKind.optional(),
+  /** Where it lies in its story's root, or in the viewport if it is fixed there. A tight crop does not show that. */
+  place: point.optional(),
   /** The page's colour, and the one behind the component. */
   background: z.string(),
   backdrop: z.string(),

@@ -1,5 +1,5 @@
 /** The capture differs from its reference. These can be accepted, or agreed as a divergence. */
-const DIFFERENCE = ['size', 'layers', 'ratio', 'regions', 'background'] as const;
+const DIFFERENCE = ['size', 'layers', 'ratio', 'regions', 'background', 'moved'] as const;
 
 /** The UI did not render soundly. */
 const RENDER = [

@@ -1,6 +1,6 @@
 import type { Change } from './change';
 import type { Problem } from './errors';
-import type { Size } from './geometry';
+import type { Point, Size } from './geometry';
 import type { Finding } from './verdict';
 
 /** One difference, with what saw it. */
@@ -22,16 +22,18 @@ export interface Measured {
   resized?: { from: Size; to: Size };
   /** The page's colour then and now, if it changed: a tight crop does not show it. */
   repainted?: { from: string; to: string };
+  /** By how many CSS pixels the whole has moved, which a tight crop does not show either. */
+  moved?: Point;
   /** Set when the UI does not have the export's size. Sizes are in CSS pixels. */
   misfit?: { ui: Size; design: Size; sameComponent: boolean };
   /** These may account for a failure. */
   fallbackFonts?: string[];
-  browsers?: { then: string; now: string };
+  browsers?: { then: string; now: string; isOtherKind?: boolean };
   exportChanged?: boolean;
 }
 
 export type Difference = {
-  code: 'size' | 'layers' | 'ratio' | 'regions' | 'background' | 'reference-mismatch';
+  code: 'size' | 'layers' | 'ratio' | 'regions' | 'background' | 'moved' | 'reference-mismatch';
   measured: Measured;
 };
 

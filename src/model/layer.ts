@@ -43,7 +43,12 @@ export const layer = z.object({
 export type Layer = z.infer<typeof layer>;
 
 /** A design's layers, with where its export's top left corner lies among them. */
-export const layerTree = z.object({ root: layer, origin: point });
+export const layerTree = z.object({
+  root: layer,
+  origin: point,
+  /** The BOOLEAN and TEXT properties that drive its layers, with the values that it shows. */
+  properties: z.record(z.string(), z.union([z.string(), z.boolean()])).optional(),
+});
 export interface LayerTree extends z.infer<typeof layerTree> {
   /** The names of the layers that the rung leaves out. */
   ignore?: string[];

@@ -1,6 +1,13 @@
 import * as z from 'zod';
 import { rungResult, type Verdict } from './verdict';
 
+const snapshot = z.object({
+  takenAt: z.number(),
+  /** The commit that was checked out, which has the text of the files that were not edited. */
+  head: z.string().nullish(),
+  files: z.record(z.string(), z.string()),
+});
+
 /** A rung's own result, before the rules that span rungs, with what the next run needs to know of it. */
 export const ownResult = rungResult.extend({
   /** A digest of all that the comparison depended on. */
@@ -12,20 +19,18 @@ export const ownResult = rungResult.extend({
   found: z.array(z.string()).optional(),
   /** Its changes are all that differs. */
   accounted: z.boolean().optional(),
+  /** The files of design-ref/ that it was judged with. */
+  referenceFiles: snapshot.optional(),
   /** Key into `sources.snapshots`. */
   snapshot: z.string().optional(),
 });
 
-const snapshot = z.object({
-  takenAt: z.number(),
-  /** The commit that was checked out, which has the text of the files that were not edited. */
-  head: z.string().nullish(),
-  files: z.record(z.string(), z.string()),
-});
+export const STATE_VERSION = 2;
 
 /** What a verdict was made from. It serves the next run, and no program may rely on it. */
 export const runState = z.object({
-  version: z.literal(1),
+  /** Another release's is not read: its verdict still opens, and is all stale. */
+  version: z.literal(STATE_VERSION),
   /** That of the verdict which it belongs to. */
   generatedAt: z.string(),
   results: z.array(ownResult),

@@ -20,9 +20,11 @@ export function rungsOfCauses<Rung extends Signable>(rungs: Rung[], ids: string[
 export const designsOfCauses = <Rung extends Signable>(rungs: Rung[], ids: string[]): Rung[] =>
   rungs.filter(({ causes, reference }) => reference?.kind === 'export' && causes?.some((id) => ids.includes(id)));
 
-/** A tight crop does not show the page's colour, so that is named too, unless it is white. */
-const imageOf = ({ id, capture }: Signable): string =>
-  [id, capture?.hash, ...(!capture || capture.background === '#ffffff' ? [] : [capture.background])].join(' ');
+/** A tight crop shows neither the page's colour nor its own place, so those are named too, unless they are the usual. */
+function imageOf({ id, capture }: Signable): string {
+  const { hash, background = '#ffffff', place: { x, y } = { x: 0, y: 0 } } = capture ?? {};
+  return [id, hash, ...(background === '#ffffff' ? [] : [background]), ...(x || y ? [x, y] : [])].join(' ');
+}
 
 /** Names the very images of some rungs. */
 export const imagesDigest = (rungs: Signable[]): string => shortHash([...new Set(rungs.map(imageOf))].sort(), 24);

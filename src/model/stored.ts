@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { elementFacts } from './capture';
+import { browserKind, elementFacts } from './capture';
 import { layerTree } from './layer';
 import { framing, point } from './rung';
 
@@ -15,6 +15,8 @@ export const signOff = z.object({
   by: z.string(),
   at: z.string(),
   browser: z.string(),
+  browserKind: browserKind.optional(),
+  place: point.optional(),
   framing,
   origin: point,
   background: z.string(),

@@ -82,6 +82,7 @@ export const rungResult = rungIdentity.extend({
       anchor: point.optional().describe('Where on the page the component starts'),
       layout: framing.pick({ component: true, width: true }).optional().describe('How the story was laid out for it'),
       background: z.string(),
+      place: point.optional().describe("Where it lies in its story's root, or in the viewport if it is fixed there"),
       crop: framing.shape.rule,
       browser: z.string(),
       at: z.string(),

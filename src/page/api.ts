@@ -1,14 +1,16 @@
 import { watchActivity } from './activity';
+import { hashContents } from './contents';
 import { undoAll } from './dom/undo';
 import { watchFaults } from './faults';
-import { holdEvents, installEventHold, resumeEvents } from './hold-events';
+import { holdEvents, holdScrollEvents, installEventHold, resumeEvents } from './hold-events';
 import { occlusionOf } from './invariants/occlusion';
 import { measure } from './measure';
 import { learnFaces, probeFace, wantedFaces } from './measure/faces';
 import { fitExport } from './measure/fit-export';
 import { pageFamilies } from './measure/fonts';
 import { layOut } from './measure/lay-out';
-import { scrollStops, scrollTo } from './scroll';
+import { iframeAt } from './measure/scrollers';
+import { canScroll, floating, scrollStops, scrollTo, shownLines } from './scroll';
 import { forgetSession, readSession, restoreSession } from './session';
 import { movedSince, step } from './settle';
 import { stabilisers } from './stabilisers';
@@ -82,6 +84,12 @@ export const api = {
   noteSvgFile,
   scrollStops,
   scrollTo,
+  canScroll,
+  floating,
+  shownLines,
+  holdScrollEvents,
+  hashContents,
+  iframeAt,
   openScroller,
   reveal,
   readTile,

@@ -6,9 +6,11 @@ import { nextFrame } from './native';
 const EVENTS = /^on(resize|orientationchange|scroll|blur|focus|mouse|pointer|transition|animation|(before)?toggle)/;
 
 let holding = false;
+let holdingScroll = false;
 
 function stopIfHolding(event: Event): void {
-  if (holding && event.isTrusted) event.stopImmediatePropagation();
+  if ((holding || (holdingScroll && event.type.startsWith('scroll'))) && event.isTrusted)
+    event.stopImmediatePropagation();
 }
 
 function quietObserver<Observer extends typeof ResizeObserver | typeof IntersectionObserver>(
@@ -40,6 +42,11 @@ export function installEventHold(): void {
   afterCall(window, 'matchMedia', (list) => (list as MediaQueryList).addEventListener('change', stopIfHolding, true));
   window.ResizeObserver = quietObserver(ResizeObserver);
   window.IntersectionObserver = quietObserver(IntersectionObserver);
+}
+
+/** While this is on, the page does not hear that it scrolls. Its observers still do. */
+export function holdScrollEvents(isOn: boolean): void {
+  holdingScroll = isOn;
 }
 
 export function holdEvents(): void {

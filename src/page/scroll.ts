@@ -1,3 +1,5 @@
+import type { Point } from '../model/geometry';
+import { describe } from './dom/describe';
 import { queryAll } from './dom/tree';
 import { restyle } from './dom/undo';
 import { nextFrame } from './native';
@@ -15,7 +17,27 @@ export function scrollStops(): [number, number][] {
   return [...stops.slice(1), [scrollX, scrollY]];
 }
 
-export async function scrollTo([left, top]: [number, number]): Promise<void> {
+/** Returns where it has come to. */
+export async function scrollTo([left, top]: [number, number]): Promise<Point> {
   window.scrollTo({ left, top, behavior: 'instant' });
   await nextFrame();
+  return { x: scrollX, y: scrollY };
 }
+
+/** Whether a user can scroll the document itself. */
+export function canScroll(): boolean {
+  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+  const isHidden = [document.documentElement, document.body].some((one) =>
+    /hidden|clip/.test(getComputedStyle(one).overflowY),
+  );
+  return !isHidden && (scrollHeight > innerHeight + 1 || scrollWidth > innerWidth + 1);
+}
+
+/** Names what floats over the page, as a tooltip or a menu does. */
+export const floating = (): string[] =>
+  queryAll('*')
+    .filter((element) => /fixed|absolute/.test(getComputedStyle(element).position))
+    .filter((element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true }))
+    .map(describe);
+
+export const shownLines = (): string[] => document.body.innerText.split('\n');

@@ -12,6 +12,7 @@ import { readRecord } from '../project/read';
 import { imageMissing } from '../wording/errors/project';
 import { resolveLink } from './figma/links';
 import { nodeFilesOf, parseNodeFile, readNodeText } from './figma/node-file';
+import { switchedBy } from './figma/variants';
 import { decoding, readReference, type ReferenceFile } from './image-file';
 import { outlineOf } from './outline';
 import { namedExportFile, namedExports, refFile, syncedFiles } from './paths';
@@ -21,6 +22,8 @@ export interface Export extends ReferenceFile {
   image: DesignImage;
   pixelHash(): Promise<string>;
   layers?: LayerTree;
+  /** Only its styles are compared: by the rung's `match`, or as the args have `switched` properties of its component. */
+  stylesOnly?: { switched: string[] };
   /** Which variant of a component set it is. */
   variant?: string;
   /** It has changed since a baseline was accepted in its place. */
@@ -75,14 +78,14 @@ function checkNoneIsLost(project: Project, rung: Rung): undefined {
 }
 
 /** What the layers say of how the component is framed. `width` is the export's, in CSS pixels. */
-function framingOf({ root }: LayerTree, { rules }: Rung, width: number): DesignImage['layers'] {
+function framingOf({ root }: LayerTree, ownWords: boolean, width: number): DesignImage['layers'] {
   const reachesOut = ({ box, paint, outset }: Layer): boolean =>
     !holds(root.box, box) ||
     (!holds(root.box, grow(box, 2)) && !!(outset ?? paint?.shadows?.some(({ inset }) => !inset)));
   const component = layersIn(root).find(({ kind, children }) => kind !== 'frame' || children?.length !== 1) ?? root;
   return {
     areCut: width <= root.box.width + 1 && layersIn(root).some(reachesOut),
-    ownWords: rules.match === 'styles' ? { hugs: !!component.hugs?.[0] } : undefined,
+    ownWords: ownWords ? { hugs: !!component.hugs?.[0] } : undefined,
   };
 }
 
@@ -99,6 +102,9 @@ export async function readExport(project: Project, rung: Rung): Promise<Export |
   const stored = readLayers(project, located);
   const layers =
     (project.config.layers ?? project.config.regions) ? stored && { ...stored, ignore: rung.rules.ignore } : undefined;
+  const { match, args = {} } = rung.rules;
+  const switched = match ? [] : switchedBy(args, layers?.properties ?? {});
+  const stylesOnly = match === 'styles' || switched.length ? { switched } : undefined;
   const hasScale = synced ?? scaleInName(file.path);
   const scales = [
     ['sync', synced?.scale],
@@ -112,13 +118,14 @@ export async function readExport(project: Project, rung: Rung): Promise<Export |
     kind: rung.rules.hint ? 'hint' : 'export',
     madeAt: synced?.syncedAt ?? file.madeAt,
     layers,
+    stylesOnly,
     variant: located.variant,
     image: {
       png: file.png,
       size,
       scale,
       scaleFrom,
-      layers: layers && framingOf(layers, rung, size.width / (scale ?? 1)),
+      layers: layers && framingOf(layers, !!stylesOnly, size.width / (scale ?? 1)),
       ...(rgba ? outlineOf(rgba, size) : { transparent: true }),
     },
   };

@@ -61,11 +61,16 @@ function explainAbsence(project: Project, rung: Rung, system: System): string | 
 }
 
 async function readReferences(project: Project, rung: Rung, system: System, formerId = rung.id): Promise<References> {
-  const exported = await readExport(project, rung);
+  const exported =
+    (await readExport(project, rung)) ??
+    (formerId === rung.id ? undefined : await readExport(project, { ...rung, id: formerId }));
   const baseline = readSigned(project, baselineFiles(project, { ...rung, id: formerId }, system));
   const picture = readSigned(project, divergenceFiles(project, rung.id));
   const isCurrent = picture?.record && picture.record.exportHash === ((await exported?.pixelHash()) ?? null);
-  const [divergence, known] = [isCurrent ? picture : undefined, readKnown(project, formerId)];
+  const [divergence, known] = [
+    isCurrent ? picture : undefined,
+    [...new Set([rung.id, formerId])].flatMap((id) => readKnown(project, id)),
+  ];
   // Only a record can show that the baseline was accepted in place of this very export.
   const outdated =
     exported?.kind === 'export' && baseline && baseline.record?.exportHash !== (await exported.pixelHash());

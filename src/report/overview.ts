@@ -30,12 +30,14 @@ export function inventoryLines(
   { added = [], unused = [], leftOut = [], gone = [] }: Verdict,
   rungs: RungResult[],
 ): string[] {
-  const renamed = rungs.filter(({ renamedFrom }) => renamedFrom?.same);
+  const renamed = rungs.filter(
+    ({ renamedFrom, reference }) => renamedFrom && (renamedFrom.same || reference?.kind === 'export'),
+  );
   const fresh = added.filter((id) => !renamed.some((rung) => rung.id === id));
   const images = unused.filter((path) => path.endsWith('.png'));
   return [
     renamed.length > 0 &&
-      `Renamed (${renamed.length}): ${listSome(renamed.map(({ id, renamedFrom }) => `${renamedFrom?.id} → ${id}`))}. Move the baselines with: design-gate accept --renames`,
+      `Renamed (${renamed.length}): ${listSome(renamed.map(({ id, renamedFrom }) => `${renamedFrom?.id} → ${id}`))}. Move the references with: design-gate accept --renames`,
     fresh.length > 0 && `New (${fresh.length}): ${listSome(fresh)}`,
     leftOut.length > 0 &&
       `Left out, as they are tagged !test and have no reference (${leftOut.length}): ${listSome(leftOut)}`,
@@ -52,7 +54,7 @@ export function overallWord(verdict: Verdict): string {
   return shard ? `${word} (shard ${shard.index} of ${shard.total} only)` : word;
 }
 
-export const resemblanceText = ({ renamedFrom }: RungResult): string | undefined =>
+export const resemblanceText = ({ renamedFrom, reference }: RungResult): string | undefined =>
   renamedFrom && !renamedFrom.same
-    ? `It is new, and was compared with the unused baseline of ${renamedFrom.id}, which it resembles.`
+    ? `It is new, and was compared with the unused ${reference?.kind ?? 'baseline'} of ${renamedFrom.id}, which it resembles.`
     : undefined;

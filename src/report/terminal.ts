@@ -4,7 +4,7 @@ import { isDifference } from '../model/codes';
 import { groupBy } from '../model/group';
 import { designsOfCauses } from '../model/selection';
 import type { RungResult, Verdict } from '../model/verdict';
-import { printable } from '../wording/escape';
+import { oneLine, printable } from '../wording/escape';
 import { count, listSome } from '../wording/words';
 import { inventoryLines, overallWord, overviewOf, resemblanceText, type Overview } from './overview';
 import { parityLine, wayIn } from './parity';
@@ -40,8 +40,7 @@ export function describeFailure(rung: RungResult, { output, cwd }: Place): strin
     resemblanceText(rung),
     ratio && `diffRatio / threshold: ${ratio}`,
     layersText(rung),
-    ...rung.notes.map(({ text }) => `• ${text}`),
-    ...findings,
+    ...[...rung.notes.map(({ text }) => `• ${text}`), ...findings].map(oneLine),
     ...images,
     nextStep(rung),
   ];
@@ -107,7 +106,7 @@ function remarks(rungs: RungResult[], limit: number): string[] {
   ]);
   // What holds for many rungs is said once.
   const lines = [...groupBy(said, ({ label, text }) => [label + text]).values()].map(
-    (group) => `${group[0].label} ${printable(`${listSome(group.map(({ id }) => id))}  ${group[0].text}`)}`,
+    (group) => `${group[0].label} ${printable(oneLine(`${listSome(group.map(({ id }) => id))}  ${group[0].text}`))}`,
   );
   const more = lines.length > limit ? [colours.dim(`… and ${lines.length - limit} more in the verdict`)] : [];
   return lines.length ? [...lines.slice(0, limit), ...more, ''] : [];

@@ -17,7 +17,7 @@ export interface Evidence {
 
 /** Undefined if the capture matches its reference. */
 export function differenceIn(measured: Measured): Difference | undefined {
-  const { misfit, resized, ratio, threshold, changes, repainted } = measured;
+  const { misfit, resized, ratio, threshold, changes, repainted, moved } = measured;
   const rules: [Difference['code'], unknown][] = [
     ['reference-mismatch', misfit && !misfit.sameComponent],
     ['size', misfit ?? resized],
@@ -25,6 +25,7 @@ export function differenceIn(measured: Measured): Difference | undefined {
     ['ratio', (ratio ?? 0) > threshold],
     ['regions', changes.length],
     ['background', repainted],
+    ['moved', moved],
   ];
   const code = rules.find(([, broken]) => broken)?.[0];
   return code && { code, measured };

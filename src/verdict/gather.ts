@@ -20,6 +20,7 @@ const published = ({
   snapshot: _snapshot,
   accounted: _accounted,
   found: _found,
+  referenceFiles: _files,
   ...rung
 }: OwnResult): RungResult => rung;
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { GateError } from '../model/errors';
-import { runState, type OwnResult, type RunRecord, type StoredRun } from '../model/run-state';
+import { runState, STATE_VERSION, type OwnResult, type RunRecord, type StoredRun } from '../model/run-state';
 import type { Verdict } from '../model/verdict';
 import { store, storeJson } from '../project/bounds';
 import { findLockFile } from '../project/lock-file';
@@ -11,7 +11,7 @@ import { groupCauses } from './causes';
 import { gather, overallOf } from './gather';
 import { parityOf } from './parity';
 import { withProgress } from './progress';
-import { stateIn, storedVerdict, verdictIn } from './stored-verdict';
+import { stateIn, storedVerdict } from './stored-verdict';
 
 type Place = Pick<Project, 'output' | 'verdictFile'>;
 
@@ -41,7 +41,7 @@ export function requireRun(place: Place): StoredRun {
     policy,
     sources,
   };
-  return { ...run, verdict: progressed ? verdictOf(run, generatedAt) : verdictIn(stored) };
+  return { ...run, verdict: progressed ? verdictOf(run, generatedAt) : stored };
 }
 
 /** The last run, if it left a usable verdict. */
@@ -105,11 +105,11 @@ export function writeVerdict(project: Project, run: RunRecord, inUse?: string): 
   const verdict = { ...verdictOf(run, new Date().toISOString()), packageManager: findLockFile(project).manager };
   const used = new Set([inUse, ...results.map(({ snapshot }) => snapshot)]);
   const snapshots = Object.fromEntries(Object.entries(sources?.snapshots ?? {}).filter(([key]) => used.has(key)));
-  const { version, generatedAt } = verdict;
+  const { generatedAt } = verdict;
   store(
     project,
     stateFile(project),
-    JSON.stringify({ version, generatedAt, results, policy, sources: { ...sources, snapshots } }),
+    JSON.stringify({ version: STATE_VERSION, generatedAt, results, policy, sources: { ...sources, snapshots } }),
   );
   storeJson(project, project.verdictFile, verdict);
   return verdict;

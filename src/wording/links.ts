@@ -1,11 +1,12 @@
 import type { LinkRecord } from '../model/stored';
+import { oneLine } from './escape';
 import { listSome } from './words';
 
 export const documentsOnly = (name: string): string =>
-  `"${name}" is a page or a section. It documents the component, and is no story's reference. To gate on it, link to the component set or a frame.`;
+  `"${oneLine(name)}" is a page or a section. It documents the component, and is no story's reference. To gate on it, link to the component set or a frame.`;
 
 export const noVariantFits = ({ name, variants }: LinkRecord, fitting: LinkRecord['variants']): string =>
-  `${fitting.length ? 'several variants' : 'no variant'} of "${name}" fit${fitting.length ? '' : 's'} its args, mode and state. Choose with parameters.designGate.variant: ${listSome(
+  `${fitting.length ? 'several variants' : 'no variant'} of "${oneLine(name)}" fit${fitting.length ? '' : 's'} its args, mode and state. Choose with parameters.designGate.variant: ${listSome(
     (fitting.length ? fitting : variants).map((variant) => `[${variant.name}]`),
     12,
   )}`;
@@ -21,11 +22,11 @@ export const coverageOfSet = ({
 }): string[] => [
   ...(uncovered.length
     ? [
-        `${name}: no story covers ${listSome(
+        `${oneLine(name)}: no story covers ${listSome(
           uncovered.map((variant) => `[${variant}]`),
           50,
         )}`,
       ]
     : []),
-  ...(unfitted.length ? [`${name}: no single variant fits ${listSome(unfitted, 50)}`] : []),
+  ...(unfitted.length ? [`${oneLine(name)}: no single variant fits ${listSome(unfitted, 50)}`] : []),
 ];

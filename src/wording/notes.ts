@@ -3,6 +3,7 @@ import { formatSize, type Point } from '../model/geometry';
 import { groupBy } from '../model/group';
 import type { Mark } from '../model/known';
 import type { Note } from '../model/verdict';
+import { oneLine } from './escape';
 import { count } from './words';
 
 export const MAX_NOTES = 8;
@@ -22,7 +23,7 @@ const quote = (text: string): string => `"${text.length > 40 ? `${text.slice(0, 
 const subjectOf = ({ element, label }: Pick<Change, 'element' | 'label'>): string =>
   element ? `${element}${label ? ` ${quote(label)}` : ''}` : 'the image';
 
-function describeMove({ x, y }: Point): string {
+export function describeMove({ x, y }: Point): string {
   const steps = [
     x && `${Math.abs(x)} px ${x > 0 ? 'right' : 'left'}`,
     y && `${Math.abs(y)} px ${y > 0 ? 'down' : 'up'}`,
@@ -75,7 +76,9 @@ export function cellsOf({ kind, property, from, to, offset }: Change): [string, 
   return [kind === 'text' ? 'words' : spokenProperty(property ?? kind), from ?? '', to ?? ''];
 }
 
-export function describeChange(change: Change): string {
+export const describeChange = (change: Change): string => oneLine(sentenceFor(change));
+
+function sentenceFor(change: Change): string {
   const { element, layer, label } = change;
   if (layer === undefined) return subjectOf(change) + predicateOf(change);
   const subject = element

@@ -1,9 +1,13 @@
 import { CODES, type Code } from '../model/codes';
 import type { Decided, Difference } from '../model/decision';
 import { formatSize } from '../model/geometry';
+import { describeMove } from './notes';
 import { count, formatRatio, listSome } from './words';
 
 export const EXPORT_CHANGED = 'the export has changed since the baseline was accepted, so it is the reference again';
+
+const OTHER_KIND =
+  'and the two kinds draw text differently. Use the same kind: `design-gate install-browser` gets a headless shell, and DESIGN_GATE_BROWSER names any other';
 
 function describeMisfit({ code, measured: { misfit, fallbackFonts = [] } }: Difference): string | undefined {
   if (!misfit) return undefined;
@@ -18,7 +22,7 @@ function describeMisfit({ code, measured: { misfit, fallbackFonts = [] } }: Diff
 
 function describeMeasurement({
   code,
-  measured: { kind, ratio: measured, threshold, changes, resized, repainted, styles },
+  measured: { kind, ratio: measured, threshold, changes, resized, repainted, moved, styles },
 }: Difference): string {
   const ratio = measured ?? 0;
   const values = changes.filter(({ witness }) => witness === 'layers').length;
@@ -28,6 +32,7 @@ function describeMeasurement({
   if (resized) return `the size changed from ${formatSize(resized.from)} to ${formatSize(resized.to)} px`;
   if (code === 'ratio')
     return `${formatRatio(ratio)} of the pixels differ from the ${kind}, over the threshold of ${threshold}`;
+  if (code === 'moved' && moved) return `it looks the same, and has ${describeMove(moved)}`;
   if (code === 'background') return `the page's colour changed from ${repainted?.from} to ${repainted?.to}`;
   return `${count(regions, 'region')} ${regions === 1 ? 'differs' : 'differ'} from the ${kind}, though the ratio (${formatRatio(ratio)}) is within the threshold of ${threshold}`;
 }
@@ -37,7 +42,8 @@ function describeDifference(difference: Difference): string {
   const parts = [
     describeMeasurement(difference),
     ...fallbackFonts.map((family) => `the font "${family}" is named but not loaded`),
-    browsers && `the baseline was made by ${browsers.then} and this is ${browsers.now}, which may be the cause`,
+    browsers &&
+      `the baseline was made by ${browsers.then} and this is ${browsers.now}, ${browsers.isOtherKind ? OTHER_KIND : 'which may be the cause'}`,
     exportChanged && EXPORT_CHANGED,
   ];
   const said = describeMisfit(difference) ?? parts.filter(Boolean).join('; ');

@@ -1,4 +1,5 @@
 import { closest } from 'fastest-levenshtein';
+import { oneLine } from './escape';
 
 export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
   `${amount} ${amount === 1 ? noun : plural}`;
@@ -9,7 +10,9 @@ export const nearest = (typed: string, known: readonly string[]): string | undef
 export const suggest = (typed: string, known: readonly string[]): string =>
   known.length ? ` Did you mean "${nearest(typed, known)}"?` : '';
 
-export const listSome = (items: readonly string[], limit = 3): string =>
+export const listSome = (items: readonly string[], limit = 3): string => oneLine(listed(items, limit));
+
+const listed = (items: readonly string[], limit: number): string =>
   items.slice(0, limit).join(', ') + (items.length > limit ? ` and ${items.length - limit} more` : '');
 
 /** A ratio with enough digits that a few differing pixels never read as zero. */

@@ -62,7 +62,7 @@ const DRIFTS = {
   'no border': ['.quiet { box-shadow: none }', 'border 1px #b3b3b3 → none'],
   fill: ['.quiet { background: #fafafa }', 'background #f5f5f5 → #fafafa'],
   radius: [':root { --radius-control: 12px }', 'border-radius 8px → 12px (from --radius-control)'],
-  padding: ['.button { padding-inline: 14px }', 'padding-inline 12px → 14px', 'padding 12px → 14px'],
+  padding: ['.button { padding-inline: 14px }', 'padding-inline 12px → 14px'],
   gap: ['.actions { gap: 16px }', 'gap 12px → 16px'],
   shadow: ['.button:last-child { box-shadow: 0 4px 4px #00000040 }', 'box-shadow none → 0px 4px 4px 0px #00000040'],
   alignment: ['h2 { text-align: center }', 'text-align left → center'],
@@ -147,7 +147,7 @@ describe.each([
     );
     expect(said(rungs)).toEqual(
       layers
-        ? { same: 'pass', drifted: expect.stringMatching(/^layers \| [^|]*padding 12px → 16px[^|]*$/) }
+        ? { same: 'pass', drifted: expect.stringMatching(/^layers \| [^|]*padding-inline 12px → 16px[^|]*$/) }
         : { same: 'no-layers', drifted: 'no-layers' },
     );
     if (layers) expect(rungs.same).toMatchObject({ match: 'styles', diffRatio: null });

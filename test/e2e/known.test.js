@@ -58,12 +58,10 @@ test('50 stories with 5 kinds of drift are green after two commands, and a new s
   expect(again.exitCode).toBe(0);
   expect(project.verdict()).toMatchObject({ gone: [], parity: { match: 9, agreed: 8, todo: 35, noDesign: 1 } });
   expect(project.rung(pngAlone).reason).toBe('diverged: darker, for contrast');
-  expect(project.rung(B).known).toMatchObject(
-    [
-      { todo: false, to: '#111827' },
-      { todo: true, property: 'border-radius' },
-    ].reverse(),
-  );
+  expect(project.rung(B).known).toMatchObject([
+    { todo: false, to: '#111827' },
+    { todo: true, property: 'border-radius' },
+  ]);
   expect(project.read('.design-gate/report.md')).toMatch(
     /35 have drift to fix[^]*\| Alert \| 🟩🟦+🟨+ \|[^]*would clear 10 rungs/u,
   );

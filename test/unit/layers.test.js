@@ -4,7 +4,7 @@ import { compareLayers } from '../../src/compare/layers/compare-layers';
 import { NO_LEEWAY } from '../../src/model/shape';
 import { layersOf } from '../../src/references/figma/layers';
 import { valuesOf } from '../../src/references/figma/values';
-import { fittingVariants } from '../../src/references/figma/variants';
+import { fittingVariants, switchedBy } from '../../src/references/figma/variants';
 
 const label = (text) => ({ text, lineHeight: 20 });
 const reduced = (spec, keys) => layersOf({ ...nodeOf(spec), ...keys }).root;
@@ -156,4 +156,25 @@ test.each([
 ])('%j picks %j', (wish, names) => {
   const fitting = fittingVariants(SET, { Size: 'Small', State: 'Default', Theme: 'Light' }, wish);
   expect(fitting.map(({ name }) => name.replace(/\w+=|,/g, ''))).toEqual(names);
+});
+
+test.each([
+  [['isBusy=false, isDisabled=false', 'isBusy=false, isDisabled=true'], { isDisabled: true }, 1],
+  [['Size=S, Has Icon=No', 'Size=S, Has Icon=Yes'], { icon: 'star' }, 1],
+  [['Type=Primary', 'Type=Ghost'], { type: 'submit' }, 0],
+  [['Type=Primary', 'Type=Ghost'], { type: 'email', variant: 'ghost' }, 1],
+  [['Type=Text', 'Type=Search'], { type: 'password' }, -1],
+  [['Size=Medium', 'Size=Large'], { size: 20 }, 0],
+])('among %j, %j picks the variant at %i', (names, args, at) => {
+  const defaults = Object.fromEntries(names[0].split(', ').map((part) => part.split('=')));
+  const variants = names.map((name) => ({ name }));
+  expect(fittingVariants(variants, defaults, { args })).toEqual(variants.slice(at, at + 1));
+});
+
+test.each([
+  [{ children: 'Button', showIcon: false, size: 'lg' }, []],
+  [{ children: 'Save' }, ['Label']],
+  [{ icon: 'star', label: 'Button' }, ['Show icon']],
+])('the args %j switch the properties %j', (args, names) => {
+  expect(switchedBy(args, { 'Label#2:0': 'Button', 'Show icon#4:1': false })).toEqual(names);
 });

@@ -1,4 +1,5 @@
 import type { Browser } from 'playwright';
+import type { BrowserKind } from '../../model/capture';
 import type { System } from '../../model/config';
 import type { Project } from '../../project/project';
 import { browserNotStarted, cancelled, noBrowserServer } from '../../wording/errors/capture';
@@ -24,9 +25,13 @@ const FLAGS = [
   '--blink-settings=imageAnimationPolicy=2,primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
 ];
 
+/** Each page decides for itself whether it shows scrollbars. */
+const ignoreDefaultArgs = ['--hide-scrollbars'];
+
 export interface Renderer {
   browser: Browser;
   version: string;
+  kind: BrowserKind;
   system: System;
   network: NetworkPolicy;
   /** The pixels to a CSS pixel that it lays pages out for. */
@@ -42,11 +47,16 @@ async function start(project: Project, remote: string | undefined, density: numb
       return await chromium.launch({
         executablePath,
         args,
+        ignoreDefaultArgs,
         handleSIGINT: false,
         handleSIGTERM: false,
         handleSIGHUP: false,
       });
-    const launchOptions = JSON.stringify({ args, executablePath: process.env.DESIGN_GATE_REMOTE_BROWSER });
+    const launchOptions = JSON.stringify({
+      args,
+      ignoreDefaultArgs,
+      executablePath: process.env.DESIGN_GATE_REMOTE_BROWSER,
+    });
     return await chromium.connect(remote, {
       exposeNetwork: '<loopback>',
       timeout: 30_000,
@@ -60,12 +70,13 @@ async function start(project: Project, remote: string | undefined, density: numb
 async function prepare(browser: Browser, { config }: Project, isLocal: boolean, density: number): Promise<Renderer> {
   const session = await browser.newBrowserCDPSession();
   await watchBrowser(browser, session, isLocal);
-  const { userAgent } = await session.send('Browser.getVersion');
+  const { userAgent, product } = await session.send('Browser.getVersion');
   const system = userAgent.includes('Windows') ? 'win32' : userAgent.includes('Macintosh') ? 'darwin' : 'linux';
   return {
     browser,
     system,
     density,
+    kind: product.startsWith('Headless') ? 'headless shell' : 'full',
     version: `Chromium ${browser.version()}`,
     network: new NetworkPolicy(session, config.network?.allow),
   };

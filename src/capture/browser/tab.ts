@@ -38,6 +38,7 @@ export class Tab {
   /** False while the pointer may be over the page. */
   pointerParked = false;
   private screen?: Screen;
+  private hasScrollbars = true;
 
   private constructor(
     readonly renderer: Renderer,
@@ -109,6 +110,13 @@ export class Tab {
     // Each navigation applies the media type of the latest session, which is this one.
     if (last?.media?.media !== media?.media)
       await this.session.send('Emulation.setEmulatedMedia', { media: media?.media ?? '' });
+  }
+
+  /** For what is rendered from now on. */
+  async showScrollbars(areShown: boolean): Promise<void> {
+    if (areShown !== this.hasScrollbars)
+      await this.session.send('Emulation.setScrollbarsHidden', { hidden: !areShown });
+    this.hasScrollbars = areShown;
   }
 
   /** The pointer starts at 0,0, where it would hover over whatever is there. */

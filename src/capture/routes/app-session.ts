@@ -15,6 +15,7 @@ import {
 import { act, type Input } from '../actions';
 import type { BrowserHost } from '../browser/launch';
 import { Tab, type Screen } from '../browser/tab';
+import { showsScrollbars, type CaptureTarget } from '../target';
 import { settle } from '../settle';
 import { guardOrigin } from './origin-guard';
 
@@ -27,6 +28,7 @@ type Login = NonNullable<Routes['login']>;
 export interface Visit {
   url: URL;
   screen: Screen;
+  target?: CaptureTarget;
   now?: string;
   signedIn: boolean;
 }
@@ -85,8 +87,9 @@ export class AppSession {
     return this.config.routes && new URL(this.config.routes.baseUrl).origin;
   }
 
-  private async load(tab: Tab, { url, screen }: Visit): Promise<void> {
+  private async load(tab: Tab, { url, screen, target = {} }: Visit): Promise<void> {
     await tab.setScreen(screen);
+    await tab.showScrollbars(showsScrollbars(target, tab.renderer.system));
     const response = await tab.page
       .goto(url.href, { waitUntil: 'domcontentloaded', timeout: Math.max(30_000, this.config.timeout) })
       .catch((cause: unknown) => {

@@ -87,7 +87,7 @@ export function routeCapturer(browsers: BrowserHost, app: AppSession, config: Co
       colorScheme: rung.colorScheme === 'dark' ? 'dark' : 'light',
     } as const;
     return app.visit(
-      { ...plan, screen },
+      { ...plan, screen, target },
       (tab) => capturePage(tab, options, target),
       (error, tab) => ({
         fatal: problemOf(asRenderFault(error, tab)),

@@ -1,10 +1,17 @@
 import { digest } from '../../project/names';
 import type { Capture, SoundCapture } from '../capturer';
+import type { CaptureTarget } from '../target';
 
 interface Look {
   fingerprint: string;
   /** The rungs that its page had rendered before, and itself. */
   rungs: readonly string[];
+}
+
+/** What a used page held for a rung. */
+export interface Held extends Pick<Look, 'rungs'> {
+  contents: string;
+  target: CaptureTarget;
 }
 
 const fingerprintOf = ({ png, facts }: SoundCapture): string =>
@@ -17,6 +24,8 @@ const fingerprintOf = ({ png, facts }: SoundCapture): string =>
 export class OrderCheck {
   leaks = false;
   private readonly looks = new Map<string, Look>();
+
+  readonly held = new Map<string, Held>();
 
   noteFirst(id: string, capture: Capture, rungs: readonly string[]): void {
     if (!capture.fatal) this.looks.set(id, { fingerprint: fingerprintOf(capture), rungs });

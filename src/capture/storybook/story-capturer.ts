@@ -13,8 +13,9 @@ import type { Device, Screen, Tab } from '../browser/tab';
 import { capturePage, incidentFindings } from '../capture-page';
 import { asRenderFault, atRightScale, type Capture, type Capturer, type Rescale } from '../capturer';
 import type { CaptureOptions } from '../options';
-import { densitiesFor, type CaptureTarget } from '../target';
-import { despiteReloads, within } from '../timeouts';
+import { measurePage } from '../screenshot';
+import { densitiesFor, showsScrollbars, type CaptureTarget } from '../target';
+import { despiteReloads, unlessFrozen, within } from '../timeouts';
 import { loadStory } from './describe';
 import { OrderCheck } from './order-check';
 import type { PooledPage } from './page-pool';
@@ -47,19 +48,53 @@ export class StoryCapturer implements Capturer {
 
   async captureInUsedPage(target: CaptureTarget): Promise<Capture | undefined> {
     const { page, order, setup } = this;
+    order.held.delete(setup.rung.id);
     if (order.leaks) return undefined;
     // A framework draws random numbers as it starts, so every used page gives a story other ones than a clean page.
     let drewRandom = false;
     const capture = await atRightScale(target, (next) =>
       page.inUsed(this.settingFor(next), async (tab) => {
         // A pass against an export is recorded as it is, so it needs all that a report shows.
-        const taken = await this.renderAndCapture(tab, next, !!next.design);
+        const taken = await this.renderAndCapture(tab, next, !!next.design, async () => {
+          order.held.set(setup.rung.id, {
+            contents: await tab.call('hashContents'),
+            rungs: page.rendered,
+            target: next,
+          });
+        });
         drewRandom = await within(this.config.timeout, tab.call('hasDrawnRandom'), frozenInCapture);
         return taken;
       }),
     );
     if (capture && !drewRandom) order.noteFirst(setup.rung.id, capture, page.rendered);
     return capture;
+  }
+
+  /** Renders the rung again, after none of the rungs that came before it, and compares what the page holds. */
+  async isIndependent(): Promise<boolean> {
+    const { page, order, config } = this;
+    const first = order.held.get(this.setup.rung.id);
+    order.held.delete(this.setup.rung.id);
+    if (!first || order.leaks) return !first;
+    const setting = this.settingFor(first.target);
+    const read = async (tab: Tab): Promise<string> => {
+      const options = await this.renderFor(tab, first.target, false);
+      await unlessFrozen(
+        config.timeout * (3 + 2 * options.actions.length),
+        measurePage(tab, { ...options, rules: [] }, first.target),
+      );
+      this.noteTraces(tab.traffic.takeIncidents().length > 0);
+      return tab.call('hashContents');
+    };
+    const inClean = (): Promise<string> =>
+      page.inClean(setting, (tab) => loadStory(tab, [this.entry], setting.epoch, config.timeout).then(() => read(tab)));
+    const isUnrelated = !page.rendered.some((id) => first.rungs.includes(id));
+    // Whatever went wrong is met again, and reported, by the capture that follows.
+    const contents = await Promise.resolve(isUnrelated ? page.inUsed(setting, read) : undefined)
+      .then((used) => used ?? inClean())
+      .catch(() => undefined);
+    order.leaks ||= contents !== first.contents;
+    return contents === first.contents;
   }
 
   async capture(target: CaptureTarget): Promise<Capture> {
@@ -112,25 +147,33 @@ export class StoryCapturer implements Capturer {
     );
   }
 
-  private async renderAndCapture(tab: Tab, target: CaptureTarget, detail: boolean): Promise<Capture | Rescale> {
+  /** Renders the story, and returns how to capture it. */
+  private async renderFor(tab: Tab, target: CaptureTarget, detail: boolean): Promise<CaptureOptions> {
     const { timeout, strict } = this.config;
     const { options, rung } = this.setup;
-    const inherited = this.page.bootIncidents;
     const { screen, epoch } = this.settingFor(target);
-    await within(timeout, tab.setScreen(screen), frozenInCapture);
+    const setUp = tab.setScreen(screen).then(() => tab.showScrollbars(showsScrollbars(target, tab.renderer.system)));
+    await within(timeout, setUp, frozenInCapture);
     await this.render(tab, epoch);
     const rules = rulesInPage(levelsFor(this.config, rung));
-    const capture = await capturePage(
-      tab,
-      { ...options, timeout, strict, detail, inherited, rules, fragile: strict },
-      target,
-    );
+    return { ...options, timeout, strict, detail, inherited: this.page.bootIncidents, rules, fragile: strict };
+  }
 
+  private noteTraces(incidents: boolean): void {
+    const input = this.setup.options.actions.some(({ type }) => type === 'click' || type === 'press');
+    this.page.noteTraces({ incidents, input });
+  }
+
+  private async renderAndCapture(
+    tab: Tab,
+    target: CaptureTarget,
+    detail: boolean,
+    onMeasured?: () => Promise<void>,
+  ): Promise<Capture | Rescale> {
+    const capture = await capturePage(tab, { ...(await this.renderFor(tab, target, detail)), onMeasured }, target);
     const findings = 'rescale' in capture ? [] : capture.fatal ? capture.findings : capture.facts.findings;
-    this.page.noteTraces({
-      incidents: findings.filter(({ rule }) => INCIDENT_RULES.some((own) => own === rule)).length > inherited.length,
-      input: options.actions.some(({ type }) => type === 'click' || type === 'press'),
-    });
+    const incidents = findings.filter(({ rule }) => INCIDENT_RULES.some((own) => own === rule));
+    this.noteTraces(incidents.length > this.page.bootIncidents.length);
     return capture;
   }
 }

@@ -43,14 +43,12 @@ function describeMark({ measured: { misfit, resized } }: Reading, mark: Mark, re
 
 /** The values that differ in a reading, beside those that are `told`. */
 function untoldValues(subject: Subject, reading: Reading, reference: Baseline | Export, told: Found[]): Found[] {
-  const { repainted } = reading.measured;
-  const page = repainted && {
-    ...repainted,
-    element: 'html',
-    property: 'background-color',
-    region: boxOf(subject.pixels),
-  };
-  if (reference.kind === 'baseline') return page ? [changeOf({ kind: 'style', ...page })] : [];
+  const [{ repainted, moved }, region] = [reading.measured, boxOf(subject.pixels)];
+  if (reference.kind === 'baseline')
+    return [
+      repainted && changeOf({ kind: 'style', element: 'html', property: 'background-color', ...repainted, region }),
+      moved && changeOf({ kind: 'move', offset: moved, region }),
+    ].filter((change) => change !== undefined);
   const keyOf = ({ kind, layer, source, property, from, to }: Found): string =>
     JSON.stringify([kind, layer, source, property, from, to]);
   const keys = new Set(told.map(keyOf));

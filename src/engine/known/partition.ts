@@ -56,10 +56,10 @@ export async function partition(
   const agreeing = async (difference: ListedDifference): Promise<(Entry | undefined)[]> => {
     const taken = difference.hasValues ? [takeValue(difference)] : [];
     for (const mark of difference.marks) taken.push(await takeMark(mark));
-    const cause = entries.find(
+    const causes = entries.filter(
       ({ record, entry }) => record.cause && difference.hasValues && isSameCause(difference.change, entry),
     );
-    return cause ? [...(taken.every(Boolean) ? taken : []), cause] : taken;
+    return causes.length ? [...(taken.every(Boolean) ? taken : []), ...causes] : taken;
   };
 
   const result: Partition = { known: [], unknown: [], found: [] };

@@ -1,39 +1,71 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Screenshot, StoredCapture } from '../../model/capture';
 import { system } from '../../model/config';
 import type { OwnResult } from '../../model/run-state';
-import type { SignOff } from '../../model/stored';
+import { signOff, type SignOff } from '../../model/stored';
 import { readable } from '../../project/bounds';
+import { fileNameOf } from '../../project/names';
 import type { Project } from '../../project/project';
+import { readCache } from '../../project/read';
 import type { Edit } from '../../project/transaction';
 import { readExport } from '../../references/exports';
+import { nodeFilesOf } from '../../references/figma/node-file';
 import { readSigned } from '../../references/find';
-import { readKnown, removingEdits } from '../../references/known';
-import { baselineFiles, divergenceFiles } from '../../references/paths';
+import { newKnownPath, readKnown, removingEdits, writingEdits } from '../../references/known';
+import { baselineFiles, divergenceFiles, frameNotesFile, namedExports } from '../../references/paths';
 
 export type Signature = Pick<SignOff, 'reason' | 'by' | 'at'>;
 
 const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
-/** A renamed rung takes its baselines with it, those of other systems too. */
-export function moveEdits(project: Project, { id, source, renamedFrom }: OwnResult): Edit[] {
-  const former = renamedFrom?.same ? renamedFrom.id : undefined;
-  return system.options.flatMap((owner): Edit[] => {
-    const [from, to] = [
-      former && baselineFiles(project, { id: former, source }, owner),
-      baselineFiles(project, { id, source }, owner),
-    ];
-    const signed = from && readSigned(project, from);
-    if (!from || !signed) return [];
-    const styles = existsSync(from.styles) ? readFileSync(readable(project, from.styles)) : undefined;
-    const removals = [from.image, from.record, from.styles].map((file): Edit => [file, undefined]);
-    return [
-      [to.styles, styles],
-      [to.record, signed.record && json({ ...signed.record, id })],
-      [to.image, signed.png],
-      ...removals,
-    ];
-  });
+/** Whether `--renames` takes it. A design stays the reference, so it moves even if the rung differs from it. */
+export const isMovable = ({ renamedFrom, reference }: OwnResult): boolean =>
+  !!renamedFrom && (renamedFrom.same || reference?.kind === 'export');
+
+/** A renamed rung takes all its references with it, the baselines of other systems too. */
+export function moveEdits(project: Project, result: OwnResult): Edit[] {
+  const { id, source, renamedFrom } = result;
+  if (!renamedFrom || !isMovable(result)) return [];
+  const former = renamedFrom.id;
+  const moving = (from: string, to: string): Edit[] =>
+    existsSync(from)
+      ? [
+          [to, readFileSync(readable(project, from))],
+          [from, undefined],
+        ]
+      : [];
+  const sets = [
+    ...system.options.map((owner) => [former, id].map((one) => baselineFiles(project, { id: one, source }, owner))),
+    [former, id].map((one) => divergenceFiles(project, one)),
+  ];
+  const renamed = (file: string): string =>
+    join(dirname(file), fileNameOf(id) + basename(file).slice(fileNameOf(former).length));
+  return [
+    ...sets.flatMap(([from, to]): Edit[] => {
+      const signed = from && readSigned(project, from);
+      if (!from || !to || !signed) return [];
+      const record = signed.record && json({ ...signed.record, id });
+      return [
+        ...moving(from.styles, to.styles),
+        [to.record, record],
+        [from.record, undefined],
+        ...moving(from.image, to.image),
+      ];
+    }),
+    ...[
+      ...namedExports(project, former).flatMap((image) => [image, ...nodeFilesOf(image)]),
+      frameNotesFile(project, former),
+    ].flatMap((file) => moving(file, renamed(file))),
+    ...readKnown(project, former).flatMap((known) => {
+      const record = { ...known, rung: id };
+      return [
+        ...removingEdits(project, known),
+        ...writingEdits(project, { ...record, path: newKnownPath(project, record) }),
+      ];
+    }),
+  ];
 }
 
 /** The edits that make a capture its rung's baseline, of which nothing is known to differ. */
@@ -42,7 +74,7 @@ export async function baselineEdits(
   { png, rung, facts }: StoredCapture & Screenshot,
   signature: Signature,
 ): Promise<Edit[]> {
-  const { browser, framing, origin, background, masks, elements } = facts;
+  const { browser, browserKind, place, framing, origin, background, masks, elements } = facts;
   // A damaged baseline is no reason to refuse its replacement, but a bad export is.
   const exportHash = (await (await readExport(project, rung))?.pixelHash()) ?? null;
   const masked = masks.length > 0;
@@ -51,6 +83,8 @@ export async function baselineEdits(
     id: rung.id,
     ...signature,
     browser,
+    browserKind,
+    place,
     framing,
     origin,
     background,
@@ -58,6 +92,10 @@ export async function baselineEdits(
     exportHash,
   };
   const [files, divergence] = [baselineFiles(project, rung, facts.system), divergenceFiles(project, rung.id)];
+  // The same sign-off again, as after an interruption, must not lose the way back.
+  const before = readCache(files.record, signOff);
+  const isRepeat = before && isDeepStrictEqual(before, signOff.parse(JSON.parse(json({ ...record, at: before.at }))));
+  if (isRepeat && existsSync(files.image) && readFileSync(files.image).equals(png)) return [];
   // A capture that only confirmed its baseline has no styles of its own, and the stored ones still hold.
   const styles: Edit[] = elements ? [[files.styles, `${JSON.stringify({ version: 1, elements })}\n`]] : [];
   return [

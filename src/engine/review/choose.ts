@@ -8,6 +8,7 @@ import type { RungResult, Verdict } from '../../model/verdict';
 import { toPattern } from '../../plan/select';
 import { findResult } from '../../verdict/verdict-file';
 import { suggest } from '../../wording/words';
+import { isMovable } from './accept';
 
 /** An id names one rung, or every mode and state of a story that has no rung of that very id. */
 export function resultsNamed(results: OwnResult[], ids: string[]): OwnResult[] {
@@ -18,7 +19,7 @@ export function resultsNamed(results: OwnResult[], ids: string[]): OwnResult[] {
 /** What `accept --all` takes: sound captures that no export judges and no baseline already matches. */
 function isAcceptableInBulk(result: OwnResult): boolean {
   const { renderValid, status, reference, code, images } = result;
-  const differs = !reference || reference.kind === 'hint' || !!images.diff || code === 'background';
+  const differs = !reference || reference.kind === 'hint' || !!images.diff || isDifference(code);
   return (
     renderValid &&
     status !== 'error' &&
@@ -106,7 +107,7 @@ export function choose(
   const bulk = [
     ...own(taken),
     ...ids.filter(isGlob).flatMap((glob) => matching(results, glob).filter(isInBulk)),
-    ...results.filter((result) => (all && isInBulk(result)) || (renames && result.renamedFrom?.same)),
+    ...results.filter((result) => (all && isInBulk(result)) || (renames && isMovable(result))),
   ].filter((result) => !excepted.has(result) && !named.includes(result));
   const seenIn = (decision === 'diverge' ? causes : []).map((id) => ({
     id,

@@ -55,7 +55,7 @@ export function transactWithHistory(project: Project, edits: Edit[]): void {
 
 /** Makes all the edits of one request as one transaction, which one undo takes back. The caller holds the lock. */
 export function write(project: Project, planned: PlannedPart[]): void {
-  if (!planned.length) return;
+  if (!planned.some(({ edits }) => edits.length)) return;
   const numbers = numbersIn(project);
   const parts = planned.map(({ edits, kind, id, base, story, isCause }) => ({
     kind,

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { StoredRun } from '../../model/run-state';
 import type { Rung } from '../../model/rung';
 import type { Gone } from '../../model/verdict';
+import { ReferenceFiles } from '../../project/impact/reference-files';
 import { findStale } from '../../project/impact/stale';
 import { withLock } from '../../project/lock';
 import type { Project } from '../../project/project';
@@ -37,6 +38,12 @@ function goneEdits(project: Project, gone: Gone[]): Edit[] {
   ];
 }
 
+/** What was gone bore on no result. */
+function restamped(project: Project, { results }: StoredRun): StoredRun['results'] {
+  const references = new ReferenceFiles(project);
+  return results.map((result) => references.stamp(result));
+}
+
 function isCurrent(project: Project, run: StoredRun, rungs: Rung[]): boolean {
   const ran = new Set([...run.results.map(({ id }) => id), ...(run.leftOut ?? [])]);
   return !findStale(project, run).size && rungs.every(({ id, base }) => ran.has(id) || ran.has(base));
@@ -61,7 +68,13 @@ export function prune(project: Project, rungs: Rung[], isDeleting: boolean): Pro
       ...unused.map((path): Edit => [join(project.root, path), undefined]),
     ];
     if (edits.length) write(project, [{ kind: 'prune', id: '', base: '', story: null, edits }]);
-    if (run && edits.length) writeVerdict(project, { ...run, unused: run.unused && renamed, gone: gone && [] });
+    if (run && edits.length)
+      writeVerdict(project, {
+        ...run,
+        results: gone ? restamped(project, run) : run.results,
+        unused: run.unused && renamed,
+        gone: gone && [],
+      });
     return pruned;
   });
 }

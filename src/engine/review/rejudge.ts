@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { OwnResult, StoredRun } from '../../model/run-state';
 import type { Verdict } from '../../model/verdict';
+import { findOutdated } from '../../project/impact/stale';
+import { ReferenceFiles } from '../../project/impact/reference-files';
 import type { Project } from '../../project/project';
 import { discardReports } from '../../report/files';
 import { replaceEvidence } from '../../report/route-evidence';
@@ -18,12 +20,22 @@ export interface Rejudged {
   causes: string[];
 }
 
+/** A rung that is judged by the export of its former id stays so, until that is moved. */
+async function judgeAgain(project: Project, result: OwnResult): Promise<OwnResult> {
+  const { renamedFrom, reference } = result;
+  const isWaiting = renamedFrom && reference?.kind === 'export' && existsSync(join(project.root, reference.path));
+  if (!isWaiting) return runStored(project, result);
+  const judged = await runStored(project, result, renamedFrom.id);
+  return { ...judged, renamedFrom: { ...renamedFrom, same: !!judged.pass }, judgedWith: undefined };
+}
+
 /** Makes a write to the references, and judges the stored captures that it concerns again, so that it shows at once. */
 export async function rejudgeAround(
   project: Project,
   run: StoredRun | undefined,
   parts: Pick<Part, 'id' | 'isCause'>[],
   write: () => void,
+  takesBack = false,
 ): Promise<Rejudged> {
   const idsOf = (isCause: boolean): string[] => parts.filter((part) => !!part.isCause === isCause).map(({ id }) => id);
   const [ids, causes] = [idsOf(false), idsOf(true)];
@@ -31,20 +43,22 @@ export async function rejudgeAround(
   const named = new Set(ids);
   const isConcerned = ({ id, reference, changes, known }: OwnResult): boolean =>
     named.has(id) || (causes.length > 0 && reference?.kind === 'export' && (changes.length > 0 || !!known));
+  const outdated = findOutdated(project, run.results);
 
-  // Until they have been judged again, their passes may be false.
-  discardReports(project);
   const doubted = { ...run, results: run.results.map((one) => (isConcerned(one) ? { ...one, stale: true } : one)) };
-  writeVerdict(project, { ...doubted, errors: [...run.errors, UNFINISHED] });
-  try {
-    write();
-  } catch (error) {
-    writeVerdict(project, run);
-    throw error;
+  if (takesBack) {
+    // Until they have been judged again, their passes may be false.
+    discardReports(project);
+    writeVerdict(project, { ...doubted, errors: [...run.errors, UNFINISHED] });
   }
-  const results: OwnResult[] = [];
+  write();
+  const [references, results] = [new ReferenceFiles(project), [] as OwnResult[]];
   for (const result of run.results.filter((one) => isConcerned(one) && one.renderValid))
-    if (new RungFolder(project, result.id).holds(result)) results.push(await runStored(project, result));
+    if (new RungFolder(project, result.id).holds(result))
+      results.push(references.stamp(await judgeAgain(project, result)));
+  // A cause bears on every design, and changes nothing for those in which nothing differs.
+  const untouched = causes.length ? run.results.filter((one) => !isConcerned(one) && !outdated.has(one.id)) : [];
+  results.push(...untouched.map((one) => references.stamp(one)));
   const exists = (path: string): boolean => existsSync(join(project.root, path));
   const found = new Set(results.flatMap((result) => result.found ?? []));
   const gone = run.gone?.filter(({ record, entry = '' }) => exists(record) && !found.has(entry));

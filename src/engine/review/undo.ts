@@ -117,7 +117,7 @@ function withdrawingParts(project: Project, decision: Decision, text: string): P
 export const withdraw = (project: Project, decision: Decision, id: string): Promise<Rejudged> =>
   withLock(project, () => {
     const parts = withdrawingParts(project, decision, id);
-    return rejudgeAround(project, previousRun(project), parts, () => write(project, parts));
+    return rejudgeAround(project, previousRun(project), parts, () => write(project, parts), true);
   });
 
 /** Takes back what this machine wrote. A divergence that came from elsewhere is withdrawn. */
@@ -134,6 +134,6 @@ export function undo(project: Project, request: UndoRequest): Promise<Rejudged> 
     return rejudgeAround(project, previousRun(project), [...parts, ...withdrawn], () => {
       transactWithHistory(project, edits);
       write(project, withdrawn);
-    });
+    }, true);
   });
 }

@@ -5,15 +5,16 @@ import { nameOf } from '../dom/describe';
 import { isSelector } from '../dom/selectors';
 import { checkInvariants, type InvariantOptions, type InvariantReport } from '../invariants';
 import { reachable } from '../invariants/reach';
+import { showHeldFrames } from '../stabilisers/animations';
 import { spreadBackdrop } from './backdrop';
 import { colourBehind, pageColour } from './colours';
 import { readElements } from './elements';
-import { boundsOf, findComponent, possibleComponents } from './find-component';
+import { boundsOf, findComponent, possibleComponents, storyRoot } from './find-component';
 import { fallbackFonts } from './fonts';
 import { applyMasks } from './masks';
 import { paintBounds } from './paint';
-import { lineBoxes, readScene, subtree, visibleBox, type Part } from './scene';
-import { findScrollers, type Scroller } from './scrollers';
+import { lineBoxes, readScene, subtree, visibleBox, type Part, type Scene } from './scene';
+import { findIframes, findScrollers, isScroller, type Scroller } from './scrollers';
 import { isField } from './text-runs';
 
 export interface MeasureOptions extends InvariantOptions {
@@ -27,6 +28,8 @@ export interface MeasureOptions extends InvariantOptions {
   unroll: boolean;
   /** Take a flat backdrop for the page. */
   backdrop?: boolean;
+  /** The rules of rendering to follow. */
+  edition?: number;
 }
 
 export interface Measurement extends InvariantReport {
@@ -37,6 +40,8 @@ export interface Measurement extends InvariantReport {
   subject?: { box: Box; extent: Box; backdrop: string };
   /** Where the component starts, by which a design can be laid over the live story. */
   anchor?: Point;
+  /** What its place counts from. */
+  corner: Point;
   background: string;
   /** That colour is a backdrop's. */
   onBackdrop: boolean;
@@ -45,6 +50,9 @@ export interface Measurement extends InvariantReport {
   fallbackFonts: string[];
   elements?: ElementFacts[];
   scrollers: Scroller[];
+  iframes: Scroller[];
+  /** Elements that would show a scrollbar. */
+  scrolling: string[];
   /** Controls whose open list no screenshot can show. */
   openPickers: string[];
   changes: number;
@@ -60,6 +68,14 @@ function subjectOf(parts: Part[]): Measurement['subject'] {
 const boxedParts = (part: Part): Part[] =>
   part.style.display === 'contents' ? part.children.flatMap(boxedParts) : area(part.box) > 0 ? [part] : [];
 
+/** Storybook's layout puts the root where it likes, so a place counts from there. What is fixed ignores the root. */
+function cornerOf({ viewport }: Scene, listed: Part[]): Point {
+  const root = listed.find(({ element }) => element === storyRoot());
+  if (!root || listed.some((part) => part.style.position === 'fixed' && part.visible && area(part.box) > 0))
+    return { x: viewport.x, y: viewport.y };
+  return { x: root.box.x + parseFloat(root.style.paddingLeft), y: root.box.y + parseFloat(root.style.paddingTop) };
+}
+
 const hasOpenPicker = ({ element, style }: Part): boolean =>
   (element instanceof HTMLSelectElement || element instanceof HTMLInputElement) &&
   style.appearance !== 'base-select' &&
@@ -73,6 +89,8 @@ export const lastMeasured = (): typeof last => last;
 export function measure(options: MeasureOptions): Measurement {
   const badSelector = [...options.mask, options.crop ?? '*'].find((selector) => !isSelector(selector));
   const { mask = [], crop } = badSelector ? {} : options;
+  const isCurrent = (options.edition ?? 1) > 1;
+  if (isCurrent) showHeldFrames();
   const maskedElements = applyMasks(mask);
   const onBackdrop = !!options.backdrop && spreadBackdrop();
   const scene = readScene();
@@ -88,12 +106,14 @@ export function measure(options: MeasureOptions): Measurement {
         .find(({ length }) => length) ?? [])
     : undefined;
   last = { listed, subject: cropped ?? (options.component === undefined ? [] : component) };
+  const inReach = options.unroll ? reachable(cropped?.flatMap(subtree) ?? listed) : [];
   return {
     page: scene.page,
     viewport: scene.viewport,
     bounds: paintBounds(scene),
     subject: subjectOf(last.subject),
     anchor: component[0] && { x: component[0].box.x, y: component[0].box.y },
+    corner: cornerOf(scene, listed),
     background: pageColour(),
     onBackdrop,
     masks: masked.map(visibleBox).filter(area),
@@ -102,7 +122,9 @@ export function measure(options: MeasureOptions): Measurement {
     ),
     fallbackFonts: options.detail ? fallbackFonts(scene.parts) : [],
     elements: options.detail ? readElements(listed) : undefined,
-    scrollers: options.unroll ? findScrollers(reachable(cropped?.flatMap(subtree) ?? listed), listed) : [],
+    scrollers: options.unroll ? findScrollers(inReach, listed) : [],
+    iframes: isCurrent ? findIframes(inReach, listed) : [],
+    scrolling: inReach.filter(isScroller).map(({ element }) => nameOf(element)),
     openPickers: listed.filter(hasOpenPicker).map(({ element }) => nameOf(element)),
     ...checkInvariants(scene, options),
     changes: changeCount(),

@@ -1,4 +1,4 @@
-import { area, snap, type Box, type Size } from '../../model/geometry';
+import { area, holds, snap, type Box, type Size } from '../../model/geometry';
 import { groupBy } from '../../model/group';
 import { nameOf } from '../dom/describe';
 import { clippingParent, ownsOverflow, type Part } from './scene';
@@ -11,6 +11,8 @@ export interface Scroller {
   /** Its own index among the measured elements, and those of the ones that move when it scrolls. */
   element: number;
   carried: number[];
+  /** An ancestor hides some of an iframe's window. */
+  isCut?: boolean;
 }
 
 const SCROLLS = /auto|scroll/;
@@ -60,5 +62,23 @@ export function findScrollers(candidates: Part[], listed: Part[]): Scroller[] {
     port: portOf(part),
     element: listed.indexOf(part),
     carried: carriedBy.get(part)?.map(([index]) => index) ?? [],
+  }));
+}
+
+let iframes: Element[] = [];
+export const iframeAt = (index: number): Element | undefined => iframes[index];
+
+/** The iframes among `candidates`. */
+export function findIframes(candidates: Part[], listed: Part[]): Scroller[] {
+  const shown = candidates.filter(
+    (part) => part.element instanceof HTMLIFrameElement && part.visible && area(portOf(part)),
+  );
+  iframes = shown.map(({ element }) => element);
+  return shown.map((part) => ({
+    name: nameOf(part.element),
+    port: portOf(part),
+    element: listed.indexOf(part),
+    carried: [],
+    isCut: !holds(part.clip, portOf(part)),
   }));
 }

@@ -6,6 +6,7 @@ import { frames } from './frames';
 import { images } from './images';
 import { media } from './media';
 import { observers } from './observers';
+import { pageScrollbar } from './page-scrollbar';
 import { progressBars } from './progress-bars';
 import { svgAnimations } from './svg-animations';
 import { svgImages } from './svg-images';
@@ -13,6 +14,7 @@ import type { Stabiliser } from './types';
 
 export const stabilisers: Stabiliser[] = [
   caret,
+  pageScrollbar,
   images,
   fonts,
   frames,

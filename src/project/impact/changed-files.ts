@@ -7,8 +7,6 @@ import { readUiFiles } from './snapshot';
 
 const SPEAKS_OF_UI =
   /\b(ui|pages?|display(s|ed|ing)?|render(s|ed|ing)?|visual(s|ly)?|layouts?|responsive|components?|styl(e|es|ed|ing))\b/i;
-const ASSET = /\.(png|jpe?g|gif|webp|avif|ico|mp4|webm)$/i;
-const SCRIPT = /\.([cm]?[jt]s|json)$/i;
 
 export const speaksOfUi = (taskText: string): boolean => SPEAKS_OF_UI.test(taskText);
 
@@ -33,11 +31,9 @@ export function uiAmong(project: Project, changed: string[], known: string[] = [
   const isUi = uiMatcher(project);
   const sources = changed.filter((path) => !path.startsWith('design-ref/'));
   const imported = sources.every(isUi) ? undefined : readUiFiles(project, known);
-  // A story can load a file of a static folder by its address alone, and a deleted script is in no graph.
-  const isServed = (path: string): boolean =>
-    /(^|\/)(public|static|assets)\//.test(path) && (ASSET.test(path) || SCRIPT.test(path));
+  // A deleted file is in no graph.
   const isMentioned = (path: string): boolean =>
-    (ASSET.test(path) || !existsSync(join(project.root, path))) &&
-    [...(imported?.values() ?? [])].some((content) => content.includes(`/${posix.basename(path).replace(SCRIPT, '')}`));
-  return sources.filter((path) => isUi(path) || imported?.has(path) || isServed(path) || isMentioned(path));
+    !existsSync(join(project.root, path)) &&
+    [...(imported?.values() ?? [])].some(({ text }) => text?.includes(`/${posix.basename(path)}`));
+  return sources.filter((path) => isUi(path) || imported?.has(path) || isMentioned(path));
 }

@@ -13,7 +13,10 @@ const TEXT_FILE = /\.([cm]?[jt]sx?|vue|svelte|astro|html|css|scss|sass|less|styl
  * The UI files, and all that they may import. Imports are matched by file name alone, which holds under any alias and
  * errs towards too many.
  */
-export function readUiFiles(project: Project, alsoImported: string[] = []): Map<string, Buffer> {
+export function readUiFiles(
+  project: Project,
+  alsoImported: string[] = [],
+): Map<string, { hash: string; text?: string }> {
   const files = listFiles(project).filter((path) => !path.startsWith('design-ref/'));
   const byStem = groupBy(files, (path) =>
     stemOf(path) === 'index'
@@ -21,16 +24,16 @@ export function readUiFiles(project: Project, alsoImported: string[] = []): Map<
       : [stemOf(path)],
   );
 
-  const contents = new Map<string, Buffer>();
+  const contents = new Map<string, { hash: string; text?: string }>();
   const queue = new Set([
     ...files.filter(uiMatcher(project)),
     ...alsoImported.filter((path) => isInside(project.repository, join(project.root, path))),
   ]);
   for (const path of queue) {
     const content = readIfFile(project, path);
-    if (content) contents.set(path, content);
-    if (!content || !TEXT_FILE.test(path)) continue;
-    for (const [, specifier = ''] of content.toString().matchAll(IMPORT))
+    const text = TEXT_FILE.test(path) ? content?.toString() : undefined;
+    if (content) contents.set(path, { hash: digest(content), text });
+    for (const [, specifier = ''] of text?.matchAll(IMPORT) ?? [])
       if (/^[.~#@/]|\//.test(specifier))
         for (const imported of byStem.get(stemOf(specifier) || specifier) ?? []) queue.add(imported);
   }
@@ -41,8 +44,6 @@ export function takeSnapshot(project: Project, alsoImported: string[]): Snapshot
   const takenAt = Date.now();
   return {
     takenAt,
-    files: Object.fromEntries(
-      [...readUiFiles(project, alsoImported)].map(([path, content]) => [path, digest(content)]),
-    ),
+    files: Object.fromEntries([...readUiFiles(project, alsoImported)].map(([path, { hash }]) => [path, hash])),
   };
 }

@@ -7,6 +7,7 @@ import { digest } from '../names';
 import type { Project } from '../project';
 import { impactOf } from './affected';
 import { changedFiles, scriptAt } from './changed-files';
+import { ReferenceFiles } from './reference-files';
 import { listFiles, readIfFile, uiMatcher } from './files';
 
 /** Some file systems keep times to the nearest two seconds. */
@@ -26,14 +27,21 @@ function changedSince(project: Project, { files, takenAt }: Snapshot, uiFiles: s
   return [...edited.map(([path]) => path), ...added];
 }
 
+/** The ids of the results whose files in design-ref/ have changed since. */
+export function findOutdated(project: Project, results: OwnResult[]): Set<string> {
+  const references = new ReferenceFiles(project);
+  const isOutdated = (result: OwnResult): boolean =>
+    !result.referenceFiles || changedSince(project, result.referenceFiles, references.of(result)).length > 0;
+  return new Set(results.filter(isOutdated).map(({ id }) => id));
+}
+
 /** The ids of the results that a later change to a file may have made wrong. */
 export function findStale(project: Project, { results: rungs, sources }: RunState): Set<string> {
   const uiFiles = listFiles(project).filter(uiMatcher(project));
-  const referenceChanged = ({ reference, capture }: OwnResult): boolean =>
-    !!reference && !!capture && hasChanged(project, reference.path, reference.hash, Date.parse(capture.at));
+  const outdated = findOutdated(project, rungs);
   const stale = new Set(
     rungs
-      .filter((rung) => rung.stale || !sources?.snapshots[rung.snapshot ?? ''] || referenceChanged(rung))
+      .filter((rung) => rung.stale || !sources?.snapshots[rung.snapshot ?? ''] || outdated.has(rung.id))
       .map(({ id }) => id),
   );
   for (const [key, snapshot] of Object.entries(sources?.snapshots ?? {})) {

@@ -132,6 +132,19 @@ function withoutIdleFrames(layer: Layer): Layer {
 }
 
 /** A node's visible layers, with the values that are compared. */
+function propertiesOf(root: DesignNode): LayerTree['properties'] {
+  const referencesIn = ({ componentPropertyReferences: own, children = [] }: DesignNode): unknown[] => [
+    own?.visible,
+    own?.characters,
+    ...children.flatMap(referencesIn),
+  ];
+  const used = new Set(referencesIn(root));
+  const entries = Object.entries(root.componentPropertyDefinitions ?? {}).flatMap(([name, { defaultValue: value }]) =>
+    used.has(name) && (typeof value === 'string' || typeof value === 'boolean') ? [[name, value] as const] : [],
+  );
+  return entries.length ? Object.fromEntries(entries) : undefined;
+}
+
 export function layersOf(node: DesignNode): LayerTree {
   const origin = node.absoluteBoundingBox ?? { x: 0, y: 0 };
   const [root = { name: node.name, kind: 'frame', box: boxOfNode(node, origin) }] = reduce(node, {
@@ -142,6 +155,7 @@ export function layersOf(node: DesignNode): LayerTree {
   const drawn = node.absoluteRenderBounds ?? origin;
   return {
     root: withoutIdleFrames(root),
+    properties: propertiesOf(node),
     origin: { x: round(drawn.x - origin.x, 2), y: round(drawn.y - origin.y, 2) },
   };
 }

@@ -96,7 +96,7 @@ export const figmaNode = z.object({
   characterStyleOverrides: z.array(z.number()).optional(),
   styleOverrideTable: z.record(z.string(), textStyle).optional(),
   lineTypes: z.array(z.string()).optional(),
-  componentPropertyReferences: z.object({ visible: word }).nullish(),
+  componentPropertyReferences: z.object({ visible: word, characters: word }).nullish(),
   componentPropertyDefinitions: z
     .record(z.string(), z.object({ type: z.string(), defaultValue: z.unknown() }))
     .optional(),

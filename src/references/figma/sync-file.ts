@@ -58,6 +58,8 @@ async function inBatches(
   }
 }
 
+export type Cost = Record<'least' | 'most' | 'frames' | 'unseen', number>;
+
 /** Brings the copies of some nodes of one Figma file up to date. Outcomes are reported as they happen, so a stop keeps them. */
 export class FileSync {
   readonly outcomes = new Map<string, NodeOutcome>();
@@ -83,11 +85,24 @@ export class FileSync {
     return readCache(syncedFiles(this.project, { file: this.file, node }).link, linkRecord);
   }
 
-  /** API requests, if the file has not changed and if it has. */
-  cost(): { least: number; most: number } {
-    const full = 2 * Math.ceil(this.nodes.length / BATCH);
-    const lacking = this.nodes.filter((node) => !this.versionHeld(node)).length;
-    return lacking ? { least: full / 2 + Math.ceil(lacking / BATCH), most: full } : { least: 1, most: 1 + full };
+  /** The frames that a link stands for, as far as an earlier sync has shown. */
+  private knownFrames(node: string): string[] {
+    return this.storedLink(node)?.variants.map((variant) => variant.node) ?? [node];
+  }
+
+  /** API requests, if the file has not changed and if it has. `unseen` links may turn out to be sets of many frames. */
+  cost(): Cost {
+    const batches = (nodes: string[]): number => Math.ceil(nodes.length / BATCH);
+    const frames = [...new Set(this.nodes.flatMap((node) => this.knownFrames(node)))];
+    const full = batches(this.nodes) + batches(frames);
+    const lacking = frames.filter((node) => !this.versionHeld(node));
+    const isHeld = this.nodes.every((node) => this.versionHeld(node));
+    return {
+      ...(isHeld ? { least: 1, most: 1 + full } : { least: batches(this.nodes) + batches(lacking), most: full }),
+      frames: frames.length,
+      unseen: this.nodes.filter((node) => !this.storedLink(node) && !this.recordOf(node) && !this.gone.has(node))
+        .length,
+    };
   }
 
   async run(client: FigmaClient): Promise<void> {
@@ -136,7 +151,9 @@ export class FileSync {
     if (record) storeJson(this.project, link, record);
     else if (existsSync(link)) discard(this.project, link);
     return record
-      ? (document.children ?? []).filter(({ id }) => record.variants.some((variant) => variant.node === id))
+      ? (document.children ?? [])
+          .filter(({ id }) => record.variants.some((variant) => variant.node === id))
+          .map((variant) => ({ ...variant, componentPropertyDefinitions: document.componentPropertyDefinitions }))
       : [{ ...document, id: node }];
   }
 

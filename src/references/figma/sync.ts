@@ -11,7 +11,7 @@ import { noVariantFits } from '../../wording/links';
 import { frameNotesFile } from '../paths';
 import { FigmaClient } from './client';
 import { coverageOfSets, linkOf, resolveLink, type SetCoverage } from './links';
-import { FileSync, type NodeOutcome } from './sync-file';
+import { FileSync, type Cost, type NodeOutcome } from './sync-file';
 import { frameNotes, GENERATED_MARK } from './values';
 
 export interface SyncOptions {
@@ -27,7 +27,7 @@ export interface SyncReport {
   files: number;
   requests: number;
   /** What a sync would cost, in API requests. */
-  cost: { least: number; most: number };
+  cost: Cost;
   /** What ended the sync early. */
   stopped?: Problem;
 }
@@ -67,9 +67,9 @@ export async function syncFigma(project: Project, rungs: Rung[], options: SyncOp
       new FileSync(project, file, nodesOf(file), !!options.force),
     ]),
   );
-  const cost = [...files.values()]
-    .map((sync) => sync.cost())
-    .reduce((a, b) => ({ least: a.least + b.least, most: a.most + b.most }), { least: 0, most: 0 });
+  const costs = [...files.values()].map((sync) => sync.cost());
+  const total = (key: keyof Cost): number => costs.reduce((sum, one) => sum + one[key], 0);
+  const cost = { least: total('least'), most: total('most'), frames: total('frames'), unseen: total('unseen') };
   const client = new FigmaClient(options.onNotice);
 
   let stopped: Problem | undefined;

@@ -26,8 +26,16 @@ const MEANINGS = new Map(SYNONYMS.flatMap((words) => words.map((word) => [word, 
 /** These args hold a story's words, which may happen to be the name of an option. */
 const CONTENT = /^(children|label|text|title|placeholder|value|content|name)$/i;
 
+/** The values of HTML's `type`, for buttons and for fields. As an arg, it is that attribute unless the set has such options. */
+const HTML_TYPES = [
+  /^(submit|button|reset)$/,
+  /^(text|email|password|search|number|tel|url|date|time|file|checkbox|radio)$/,
+];
+
 function keyOf(text: string | number | boolean): string {
-  const bare = String(text).replace(/^([iI]s|[hH]as)(?=[A-Z ])/, '');
+  const bare = String(text)
+    .trim()
+    .replace(/^([iI]s|[hH]as)(?=[A-Z _-])/, '');
   const letters = bare
     .normalize('NFKD')
     .toLowerCase()
@@ -52,6 +60,24 @@ const askedBy = (word: string | number | boolean | undefined, property: string, 
       ? ['true']
       : options.filter((option) => option === keyOf(word));
 
+/** Whether an arg that has a property's name means something else: an HTML attribute, a story's words or a number. */
+function isNamesake(name: string, value: Scalars[string], options: string[]): boolean {
+  if (options.includes(keyOf(value))) return false;
+  if (typeof value === 'number') return !options.some((option) => /^\d/.test(option));
+  const family = name === 'type' && HTML_TYPES.find((types) => types.test(String(value)));
+  return family ? !options.some((option) => family.test(option)) : CONTENT.test(name) || name === 'role';
+}
+
+/** The options that the args of a property's name ask for. Any words switch on what is only on or off. */
+function askedByArgs(property: string, options: string[], args: Scalars): string[] {
+  return Object.entries(args).flatMap(([name, value]) => {
+    if (keyOf(name) !== property) return [];
+    if (options.includes('true') && !options.includes(keyOf(value)) && typeof value === 'string')
+      return [String(!!value)];
+    return isNamesake(name, value, options) ? [] : [keyOf(value)];
+  });
+}
+
 function wantedFor(
   property: string,
   options: string[],
@@ -72,9 +98,13 @@ function wantedFor(
   // A state is shown on top of the args, and a mode on top of both. `variant` holds for what the state does not change.
   return [
     ...new Set(
-      [inState.length ? [...inState, ...others] : [], named(variant), inMode, named(args), others].find(
-        ({ length }) => length,
-      ) ?? [],
+      [
+        inState.length ? [...inState, ...others] : [],
+        named(variant),
+        inMode,
+        askedByArgs(property, options, args),
+        others,
+      ].find(({ length }) => length) ?? [],
     ),
   ];
 }
@@ -110,3 +140,23 @@ export function fittingVariants<Variant extends Named>(
 }
 
 export const wishOf = ({ mode, state, rules }: Rung): Wish => ({ ...rules, mode, state });
+
+/** The component's BOOLEAN and TEXT properties that the args give another value than Figma's render shows. */
+export function switchedBy(args: Scalars, properties: Record<string, string | boolean>): string[] {
+  const nameOf = (text: string): string => keyOf(text.replace(/^([sS]how|[wW]ith)(?=[A-Z _-])/, ''));
+  const texts = Object.values(properties).filter((value) => typeof value === 'string');
+  const isSwitched = (property: string, usual: string | boolean, [name, value]: [string, Scalars[string]]): boolean => {
+    if (nameOf(name) !== nameOf(property))
+      return (
+        typeof usual === 'string' &&
+        texts.length === 1 &&
+        /^(children|label|text)$/.test(name) &&
+        String(value) !== usual
+      );
+    return typeof usual === 'boolean' ? !!value !== usual : typeof value !== 'boolean' && String(value) !== usual;
+  };
+  return Object.entries(properties).flatMap(([key, usual]) => {
+    const property = key.replace(/#[\d:]+$/, '');
+    return Object.entries(args).some((arg) => isSwitched(property, usual, arg)) ? [property] : [];
+  });
+}

@@ -20,7 +20,7 @@ function syncLines(
     ([why, failed]) => `${listSome(failed.map(({ id }) => id))}: ${why}`,
   );
   const summary = dryRun
-    ? `${count(tally('pending'), 'link')} in ${count(files, 'file')}: a sync would take ${cost.least === cost.most ? '' : `${cost.least} to `}${count(cost.most, 'API request')}.`
+    ? `${count(cost.frames, 'frame')} in ${count(files, 'file')}: a sync would take ${cost.least === cost.most ? '' : `${cost.least} to `}${count(cost.most, 'API request')}.${cost.unseen ? ` Of ${count(cost.unseen, 'new link')}, each that is a component set adds its variants, and their renders' requests.` : ''}`
     : `${tally('updated')} updated, ${tally('unchanged')} unchanged, ${tally('failed')} failed${tally('pending') ? `, ${tally('pending')} not reached` : ''}; ${count(requests, 'API request')}.`;
   return [...failures, ...sets.flatMap(coverageOfSet), stopped && reasonOf(stopped), summary];
 }
