@@ -3,7 +3,7 @@ export default {
     include: ['test/**/*.test.js'],
     exclude: process.env.INSTALL_MATRIX ? [] : ['test/installs/**'],
     globalSetup: process.env.INSTALL_MATRIX ? [] : ['test/support/build-storybooks.js'],
-    tags: [{ name: 'long', description: 'Left to `npm run test:long`, so that CI ends within 25 minutes on 2 cores.' }],
+    tags: [{ name: 'long', description: 'Left to `npm run test:long`, so that `npm test` stays quicker.' }],
     maxWorkers: 2,
     testTimeout: 300_000,
     hookTimeout: 300_000,

@@ -9,12 +9,12 @@ jobs:
   build:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with: { node-version: 22, cache: npm }
       - run: npm ci
-      - run: npx storybook build --stats-json
-      - uses: actions/upload-artifact@v4
+      - run: npx --no storybook build --stats-json
+      - uses: actions/upload-artifact@v7
         with: { name: storybook, path: storybook-static }
 
   gate:
@@ -25,18 +25,18 @@ jobs:
       matrix:
         shard: [1, 2, 3]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with: { lfs: true }
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with: { node-version: 22, cache: npm }
       - run: npm ci
-      - run: npx playwright install chromium --only-shell --with-deps
-      - uses: actions/download-artifact@v4
+      - run: npx --no design-gate install-browser --with-deps
+      - uses: actions/download-artifact@v8
         with: { name: storybook, path: storybook-static }
       # The merge gives the verdict, and fails if a shard is missing.
-      - run: npx design-gate run --dir storybook-static --require-reference --shard ${{ matrix.shard }}/3 --output shard
+      - run: npx --no design-gate run --dir storybook-static --require-reference --shard ${{ matrix.shard }}/3 --output shard
         continue-on-error: true
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with: { name: 'shard-${{ matrix.shard }}', path: shard }
 
   verdict:
@@ -44,14 +44,14 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with: { lfs: true }
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with: { node-version: 22, cache: npm }
       - run: npm ci
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with: { pattern: 'shard-*', path: shards }
-      - run: npx design-gate merge shards/* --reporter html,junit
-      - uses: actions/upload-artifact@v4
+      - run: npx --no design-gate merge shards/* --reporter html,junit
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with: { name: design-gate, path: .design-gate, include-hidden-files: true }

@@ -6,7 +6,7 @@ default:
 
 build:
   stage: build
-  script: [npx storybook build --stats-json]
+  script: [npx --no storybook build --stats-json]
   artifacts:
     paths: [storybook-static]
 
@@ -14,8 +14,8 @@ gate:
   stage: gate
   parallel: 3
   script:
-    - npx playwright install chromium --only-shell --with-deps
-    - npx design-gate run --dir storybook-static --require-reference --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --output "shards/$CI_NODE_INDEX"
+    - npx --no design-gate install-browser --with-deps
+    - npx --no design-gate run --dir storybook-static --require-reference --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --output "shards/$CI_NODE_INDEX"
   # The merge gives the verdict, and fails if a shard is missing.
   allow_failure: true
   artifacts:
@@ -27,7 +27,7 @@ gate:
 verdict:
   stage: verdict
   script:
-    - npx design-gate merge shards/* --reporter html,junit
+    - npx --no design-gate merge shards/* --reporter html,junit
   artifacts:
     when: always
     paths: [.design-gate]

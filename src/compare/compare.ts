@@ -17,7 +17,7 @@ export interface Comparison {
   /** Both sizes, if they differ by more than is allowed. */
   resized?: { from: Size; to: Size };
   /** Absent when the images are the same. The two are of one size. */
-  detail?: { reference: Pixels; candidate: Pixels; diff: Pixels };
+  detail?: { reference: Pixels; candidate: Pixels; drawDiff(): Pixels };
 }
 
 export const IDENTICAL: Comparison = { ratio: 0, regions: [] };
@@ -56,9 +56,12 @@ export async function compareExactly(
   if (!resized && reference.data.equals(candidate.data)) return IDENTICAL;
   const marks = exactChanges(reference, candidate);
   const regions = regionsOf(marks, facts.framing.scale);
-  const diff = diffImage(reference, candidate, marks, regions);
-  if (resized) hatch(diff, intersect(resized.from, resized.to));
-  return { ratio: await diffRatio(reference, candidate), regions, resized, detail: { reference, candidate, diff } };
+  const drawDiff = (): Pixels => {
+    const diff = diffImage(reference, candidate, marks, regions);
+    if (resized) hatch(diff, intersect(resized.from, resized.to));
+    return diff;
+  };
+  return { ratio: await diffRatio(reference, candidate), regions, resized, detail: { reference, candidate, drawDiff } };
 }
 
 /** Regions that lie inside a larger one say nothing more. */
@@ -88,14 +91,15 @@ export async function compareLoosely(
     if (kind === 'text' || kind === 'corners' || kind === 'fill')
       eachPixel(marks, region, (x, y) => (marks.data[y * marks.width + x] = 1));
   const unpadded = (image: Pixels): Pixels => crop(image, frame.box, fromHex(facts.backdrop));
-  const diff = unpadded(
-    diffImage(
-      aligned,
-      built,
-      marks,
-      regions.map((region) => move(region, pad, pad)),
-    ),
-  );
+  const drawDiff = (): Pixels =>
+    unpadded(
+      diffImage(
+        aligned,
+        built,
+        marks,
+        regions.map((region) => move(region, pad, pad)),
+      ),
+    );
 
   // Only what Figma's layout explains is aligned away. A wrong gap or width counts in the ratio.
   const isDisplaced =
@@ -109,7 +113,7 @@ export async function compareLoosely(
       ? diffRatio(...overlaid(exported, captured, facts, options.unmasked))
       : diffRatio(reference, captured)),
     resized: survey.resized ? { from: boxOf(exported), to: boxOf(captured) } : undefined,
-    detail: { reference, candidate: captured, diff },
+    detail: { reference, candidate: captured, drawDiff },
   };
 }
 

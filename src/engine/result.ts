@@ -116,7 +116,7 @@ export async function recordResult(
   const images = folder.saveImages({
     candidate: png,
     reference: reading && (flattened ? await encode(flattened, 2) : chosen?.png),
-    diff: comparison?.detail && (await encode(comparison.detail.diff, 2)),
+    diff: comparison?.detail && (await encode(comparison.detail.drawDiff(), 2)),
   });
   folder.saveCapture({ version: 1, rung, hash, at, facts }, subject.behind);
   const outcome = outcomeOf(decided);

@@ -112,3 +112,12 @@ export const withBuffer = ({ data, ...size }: Pixels): Pixels => ({
   ...size,
   data: Buffer.from(data.buffer, data.byteOffset, data.length),
 });
+
+/** What to hand over to another thread in place of a copy. A small buffer shares its memory, and is copied. */
+export const memoryOf = (images: { data: Uint8Array }[]): ArrayBuffer[] => [
+  ...new Set(
+    images.flatMap(({ data: { buffer, length } }) =>
+      buffer instanceof ArrayBuffer && buffer.byteLength === length ? [buffer] : [],
+    ),
+  ),
+];

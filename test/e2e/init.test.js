@@ -1,5 +1,7 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CLI } from '../support/paths.js';
+import { CLI, ROOT } from '../support/paths.js';
 import { makeProject } from '../support/project.js';
 
 const MAIN =
@@ -87,4 +89,48 @@ test("init --ci github writes its workflows at the top of the repository, for th
   expect(gate).toMatch(/working-directory: 'packages\/ui'[^]*pnpm install[^]*--require-reference/);
   expect(signOff).toContain('pnpm install --frozen-lockfile --ignore-scripts');
   expect(gate + signOff).not.toMatch(/__[A-Z]/);
+});
+
+test.each([
+  ['package-lock.json', '', 'npx --no', 'npm ci --ignore-scripts'],
+  ['yarn.lock', '# yarn lockfile v1', 'yarn run', '--frozen-lockfile --ignore-scripts'],
+  ['yarn.lock', '__metadata:', 'yarn run', '--immutable --mode=skip-build'],
+])('with %s %s, nothing that init writes can fetch a program', async (lock, content, runner, install) => {
+  const project = makeProject(null, { [lock]: content });
+  await project.cli('init', '--ci', 'github', '--agent');
+  const written = project.list('{.github,.claude}/**/*.{yml,md}').map(project.read).join('\n');
+  expect(written).not.toMatch(/npx (?!--no )|dlx|@v4/);
+  expect(written).toContain(`${runner} design-gate github sign-off`);
+  expect(written).toContain(install);
+});
+
+test("doctor flags an earlier init's workflows, and init renews them without losing an edit", async () => {
+  const project = makeProject();
+  cpSync(join(ROOT, 'test/fixtures/old-workflows'), project.path('.github/workflows'), { recursive: true });
+  const [signOff, gate] = project.list('.github/workflows/*');
+  project.write(gate, `${project.read(gate)}      - run: echo mine\n`);
+  const flagged = async () =>
+    JSON.parse((await project.cli('doctor', '--json')).stdout).filter(({ name }) => name === 'workflow');
+  expect(await flagged()).toHaveLength(2);
+  expect((await project.cli('init', '--ci', 'github')).stdout).toMatch(/TO DO.*design-gate.yml\n.*--renew/);
+  expect([project.read(signOff), project.read(gate)]).toEqual([
+    expect.stringContaining('npx --no'),
+    expect.stringContaining('echo mine'),
+  ]);
+  await project.cli('init', '--ci', 'github', '--renew');
+  expect(await flagged()).toEqual([]);
+});
+
+test('on Storybook 8, doctor does not ask for the init that has declined', async () => {
+  const project = makeProject(
+    {},
+    { '.storybook/main.ts': MAIN, 'node_modules/storybook/package.json': { name: 'storybook', version: '8.6.0' } },
+  );
+  expect((await project.cli('doctor')).stdout).not.toContain('design-gate init');
+});
+
+test('a reader that stops early is no error', async () => {
+  const help = makeProject().cli('run', '--help');
+  help.stdout.destroy();
+  expect(await help).toMatchObject({ stderr: '', exitCode: 0 });
 });

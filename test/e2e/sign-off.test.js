@@ -1,16 +1,21 @@
+import { appendFileSync, cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import sharp from 'sharp';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
+import { findBrowser } from '../../src/capture/browser/find';
 import { imagesDigest } from '../../src/model/selection';
+import { openProject } from '../../src/project/project';
 import { buildPages, designOf, markupOf, placeDesign, STORY_IDS } from '../support/library-pages.js';
 import { CLI, ROOT } from '../support/paths.js';
 import { makeProject } from '../support/project.js';
 
 const [A, B, C] = STORY_IDS;
 const COLOURS = ['#0f766e', '#be123c', '#1d4ed8', '#a16207'];
-const tile = (colour, slot = 0) => `<div class="tile-${slot}" style="width: ${40 * 2 ** slot}px; height: 20px; background: ${colour}"></div>`;
-const stored = (project) => Object.fromEntries(project.list('design-ref/**').map((file) => [file, project.bytes(file)]));
+const tile = (colour, slot = 0) =>
+  `<div class="tile-${slot}" style="width: ${40 * 2 ** slot}px; height: 20px; background: ${colour}"></div>`;
+const stored = (project) =>
+  Object.fromEntries(project.list('design-ref/**').map((file) => [file, project.bytes(file)]));
 
 let pages;
 beforeAll(async () => void (pages = await buildPages()));
@@ -68,7 +73,8 @@ test('a result is stale once a reference is added, or a record of known differen
   await placeDesign(project, B, designOf('Paid'));
   await pages.run(project, { [A]: tile(COLOURS[0]), [B]: markupOf('Paid', { radius: 16 }), [C]: tile(COLOURS[0], 1) });
   await project.cli('diverge', B, '--reason', 'rounder');
-  const stale = async () => JSON.parse((await project.cli('status', '--json')).stdout).rungs.flatMap(({ id, stale }) => (stale ? [id] : []));
+  const stale = async () =>
+    JSON.parse((await project.cli('status', '--json')).stdout).rungs.flatMap(({ id, stale }) => (stale ? [id] : []));
   expect(await stale()).toEqual([]);
   await placeDesign(project, A, designOf('Paid'), false);
   project.remove('design-ref/known');
@@ -135,7 +141,9 @@ async function filesIn(project) {
   const entries = project.list('design-ref/baselines/*.png').map(async (file) => {
     const id = file.replace(/.*\/|\.png$/g, '');
     const pixel = await sharp(project.bytes(file)).raw().toBuffer();
-    const known = project.list(`design-ref/known/rungs/${id}/*.json`).map((record) => project.json(record).differences[0].to);
+    const known = project
+      .list(`design-ref/known/rungs/${id}/*.json`)
+      .map((record) => project.json(record).differences[0].to);
     expect(project.json(file.replace('.png', '.json')).id).toBe(id);
     return [id, { colour: `#${pixel.subarray(0, 3).toString('hex')}`, known: known.sort() }];
   });
@@ -154,7 +162,9 @@ const STEPS = {
   async killedAccept(model, project, _one, pick, reason) {
     const kill = ['--import', join(ROOT, 'test/support/kill-at-write.js'), CLI];
     const before = stored(project);
-    await project.exec(process.execPath, [...kill, 'accept', '--all', ...reason], { env: { KILL_AT: String(2 + (pick % 16)) } });
+    await project.exec(process.execPath, [...kill, 'accept', '--all', ...reason], {
+      env: { KILL_AT: String(2 + (pick % 16)) },
+    });
     project.remove('.design-gate/.lock');
     // The next command takes back what was left half done, so it was all or nothing.
     await project.cli('skip', '--reason', 'to take the lock');
@@ -169,7 +179,15 @@ const STEPS = {
   async moveRenamed(model, project) {
     await project.cli('accept', '--renames');
     const moved = model.slots.filter((one) => model.isRenamed(one) && model.files[one.names[1]].colour === one.colour);
-    model.write('accept', Object.fromEntries(moved.flatMap(({ names: [id, former] }) => [[id, model.files[former]], [former, undefined]])));
+    model.write(
+      'accept',
+      Object.fromEntries(
+        moved.flatMap(({ names: [id, former] }) => [
+          [id, model.files[former]],
+          [former, undefined],
+        ]),
+      ),
+    );
   },
   async prune(model, project) {
     await pages.cli(project, 'prune', '--delete');
@@ -189,23 +207,67 @@ const STEPS = {
   },
 };
 
-test('any sequence of runs, sign-offs, renames, prunes, kills and undos leaves design-ref/ as the model says', { timeout: 3_600_000 }, async () => {
-  const step = fc.tuple(fc.constantFrom('edit', ...Object.keys(STEPS)), fc.nat(2), fc.nat(47));
-  const steps = fc.sample(step, { seed: Number(process.env.SEED ?? 20261229), numRuns: Number(process.env.MODEL_STEPS ?? 36), unbiased: true });
-  const model = new Model();
-  const project = await baselined(model.pages());
-  model.accept(model.slots);
-  const done = [];
-  let isCurrent = true;
-  for (const [at, [name, slot, pick]] of steps.entries()) {
-    const isEdit = name === 'edit' || name === 'rename';
-    if (!isEdit && !isCurrent) await pages.run(project, model.pages());
-    const writes = model.history.length;
-    await STEPS[name](model, project, model.slots[slot], pick, ['--reason', `step ${at}`]);
-    isCurrent = !isEdit && name !== 'killedAccept' && writes === model.history.length;
-    done.push(`${name} ${slot}`);
-    expect(await filesIn(project), done.join(', ')).toEqual(model.files);
-  }
-  while (model.history.length) await STEPS.undo(model, project);
-  expect(project.list('design-ref/**')).toEqual([]);
+test(
+  'any sequence of runs, sign-offs, renames, prunes, kills and undos leaves design-ref/ as the model says',
+  { timeout: 3_600_000 },
+  async () => {
+    const step = fc.tuple(fc.constantFrom('edit', ...Object.keys(STEPS)), fc.nat(2), fc.nat(47));
+    const steps = fc.sample(step, {
+      seed: Number(process.env.SEED ?? 20261229),
+      numRuns: Number(process.env.MODEL_STEPS ?? 36),
+      unbiased: true,
+    });
+    const model = new Model();
+    const project = await baselined(model.pages());
+    model.accept(model.slots);
+    const done = [];
+    let isCurrent = true;
+    for (const [at, [name, slot, pick]] of steps.entries()) {
+      const isEdit = name === 'edit' || name === 'rename';
+      if (!isEdit && !isCurrent) await pages.run(project, model.pages());
+      const writes = model.history.length;
+      await STEPS[name](model, project, model.slots[slot], pick, ['--reason', `step ${at}`]);
+      isCurrent = !isEdit && name !== 'killedAccept' && writes === model.history.length;
+      done.push(`${name} ${slot}`);
+      expect(await filesIn(project), done.join(', ')).toEqual(model.files);
+    }
+    while (model.history.length) await STEPS.undo(model, project);
+    expect(project.list('design-ref/**')).toEqual([]);
+  },
+);
+
+test('another build judges an unchanged capture again', async () => {
+  const project = await baselined({ [A]: tile(COLOURS[0]) });
+  const other = makeProject(null, { 'package.json': readFileSync(join(ROOT, 'package.json')) });
+  cpSync(join(ROOT, 'dist'), other.path('dist'), { recursive: true });
+  symlinkSync(join(ROOT, 'node_modules'), other.path('node_modules'));
+  appendFileSync(other.path('dist/survey-worker.js'), '// edited');
+  const judgedAt = async (gated) => (await pages.run(gated, { [A]: tile(COLOURS[0]) }), project.rung(A).capture.at);
+  const first = await judgedAt(project);
+  expect(await judgedAt(project)).toBe(first);
+  expect(
+    await judgedAt({ cli: (...args) => project.exec(process.execPath, [other.path('dist/cli.js'), ...args]) }),
+  ).not.toBe(first);
+});
+
+test('the kind of browser that made the baselines is preferred, and another kind is named', async () => {
+  const project = await baselined({ [A]: tile(COLOURS[0]) });
+  const file = `design-ref/baselines/${A}.json`;
+  const made = project.json(file);
+  const [own, other] = made.browserKind === 'full' ? ['full', 'headless shell'] : ['headless shell', 'full'];
+  const programs = makeProject(null, { chromium: '', 'chromium-headless-shell': '' });
+  vi.stubEnv('PATH', programs.dir).stubEnv('DESIGN_GATE_BROWSER', '');
+  const finds = (browserKind) => {
+    project.write(file, { ...made, browserKind });
+    return /headless.shell(\.exe)?$/.test(findBrowser(openProject({ cwd: project.dir }))) ? 'headless shell' : 'full';
+  };
+  expect([finds(own), finds(other)]).toEqual([own, other]);
+  vi.unstubAllEnvs();
+  project.write(file, made);
+  project.env = { DESIGN_GATE_BROWSER: findBrowser(openProject({ cwd: project.dir })) };
+  project.write(file, { ...made, browserKind: other });
+  await pages.run(project, { [A]: tile(COLOURS[1]) });
+  expect(project.rung(A).reason).toMatch(
+    new RegExp(`\\(${other}\\) and this is .*\\(${own}\\), and the two kinds draw text differently`),
+  );
 });

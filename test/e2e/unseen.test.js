@@ -7,7 +7,8 @@ let site;
 beforeAll(async () => void (site = await serveFixtures()));
 afterAll(() => site.close());
 
-const box = (css, inside = '') => `<div class="box" style="width: 200px; height: 80px; background: #e2e8f0; ${css}">${inside}</div>`;
+const box = (css, inside = '') =>
+  `<div class="box" style="width: 200px; height: 80px; background: #e2e8f0; ${css}">${inside}</div>`;
 const TALL = '<div style="height: 300px"></div>';
 const far = (colour) => `<div style='height: 400px'></div><div style='height: 20px; background: ${colour}'></div>`;
 const iframe = (html) => `<iframe width="200" height="100" srcdoc="${html}"></iframe>`;
@@ -19,7 +20,10 @@ const CASES = {
   toast: twins((corner) => box(`position: fixed; ${corner}`), 'top: 16px; left: 16px', 'bottom: 16px; right: 16px'),
   margin: twins((margin) => box(`margin-left: ${margin}`), '0', 'auto'),
   gained: twins((overflow) => box(`overflow-y: ${overflow}`), 'auto', 'scroll'),
-  thumb: twins((colour) => `<style>.box::-webkit-scrollbar { width: 8px } .box::-webkit-scrollbar-thumb { background: ${colour} }</style>${box('overflow: auto', TALL)}`),
+  thumb: twins(
+    (colour) =>
+      `<style>.box::-webkit-scrollbar { width: 8px } .box::-webkit-scrollbar-thumb { background: ${colour} }</style>${box('overflow: auto', TALL)}`,
+  ),
   'scrollbar-color': twins((colour) => box(`overflow: auto; scrollbar-color: ${colour} #fff`, TALL)),
   faded: twins((colour) => spinner(colour, 'opacity: 0', '50% { opacity: 1 }')),
   scaled: twins((colour) => spinner(colour, 'transform: scale(0)', '40% { transform: scale(1) }', '::before')),
@@ -41,7 +45,9 @@ test('each is captured alike every time, and a change in it fails', async () => 
   await project.cli('accept', '--all', '--reason', 'first');
   expect(await run(0)).toEqual(all(true));
   expect(await run(1)).toEqual(all(false));
-  expect(project.rung('markup--page--toast').notes).toMatchObject([{ text: expect.stringMatching(/moved 1048 px right and 608 px down/) }]);
+  expect(project.rung('markup--page--toast').notes).toMatchObject([
+    { text: expect.stringMatching(/moved 1048 px right and 608 px down/) },
+  ]);
   await project.cli('accept', '--all', '--reason', 'second');
   expect(await run(1, '--repeat', '2')).toEqual(all(true));
 });
@@ -53,11 +59,18 @@ async function runScripts(project, a, ...stories) {
 
 test('a story that matches its baseline only after a sibling has set a variable of the module fails', async () => {
   const project = makeProject();
-  const files = (two) => ({ one: `state.colour = '#0f766e'; return '<p>One</p>'`, two: `return '<p style="color: ' + ${two} + '">Two</p>'` });
+  const files = (two) => ({
+    one: `state.colour = '#0f766e'; return '<p>One</p>'`,
+    two: `return '<p style="color: ' + ${two} + '">Two</p>'`,
+  });
   await runScripts(project, files(`'#0f766e'`), 'one', 'two', 'three');
   await project.cli('accept', '--all', '--reason', 'first');
   await runScripts(project, files('state.colour'), 'one', 'two', 'three');
-  expect(project.outcomes()).toMatchObject({ 'scripted-a--one': 'pass', 'scripted-a--two': expect.stringMatching(/^fail/), 'scripted-a--three': 'pass' });
+  expect(project.outcomes()).toMatchObject({
+    'scripted-a--one': 'pass',
+    'scripted-a--two': expect.stringMatching(/^fail/),
+    'scripted-a--three': 'pass',
+  });
 });
 
 test('a tooltip that closes on scroll stays in the image of a long page, and a virtual list is a finding', async () => {
@@ -69,7 +82,9 @@ test('a tooltip that closes on scroll stays in the image of a long page, and a v
     twoPlay: `const own = rows, draw = () => (own.textContent = [1, 2, 3].map((row) => 'Row ' + (scrollY + row)).join('\\n')); draw(); addEventListener('scroll', draw)`,
   });
   await runScripts(project, files('#0f766e'), 'one', 'two');
-  expect(project.rung('scripted-a--two').findings).toMatchObject([{ rule: 'scroll-unchecked', text: expect.stringContaining('virtual list') }]);
+  expect(project.rung('scripted-a--two').findings).toMatchObject([
+    { rule: 'scroll-unchecked', text: expect.stringContaining('virtual list') },
+  ]);
   await project.cli('accept', '--all', '--reason', 'first');
   await runScripts(project, files('#dc2626'), 'one');
   expect(project.rung('scripted-a--one').notes).toMatchObject([{ text: expect.stringContaining('#0f766e → #dc2626') }]);

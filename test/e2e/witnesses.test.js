@@ -237,3 +237,34 @@ test("with the story's own words, a plain wrapper is not the component, and noth
     1,
   );
 });
+
+test("a layer's name cannot forge a line of the terminal or a command of the CI", async () => {
+  const name = 'Tile\n::error::x\nPASS ##[error]y';
+  const design = frame([0, 0, 120, 40], { name, fills: solid(TEAL) });
+  const { project, url, close } = await judgePages({
+    forged: { png: plainTile, node: design, markup: tile('background: red') },
+  });
+  const { all } = await project.cli('run', '--url', url, 'markup--page').finally(close);
+  expect(all).toContain('Tile ::error::x PASS');
+  expect(all).not.toMatch(/^\s*(::|PASS)|##\[/m);
+});
+
+test("args that switch a component's text are not judged against its default render", async () => {
+  const label = text([8, 8, 224, 24], 'Cancel', {}, { componentPropertyReferences: { characters: 'Label#1:0' } });
+  const node = {
+    ...cardNode(40, label),
+    componentPropertyDefinitions: { 'Label#1:0': { type: 'TEXT', defaultValue: 'Cancel' } },
+  };
+  const page = (css) => ({
+    png: paper(40, write('Cancel', 8, 8)),
+    node,
+    markup: `<link rel="stylesheet" href="/fonts.css">${card(css, 'Save draft')}`,
+  });
+  const { rungs, close } = await judgePages(
+    { right: page(''), wrong: page('color: #dc2626') },
+    { args: { label: 'Save draft' }, extras: { '/fonts.css': ['text/css', FONT_CSS] } },
+  );
+  close();
+  expect(said(rungs)).toEqual({ right: 'pass', wrong: expect.stringMatching(/^layers \| [^|]*#dc2626$/) });
+  expect(rungs.right).toMatchObject({ match: 'styles', findings: [{ rule: 'other-properties' }] });
+});

@@ -5,12 +5,12 @@ import { serveFixtures } from './server.js';
  * Judges pages against exports in one run, and returns the rungs by name. Each case is `{ markup, png, suffix, node }`,
  * and becomes a mode of one story.
  */
-export async function judgePages(cases, { config = {}, options = {}, extras = {} } = {}) {
+export async function judgePages(cases, { config = {}, options = {}, extras = {}, args } = {}) {
   const entries = Object.entries(cases).map(([name, given], at) => ({ name, mode: `m${at}`, ...given }));
   const modes = Object.fromEntries(entries.map(({ mode, markup }) => [mode, { markup }]));
   const site = Object.assign(await serveFixtures(), {
     extras,
-    knobs: { parameters: { designGate: { modes, ...options } } },
+    knobs: { args, parameters: { designGate: { modes, ...options } } },
   });
   const project = makeProject(config);
   for (const { mode, png, suffix = '@2x', node } of entries) {

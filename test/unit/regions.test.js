@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { surveyExport } from '../../src/compare/export/survey';
+import { padPair, surveyExport } from '../../src/compare/export/survey';
 import { exactChanges } from '../../src/compare/marks';
 import { withMasks } from '../../src/compare/masks';
 import { regionsOf } from '../../src/compare/regions';
@@ -39,7 +39,7 @@ function regions(reference, candidate, foreign) {
     backdrop: toHex(colourAt(reference, 0, 0)),
     masks: [],
   };
-  const { deviations, pad } = surveyExport(reference, candidate, facts, { unmasked: true });
+  const { deviations, pad } = surveyExport(padPair(reference, candidate, facts), facts, { unmasked: true });
   return deviations.map(({ region }) => move(region, -pad, -pad));
 }
 

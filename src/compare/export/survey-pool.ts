@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { pathToFileURL } from 'node:url';
 import { Tinypool } from 'tinypool';
-import { withBuffer, type Pixels } from '../../image/pixels';
+import { memoryOf, withBuffer, type Pixels } from '../../image/pixels';
 import { packageFile } from '../../project/package-files';
-import type { Survey, SurveyFacts, SurveyOptions } from './survey';
+import { padPair, type Survey, type SurveyFacts, type SurveyOptions } from './survey';
 import type { SurveyReply, SurveyTask } from './survey-worker';
 
 let pool: Tinypool | undefined;
@@ -22,8 +22,12 @@ export async function surveyInThread(
     maxThreads: Math.ceil(availableParallelism() / 2),
     idleTimeout: 10_000,
   });
-  const task: SurveyTask = [exported, captured, { framing, origin, backdrop, masks, shapes, leeway }, options];
-  const { survey, shapes: copies = [] } = (await pool.run(task)) as SurveyReply;
+  const facts = { framing, origin, backdrop, masks, shapes, leeway };
+  const pair = padPair(exported, captured, facts);
+  const task: SurveyTask = [pair, facts, options];
+  const { survey, shapes: copies = [] } = (await pool.run(task, {
+    transferList: memoryOf([pair.built, pair.design]),
+  })) as SurveyReply;
 
   // Callers compare shapes by identity.
   const originals = new Map(copies.map((copy, at) => [copy, shapes?.[at]]));

@@ -1,7 +1,8 @@
-import { withBuffer, type Pixels } from '../../image/pixels';
-import { surveyExport, type Survey, type SurveyFacts, type SurveyOptions } from './survey';
+import { Tinypool } from 'tinypool';
+import { memoryOf, withBuffer } from '../../image/pixels';
+import { surveyExport, type padPair, type Survey, type SurveyFacts, type SurveyOptions } from './survey';
 
-export type SurveyTask = [exported: Pixels, captured: Pixels, facts: SurveyFacts, options: SurveyOptions];
+export type SurveyTask = [pair: ReturnType<typeof padPair>, facts: SurveyFacts, options: SurveyOptions];
 
 export interface SurveyReply {
   survey: Survey;
@@ -9,7 +10,15 @@ export interface SurveyReply {
   shapes: SurveyFacts['shapes'];
 }
 
-export default ([exported, captured, facts, options]: SurveyTask): SurveyReply => ({
-  survey: surveyExport(withBuffer(exported), withBuffer(captured), facts, options),
-  shapes: facts.shapes,
-});
+export default ([pair, facts, options]: SurveyTask): unknown => {
+  const survey = surveyExport(
+    { ...pair, built: withBuffer(pair.built), design: withBuffer(pair.design) },
+    facts,
+    options,
+  );
+  const reply: SurveyReply = { survey, shapes: facts.shapes };
+  return Tinypool.move({
+    [Tinypool.transferableSymbol]: memoryOf([survey.built, survey.design, survey.aligned, survey.marks]),
+    [Tinypool.valueSymbol]: reply,
+  } as unknown as Parameters<typeof Tinypool.move>[0]);
+};

@@ -141,21 +141,28 @@ function isResized(
   return (['x', 'y'] as const).some((axis) => (extentOf(whole, axis)?.beyond ?? 0) > slack[axis]);
 }
 
-/** Finds each shape of the capture in the export, and measures how it differs there. */
-export function surveyExport(
+/** The two images with room around them, so that an edge of the component is an edge in the image too. */
+export function padPair(
   exported: Pixels,
   captured: Pixels,
+  { framing: { scale }, backdrop }: SurveyFacts,
+): Pair & { pad: number } {
+  const pad = Math.ceil(EXPORT.around * scale) + 2;
+  const padded = (image: Pixels): Pixels => crop(image, grow(boxOf(image), pad), fromHex(backdrop));
+  return { built: padded(captured), design: padded(exported), scale, pad };
+}
+
+/** Finds each shape of the capture in the export, and measures how it differs there. */
+export function surveyExport(
+  { pad, ...pair }: ReturnType<typeof padPair>,
   facts: SurveyFacts,
   { unmasked, settled }: SurveyOptions,
 ): Survey {
   const { scale } = facts.framing;
   const { blocks = [], ignored = [], slack = { x: 0, y: 0 } } = settled ?? {};
   const more = slackOf(ignored);
-  const pad = Math.ceil(EXPORT.around * scale) + 2;
-  const padded = (image: Pixels): Pixels => crop(image, grow(boxOf(image), pad), fromHex(facts.backdrop));
-  const pair = { built: padded(captured), design: padded(exported), scale };
   const view = { scale, pad, origin: { x: facts.origin.x - pad / scale, y: facts.origin.y - pad / scale } };
-  const frame = frameOf(captured, exported, pad, facts);
+  const frame = frameOf(grow(boxOf(pair.built), -pad), grow(boxOf(pair.design), -pad), pad, facts);
   const base = {
     ...pair,
     ...view,

@@ -51,7 +51,8 @@ export async function rungEdits(
 ): Promise<Edit[]> {
   const own = readKnown(project, id);
   const { unknown } = await partition(listing, [...own, ...readKnown(project)]);
-  const isRepeat = own.length > 0 && own.every(({ reason, todo }) => reason === agreement.reason && todo === agreement.todo);
+  const isRepeat =
+    own.length > 0 && own.every(({ reason, todo }) => reason === agreement.reason && todo === agreement.todo);
   if (!unknown.length && isRepeat) return [];
   const differences = (unknown.length ? unknown : listing.differences)
     .filter(({ hasValues, marks }) => hasValues || marks.length)

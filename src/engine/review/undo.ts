@@ -131,9 +131,15 @@ export function undo(project: Project, request: UndoRequest): Promise<Rejudged> 
       );
     const withdrawn = unknown.flatMap((text) => withdrawingParts(project, 'diverge', text));
     const edits = undoingEdits(project, history, parts);
-    return rejudgeAround(project, previousRun(project), [...parts, ...withdrawn], () => {
-      transactWithHistory(project, edits);
-      write(project, withdrawn);
-    }, true);
+    return rejudgeAround(
+      project,
+      previousRun(project),
+      [...parts, ...withdrawn],
+      () => {
+        transactWithHistory(project, edits);
+        write(project, withdrawn);
+      },
+      true,
+    );
   });
 }

@@ -131,7 +131,6 @@ function withoutIdleFrames(layer: Layer): Layer {
   return { ...layer, children: layer.children?.flatMap(lift) };
 }
 
-/** A node's visible layers, with the values that are compared. */
 function propertiesOf(root: DesignNode): LayerTree['properties'] {
   const referencesIn = ({ componentPropertyReferences: own, children = [] }: DesignNode): unknown[] => [
     own?.visible,
@@ -145,6 +144,7 @@ function propertiesOf(root: DesignNode): LayerTree['properties'] {
   return entries.length ? Object.fromEntries(entries) : undefined;
 }
 
+/** A node's visible layers, with the values that are compared. */
 export function layersOf(node: DesignNode): LayerTree {
   const origin = node.absoluteBoundingBox ?? { x: 0, y: 0 };
   const [root = { name: node.name, kind: 'frame', box: boxOfNode(node, origin) }] = reduce(node, {
