@@ -1,7 +1,9 @@
 import React, { useEffect, type ReactElement } from 'react';
 import { useGlobals, useParameter, useStorybookApi, useStorybookState } from 'storybook/manager-api';
+import type { Source } from '../../src/model/change';
 import { Panel } from '../panel/Panel';
 import { rungsOf } from '../panel/types';
+import { OpenInEditor } from '../viewer/SourceLink';
 import { select, stepToFailure } from './navigation';
 import { hasServer, send, update, urlsOf, useGate } from './store';
 
@@ -24,18 +26,21 @@ export function ConnectedPanel(): ReactElement {
       api.applyQueryParams({ [RUNG_PARAMETER]: linked }, { replace: true });
   }, [linked, isLoading, storyId]);
 
+  const open = ({ file, line }: Source): void => void api.openInEditor({ file, line });
   return (
-    <Panel
-      key={storyId}
-      {...gate}
-      storyId={storyId}
-      globals={globals}
-      skipped={skip ?? disableSnapshot}
-      urlsOf={urlsOf}
-      onSelect={(rung) => (rung ? select(api, rung) : update({ rungId: undefined }))}
-      onStep={(step) => stepToFailure(api, step)}
-      onChange={update}
-      send={hasServer ? send : undefined}
-    />
+    <OpenInEditor.Provider value={hasServer ? open : undefined}>
+      <Panel
+        key={storyId}
+        {...gate}
+        storyId={storyId}
+        globals={globals}
+        skipped={skip ?? disableSnapshot}
+        urlsOf={urlsOf}
+        onSelect={(rung) => (rung ? select(api, rung) : update({ rungId: undefined }))}
+        onStep={(step) => stepToFailure(api, step)}
+        onChange={update}
+        send={hasServer ? send : undefined}
+      />
+    </OpenInEditor.Provider>
   );
 }

@@ -60,7 +60,7 @@ export function Actions({ rung, busy, onRun, onDecide, onWithdraw, onFiles }: Ac
         hidden
         type="file"
         multiple
-        accept="image/png,.json"
+        accept="image/png,.json,.zip"
         onChange={({ target }) => {
           if (target.files?.length) onFiles([...target.files]);
           target.value = '';

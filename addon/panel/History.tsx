@@ -6,6 +6,7 @@ import type { Requests } from './use-requests';
 const UNDO_LABELS = {
   accept: 'Undo the accept',
   diverge: 'Undo the last known difference',
+  variables: 'Undo the import of variables',
   prune: 'Undo the prune',
   export: 'Undo the last change of design',
   withdraw: 'Undo the withdrawal',

@@ -19,7 +19,7 @@ import { RunReview } from './RunReview';
 import { Control, Themed } from './Themed';
 import type { PanelProps, SignChoice } from './types';
 import { allRungs, rungsOf } from './types';
-import { describeUpload, noticeOfDrop, readDesigns } from './upload';
+import { describeUpload, noticeOfDrop, requestOfDrop } from './upload';
 import type { Notice, Requests } from './use-requests';
 import { useRequests } from './use-requests';
 
@@ -80,10 +80,10 @@ export function Panel(props: PanelProps): ReactElement {
     return ask(request, options);
   };
   const setDesigns = (files: File[]): void =>
-    void (files.length > 1 ? ask : write)(
-      readDesigns(files).then((read) => ({ type: 'export', story: storyId, id: rung?.id, files: read })),
-      { sending: describeUpload(files), done: noticeOfDrop },
-    );
+    void (files.length > 1 ? ask : write)(requestOfDrop(files, storyId, rung?.id), {
+      sending: describeUpload(files),
+      done: noticeOfDrop,
+    });
   const withdraw = (decision: Decision): void => void (rung && write({ type: 'withdraw', decision, id: rung.id }));
 
   const actions = send && !skipped && results.state !== 'loading' && (

@@ -1,5 +1,5 @@
-import type { DropOutcome, DroppedDesign } from '../../src/model/panel';
-import { MAX_UPLOAD_BYTES } from '../../src/model/panel';
+import type { DropOutcome, DroppedDesign, PanelRequest } from '../../src/model/panel';
+import { isVariablesFile, MAX_UPLOAD_BYTES } from '../../src/model/panel';
 import { listSome } from '../../src/wording/words';
 import { sentence } from '../viewer/wording';
 import type { Notice } from './use-requests';
@@ -20,11 +20,7 @@ const bytesOf = (files: File[]): number => files.reduce((sum, { size }) => sum +
 const stemOf = ({ name }: File): string => name.replace(/(@[\d.]+[xwh])?(\.figma)?\.\w+$/i, '');
 
 /** Reads exports, each with its .figma.json if that is there, and any .figma.json that comes alone. */
-export async function readDesigns(files: File[]): Promise<DroppedDesign[]> {
-  const large = files.find(({ size }) => size > MAX_UPLOAD_BYTES);
-  if (large) throw new Error(`${large.name} is over 25 MB. Export it at a smaller scale, or copy it into design-ref/.`);
-  if (bytesOf(files) > MAX_DROP_BYTES)
-    throw new Error('These files are over 60 MB together. Drop fewer, or use `design-gate import`.');
+async function readDesigns(files: File[]): Promise<DroppedDesign[]> {
   const nodes = files.filter(({ name }) => /\.json$/i.test(name));
   const images = files.filter((file) => !nodes.includes(file));
   const isPair = images.length === 1 && nodes.length === 1;
@@ -40,10 +36,32 @@ export async function readDesigns(files: File[]): Promise<DroppedDesign[]> {
   ]);
 }
 
+/** The request for files that were dropped on a story, whose rung `id` is on show. */
+export async function requestOfDrop(files: File[], story: string, id?: string): Promise<PanelRequest> {
+  const large = files.find(({ size }) => size > MAX_UPLOAD_BYTES);
+  if (large) throw new Error(`${large.name} is over 25 MB. Export it at a smaller scale, or copy it into design-ref/.`);
+  if (bytesOf(files) > MAX_DROP_BYTES)
+    throw new Error('These files are over 60 MB together. Drop fewer, or use `design-gate import`.');
+  const variables = files.filter(({ name }) => isVariablesFile(name));
+  if (!variables.length) return { type: 'export', story, id, files: await readDesigns(files) };
+  if (variables.length < files.length) throw new Error('Drop the variables and the exports one after the other.');
+  return {
+    type: 'variables',
+    story,
+    files: await Promise.all(files.map(async (file) => ({ name: file.name, base64: await toBase64(file) }))),
+  };
+}
+
 export const describeUpload = (files: File[]): string =>
   `Uploading ${listSome(files.map(({ name }) => name))} (${Math.max(0.1, bytesOf(files) / 2 ** 20).toFixed(1)} MB)…`;
 
-export function noticeOfDrop({ ids, problems }: DropOutcome = { ids: [], problems: [] }): Notice {
+export function noticeOfDrop({ ids, variables, problems }: DropOutcome = { ids: [], problems: [] }): Notice {
+  if (variables)
+    return {
+      tone: problems.length ? 'warning' : 'positive',
+      text: [...variables.map((line) => `Imported ${line}.`), ...problems.map(sentence)].join('\n'),
+      undo: { type: 'undo', write: 'variables', ids: [] },
+    };
   const saved = ids.length ? [`Saved as the design of ${listSome(ids)}. Commit design-ref/ to share it.`] : [];
   return {
     tone: !problems.length ? 'positive' : ids.length ? 'warning' : 'negative',

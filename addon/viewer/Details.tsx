@@ -6,6 +6,7 @@ import { notesOn } from '../../src/wording/notes';
 import { formatRatio } from '../../src/wording/words';
 import { LayerTable } from './LayerTable';
 import { Section } from './Section';
+import { SourceLink } from './SourceLink';
 import { UserText } from './UserText';
 import { formatTime, validityChecks } from './wording';
 
@@ -143,6 +144,7 @@ export function Details({ rung, chosen, onChoose, onPoint, children }: DetailsPr
                     <UserText text={note.text} />
                   </p>
                 )}
+                {note.source && <SourceLink source={note.source} />}
               </li>
             ))}
           </ul>

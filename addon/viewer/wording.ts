@@ -28,10 +28,26 @@ export function headlineOf(rung: RungResult): Headline {
     : { ...headline, label: `${headline.label}, stale` };
 }
 
-function headlineWhenTaken({ status, code, reason, renderValid, reference, match, known }: RungResult): Headline {
+function headlineWhenTaken({
+  status,
+  code,
+  reason,
+  renderValid,
+  reference,
+  match,
+  known,
+  variableMode,
+}: RungResult): Headline {
   const said = withoutCode({ code, reason });
   const detail = said && sentence(said);
-  const target = reference?.kind === 'baseline' ? 'the baseline' : match ? "the design's styles" : 'the design';
+  const target =
+    reference?.kind === 'baseline'
+      ? 'the baseline'
+      : variableMode
+        ? `the design's layers in ${variableMode}`
+        : match
+          ? "the design's styles"
+          : 'the design';
   if (code === 'diverged' && known?.some(({ todo }) => todo))
     return {
       tone: 'warning',

@@ -6,6 +6,7 @@ import { problemOf } from '../wording/errors/run';
 import type { Arrangement } from './arrange';
 import type { Tab } from './browser/tab';
 import type { Capture, LivePage, Rescale, SoundCapture } from './capturer';
+import { withCascade } from './cascade';
 import { cropShot, type Cropped } from './crop-shot';
 import type { CaptureOptions } from './options';
 import { retake, screenshotPage, type PageShot } from './screenshot';
@@ -55,6 +56,8 @@ function livePage(tab: Tab, options: CaptureOptions, arrangement: Arrangement): 
     tokensBehind: (questions) => bounded(tab.call('tryStyles', []).then(() => tab.call('tokensBehind', questions))),
     valuesOf: (overrides) => bounded(tab.call('tryStyles', []).then(() => tab.call('valuesOf', overrides))),
     traceEdits: (edits, questions) => bounded(tab.call('traceEdits', { edits, questions })),
+    followTokens: (questions) => bounded(tab.call('followTokens', questions)),
+    withCascade: (work) => bounded(withCascade(tab, work)),
     families: () => bounded(tab.call('pageFamilies')),
   };
 }

@@ -5,9 +5,10 @@ import type { System } from '../model/config';
 import { GateError, isRenderFault, messageOf, type Problem } from '../model/errors';
 import type { Override } from '../model/shape';
 import type { Finding } from '../model/verdict';
-import type { Painted, TokenQuestion, TokensBehind } from '../page/trial';
+import type { FollowQuestion, Painted, TokenQuestion, TokensBehind } from '../page/trial';
 import { browserLost, navigatedAway, pageCrashed } from '../wording/errors/capture';
 import type { Tab } from './browser/tab';
+import type { Cascade } from './cascade';
 import type { CaptureTarget } from './target';
 import { wasReloaded } from './timeouts';
 
@@ -25,6 +26,8 @@ export interface LivePage {
     edits: Override[],
     questions: Omit<TokenQuestion, 'values'>[],
   ): Promise<{ derived: boolean[]; behind: number[] }>;
+  followTokens(questions: FollowQuestion[]): Promise<('yes' | 'no' | 'unknown')[]>;
+  withCascade<Result>(work: (cascade: Cascade) => Promise<Result>): Promise<Result>;
   families(): Promise<string[]>;
 }
 

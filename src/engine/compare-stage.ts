@@ -6,7 +6,7 @@ import type { LayerResult } from '../compare/layers/compare-layers';
 import { withoutIgnored } from '../compare/layers/ignored';
 import { compareStyles } from '../compare/layers/lists';
 import { RATIO_LIMIT } from '../compare/limits';
-import { compareWithDesign, pageFactsOf } from '../compare/witnesses';
+import { compareWithDesign, layersFirst, pageFactsOf } from '../compare/witnesses';
 import type { Pixels } from '../image/pixels';
 import { decode, decodeOnto, extend } from '../image/png';
 import type { CaptureFacts, Screenshot } from '../model/capture';
@@ -108,21 +108,28 @@ const seenInPixels = ({ regions }: Comparison, config: Config): Witnessed[] =>
 const seenInLayers = (layers: LayerResult | undefined): Witnessed[] =>
   layers?.changes.map(({ kind, region }) => ({ kind, region, witness: 'layers' })) ?? [];
 
-async function againstStyles(subject: Subject, exported: Export): Promise<Reading> {
+/** For a story with its own words, or in another theme than the export shows. */
+async function againstLayers(subject: Subject, exported: Export): Promise<Reading> {
   const { rung, facts } = subject;
-  const page = pageFactsOf(facts);
-  if (!exported.layers || !page) throw noLayers(exported.path);
-  const layers = compareStyles(withoutIgnored(exported.layers, page, true));
+  const { stylesOnly, theme } = exported;
+  const layers = compareLayersAlone(facts, exported);
+  if (!layers) throw noLayers(exported.path);
   const measured = {
     kind: exported.kind,
     ratio: null,
     threshold: exportLimit(rung, facts),
     changes: seenInLayers(layers),
-    styles: { checked: layers.total - layers.unmeasured.length },
+    layersOnly: { checked: layers.total - layers.unmeasured.length, ownWords: !!stylesOnly, theme },
     fallbackFonts: facts.fallbackFonts,
     exportChanged: exported.changed,
   };
-  return { measured, layers, comparison: IDENTICAL, flattened: await flatten(exported, subject) };
+  return { measured, layers, comparison: IDENTICAL, flattened: theme ? undefined : await flatten(exported, subject) };
+}
+
+export function compareLayersAlone(facts: CaptureFacts, { layers: tree, stylesOnly }: Export): LayerResult | undefined {
+  const page = pageFactsOf(facts);
+  if (!tree || !page) return undefined;
+  return stylesOnly ? compareStyles(withoutIgnored(tree, page, true)) : layersFirst(facts, tree).layers;
 }
 
 /** Above this, laying two images over each other takes more memory than a plain misfit is worth. */
@@ -176,8 +183,8 @@ export const compareWithReference = (
 ): Promise<Reading> =>
   reference.kind === 'baseline'
     ? againstBaseline(subject, reference, config)
-    : reference.stylesOnly
-      ? againstStyles(subject, reference)
+    : reference.stylesOnly || reference.theme
+      ? againstLayers(subject, reference)
       : againstExport(subject, reference, config);
 
 /** The reason of a divergence that is a picture, if the capture is still the one that it excused, by the rule for exports. */

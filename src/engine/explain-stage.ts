@@ -8,6 +8,7 @@ import { critiqueExport, type Instrument } from '../explain/export/critic';
 import { changeOfShape } from '../explain/export/guess';
 import { confirmByReverting, type Baselined } from '../explain/revert';
 import { withTokens } from '../explain/tokens';
+import { variableBehind } from '../explain/variables';
 import type { CaptureFacts } from '../model/capture';
 import { breaksLayout, changeOf } from '../model/change';
 import { toNodes } from '../model/element-tree';
@@ -50,7 +51,8 @@ export function fromLayers({ layers }: Reading, { layers: tree }: Export, facts:
     const hasNoLabel = change.kind === 'text' || change.property === 'order';
     const found = changeOfShape({ nodes }, shape, { ...given, ...(hasNoLabel && { label: undefined }) });
     const undos = undo ? [{ element: shape.element, pseudo: shape.pseudo, styles: undo }] : [];
-    return { ...found, undo: undos, isOfLayers: true };
+    const variable = layer && variableBehind(layer, change.property ?? '', change.from, tree?.variables ?? {});
+    return { ...found, undo: undos, isOfLayers: true, variable };
   });
 }
 

@@ -115,7 +115,9 @@ export async function recordResult(
   const hash = digest(png);
   const images = folder.saveImages({
     candidate: png,
-    reference: reading && (flattened ? await encode(flattened, 2) : chosen?.png),
+    // Another theme's picture must not pass for this one's design.
+    reference:
+      !reading || measured?.layersOnly?.theme ? undefined : flattened ? await encode(flattened, 2) : chosen?.png,
     diff: comparison?.detail && (await encode(comparison.detail.drawDiff(), 2)),
   });
   folder.saveCapture({ version: 1, rung, hash, at, facts }, subject.behind);
@@ -127,7 +129,8 @@ export async function recordResult(
     diffRatio: measured && !measured.misfit ? measured.ratio : null,
     threshold: measured?.threshold ?? null,
     thresholdOverridden: rung.rules.threshold === undefined ? undefined : true,
-    match: measured?.styles ? 'styles' : undefined,
+    match: measured?.layersOnly?.ownWords ? 'styles' : undefined,
+    variableMode: measured?.layersOnly?.theme,
     layers: reading?.layers && layerCounts(reading.layers),
     changes,
     known,

@@ -1,8 +1,10 @@
 import type { Capture, Capturer } from '../capture/capturer';
 import { validate } from '../capture/validate';
+import { tokenMismatches } from '../explain/variables';
 import { invariantFindings } from '../invariants/check';
 import type { Screenshot } from '../model/capture';
 import type { Config } from '../model/config';
+import { toNodes } from '../model/element-tree';
 import type { OwnResult } from '../model/run-state';
 import type { Rung } from '../model/rung';
 import type { Project } from '../project/project';
@@ -10,7 +12,7 @@ import { captureTargetFor, findReferences, type References } from '../references
 import { decide, differenceIn } from '../verdict/decide';
 import { RungFolder } from '../verdict/rung-folder';
 import { withAddedNotes } from './added-notes';
-import { compareRung, unseenInCrop, type Compared } from './compare-stage';
+import { compareLayersAlone, compareRung, unseenInCrop, type Compared } from './compare-stage';
 import { accountFor } from './known/known-stage';
 import { findFlakiness } from './repeat';
 import { judgementKey, recordInvalid, recordResult } from './result';
@@ -28,6 +30,16 @@ function withInvariants(config: Config, rung: Rung, capture: Capture): Capture {
   if (capture.fatal || !capture.observed) return capture;
   const findings = [...capture.facts.findings, ...invariantFindings(config, rung, capture.observed)];
   return { ...capture, facts: { ...capture.facts, findings } };
+}
+
+/** A literal with the right value gives the same image as the token, so this is asked of every capture. */
+async function withTokenFindings(capture: Capture, { chosen }: References): Promise<Capture> {
+  const variables = chosen?.kind === 'export' ? (chosen.layers?.variables ?? {}) : {};
+  if (capture.fatal || !capture.live || chosen?.kind !== 'export' || !Object.keys(variables).length) return capture;
+  const { facts, live } = capture;
+  const layers = compareLayersAlone(facts, chosen);
+  const findings = layers ? await tokenMismatches(layers, variables, toNodes(facts.elements ?? []), live) : [];
+  return { ...capture, facts: { ...facts, findings: [...facts.findings, ...findings] } };
 }
 
 function equalsBaseline({ png, facts }: Screenshot, { chosen }: References): boolean {
@@ -110,16 +122,19 @@ async function captureAndJudge(
 async function judge(
   project: Project,
   rung: Rung,
-  capture: Capture,
+  taken: Capture,
   references: References,
   { previous, repeat = 1, at }: RungSettings,
   { compared, recapture }: { compared?: Compared; recapture?(): Promise<Capture> } = {},
 ): Promise<OwnResult> {
   const { config } = project;
+  const capture = await withTokenFindings(taken, references);
   const hasDesign = references.exported?.kind === 'export' || undefined;
   if (capture.fatal)
     return { ...recordInvalid(project, rung, capture.fatal, capture.findings, capture.png), hasDesign };
-  if (previous && repeat === 1 && isUnchanged(project, rung, capture, references, previous))
+  // An edit that leaves a failure as it is may still move its line.
+  const mayHaveMoved = previous?.stale && previous.changes.some(({ source }) => source);
+  if (previous && repeat === 1 && !mayHaveMoved && isUnchanged(project, rung, capture, references, previous))
     return withAddedNotes(project, { ...previous, stale: undefined, unknownParts: undefined });
 
   const validity = await validate(capture, { strict: config.strict, allowBlank: rung.rules.allowBlank });

@@ -1,6 +1,7 @@
 import { changeOf, type Change } from '../model/change';
 import type { ElementNode } from '../model/element-tree';
 import type { Override, Shape } from '../model/shape';
+import type { Variable } from '../model/variables';
 
 const allText = (node: ElementNode): string[] => [...(node.text ? [node.text] : []), ...node.children.flatMap(allText)];
 
@@ -20,14 +21,14 @@ export function subjectOf(node: ElementNode): { element: string; label?: string 
 /** A change of an element. Its region is the element's box on the page, until the critic maps it into the image. */
 export const changeIn = (node: ElementNode, given: Pick<Change, 'kind'> & Partial<Change>): Found => ({
   ...changeOf({ ...subjectOf(node), region: node.box, ...given }),
-  source: { element: node.index },
+  owner: { element: node.index },
 });
 
 export function tokensAt(node: ElementNode | undefined): Record<string, string> {
   return node ? { ...tokensAt(node.parent), ...node.tokens } : {};
 }
 
-/** A length such as 8px is the value of many tokens, so one whose name suits the property comes first. */
+/** A length such as 8px is the value of many tokens, so its name must suit the property. */
 const TOKEN_WORDS: [RegExp, RegExp][] = [
   [/radius/, /radi|round|corner/],
   [/padding|margin|gap/, /spac|gap|pad|gutter/],
@@ -38,10 +39,16 @@ const TOKEN_WORDS: [RegExp, RegExp][] = [
   [/border/, /border|line|stroke/],
 ];
 
-export function tokenWith(tokens: Record<string, string>, property: string, value: string): string | undefined {
-  const names = Object.keys(tokens).filter((name) => tokens[name] === value);
+/** The tokens that have a value, and may be meant for this property. */
+export function tokensWith(tokens: Record<string, string>, property: string, value: string): string[] {
   const words = TOKEN_WORDS.find(([properties]) => properties.test(property))?.[1];
-  return names.find((name) => words?.test(name)) ?? (value.startsWith('#') ? names[0] : undefined);
+  return Object.keys(tokens).filter((name) => tokens[name] === value && (value.startsWith('#') || words?.test(name)));
+}
+
+/** Several tokens with one value part ways in another theme, so one is recommended only if it alone has it. */
+export function tokenWith(tokens: Record<string, string>, property: string, value: string): string | undefined {
+  const [only, ...others] = tokensWith(tokens, property, value);
+  return others.length ? undefined : only;
 }
 
 /** The token that a change of value concerns, as far as the values tell. */
@@ -80,14 +87,22 @@ export const styleChange = (
 
 /** A change, with what is needed to ask the live page about it. */
 export interface Found extends Change {
-  source?: Pick<Shape, 'element' | 'pseudo'>;
+  owner?: Pick<Shape, 'element' | 'pseudo'>;
   /** The styles that give the page the reference's value. */
   undo?: Override[];
   /** A layer rule measured it. */
   isOfLayers?: boolean;
+  /** The variable that the design binds this value to. */
+  variable?: Variable;
 }
 
-export const published = ({ source: _source, undo: _undo, isOfLayers: _layers, ...change }: Found): Change => change;
+export const published = ({
+  owner: _source,
+  undo: _undo,
+  isOfLayers: _layers,
+  variable: _variable,
+  ...change
+}: Found): Change => change;
 
 /** The overrides that undo some changes, each of them once. */
 export const undosOf = (changes: Pick<Found, 'undo'>[]): Override[] => [

@@ -17,8 +17,8 @@ interface Reverted {
 }
 
 /** The styles that give an element the reference's value again. */
-const undoOf = ({ source, property, from }: Found): Override[] =>
-  source && property && from ? [{ ...source, styles: { [property]: from } }] : [];
+const undoOf = ({ owner, property, from }: Found): Override[] =>
+  owner && property && from ? [{ ...owner, styles: { [property]: from } }] : [];
 
 const undoEdit = ({ node, token, from }: TokenEdit): Override => ({ element: node.index, styles: { [token]: from } });
 const asEdit = ({ token, from, to }: TokenEdit): Partial<Change> => ({
@@ -33,8 +33,8 @@ async function traceTokens(
   styles: Found[],
   all: TokenEdit[],
 ): Promise<{ traced: Found[]; others: TokenEdit[] }> {
-  const questions = styles.map(({ source, property }) => ({
-    element: source?.element ?? -1,
+  const questions = styles.map(({ owner, property }) => ({
+    element: owner?.element ?? -1,
     properties: [property ?? ''],
   }));
   const { derived, behind } = all.length
@@ -69,7 +69,7 @@ export async function confirmByReverting(
   { live, facts, before, tryWith, pixels }: Baselined,
   found: Found[],
 ): Promise<Found[]> {
-  const styles = found.filter(({ kind, source }) => kind === 'style' && source);
+  const styles = found.filter(({ kind, owner }) => kind === 'style' && owner);
   const { traced, others } = await traceTokens(
     live,
     styles,
@@ -100,7 +100,7 @@ export async function confirmByReverting(
   }
   const isKnown = (change: Found): boolean =>
     change.kind === 'style' &&
-    traced.some(({ source, property }) => source?.element === change.source?.element && property === change.property);
+    traced.some(({ owner, property }) => owner?.element === change.owner?.element && property === change.property);
   const rest = left?.filter((change) => !isKnown(change)) ?? [];
   const unnamed = left && !rest.length ? [changeOf({ kind: 'pixels', region })] : [];
   // What no cause explains comes first, as it is what a reviewer could miss.

@@ -1,5 +1,6 @@
 import type { LivePage } from '../capture/capturer';
 import type { ElementNode } from '../model/element-tree';
+import { tokenOf } from '../model/variables';
 import { tokensAt, tokenWith, type Found } from './element-names';
 
 /** The computed properties that show whether a token gives an element the value of `property`. */
@@ -9,11 +10,11 @@ export function computedFor(property: string): string[] {
   return property === 'icon-color' ? ['color', 'fill', 'stroke'] : [property];
 }
 
-/** Names, for each changed value, the token that the element's own declaration uses, or else one with the right value. */
+/** Names, for each changed value, the token that the element's own declaration uses, and the one that it should. */
 export async function withTokens(changes: Found[], nodes: ElementNode[], live?: LivePage): Promise<Found[]> {
-  const styles = changes.filter(({ kind, source }) => kind === 'style' && source);
-  const questions = styles.map(({ source = { element: -1 }, property, to }) => ({
-    ...source,
+  const styles = changes.filter(({ kind, owner }) => kind === 'style' && owner);
+  const questions = styles.map(({ owner = { element: -1 }, property, to }) => ({
+    ...owner,
     properties: computedFor(property ?? ''),
     values: [to ?? '', ...(to ?? '').split(' ')],
   }));
@@ -22,9 +23,15 @@ export async function withTokens(changes: Found[], nodes: ElementNode[], live?: 
     if (!styles.includes(found)) return found;
     const { used: token, origin } = used[styles.indexOf(found)] ?? {};
     const change = { ...found, tokenOrigin: origin };
-    const expected = tokenWith(tokensAt(nodes[change.source?.element ?? -1]), change.property ?? '', change.from ?? '');
-    // A colour says which token was meant. A length is the value of too many.
-    if (token && !(expected && change.from?.startsWith('#'))) return { ...change, token, tokenRole: 'used' };
-    return expected ? { ...change, token: expected, tokenRole: 'expected' } : change;
+    const tokens = tokensAt(nodes[change.owner?.element ?? -1]);
+    const { variable, property, from } = change;
+    const expected = variable ? tokenOf(variable, Object.keys(tokens)) : tokenWith(tokens, property ?? '', from ?? '');
+    if (!token) return expected ? { ...change, token: expected, tokenRole: 'expected' } : change;
+    // By its value alone, only a colour says which token was meant.
+    const isOther =
+      expected &&
+      ![token, origin].includes(expected) &&
+      (variable ? tokens[expected] !== tokens[token] : from?.startsWith('#'));
+    return { ...change, token, tokenRole: 'used', expectedToken: isOther ? expected : undefined };
   });
 }

@@ -1,6 +1,15 @@
 import * as z from 'zod';
 import { box, point } from './rung';
 
+export const source = z
+  .object({
+    file: z.string().describe('From the project root'),
+    line: z.int(),
+    className: z.string().optional().describe('The utility class that is written there'),
+  })
+  .describe('What to edit. Absent when in doubt');
+export type Source = z.infer<typeof source>;
+
 /** One thing that differs between a capture and its reference. */
 export const change = z.object({
   kind: z.enum(['style', 'text', 'size', 'move', 'missing', 'extra', 'shape', 'pixels']),
@@ -18,6 +27,8 @@ export const change = z.object({
     .optional()
     .describe("The token was edited, or has the reference's value, or gives the element its value"),
   tokenValues: z.object({ from: z.string(), to: z.string() }).optional().describe('Of a token that was edited'),
+  source: source.optional(),
+  expectedToken: z.string().optional().describe('The token that it should use in place of `token`'),
   tokenOrigin: z.string().optional().describe('The token that its value comes from, through any aliases'),
   estimated: z
     .boolean()

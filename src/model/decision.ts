@@ -16,8 +16,8 @@ export interface Measured {
   threshold: number;
   /** All that differs, by the rules that are on. */
   changes: Witnessed[];
-  /** Under `match: 'styles'`, how many layers were measured. */
-  styles?: { checked: number };
+  /** Where no pixels were compared: how many layers were measured, and why those alone. */
+  layersOnly?: { checked: number; ownWords: boolean; theme?: string };
   /** Against a baseline, in pixels of the images. */
   resized?: { from: Size; to: Size };
   /** The page's colour then and now, if it changed: a tight crop does not show it. */

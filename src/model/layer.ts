@@ -1,6 +1,10 @@
 import * as z from 'zod';
 import { box, point } from './rung';
 import { font, paint } from './shape';
+import type { Variables } from './variables';
+
+/** The ids of the variables that values are bound to, by CSS property. */
+const bound = z.record(z.string(), z.string());
 
 /** A layer of a design, reduced to what is compared. Boxes are from the top left corner of the root. */
 export const layer = z.object({
@@ -27,7 +31,10 @@ export const layer = z.object({
   hidesOptional: z.boolean().optional(),
   /** Of a text whose box runs from the top of its capitals to its last baseline. */
   trimmed: z.boolean().optional(),
-  runs: z.array(z.object({ text: z.string(), font })).optional(),
+  runs: z.array(z.object({ text: z.string(), font, bound: bound.optional() })).optional(),
+  bound: bound.optional(),
+  /** Its colours in this mode are not known, as a variable of them is not. */
+  hasUnknownColour: z.boolean().optional(),
   /** Of a text in a box of a fixed height: 0 at the top, 1 at the bottom. */
   verticalAlign: z.number().optional(),
   /** Its lines have bullets or numbers. */
@@ -52,6 +59,8 @@ export const layerTree = z.object({
 export interface LayerTree extends z.infer<typeof layerTree> {
   /** The names of the layers that the rung leaves out. */
   ignore?: string[];
+  /** The imported variables that its layers are bound to. */
+  variables?: Variables;
 }
 
 export const layersIn = (root: Layer): Layer[] => [root, ...(root.children ?? []).flatMap(layersIn)];

@@ -18,7 +18,7 @@ export const MAX_UPLOAD_BYTES = 25 * 2 ** 20;
 const id = z.string().min(1).max(2000);
 
 /** The writes to a rung's references that can be undone. */
-export const undoable = z.enum(['accept', 'diverge', 'export', 'withdraw', 'prune']);
+export const undoable = z.enum(['accept', 'diverge', 'export', 'variables', 'withdraw', 'prune']);
 
 /** What `storybook dev` serves beside the verdict: the writes that each rung has left to undo. */
 export const undoableWrites = z.record(z.string(), z.array(undoable));
@@ -61,6 +61,13 @@ export const panelRequest = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('withdraw'), decision, id }),
   /** `id` is the rung on show, which takes a single file whose name says nothing else. */
   z.strictObject({ type: z.literal('export'), story: id, id: id.optional(), files: z.array(droppedDesign).min(1) }),
+  z.strictObject({
+    type: z.literal('variables'),
+    story: id,
+    files: z
+      .array(z.strictObject({ name: z.string().max(255), base64: z.string().max(MAX_UPLOAD_BYTES * 1.4) }))
+      .min(1),
+  }),
   z.strictObject({ type: z.literal('mark-sidebar'), marks: z.array(sidebarMark) }),
 ]);
 
@@ -73,6 +80,8 @@ export type SidebarMark = z.infer<typeof sidebarMark>;
 /** What became of dropped files: the rungs that have a new design, and why any file was left. */
 export interface DropOutcome {
   ids: string[];
+  /** A line for each collection of variables. */
+  variables?: string[];
   problems: string[];
 }
 
@@ -89,3 +98,6 @@ export const toStatus = (mark: SidebarMark): SidebarMark & { typeId: string; tit
 });
 /** Null when nothing is running. */
 export type Activity = { story?: string; done: number; total: number } | null;
+
+/** Figma exports variables as a zip for each collection, with a .tokens.json for each mode. */
+export const isVariablesFile = (name: string): boolean => /\.(zip|tokens( ?\(\d+\)| copy)?\.json)$/i.test(name);

@@ -76,8 +76,20 @@ export const rungRules = z.object({
   /** What picks its variant of a component set. */
   variant: scalars.optional(),
   args: scalars.optional(),
+  /** The values that Code Connect gives the component's properties, from the args. */
+  connected: scalars.optional(),
   globals: scalars.optional(),
   firstMode: z.boolean().optional(),
+  /** What differs in the same state of the first mode, whose design can serve this one through Figma's variables. */
+  first: z
+    .object({
+      id: z.string(),
+      mode: z.string().optional(),
+      figmaUrl: z.string().optional(),
+      ref: z.string().optional(),
+      globals: scalars.optional(),
+    })
+    .optional(),
 });
 
 export const rungSchema = rungIdentity.extend({ rules: rungRules });

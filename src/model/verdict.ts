@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { change } from './change';
+import { change, source } from './change';
 import { CODES } from './codes';
 import { packageManager } from './package-manager';
 import { box, framing, point, rungIdentity, size } from './rung';
@@ -11,6 +11,7 @@ export const note = z.object({
   text: z.string(),
   by: z.enum(['critic', 'model', 'person']),
   box: box.optional().describe('Where, in pixels of the candidate'),
+  source: source.optional(),
 });
 
 export const outcome = z.object({
@@ -35,6 +36,10 @@ export const rungResult = rungIdentity.extend({
   threshold: z.number().nullable(),
   thresholdOverridden: z.boolean().optional(),
   match: z.literal('styles').optional().describe('Only the layers were compared, and not their words'),
+  variableMode: z
+    .string()
+    .optional()
+    .describe("The mode of Figma's variables that its design's layers were given. No pixels were compared"),
   layers: z
     .object({
       checked: z.int(),
@@ -96,6 +101,7 @@ const cause = z.object({
   id: z.string(),
   text: z.string(),
   rungs: z.array(z.string()).describe('All that have it, explained or not'),
+  source: source.optional().describe('Where all of them have one line to edit'),
   example: z.string().describe('The rung that shows it best'),
 });
 

@@ -1,5 +1,6 @@
 import { watchActivity } from './activity';
 import { hashContents } from './contents';
+import { elementAt, expandAll, readElement } from './declarations';
 import { undoAll } from './dom/undo';
 import { watchFaults } from './faults';
 import { holdEvents, holdScrollEvents, installEventHold, resumeEvents } from './hold-events';
@@ -22,7 +23,16 @@ import { listenToStorybook, renderPhase, renderStory, unmountStory } from './sto
 import { rememberPristinePage, type Residue } from './storybook/residue';
 import { clock } from './time/clock';
 import { hasDrawnRandom, installTime } from './time/install';
-import { hideSubject, paintedUnder, readPainted, tokensBehind, traceEdits, tryStyles, valuesOf } from './trial';
+import {
+  followTokens,
+  hideSubject,
+  paintedUnder,
+  readPainted,
+  tokensBehind,
+  traceEdits,
+  tryStyles,
+  valuesOf,
+} from './trial';
 import { closeScroller, openScroller, readTile, reveal } from './unroll';
 
 let resetPage: (() => Residue) | undefined;
@@ -104,6 +114,10 @@ export const api = {
   tokensBehind,
   traceEdits,
   valuesOf,
+  followTokens,
+  expandAll,
+  elementAt,
+  readElement,
   pageFamilies,
   wantedFaces,
   probeFace,

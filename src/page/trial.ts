@@ -1,4 +1,5 @@
 import { union, type Box } from '../model/geometry';
+import { groupBy } from '../model/group';
 import type { Leeway, Override, Shape } from '../model/shape';
 import { override, under } from './dom/override';
 import { lineage } from './dom/tree';
@@ -139,4 +140,42 @@ export function traceEdits({ edits, questions }: { edits: Override[]; questions:
     derived,
     behind: questions.map((_, at) => moved.findIndex((by, edit) => !derived[edit] && by[edits.length + at])),
   };
+}
+
+export interface FollowQuestion {
+  token: string;
+  /** The elements that may paint the value. */
+  targets: Pick<Shape, 'element' | 'pseudo'>[];
+  properties: string[];
+}
+
+/** Whether a change of the token changes the value. It is `unknown` where the page gives a length in some other way, as by a margin. */
+export function followTokens(questions: FollowQuestion[]): ('yes' | 'no' | 'unknown')[] {
+  const { listed } = lastMeasured();
+  const elementsOf = ({ targets }: FollowQuestion): { element: Element; pseudo?: string }[] =>
+    targets.flatMap(({ element, pseudo }) => (listed[element] ? [{ element: listed[element].element, pseudo }] : []));
+  const read = (question: FollowQuestion): string[] =>
+    elementsOf(question).flatMap(({ element, pseudo }) =>
+      // An icon's colour is its paths'.
+      [element, ...(element instanceof SVGElement ? element.querySelectorAll('*') : [])].flatMap((one) =>
+        question.properties.map((name) => getComputedStyle(one, pseudo).getPropertyValue(name)),
+      ),
+    );
+  const answers = new Map<FollowQuestion, 'yes' | 'no' | 'unknown'>();
+  for (const [token, own] of groupBy(questions, (question) => [question.token])) {
+    const holders = [...new Set(own.flatMap(elementsOf).flatMap(({ element }) => [...lineage(element)]))];
+    const value = tokensOf(elementsOf(own[0])[0]?.element ?? document.body)[token] ?? '';
+    const isLength = /^[\d.]+(px)?$/.test(value);
+    const before = own.map(read);
+    const other = isLength ? value.replace(/^[\d.]+/, (number) => String(Number(number) + 7)) : '#010203';
+    const after = under(
+      holders.map((holder) => override(holder, { [token]: other })),
+      () => own.map(read),
+    );
+    own.forEach((question, at) => {
+      const isElsewhere = isLength && (!parseFloat(value) || !before[at]?.includes(value));
+      answers.set(question, before[at]?.join() !== after[at]?.join() ? 'yes' : isElsewhere ? 'unknown' : 'no');
+    });
+  }
+  return questions.map((question) => answers.get(question) ?? 'unknown');
 }

@@ -49,7 +49,7 @@ export class Catalogue {
 
   storybook(headers?: SiteOptions['headers']): Promise<StorySource> {
     return (this.opening ??= openSite(this.project, { ...this.options, headers }).then((site) => {
-      this.opened = storySource(site, this.browsers, this.project.config, this.options.workers);
+      this.opened = storySource(site, this.browsers, this.project, this.options.workers);
       if (this.units.length > LIMITS.rungs)
         throw new GateError(
           'too-large',

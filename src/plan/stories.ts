@@ -7,10 +7,12 @@ import { PreviewPage } from '../capture/storybook/preview-page';
 import type { Site } from '../capture/storybook/site';
 import { StoryCapturer } from '../capture/storybook/story-capturer';
 import type { StoryEntry } from '../capture/storybook/story-index';
-import type { Config, DeclaredRung } from '../model/config';
+import type { DeclaredRung } from '../model/config';
 import { bareRung } from '../model/rung';
+import type { Project } from '../project/project';
 import { problemOf } from '../wording/errors/run';
 import { declaredStoryMissing } from '../wording/errors/storybook';
+import { CodeConnect } from './code-connect/code-connect';
 import { planStory } from './story-rungs';
 import type { Planned, Source, Unit } from './unit';
 
@@ -24,9 +26,11 @@ export interface StorySource extends Source {
 export function storySource(
   site: Site,
   browsers: BrowserHost,
-  config: Config,
-  workers = config.workers ?? defaultWorkers(),
+  project: Project,
+  workers = project.config.workers ?? defaultWorkers(),
 ): StorySource {
+  const { config } = project;
+  const connect = new CodeConnect(project);
   const pool = new PagePool(Array.from({ length: workers }, () => new PreviewPage(browsers, site, config)));
   const describer = new Describer(site.stories, config);
   const orders = new Map(site.stories.map(({ importPath }) => [importPath, new OrderCheck()]));
@@ -36,7 +40,7 @@ export function storySource(
   const plan = async (page: PooledPage, entry: StoryEntry, declared?: DeclaredRung): Promise<Planned[]> => {
     try {
       const order = orders.get(entry.importPath) ?? new OrderCheck();
-      return planStory(entry, await describer.describe(page, entry), declared).map((planned) =>
+      return planStory(entry, await describer.describe(page, entry), declared, connect).map((planned) =>
         planned.problem
           ? { rung: planned.rung, problem: planned.problem }
           : { rung: planned.rung, capturer: new StoryCapturer(browsers, page, entry, planned, config, order) },

@@ -4,7 +4,7 @@ import type { StoryEntry } from '../capture/storybook/story-index';
 import type { DeclaredRung } from '../model/config';
 import type { Problem } from '../model/errors';
 import { colorScheme, storyParameters, type Action, type StoryParameters } from '../model/parameters';
-import { DEFAULT_VIEWPORT, planFrom, rungId, scalarsIn } from '../model/rung';
+import { DEFAULT_VIEWPORT, planFrom, rungId, scalarsIn, type Rung } from '../model/rung';
 import type { Finding } from '../model/verdict';
 import type { Measurement } from '../page/measure';
 import type { StoryDescription } from '../page/storybook/describe';
@@ -20,6 +20,7 @@ import {
   ignoredKeys,
   type Chromatic,
 } from './chromatic';
+import type { CodeConnect } from './code-connect/code-connect';
 import { checkRefNames, namesOf, refFor, type Variant } from './variants';
 import { resolveViewport } from './viewport';
 
@@ -65,8 +66,23 @@ function overflowFindings({ page, viewport }: Measurement): Finding[] {
   return page.width > viewport.width ? [{ rule: 'too-wide', severity: 'warn', text }] : [];
 }
 
+/** A mode with another viewport is another design. */
+function withFirstMode(rung: Rung, first: Rung | undefined): Rung {
+  if (!first || first === rung || !isDeepStrictEqual(first.viewport, rung.viewport)) return rung;
+  const { id, mode, figmaUrl, rules } = first;
+  return { ...rung, rules: { ...rung.rules, first: { id, mode, figmaUrl, ref: rules.ref, globals: rules.globals } } };
+}
+
 /** One rung for each mode, at rest and in each state. */
-export function planStory(entry: StoryEntry, story: StoryDescription, declared?: DeclaredRung): StoryRung[] {
+export function planStory(
+  entry: StoryEntry,
+  described: StoryDescription,
+  declared?: DeclaredRung,
+  connect?: Pick<CodeConnect, 'linkFor'>,
+): StoryRung[] {
+  const connected = connect?.linkFor(entry.importPath, scalarsIn(described.args ?? {}));
+  const story =
+    connected && !described.designLinks.length ? { ...described, designLinks: [{ url: connected.url }] } : described;
   const where = `of ${entry.id} (${entry.importPath})`;
   const options: StoryParameters = {
     ...parseInput(storyParameters, story.designGate ?? {}, 'bad-parameters', `parameters.designGate ${where}`),
@@ -98,7 +114,7 @@ export function planStory(entry: StoryEntry, story: StoryDescription, declared?:
   const plainRef = typeof options.ref === 'string' ? options.ref : undefined;
   const sharedLink = plainRef ? planFrom(options, plainRef).figmaUrl : designLinkFor(story, first, variants);
 
-  return variants.map((variant) => {
+  const rungs = variants.map((variant): StoryRung => {
     const { mode, state, globals, actions } = variant;
     const inMode = 'viewport' in globals;
     const viewport = resolveViewport(
@@ -151,6 +167,7 @@ export function planStory(entry: StoryEntry, story: StoryDescription, declared?:
           ...planned.rules,
           sharedLink,
           args: scalarsIn(story.args ?? {}),
+          connected: connected?.properties,
           globals: scalarsIn({ ...story.storyGlobals, ...globals }),
           firstMode: variant.firstMode,
         },
@@ -175,4 +192,8 @@ export function planStory(entry: StoryEntry, story: StoryDescription, declared?:
       problem: ignoredGlobal(mode, globals, story),
     };
   });
+  return rungs.map((one) => ({
+    ...one,
+    rung: withFirstMode(one.rung, rungs.find(({ rung }) => rung.state === one.rung.state)?.rung),
+  }));
 }

@@ -4,6 +4,7 @@ import { system } from '../model/config';
 import { isUnplanned, type Rung } from '../model/rung';
 import { fileNameOf } from '../project/names';
 import type { Project } from '../project/project';
+import { readDesign } from './design';
 import { locateExport } from './exports';
 import { baselineFiles } from './paths';
 
@@ -23,3 +24,7 @@ export function isReferenced(project: Project, rung: Rung): boolean {
     globSync(`**/${escapePath(fileNameOf(rung.id))}--*.png`, { cwd: project.references }).length > 0
   );
 }
+
+/** The kind of its first mode's export, if Figma's variables let that serve it. */
+export const themedKind = async (project: Project, rung: Rung): Promise<'export' | 'hint' | undefined> =>
+  rung.rules.first && (await readDesign(project, rung)).exported?.kind;

@@ -15,6 +15,8 @@ import { nodeFilesOf, parseNodeFile, readNodeText } from './figma/node-file';
 import { switchedBy } from './figma/variants';
 import { decoding, readReference, type ReferenceFile } from './image-file';
 import { outlineOf } from './outline';
+import { readVariables } from './variables/store';
+import { variablesOf } from './variables/theme';
 import { namedExportFile, namedExports, refFile, syncedFiles } from './paths';
 
 export interface Export extends ReferenceFile {
@@ -24,6 +26,8 @@ export interface Export extends ReferenceFile {
   layers?: LayerTree;
   /** Only its styles are compared: by the rung's `match`, or as the args have `switched` properties of its component. */
   stylesOnly?: { switched: string[] };
+  /** The mode of Figma's variables that its layers were given. Its image shows another, and is not compared. */
+  theme?: string;
   /** Which variant of a component set it is. */
   variant?: string;
   /** It has changed since a baseline was accepted in its place. */
@@ -101,9 +105,11 @@ export async function readExport(project: Project, rung: Rung): Promise<Export |
     : undefined;
   const stored = readLayers(project, located);
   const layers =
-    (project.config.layers ?? project.config.regions) ? stored && { ...stored, ignore: rung.rules.ignore } : undefined;
-  const { match, args = {} } = rung.rules;
-  const switched = match ? [] : switchedBy(args, layers?.properties ?? {});
+    (project.config.layers ?? project.config.regions)
+      ? stored && { ...stored, ignore: rung.rules.ignore, variables: variablesOf(stored.root, readVariables(project)) }
+      : undefined;
+  const { match, args, connected } = rung.rules;
+  const switched = match ? [] : switchedBy({ ...args, ...connected }, layers?.properties ?? {});
   const stylesOnly = match === 'styles' || switched.length ? { switched } : undefined;
   const hasScale = synced ?? scaleInName(file.path);
   const scales = [

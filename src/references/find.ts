@@ -11,7 +11,8 @@ import { readRecord } from '../project/read';
 import { imageMissing } from '../wording/errors/project';
 import { problemOf } from '../wording/errors/run';
 import { documentsOnly, noVariantFits } from '../wording/links';
-import { readExport, type Export } from './exports';
+import { readDesign } from './design';
+import type { Export } from './exports';
 import { resolveLink } from './figma/links';
 import { readReference, type ReferenceFile } from './image-file';
 import { readKnown } from './known';
@@ -61,9 +62,9 @@ function explainAbsence(project: Project, rung: Rung, system: System): string | 
 }
 
 async function readReferences(project: Project, rung: Rung, system: System, formerId = rung.id): Promise<References> {
-  const exported =
-    (await readExport(project, rung)) ??
-    (formerId === rung.id ? undefined : await readExport(project, { ...rung, id: formerId }));
+  const own = await readDesign(project, rung);
+  const { exported, absence } =
+    own.exported || formerId === rung.id ? own : await readDesign(project, { ...rung, id: formerId });
   const baseline = readSigned(project, baselineFiles(project, { ...rung, id: formerId }, system));
   const picture = readSigned(project, divergenceFiles(project, rung.id));
   const isCurrent = picture?.record && picture.record.exportHash === ((await exported?.pixelHash()) ?? null);
@@ -72,13 +73,15 @@ async function readReferences(project: Project, rung: Rung, system: System, form
     [...new Set([rung.id, formerId])].flatMap((id) => readKnown(project, id)),
   ];
   // Only a record can show that the baseline was accepted in place of this very export.
+  // One that was accepted with no design in sight is the rung's own reference, which a design for all themes leaves alone.
+  const isOwn = exported?.theme && !baseline?.record?.exportHash;
   const outdated =
-    exported?.kind === 'export' && baseline && baseline.record?.exportHash !== (await exported.pixelHash());
+    exported?.kind === 'export' && baseline && !isOwn && baseline.record?.exportHash !== (await exported.pixelHash());
   if (baseline && !outdated) {
     const isOlder = divergence?.record && baseline.record && divergence.record.at < baseline.record.at;
     return { chosen: { ...baseline, kind: 'baseline' }, exported, known, divergence: isOlder ? undefined : divergence };
   }
-  if (!exported) return { absence: explainAbsence(project, rung, system) };
+  if (!exported) return { absence: absence ?? explainAbsence(project, rung, system) };
   return {
     chosen: { ...exported, changed: !!baseline },
     exported,

@@ -1,5 +1,6 @@
 import type { Cause, RungResult, Verdict } from '../model/verdict';
 import { escapeMarkdown as text } from '../wording/escape';
+import { noteText } from '../wording/notes';
 import { inventoryLines, overallWord, overviewOf, resemblanceText } from './overview';
 import { barOf, byComponent, describeDrift, legendOf, parityIn, parityLine, wayIn } from './parity';
 import { comparedNothing, layersText, NOTHING_COMPARED, ratioText, summarise, worstFirst } from './tally';
@@ -59,7 +60,7 @@ function row(rung: RungResult): string {
     rung.reason,
     resemblanceText(rung),
     layersText(rung),
-    ...rung.notes.map((note) => note.text),
+    ...rung.notes.map(noteText),
     ...rung.findings.map((finding) => `${finding.rule}: ${finding.text}`),
   ];
   const details = said
@@ -112,5 +113,5 @@ export function markdownReport(verdict: Verdict): string {
   return `${report}\n`;
 }
 
-const isRemarkable = ({ reason, notes, findings, thresholdOverridden, match }: RungResult): boolean =>
-  !!(reason || notes.length || findings.length || thresholdOverridden || match);
+const isRemarkable = ({ reason, notes, findings, thresholdOverridden, match, variableMode }: RungResult): boolean =>
+  !!(reason || notes.length || findings.length || thresholdOverridden || match || variableMode);

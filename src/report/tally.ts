@@ -53,12 +53,17 @@ const RANK = { error: 0, fail: 1, skipped: 2, pass: 3 } as const;
 export const worstFirst = (rungs: RungResult[]): RungResult[] =>
   rungs.toSorted((a, b) => RANK[a.status] - RANK[b.status]);
 
+export const themeText = (mode: string): string =>
+  `with the variables of "${mode}": there is no picture of that, so pixels were not compared`;
+
 /** How a rung was compared with its layers, if it was. */
-export function layersText({ layers, match }: RungResult): string | undefined {
+export function layersText({ layers, match, variableMode }: RungResult): string | undefined {
   if (!layers) return undefined;
   const left = layers.unmeasured?.map(({ layer, what }) => `"${layer}" (${what})`) ?? [];
-  const rest = left.length ? `; ${match ? 'not measured' : 'left to the pixels'}: ${listSome(left)}` : '';
-  return `${layers.checked} of ${count(layers.total, 'layer')} checked${match ? ', styles only: words and pixels were not compared' : ''}${rest}`;
+  const rest = left.length
+    ? `; ${match || variableMode ? 'not measured' : 'left to the pixels'}: ${listSome(left)}`
+    : '';
+  return `${layers.checked} of ${count(layers.total, 'layer')} checked${match ? ', styles only: words and pixels were not compared' : ''}${variableMode ? `, ${themeText(variableMode)}` : ''}${rest}`;
 }
 
 export function ratioText({ diffRatio, threshold, thresholdOverridden }: RungResult): string | undefined {

@@ -5,10 +5,20 @@ import { groupBy } from '../model/group';
 import { designsOfCauses } from '../model/selection';
 import type { RungResult, Verdict } from '../model/verdict';
 import { oneLine, printable } from '../wording/escape';
+import { noteText, placeOf } from '../wording/notes';
 import { count, listSome } from '../wording/words';
 import { inventoryLines, overallWord, overviewOf, resemblanceText, type Overview } from './overview';
 import { parityLine, wayIn } from './parity';
-import { comparedNothing, layersText, nextStep, NOTHING_COMPARED, ratioText, summarise, worstFirst } from './tally';
+import {
+  comparedNothing,
+  layersText,
+  nextStep,
+  NOTHING_COMPARED,
+  ratioText,
+  summarise,
+  themeText,
+  worstFirst,
+} from './tally';
 
 const MAX_WARNINGS = 12;
 const MAX_CAUSES = 8;
@@ -40,7 +50,7 @@ export function describeFailure(rung: RungResult, { output, cwd }: Place): strin
     resemblanceText(rung),
     ratio && `diffRatio / threshold: ${ratio}`,
     layersText(rung),
-    ...[...rung.notes.map(({ text }) => `• ${text}`), ...findings].map(oneLine),
+    ...[...rung.notes.map((note) => `• ${noteText(note)}`), ...findings].map(oneLine),
     ...images,
     nextStep(rung),
   ];
@@ -50,7 +60,7 @@ export function describeFailure(rung: RungResult, { output, cwd }: Place): strin
 /** Beside causes, a failure gets only what tells it apart from them. */
 function describeBriefly(rung: RungResult, { output, cwd }: Place): string {
   const { reason, notes, images, code } = rung;
-  const said = isDifference(code) && notes.length ? notes.slice(0, 3).map(({ text }) => `• ${text}`) : [reason];
+  const said = isDifference(code) && notes.length ? notes.slice(0, 3).map((note) => `• ${noteText(note)}`) : [reason];
   return indent(
     [resemblanceText(rung), ...said, images.diff && relative(cwd, join(output, images.diff))]
       .filter(Boolean)
@@ -61,10 +71,10 @@ function describeBriefly(rung: RungResult, { output, cwd }: Place): string {
 function causeLines({ headline, causes, explained }: Overview, { rungs }: Verdict, { output, cwd }: Place): string[] {
   if (!headline) return [];
   const shown = causes.slice(0, MAX_CAUSES);
-  const lines = shown.flatMap(({ id, text, rungs: ids, example }) => {
+  const lines = shown.flatMap(({ id, text, rungs: ids, example, source }) => {
     const diff = rungs.find((rung) => rung.id === example)?.images.diff;
     return [
-      `  ${colours.bold(id)}  ${printable(text)}  in ${count(ids.length, 'rung')}`,
+      `  ${colours.bold(id)}  ${printable(text)}  in ${count(ids.length, 'rung')}${source ? printable(`, at ${placeOf(source)}`) : ''}`,
       ...(diff ? [colours.dim(`            ${printable(relative(cwd, join(output, diff)))}`)] : []),
     ];
   });
@@ -98,10 +108,11 @@ function failures(rungs: RungResult[], place: Place, describe = describeFailure)
 
 function remarks(rungs: RungResult[], limit: number): string[] {
   const sound = rungs.filter(({ pass }) => pass !== false);
-  const said = sound.flatMap(({ id, findings, notes, blockedBy, reason, match }) => [
+  const said = sound.flatMap(({ id, findings, notes, blockedBy, reason, match, variableMode }) => [
     ...(blockedBy ? [{ id, label: colours.dim('SKIP'), text: reason }] : []),
     ...findings.map(({ rule, text }) => ({ id, label: colours.yellow('WARN'), text: `${rule}: ${text}` })),
     ...(reason ? [] : notes).map(({ text }) => ({ id, label: colours.dim('NOTE'), text })),
+    ...(variableMode ? [{ id, label: colours.dim('NOTE'), text: `layers only, ${themeText(variableMode)}` }] : []),
     ...(match ? [{ id, label: colours.dim('NOTE'), text: 'styles only: words and pixels were not compared' }] : []),
   ]);
   // What holds for many rungs is said once.

@@ -6,7 +6,7 @@ import { groupBy } from '../model/group';
 import type { OwnResult } from '../model/run-state';
 import { shortHash } from '../model/selection';
 import type { Cause, RungResult } from '../model/verdict';
-import { describeCause } from '../wording/notes';
+import { describeCause, placeOf } from '../wording/notes';
 
 /** For each change that has a cause, the change that stands for it: one with a measured value, or the commonest estimate. */
 export function leadersOf(changes: Change[]): Map<Change, Change> {
@@ -69,9 +69,13 @@ export function groupCauses(results: OwnResult[]): Grouped {
     (capture ? area(capture) : 0);
   const causes = shared.map(({ id, text, members }) => {
     const rungs = members.map(({ rung }) => rung);
+    const sources = members.flatMap(({ rung, keys }) =>
+      rung.changes.flatMap(({ source }, at) => (keys[at] === id && source) || []),
+    );
     return {
       id,
       text,
+      source: new Set(sources.map(placeOf)).size === 1 ? sources[0] : undefined,
       rungs: rungs.map((rung) => rung.id),
       example: rungs.reduce((a, b) => (clutter(b) < clutter(a) ? b : a)).id,
     };

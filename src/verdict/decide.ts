@@ -40,7 +40,7 @@ export function decide({ problem, measured, agreed, beyond, findings }: Evidence
   if (finding) return { code: 'invariant', finding };
   if (!measured) return { code: 'no-reference' };
   if (measured.kind === 'hint') return { code: 'hint' };
-  if (measured.styles?.checked === 0) return { code: 'not-measured' };
+  if (measured.layersOnly?.checked === 0) return { code: 'not-measured' };
   return difference && agreed ? { code: 'diverged', agreed } : { code: '' };
 }
 

@@ -1,6 +1,6 @@
 import type { LinkRecord } from '../model/stored';
 import { oneLine } from './escape';
-import { listSome } from './words';
+import { count, listSome } from './words';
 
 export const documentsOnly = (name: string): string =>
   `"${oneLine(name)}" is a page or a section. It documents the component, and is no story's reference. To gate on it, link to the component set or a frame.`;
@@ -30,3 +30,20 @@ export const coverageOfSet = ({
     : []),
   ...(unfitted.length ? [`${oneLine(name)}: no single variant fits ${listSome(unfitted, 50)}`] : []),
 ];
+
+/** What was found in a project's Code Connect files. Nothing, where it has none. */
+export function describeConnections({
+  links,
+  storyFiles,
+  problems,
+}: {
+  links: number;
+  storyFiles: number;
+  problems: { file: string; line: number; text: string }[];
+}): string[] {
+  if (!links && !problems.length) return [];
+  return [
+    `${count(links, 'link')}, for ${count(storyFiles, 'story file')}`,
+    ...problems.map(({ file, line, text }) => oneLine(`${file}:${line}: ${text}`)),
+  ];
+}

@@ -1,4 +1,4 @@
-import type { Change } from '../model/change';
+import type { Change, Source } from '../model/change';
 import { formatSize, type Point } from '../model/geometry';
 import { groupBy } from '../model/group';
 import type { Mark } from '../model/known';
@@ -31,8 +31,9 @@ export function describeMove({ x, y }: Point): string {
   return `moved ${steps.filter(Boolean).join(' and ')}`;
 }
 
-function describeToken({ token, tokenRole }: Change): string {
+function describeToken({ token, tokenRole, expectedToken }: Change): string {
   if (!token || !tokenRole) return '';
+  if (expectedToken) return ` (from ${token}, and should be var(${expectedToken}))`;
   return ` (${{ edited: `${token} was changed`, expected: `should be var(${token})`, used: `from ${token}` }[tokenRole]})`;
 }
 
@@ -90,12 +91,14 @@ function sentenceFor(change: Change): string {
 /** One note for each change, in their order. The same change in many elements has one cause, and is said once. */
 export function notesOn(changes: Change[]): Note[] {
   const alike = groupBy(changes, (change) => [
-    change.kind === 'missing' || change.kind === 'extra' ? describeChange(change) : predicateOf(change),
+    (change.kind === 'missing' || change.kind === 'extra' ? describeChange(change) : predicateOf(change)) +
+      (change.source ? placeOf(change.source) : ''),
   ]);
   return [...alike.values()].slice(0, MAX_NOTES).map(([first, ...others]) => ({
     text: `${describeChange(first)}${others.length ? `, as in ${count(others.length, 'other element')}` : ''}`,
     by: 'critic',
     box: first.region,
+    source: first.source,
   }));
 }
 
@@ -116,3 +119,9 @@ export const describeMark = (mark: Mark): string | undefined =>
   mark.kind === 'gap'
     ? `the room between the ${mark.between} is ${Math.abs(mark.by)} px ${mark.by > 0 ? 'more' : 'less'}`
     : undefined;
+
+export const placeOf = ({ file, line, className }: Source): string =>
+  `${file}:${line}${className ? `, the class ${className}` : ''}`;
+
+/** A note with the line to edit, for a view that has only text. */
+export const noteText = ({ text, source }: Note): string => (source ? `${text} at ${placeOf(source)}` : text);

@@ -22,13 +22,13 @@ function describeMisfit({ code, measured: { misfit, fallbackFonts = [] } }: Diff
 
 function describeMeasurement({
   code,
-  measured: { kind, ratio: measured, threshold, changes, resized, repainted, moved, styles },
+  measured: { kind, ratio: measured, threshold, changes, resized, repainted, moved, layersOnly },
 }: Difference): string {
   const ratio = measured ?? 0;
   const values = changes.filter(({ witness }) => witness === 'layers').length;
   const regions = changes.length - values;
   if (code === 'layers')
-    return `${count(values, 'value')} ${values === 1 ? 'differs' : 'differ'} from the design's layers${styles ? ' (styles only)' : ''}`;
+    return `${count(values, 'value')} ${values === 1 ? 'differs' : 'differ'} from the design's layers${layersOnly?.theme ? ` in "${layersOnly.theme}"` : ''}${layersOnly?.ownWords ? ' (styles only)' : ''}`;
   if (resized) return `the size changed from ${formatSize(resized.from)} to ${formatSize(resized.to)} px`;
   if (code === 'ratio')
     return `${formatRatio(ratio)} of the pixels differ from the ${kind}, over the threshold of ${threshold}`;
@@ -63,7 +63,7 @@ function detailOf(decided: Decided): string {
     case 'no-reference':
       return decided.required ? 'a reference is required. Add an export, or accept a baseline.' : '';
     case 'not-measured':
-      return `none of the design's layers could be measured, so match: 'styles' checked nothing. Give the story the design's words and remove match, or accept a baseline.`;
+      return `none of the design's layers could be measured, and no pixels are compared here. Give the rung an export with its own words and theme, or accept a baseline.`;
     case 'hint':
       return 'the reference comes from a third-party renderer, so it is shown and cannot gate';
     case 'not-reviewed':

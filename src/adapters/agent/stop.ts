@@ -11,6 +11,7 @@ import type { Project } from '../../project/project';
 import { readCache } from '../../project/read';
 import { previousRun } from '../../verdict/verdict-file';
 import { printable } from '../../wording/escape';
+import { noteText } from '../../wording/notes';
 import { listSome, shellWord } from '../../wording/words';
 
 const MAX_BLOCKS = 2;
@@ -36,7 +37,7 @@ function objection(verdict: Verdict | undefined, run: string): string | undefine
     ...verdict.errors.map(({ code, text }) => `- ${code}: ${text}`),
     ...failing
       .slice(0, MAX_LISTED)
-      .flatMap(({ id, reason, notes }) => [`- ${id}: ${reason}`, ...notes.map(({ text }) => `    ${text}`)]),
+      .flatMap(({ id, reason, notes }) => [`- ${id}: ${reason}`, ...notes.map((note) => `    ${noteText(note)}`)]),
     failing.length > MAX_LISTED && `- and ${failing.length - MAX_LISTED} more failing`,
     stale.length > 0 && `- stale, because a file changed after their capture: ${listSome(stale, MAX_LISTED)}`,
   ];

@@ -2,6 +2,7 @@ import { relative } from 'node:path';
 import type { Reporter } from '../../model/reporters';
 import type { Verdict } from '../../model/verdict';
 import type { Project } from '../../project/project';
+import { annotationsOf } from '../../report/annotations';
 import { terminalReport } from '../../report/terminal';
 import { writeReports } from '../../report/write';
 import { EXIT_CODES } from '../../verdict/gather';
@@ -20,6 +21,7 @@ export function conclude(
       ? JSON.stringify(verdict, null, 2)
       : terminalReport(verdict, { output: project.output, cwd: process.cwd() }, taken),
   );
+  for (const line of annotationsOf(project, verdict)) (options.json ? console.error : console.log)(line);
   for (const file of reports) notice(`Wrote ${relative(process.cwd(), file)}`);
   process.exitCode = verdict.waiver ? 0 : EXIT_CODES[verdict.overall];
 }

@@ -1,4 +1,4 @@
-import { placeDrop } from '../../engine/review/drop';
+import { placeDrop, placeVariables } from '../../engine/review/drop';
 import type { Rejudged } from '../../engine/review/rejudge';
 import { requestOf, signOff } from '../../engine/review/sign-off';
 import { undo, withdraw } from '../../engine/review/undo';
@@ -54,6 +54,12 @@ export class PanelSession {
           resultsOf(project),
           await undo(project, { kind: request.write, ids: request.ids }),
         );
+      case 'variables': {
+        const files = request.files.map(({ name, base64 }) => ({ name, bytes: Buffer.from(base64, 'base64') }));
+        const { lines, problems } = await placeVariables(project, files);
+        await this.run(project, [request.story]);
+        return { ids: [], variables: lines, problems };
+      }
       case 'export':
         return this.drop(project, request.story, request.id, request.files);
     }

@@ -5,6 +5,7 @@ import type { OwnResult, Policy } from '../../model/run-state';
 import { Catalogue } from '../../plan/catalogue';
 import type { StorySource } from '../../plan/stories';
 import { openProject } from '../../project/project';
+import { annotationsOf } from '../../report/annotations';
 import { terminalReport, type Place } from '../../report/terminal';
 import { writeReports } from '../../report/write';
 import { gather } from '../../verdict/gather';
@@ -94,7 +95,11 @@ export class TestRun {
       const verdict = await run.finish();
       writeReports(run.project, verdict, this.settings.reporters);
       return {
-        report: `\nDesign Gate\n\n${terminalReport(verdict, this.place, new Set(run.fresh.keys()))}`,
+        report: [
+          '\nDesign Gate\n',
+          terminalReport(verdict, this.place, new Set(run.fresh.keys())),
+          ...annotationsOf(run.project, verdict),
+        ].join('\n'),
         failure: verdict.overall === 'pass' ? undefined : `the Design Gate verdict is ${verdict.overall}`,
       };
     } finally {

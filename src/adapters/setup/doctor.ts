@@ -3,9 +3,11 @@ import { findBrowser } from '../../capture/browser/find';
 import { BrowserHost } from '../../capture/browser/launch';
 import { diffRatio } from '../../compare/ratio';
 import { filled } from '../../image/pixels';
+import { CodeConnect } from '../../plan/code-connect/code-connect';
 import { posixPath, type Project } from '../../project/project';
 import { readText } from '../../project/read';
 import { problemOf } from '../../wording/errors/run';
+import { describeConnections } from '../../wording/links';
 import { outdatedWorkflows } from './github';
 import { PACKAGE } from './step';
 import { atLeast, installedVersion } from './versions';
@@ -106,6 +108,11 @@ export async function diagnose(project: Project): Promise<Check[]> {
     await attempt('differ', tryDiffer),
     ...versionChecks(project),
     ...wiringChecks(project),
+    ...describeConnections(new CodeConnect(project).summarise()).map((text, at): Check => ({
+      name: 'Code Connect',
+      state: at ? 'warn' : 'ok',
+      text,
+    })),
     ...outdatedWorkflows(project).map((file): Check => ({
       name: 'workflow',
       state: 'warn',

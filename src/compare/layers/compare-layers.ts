@@ -34,6 +34,7 @@ export interface LayerResult {
   total: number;
   unmeasured: { layer: string; what: string }[];
   settled: Settled;
+  pairs: Findings['pairs'];
 }
 
 const displaces = ({ kind, property }: LayerChange): boolean =>
@@ -167,6 +168,7 @@ export function compareLayers(root: Layer, facts: PageFacts, ownWords = false, i
   const changes = distinct([...swaps, ...findings.changes, ...spacing]);
   return {
     changes,
+    pairs: findings.pairs,
     total: matches.nodes.filter(({ layer }) => layer.kind !== 'frame').length,
     unmeasured: [...findings.unmeasured]
       .filter(([{ kind }]) => kind !== 'frame')

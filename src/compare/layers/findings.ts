@@ -22,9 +22,16 @@ export class Findings {
   /** For each layer that was left to the pixels, wholly or in part, what was. */
   readonly unmeasured = new Map<Layer, string>();
 
+  /** Each layer with a counterpart, for the bound values that can be asked about. */
+  readonly pairs: { layer: Layer; shape: Counterpart }[] = [];
+
   /** Returns whether every answer was "the same". */
   add(layer: Layer, shape: Counterpart, ...answers: Answer[]): boolean {
-    for (const answer of answers) {
+    if (layer.bound ?? layer.runs) this.pairs.push({ layer, shape });
+    for (const given of answers) {
+      const isOfColour = given && 'property' in given && /#\w{6}/.test(given.from);
+      const answer =
+        isOfColour && layer.hasUnknownColour ? { unmeasured: 'its colour, whose variable is not known' } : given;
       if (answer && 'unmeasured' in answer) this.unmeasured.set(layer, answer.unmeasured);
       else if (answer) this.changes.push(changeFrom(layer, shape, answer));
     }

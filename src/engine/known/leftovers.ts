@@ -49,8 +49,8 @@ function untoldValues(subject: Subject, reading: Reading, reference: Baseline | 
       repainted && changeOf({ kind: 'style', element: 'html', property: 'background-color', ...repainted, region }),
       moved && changeOf({ kind: 'move', offset: moved, region }),
     ].filter((change) => change !== undefined);
-  const keyOf = ({ kind, layer, source, property, from, to }: Found): string =>
-    JSON.stringify([kind, layer, source, property, from, to]);
+  const keyOf = ({ kind, layer, owner, property, from, to }: Found): string =>
+    JSON.stringify([kind, layer, owner, property, from, to]);
   const keys = new Set(told.map(keyOf));
   return fromLayers(reading, reference, subject.facts)
     .filter((change) => !keys.has(keyOf(change)))

@@ -1,7 +1,8 @@
 import { wasReloaded } from '../../capture/timeouts';
 import { collide, published, undosOf, type Found } from '../../explain/element-names';
+import { findSources } from '../../explain/sources/sources';
 import { changeValues } from '../../model/change';
-import { toNodes } from '../../model/element-tree';
+import { toNodes, type ElementNode } from '../../model/element-tree';
 import { isRenderFault } from '../../model/errors';
 import type { Known, ListedDifference, Listing } from '../../model/known';
 import type { Project } from '../../project/project';
@@ -30,6 +31,7 @@ function asRecorded({ difference, entry }: Partition['known'][number]): ListedDi
 
 /** Lists one capture's differences, so that with their patches applied nothing is left but their marks. */
 class Lister {
+  private readonly nodes: ElementNode[];
   private readonly names: Names;
   private readonly trials: Trials;
 
@@ -40,7 +42,8 @@ class Lister {
     private readonly reference: Baseline | Export,
     private readonly records: Known[],
   ) {
-    this.names = new Names(toNodes(subject.facts.elements ?? []));
+    this.nodes = toNodes(subject.facts.elements ?? []);
+    this.names = new Names(this.nodes);
     this.trials = new Trials(project.config, subject, reference);
   }
 
@@ -67,8 +70,8 @@ class Lister {
     const trials = this.trials.after(start);
     const changes = await explain(this.project, subject, reading, trials);
     // What differs even with the value that was recorded has another value in the reference now.
-    const touched = changes.flatMap(({ undo, source, property }) =>
-      undo?.length ? undo : source && property ? [{ ...source, styles: { [property]: '' } }] : [],
+    const touched = changes.flatMap(({ undo, owner, property }) =>
+      undo?.length ? undo : owner && property ? [{ ...owner, styles: { [property]: '' } }] : [],
     );
     const holding = recalled.filter(({ undo = [] }) => !collide(undo, touched));
     if (holding.length < recalled.length) return this.listBeside(holding);
@@ -83,7 +86,17 @@ class Lister {
       ...(await this.withPatches(patched)).map((one, at) => [patched[at], one] as const),
       ...left.slice(0, described.length).map((one, at) => [described[at], one] as const),
     ]);
-    return [...changes.flatMap((change) => byChange.get(change) ?? []), ...left.slice(described.length), ...known];
+    const all = [...changes.flatMap((change) => byChange.get(change) ?? []), ...left.slice(described.length), ...known];
+    // Only what fails is looked for in the sources.
+    const unknown = new Set<ListedDifference | undefined>(
+      (await partition({ ...scopeOf(this.reference), differences: all }, this.records)).unknown,
+    );
+    const failing = changes.filter((change) => unknown.has(byChange.get(change)));
+    for (const [change, source] of live ? await findSources(this.project, live, failing, this.nodes) : []) {
+      const listed = byChange.get(change);
+      if (listed) listed.change = { ...listed.change, source };
+    }
+    return all;
   }
 
   private async withPatches(changes: Found[]): Promise<ListedDifference[]> {

@@ -10,7 +10,7 @@ import { fileNameOf } from '../../project/names';
 import type { Project } from '../../project/project';
 import { readCache } from '../../project/read';
 import type { Edit } from '../../project/transaction';
-import { readExport } from '../../references/exports';
+import { readDesign } from '../../references/design';
 import { nodeFilesOf } from '../../references/figma/node-file';
 import { readSigned } from '../../references/find';
 import { newKnownPath, readKnown, removingEdits, writingEdits } from '../../references/known';
@@ -76,7 +76,7 @@ export async function baselineEdits(
 ): Promise<Edit[]> {
   const { browser, browserKind, place, framing, origin, background, masks, elements } = facts;
   // A damaged baseline is no reason to refuse its replacement, but a bad export is.
-  const exportHash = (await (await readExport(project, rung))?.pixelHash()) ?? null;
+  const exportHash = (await (await readDesign(project, rung)).exported?.pixelHash()) ?? null;
   const masked = masks.length > 0;
   const record: SignOff = {
     version: 1,

@@ -7,6 +7,8 @@ import type { Project } from '../../project/project';
 import type { Assignment } from '../../references/figma/assign';
 import { assignExports } from '../../references/figma/assign';
 import { exportEdits, layerEdits } from '../../references/place-export';
+import { importVariables, type VariablesImport } from '../../references/variables/store';
+import type { GivenFile } from '../../references/variables/token-files';
 import { write, type PlannedPart } from './history';
 
 type Planned = Pick<Plan, 'rungs' | 'stories'>;
@@ -58,3 +60,11 @@ export function placeDrop(project: Project, plan: Planned, shown: Rung, files: D
     return dropped;
   });
 }
+
+/** Stores Figma's export of variables, in a way that can be undone. */
+export const placeVariables = (project: Project, files: GivenFile[], dryRun = false): Promise<VariablesImport> =>
+  withLock(project, () => {
+    const imported = importVariables(project, files);
+    if (!dryRun) write(project, [{ kind: 'variables', id: '', base: '', story: null, edits: imported.edits }]);
+    return imported;
+  });

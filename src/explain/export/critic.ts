@@ -177,9 +177,9 @@ class ExportCritic {
 
   private keep({ changes, overrides }: Guess, state: State): void {
     this.state = state;
-    const undoOf = ({ source }: Found): Override[] =>
+    const undoOf = ({ owner }: Found): Override[] =>
       overrides.filter(
-        ({ element }) => element === source?.element || !changes.some((other) => other.source?.element === element),
+        ({ element }) => element === owner?.element || !changes.some((other) => other.owner?.element === element),
       );
     this.changes.push(...changes.map((change) => ({ ...change, undo: undoOf(change), estimated: true })));
   }

@@ -32,7 +32,7 @@ export function changeOfShape(
       ...(subject && { element: subject.element + (shape.pseudo ?? '') }),
       ...given,
     }),
-    source: { element: shape.element, pseudo: shape.pseudo },
+    owner: { element: shape.element, pseudo: shape.pseudo },
   };
 }
 

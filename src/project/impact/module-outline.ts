@@ -1,6 +1,5 @@
-import type * as Parser from '@babel/parser';
 import type { Node, Statement } from '@babel/types';
-import { createRequire } from 'node:module';
+import { childrenOf, nameOf, parseScript } from '../script';
 
 /** Stands for a whole module, as in `import * as`. */
 export const ALL = '*';
@@ -26,16 +25,6 @@ export interface ModuleOutline {
 const PURE_CALL =
   /^(React\.)?(forwardRef|memo|lazy|createContext)$|^(styled|css|keyframes|cva|tv|clsx|defineComponent|Symbol|Map|Set|WeakMap|Intl)(\.|$)|^Object\.(freeze|keys|values|entries|assign)$/;
 const FUNCTION = /^(FunctionDeclaration|(Arrow)?FunctionExpression|(Class|ClassPrivate|Object)Method)$/;
-
-const isNode = (value: unknown): value is Node => typeof (value as Node | null)?.type === 'string';
-const childrenOf = (node: Node): Node[] => Object.values(node).flat().filter(isNode);
-
-function nameOf(node: Node): string {
-  if (node.type === 'Identifier') return node.name;
-  if (node.type === 'StringLiteral') return node.value;
-  if (node.type === 'MemberExpression') return `${nameOf(node.object)}.${nameOf(node.property)}`;
-  return node.type === 'CallExpression' ? nameOf(node.callee) : '';
-}
 
 function hasEffects(node: Node, own: Set<string>): boolean {
   if (FUNCTION.test(node.type)) return false;
@@ -91,12 +80,9 @@ function linksIn(node: Node): Link[] {
 /** What a script imports and exports. Undefined for any other file, and for one that does not parse. */
 export function outlineModule(path: string, source: string): ModuleOutline | undefined {
   if (!/\.m?[jt]sx?$/.test(path)) return undefined;
-  // Loaded late, since most runs and most stop hooks have no use for it.
-  const { parse } = createRequire(import.meta.url)('@babel/parser') as typeof Parser;
   let body: Statement[];
   try {
-    const plugins: Parser.ParserPlugin[] = /ts$/.test(path) ? ['typescript'] : ['typescript', 'jsx'];
-    body = parse(source, { sourceType: 'module', attachComment: false, plugins }).program.body;
+    body = parseScript(path, source);
   } catch {
     return undefined;
   }

@@ -6,12 +6,13 @@ import { digest, fileNameOf } from '../names';
 import { posixPath, type Project } from '../project';
 import { readIfFile } from './files';
 
-const [CAUSES, LINKS] = ['/causes', '/links'];
+const [CAUSES, LINKS, VARIABLES] = ['/causes', '/links', '/variables'];
 
 /** The id, as a file's name, that a file of design-ref/ is for. */
 function ownerOf(path: string): string[] {
   const [top, next, third = ''] = path.split('/');
   if (top === 'known') return [next === 'causes' ? CAUSES : third];
+  if (top === 'variables') return [VARIABLES];
   if (top === 'figma') return path.endsWith('/file.json') || path.endsWith('.link.json') ? [LINKS] : [];
   return [posix.basename(path).replace(/(@[\d.]+[xwh])?\.(png|json|figma\.json)$/i, '')];
 }
@@ -31,8 +32,13 @@ export class ReferenceFiles {
     this.all = new Set(paths.map(fromRoot));
   }
 
-  of({ id, reference, figmaUrl }: OwnResult): string[] {
-    const owners = [fileNameOf(id), reference?.kind === 'export' && CAUSES, figmaUrl && LINKS];
+  of({ id, reference, figmaUrl, layers: checked, mode }: OwnResult): string[] {
+    const owners = [
+      fileNameOf(id),
+      reference?.kind === 'export' && CAUSES,
+      figmaUrl && LINKS,
+      (checked ?? (mode && !reference)) && VARIABLES,
+    ];
     const used = [reference?.path, reference?.overrides].filter((path) => path !== undefined);
     const layers = used.flatMap((path) => ['.layers.json', '.figma.json'].map((end) => path.replace(/\.png$/, end)));
     return [

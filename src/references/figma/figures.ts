@@ -1,7 +1,8 @@
 import { join, round, type Box, type Point } from '../../model/geometry';
 import type { Layer } from '../../model/layer';
+import { bindingsOf } from './bindings';
 import type { DesignNode } from './node';
-import { colourOf, isDashed } from './paints';
+import { colourOf, isDashed, shown } from './paints';
 
 export const PATHS = ['VECTOR', 'BOOLEAN_OPERATION', 'STAR', 'REGULAR_POLYGON'];
 const FIGURES = [...PATHS, 'RECTANGLE', 'ELLIPSE', 'LINE'];
@@ -36,7 +37,11 @@ function figuresOf(node: DesignNode): DesignNode[] | undefined {
 }
 
 /** A line has no thickness but its stroke's, and is built as a thin box or a border. `turns` are quarters, clockwise. */
-export function lineOf(node: DesignNode, box: Box, turns: number): Pick<Layer, 'kind' | 'box' | 'paint'> | undefined {
+export function lineOf(
+  node: DesignNode,
+  box: Box,
+  turns: number,
+): Pick<Layer, 'kind' | 'box' | 'paint' | 'bound'> | undefined {
   const [fill, weight] = [colourOf(node.strokes), node.strokeWeight ?? 1];
   const isStraight = Math.min(box.width, box.height) <= 0.05 && Math.max(box.width, box.height) >= SHORTEST_LINE;
   if (!fill || !isStraight || !['LINE', 'VECTOR'].includes(node.type)) return undefined;
@@ -46,13 +51,17 @@ export function lineOf(node: DesignNode, box: Box, turns: number): Pick<Layer, '
   const isAcross = box.height < box.width;
   return {
     kind: 'box',
+    bound: bindingsOf(undefined, { [isDashed(node) ? 'border-color' : 'background-color']: shown(node.strokes) }),
     paint: isDashed(node) ? { strokes: [isAcross ? stroke : null, null, null, isAcross ? null : stroke] } : { fill },
     box: isAcross ? { ...box, y: box.y - before, height: weight } : { ...box, x: box.x - before, width: weight },
   };
 }
 
 /** What is known of an icon, if the node holds one and nothing else. */
-export function iconOf(node: DesignNode, origin: Point): Pick<Layer, 'kind' | 'colours' | 'drawn'> | undefined {
+export function iconOf(
+  node: DesignNode,
+  origin: Point,
+): Pick<Layer, 'kind' | 'colours' | 'drawn' | 'bound'> | undefined {
   const figures = figuresOf(node) ?? [];
   const [only, ...others] = figures;
   const isDivider =
@@ -65,6 +74,11 @@ export function iconOf(node: DesignNode, origin: Point): Pick<Layer, 'kind' | 'c
   const isPlain = figures.every(({ opacity = 1 }) => opacity === 1) || only === node;
   return {
     kind: 'icon',
+    bound: bindingsOf(undefined, {
+      'icon-color': figures
+        .filter(({ isMask }) => !isMask)
+        .flatMap(({ fills, strokes }) => [...shown(fills), ...shown(strokes)]),
+    }),
     colours: isPlain && colours.every((colour) => colour !== null) ? [...new Set(colours)] : undefined,
     drawn: figures.map((figure) => boxOfNode(figure, origin)).reduce(join),
   };

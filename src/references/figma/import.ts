@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { GateError } from '../../model/errors';
+import { isVariablesFile } from '../../model/panel';
 import type { Rung } from '../../model/rung';
 import type { Plan } from '../../plan/plan-all';
 import { withLock } from '../../project/lock';
@@ -9,6 +10,7 @@ import { posixPath, type Project } from '../../project/project';
 import { transact } from '../../project/transaction';
 import { checkPng } from '../image-file';
 import { exportDestination, exportEdits } from '../place-export';
+import type { GivenFile } from '../variables/token-files';
 import { assignExports } from './assign';
 import { nodeFilesOf, readNodeText } from './node-file';
 
@@ -25,7 +27,8 @@ export function findExports(paths: string[]): Map<string, string> {
       .flatMap((path): [string, string][] => {
         const stats = statSync(path, { throwIfNoEntry: false });
         if (!stats) throw new GateError('bad-file', `${path} does not exist. Give a folder of exports, or the files.`);
-        if (stats.isFile()) return [[`${basename(dirname(path))}/${basename(path)}`, path]];
+        if (stats.isFile())
+          return isVariablesFile(path) ? [] : [[`${basename(dirname(path))}/${basename(path)}`, path]];
         return globSync('**/*.{png,jpg,jpeg,svg,pdf,webp}', {
           cwd: path,
           caseSensitiveMatch: false,
@@ -74,4 +77,23 @@ export async function importExports(
         : item,
     );
   return report;
+}
+
+/** Figma's export of variables among what was given: zips, folders of them, or files for one mode. */
+export function findVariables(paths: string[]): GivenFile[] {
+  const files = paths
+    .map((path) => resolve(path))
+    .flatMap((path) =>
+      statSync(path, { throwIfNoEntry: false })?.isDirectory()
+        ? globSync('**/*.{zip,json}', {
+            cwd: path,
+            absolute: true,
+            caseSensitiveMatch: false,
+            ignore: ['**/__MACOSX/**', '**/node_modules/**'],
+          })
+            .filter(isVariablesFile)
+            .sort()
+        : [path].filter((file) => isVariablesFile(file) && existsSync(file)),
+    );
+  return files.map((file) => ({ name: `${basename(dirname(file))}/${basename(file)}`, bytes: readFileSync(file) }));
 }

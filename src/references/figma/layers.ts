@@ -1,5 +1,6 @@
 import { grow, intersect, overlaps, round, type Box, type Point } from '../../model/geometry';
 import type { Layer, LayerTree } from '../../model/layer';
+import { bindingsOf, pinned } from './bindings';
 import { boxOfNode, childrenOf, iconOf, lineOf, PATHS } from './figures';
 import type { DesignNode } from './node';
 import { blends, nodePaint, radiiOf, runsOf, shown } from './paints';
@@ -42,6 +43,7 @@ function textOf(node: DesignNode): Partial<Layer> {
   const grows = resize === 'HEIGHT' || resize === 'WIDTH_AND_HEIGHT';
   return {
     runs: runsOf(node),
+    bound: bindingsOf(node, {}),
     hugs: [resize === 'WIDTH_AND_HEIGHT', grows],
     verticalAlign: grows ? undefined : ({ CENTER: 0.5, BOTTOM: 1 }[align] ?? 0),
     list: node.lineTypes?.some((type) => type !== 'NONE') || undefined,
@@ -66,7 +68,8 @@ const turnsOf = ({ rotation }: Place): number => ((Math.round(rotation / (Math.P
 function reduceChildren(node: DesignNode, start: Place): Layer[] {
   let place = start;
   return childrenOf(node).flatMap((child): Layer[] => {
-    if (!child.isMask) return reduce(child, place);
+    const hasOwnMode = Object.keys(child.explicitVariableModes ?? {}).length > 0;
+    if (!child.isMask) return reduce(child, place).map((layer) => (hasOwnMode ? pinned(layer) : layer));
     const box = boxOfNode(child, start.origin);
     const isBox = child.type === 'RECTANGLE' || (child.type === 'ELLIPSE' && isCircle(child, box));
     place = { ...start, clip: intersect(box, start.clip ?? box), isMasked: start.isMasked || !isBox };
@@ -116,6 +119,7 @@ function reduce(node: DesignNode, above: Place): Layer[] {
       paint: own ?? (node.clipsContent && radii.some(Boolean) ? { radii } : undefined),
       outset: outside && weight && shown(node.strokes).length ? weight * outside : undefined,
       ...layoutOf(node),
+      bound: bindingsOf(node, { 'background-color': shown(node.fills), 'border-color': shown(node.strokes) }),
       hidesOptional: node.children?.some((child) => child.visible === false && isOptional(child)) || undefined,
       children: children.length ? children : undefined,
     },

@@ -8,6 +8,7 @@ import { readable } from '../../project/bounds';
 import type { Project } from '../../project/project';
 import { readRecord } from '../../project/read';
 import { syncedFiles } from '../paths';
+import { readVariables } from '../variables/store';
 import { fittingVariants, wishOf } from './variants';
 
 /** What a rung's Figma link comes to, from what has been synced. */
@@ -54,13 +55,19 @@ export interface SetCoverage {
 }
 
 export function coverageOfSets(project: Project, rungs: Rung[]): SetCoverage[] {
+  // The variables may serve a later mode that the set does not have.
+  const hasVariables = Object.keys(readVariables(project)).length > 0;
   const bySet = groupBy(rungs, (rung) => [linkOf(rung) ?? []].flat().map(figmaLink));
   return [...bySet].flatMap(([link, linked]) => {
     const record = readLinkRecord(project, parseFigmaLink(link));
     if (record?.kind !== 'set') return [];
     const chosen = linked.map((rung) => {
       const resolved = resolveLink(project, rung);
-      return { id: rung.id, variant: resolved?.kind === 'frame' ? resolved.variant : undefined };
+      return {
+        id: rung.id,
+        isThemed: hasVariables && !!rung.rules.first,
+        variant: resolved?.kind === 'frame' ? resolved.variant : undefined,
+      };
     });
     return [
       {
@@ -68,7 +75,7 @@ export function coverageOfSets(project: Project, rungs: Rung[]): SetCoverage[] {
         uncovered: record.variants
           .map(({ name }) => name)
           .filter((name) => !chosen.some(({ variant }) => variant === name)),
-        unfitted: chosen.filter(({ variant }) => !variant).map(({ id }) => id),
+        unfitted: chosen.filter(({ variant, isThemed }) => !variant && !isThemed).map(({ id }) => id),
       },
     ];
   });

@@ -9,6 +9,9 @@ const number = z.number().optional();
 const word = z.string().optional();
 const flag = z.boolean().optional();
 
+/** Each is an alias, a list of them or an object of them. */
+const boundVariables = z.record(z.string(), z.unknown()).nullish();
+
 const paints = z
   .array(
     z.object({
@@ -16,6 +19,7 @@ const paints = z
       visible: flag,
       opacity: number,
       blendMode: word,
+      boundVariables,
       color: colour.optional(),
       gradientHandlePositions: z.array(point).optional(),
       gradientStops: z.array(z.object({ position: z.number(), color: colour })).optional(),
@@ -75,9 +79,12 @@ export const figmaNode = z.object({
         spread: number,
         color: colour.optional(),
         offset: point.optional(),
+        boundVariables,
       }),
     )
     .optional(),
+  boundVariables,
+  explicitVariableModes: z.record(z.string(), z.string()).nullish(),
   layoutMode: word,
   layoutWrap: word,
   layoutSizingHorizontal: word,

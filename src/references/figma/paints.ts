@@ -3,6 +3,7 @@ import { round, type Size } from '../../model/geometry';
 import { slopeBetween } from '../../model/gradient';
 import type { Layer } from '../../model/layer';
 import type { Font, Gradient, Paint } from '../../model/shape';
+import { bindingsOf } from './bindings';
 import type { DesignNode, DesignPaint, TextStyle } from './node';
 
 const hexOf = ({ r, g, b, a }: NonNullable<DesignPaint['color']>, opacity = 1): string =>
@@ -135,6 +136,7 @@ export function runsOf(node: DesignNode): NonNullable<Layer['runs']> {
   });
   return runs.map(({ text, override }) => {
     const own = styleOverrideTable[override];
-    return { text, font: fontIn({ ...style, ...(own?.fontStyle && { italic: undefined }), ...own }, node) };
+    const bound = bindingsOf(undefined, { color: shown(own?.fills ?? style.fills ?? node.fills) });
+    return { text, bound, font: fontIn({ ...style, ...(own?.fontStyle && { italic: undefined }), ...own }, node) };
   });
 }

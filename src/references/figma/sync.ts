@@ -9,6 +9,7 @@ import { readText } from '../../project/read';
 import { problemOf } from '../../wording/errors/run';
 import { noVariantFits } from '../../wording/links';
 import { frameNotesFile } from '../paths';
+import { readVariables } from '../variables/store';
 import { FigmaClient } from './client';
 import { coverageOfSets, linkOf, resolveLink, type SetCoverage } from './links';
 import { FileSync, type Cost, type NodeOutcome } from './sync-file';
@@ -87,11 +88,14 @@ export async function syncFigma(project: Project, rungs: Rung[], options: SyncOp
   }
   await client.close();
 
+  const hasVariables = Object.keys(readVariables(project)).length > 0;
   const outcomes = linked.flatMap(({ rung, file, node }): SyncReport['rungs'] => {
     const sync = files.get(file);
     const own = sync?.outcomes.get(node);
     const resolved = own?.state === 'failed' ? undefined : resolveLink(project, rung);
     if (!resolved && !rung.figmaUrl) return [];
+    // The variables may serve a later mode that the set does not have.
+    if (resolved?.kind === 'no-fit' && rung.rules.first && hasVariables) return [];
     if (resolved?.kind === 'no-fit' && own)
       return [{ id: rung.id, state: 'skipped', why: noVariantFits(resolved.record, resolved.fitting) }];
     const frame = resolved?.kind === 'frame' ? resolved.node.node : node;

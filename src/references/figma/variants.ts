@@ -6,7 +6,8 @@ export interface Named {
 }
 
 /** What a rung says about which variant it shows. */
-export type Wish = Pick<Rung, 'mode' | 'state'> & Pick<Rung['rules'], 'variant' | 'args' | 'globals' | 'firstMode'>;
+export type Wish = Pick<Rung, 'mode' | 'state'> &
+  Pick<Rung['rules'], 'variant' | 'connected' | 'args' | 'globals' | 'firstMode'>;
 
 /** Words that mean the same in code and in Figma. */
 const SYNONYMS = [
@@ -81,7 +82,7 @@ function askedByArgs(property: string, options: string[], args: Scalars): string
 function wantedFor(
   property: string,
   options: string[],
-  { variant = {}, args = {}, globals = {}, mode, state }: Wish,
+  { variant = {}, connected = {}, args = {}, globals = {}, mode, state }: Wish,
 ): string[] {
   const named = (values: Scalars): string[] =>
     Object.entries(values).flatMap(([name, value]) => (keyOf(name) === property ? [keyOf(value)] : []));
@@ -102,6 +103,7 @@ function wantedFor(
         inState.length ? [...inState, ...others] : [],
         named(variant),
         inMode,
+        named(connected),
         askedByArgs(property, options, args),
         others,
       ].find(({ length }) => length) ?? [],

@@ -4,7 +4,7 @@ import { GateError } from '../../../model/errors';
 import { groupBy } from '../../../model/group';
 import { openProject } from '../../../project/project';
 import type { SyncReport } from '../../../references/figma/sync';
-import { coverageOfSet } from '../../../wording/links';
+import { coverageOfSet, describeConnections } from '../../../wording/links';
 import { reasonOf } from '../../../wording/reasons';
 import { count, listSome, suggest } from '../../../wording/words';
 import { answer, notice, withProject, withStorybook, type Common, type Where } from '../shared';
@@ -46,7 +46,7 @@ export function addReferenceCommands(program: Command): void {
   withProject(withStorybook(program.command('figma').description('work with Figma').command('sync')))
     .summary('download the exports that stories link to')
     .description(
-      'Download the exports that parameters.design and ref link to, into design-ref/figma/. The token is FIGMA_TOKEN.',
+      'Download the exports that ref, parameters.design and Code Connect link to, into design-ref/figma/. The token is FIGMA_TOKEN.',
     )
     .argument('[ids...]', 'ids or globs of the rungs to sync')
     .option('--force', 'export again even if the file has not changed')
@@ -71,6 +71,9 @@ export function addReferenceCommands(program: Command): void {
         );
       for (const { id, reason } of plan.unplanned) notice(`${id} was left out: ${reason}`);
 
+      const { CodeConnect } = await import('../../../plan/code-connect/code-connect');
+      for (const line of describeConnections(new CodeConnect(project).summarise())) notice(`Code Connect: ${line}`);
+
       const report = await syncFigma(
         project,
         plan.rungs.filter((rung) => !patterns.length || patterns.some((pattern) => pattern.matches(rung))),
@@ -79,28 +82,42 @@ export function addReferenceCommands(program: Command): void {
       if (!report.rungs.length)
         throw new GateError(
           'no-match',
-          'no story has a Figma link. Add one as parameters.design, or as parameters.designGate.ref.',
+          'no story has a Figma link. Add one as parameters.design, as parameters.designGate.ref, or in a Code Connect file.',
         );
       answer(options, report, syncLines(report, !!options.dryRun));
       process.exitCode = report.stopped ? 2 : report.rungs.some(({ state }) => state === 'failed') ? 1 : 0;
     });
 
   withProject(withStorybook(program.command('import')))
-    .summary('match hand-made exports to stories by name')
+    .summary("match hand-made exports to stories by name, or take Figma's variables")
     .description(
-      'Match PNG exports to stories by name, and copy them into design-ref/. A name that fits several stories is listed, not guessed.',
+      'Match PNG exports to stories by name, and copy them into design-ref/. A name that fits several stories is listed, not guessed. Zips and .tokens.json files are taken as the export of variables from Figma.',
     )
     .argument('<paths...>', 'folders or files')
     .option('--dry-run', 'show the matches and copy nothing')
     .action(async (paths: string[], options: Options) => {
       const project = openProject(options);
-      const [{ planAll }, { findExports, importExports }] = await Promise.all([
+      const [{ planAll }, { findExports, findVariables, importExports }] = await Promise.all([
         import('../../../plan/plan-all'),
         import('../../../references/figma/import'),
       ]);
-      const files = findExports(paths);
+      const [files, variables] = [findExports(paths), findVariables(paths)];
+      if (variables.length) {
+        const { lines, problems } = await (
+          await import('../../../engine/review/drop')
+        ).placeVariables(project, variables, !!options.dryRun);
+        const said = [
+          ...lines.map((line) => `${options.dryRun ? 'Would import' : 'Imported'} ${line}`),
+          ...problems.map((problem) => `Warning: ${problem}`),
+        ];
+        if (!files.size) return answer(options, { variables: lines, problems }, said);
+        said.forEach(notice);
+      }
       if (!files.size)
-        throw new GateError('no-match', `there are no images in ${paths.join(', ')}. Export the frames as PNG first.`);
+        throw new GateError(
+          'no-match',
+          `there are no images or variables in ${paths.join(', ')}. Export the frames as PNG first.`,
+        );
       const report = await importExports(project, await planAll(project, options), files, !!options.dryRun);
       const matched = new Set(report.filter(({ state }) => state === 'matched').map(({ file }) => file)).size;
       const lines = report.map(

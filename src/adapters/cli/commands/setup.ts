@@ -1,6 +1,7 @@
 import { relative, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { openProject } from '../../../project/project';
+import { describeConnections } from '../../../wording/links';
 import { answer, withProject, type Common } from '../shared';
 
 export function addSetupCommands(program: Command): void {
@@ -27,10 +28,15 @@ export function addSetupCommands(program: Command): void {
         (step) =>
           `${(step.state === 'manual' ? 'TO DO' : step.state).padEnd(10)} ${relative(process.cwd(), step.file)}${step.state === 'manual' ? `\n${step.todo.replace(/^/gm, '           ')}` : ''}`,
       );
+      const { CodeConnect } = await import('../../../plan/code-connect/code-connect');
+      const [found, ...problems] = describeConnections(new CodeConnect(openProject(options)).summarise());
       answer(options, steps, [
         ...lines,
         '',
-        'Next: put an export at design-ref/<story id>@2x.png, then run `design-gate run` or `test-storybook`.',
+        ...(found ? [`Code Connect: ${found}.`, ...problems.map((problem) => `  ${problem}`)] : []),
+        found
+          ? 'Next: set FIGMA_TOKEN, then run `design-gate figma sync` and `design-gate run`.'
+          : 'Next: put an export at design-ref/<story id>@2x.png, then run `design-gate run` or `test-storybook`.',
       ]);
     });
 

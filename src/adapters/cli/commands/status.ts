@@ -45,12 +45,14 @@ function parityLines(verdict: Verdict): (string | undefined)[] {
 }
 
 async function showLiveCoverage(project: Project, options: Common & Where): Promise<void> {
-  const [{ planAll }, { referenceKind }] = await Promise.all([
+  const [{ planAll }, { referenceKind, themedKind }] = await Promise.all([
     import('../../../plan/plan-all'),
     import('../../../references/coverage'),
   ]);
   const { rungs, unplanned } = await planAll(project, options);
-  const kinds = rungs.map((rung) => ({ id: rung.id, kind: referenceKind(project, rung) }));
+  const kinds = [];
+  for (const rung of rungs)
+    kinds.push({ id: rung.id, kind: referenceKind(project, rung) ?? (await themedKind(project, rung)) });
   const coverage = coverageOf(kinds);
   const sets = coverageOfSets(project, rungs);
   answer(options, { coverage, unplanned, sets }, [
@@ -78,7 +80,7 @@ function showStatus(project: Project, options: Common): void {
       rung.id,
       rung.stale && '(stale)',
       ratioText(rung),
-      rung.match && layersText(rung),
+      (rung.match ?? rung.variableMode) && layersText(rung),
       rung.reason.split('\n')[0],
     ]
       .filter(Boolean)

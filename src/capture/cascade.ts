@@ -1,0 +1,118 @@
+import type { Declared } from '../page/declarations';
+import type { Tab } from './browser/tab';
+
+export type Longhands = Record<string, string | null>;
+
+/** The declaration that gives an element its value. */
+export interface Winner {
+  /** The selector of each rule that it is nested in, the outermost first, and those of its own that match. */
+  selectors: string[][];
+  /** The conditions of the `@media` and `@container` rules around it. */
+  conditions: string[];
+  value: string | null;
+  /** All that its rule declares. */
+  declared: Longhands;
+}
+
+export interface Cascade {
+  expand(declarations: Declared[]): Promise<Longhands[]>;
+  read(target: Target, longhands: string[]): Promise<{ classes: string[]; values: string[] }>;
+  /** Undefined where it is the browser's own, or an inline style. */
+  winnerOf(target: Target, longhand: string): Promise<Winner | undefined>;
+}
+
+interface Target {
+  element: number;
+  pseudo?: string;
+}
+
+interface Rule extends Omit<Winner, 'value' | 'declared'> {
+  isAuthors: boolean;
+  declarations: (Declared & { important?: boolean })[];
+}
+
+const INHERITED = /^(--|color$|font-|line-height|letter-spacing|text-(align|transform|shadow)|fill$|stroke)/;
+
+/** For the element and each of its ancestors, the rules that match, the weakest first. */
+async function rulesOf({ session }: Tab, { element, pseudo }: Target): Promise<Rule[][]> {
+  const { result } = await session.send('Runtime.evaluate', { expression: `__designGate.elementAt(${element})` });
+  if (!result.objectId) return [];
+  const node = await session.send('DOM.requestNode', { objectId: result.objectId });
+  const matched = await session.send('CSS.getMatchedStylesForNode', node);
+  const own = matched.pseudoElements?.find(({ pseudoType }) => `::${pseudoType}` === pseudo);
+  const levels = [
+    ...(own ? [{ matchedCSSRules: own.matches, inlineStyle: undefined }] : []),
+    matched,
+    ...(matched.inherited ?? []),
+  ];
+  return levels.map(({ matchedCSSRules = [], inlineStyle }) => {
+    const rules = matchedCSSRules.map(({ rule, matchingSelectors }) => ({
+      style: rule.style,
+      isAuthors: rule.origin === 'regular',
+      selectors: [
+        ...(rule.nestingSelectors ?? []).toReversed().map((outer) => [outer]),
+        matchingSelectors.flatMap((at) => rule.selectorList.selectors[at]?.text ?? []),
+      ],
+      conditions: [...(rule.media ?? []), ...(rule.containerQueries ?? [])].map(({ text }) => text),
+    }));
+    const inline = inlineStyle ? [{ style: inlineStyle, isAuthors: false, selectors: [], conditions: [] }] : [];
+    return [...rules, ...inline].map(({ style: { cssProperties }, ...rule }) => {
+      // What was written has a place in the text. The browser lists its longhands after it.
+      const written = cssProperties.some(({ range }) => range)
+        ? cssProperties.filter(({ range }) => range)
+        : cssProperties;
+      const declarations = written
+        .filter(({ disabled, parsedOk }) => !disabled && parsedOk !== false)
+        .map(({ name, value, important }) => ({ name, important, value: value.replace(/\s*!\s*important\s*$/, '') }));
+      return { ...rule, declarations };
+    });
+  });
+}
+
+/** Asks the browser which declarations win. Its style agent is on only meanwhile, as that slows every change of the page. */
+export async function withCascade<Result>(tab: Tab, work: (cascade: Cascade) => Promise<Result>): Promise<Result> {
+  const { session } = tab;
+  await tab.call('tryStyles', []);
+  await session.send('DOM.enable');
+  await Promise.all([session.send('CSS.enable'), session.send('DOM.getDocument', { depth: 0 })]);
+  const known = new Map<string, { rule: Rule; important?: boolean; longhands: Longhands }[][]>();
+  const declarationsOf = async (target: Target): Promise<NonNullable<ReturnType<typeof known.get>>> => {
+    const levels = await rulesOf(tab, target);
+    const expanded = await tab.call(
+      'expandAll',
+      levels.flat().flatMap(({ declarations }) => declarations),
+    );
+    let at = 0;
+    return levels.map((rules) =>
+      rules.flatMap((rule) =>
+        rule.declarations.map(({ important }) => ({ rule, important, longhands: expanded[at++] ?? {} })),
+      ),
+    );
+  };
+  const winnerOf: Cascade['winnerOf'] = async (target, longhand) => {
+    const key = `${target.element}${target.pseudo}`;
+    const levels = known.get(key) ?? (await declarationsOf(target));
+    known.set(key, levels);
+    for (const level of levels) {
+      const rivals = level.filter(({ longhands }) => longhand in longhands);
+      const best = rivals.findLast(({ important }) => important) ?? rivals.at(-1);
+      const value = best?.longhands[longhand] ?? null;
+      if (best ? value === 'inherit' : INHERITED.test(longhand)) continue;
+      if (!best?.rule.isAuthors) return undefined;
+      const declared = Object.fromEntries(
+        level.filter(({ rule }) => rule === best.rule).flatMap(({ longhands }) => Object.entries(longhands)),
+      );
+      return { selectors: best.rule.selectors, conditions: best.rule.conditions, value, declared };
+    }
+    return undefined;
+  };
+  try {
+    return await work({
+      winnerOf,
+      expand: (declarations) => tab.call('expandAll', declarations),
+      read: (target, longhands) => tab.call('readElement', { ...target, longhands }),
+    });
+  } finally {
+    await Promise.all([session.send('CSS.disable'), session.send('DOM.disable')]);
+  }
+}

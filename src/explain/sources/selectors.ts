@@ -1,0 +1,52 @@
+import { list } from 'postcss';
+
+/** Which kind of file a selector of the page can have come from, by what the build added to it. */
+export function scopeOf(selector: string): RegExp | undefined {
+  if (/\[data-v-/.test(selector)) return /\.vue$/;
+  if (/\.(svelte|s)-[\w-]{6,}/.test(selector)) return /\.svelte$/;
+  return withoutHashes(selector) === selector ? undefined : /\.module\.\w+$|\.vue$/;
+}
+
+/** CSS modules' names as Vite writes them, and as Next.js and css-loader do. */
+const withoutHashes = (selector: string): string =>
+  selector
+    .replace(/\._([\w-]+?)_[\da-z]{5}_\d+/g, '.$1')
+    .replace(/\.[\w-]+?[-_]module_{1,2}([A-Za-z\d-]+)(?:__|--)[\w-]{5,}/g, '.$1')
+    .replace(/\.[A-Z][A-Za-z\d]*_([A-Za-z\d-]+)__[\w-]{5}(?![\w-])/g, '.$1');
+
+/** One spelling for a selector, in a source or in a build. */
+export const normalised = (selector: string): string =>
+  withoutHashes(selector)
+    .replace(/:where\(\.svelte-\w+\)|\.svelte-\w+|\[data-v-[\w-]+\]/g, '')
+    .replace(/:(?:global|local|slotted)\(([^()]*)\)/g, '$1')
+    .replace(/:deep\(([^()]*)\)/g, ' $1')
+    .replace(/:global\b|["']/g, '')
+    .replace(/::/g, ':')
+    .replace(/\s*([>+~,])\s*/g, '$1')
+    .replace(/\s+/g, ' ')
+    .trim();
+
+/** The selectors that nested lists of them come to, the outermost list first. */
+export const resolved = (levels: string[][]): string[] =>
+  levels.reduce<string[]>(
+    (outer, level) =>
+      level
+        .flatMap((own) => list.comma(own))
+        .flatMap((own) =>
+          outer.map((above) => (own.includes('&') ? own.replaceAll('&', above) : `${above} ${own}`.trim())),
+        ),
+    [''],
+  );
+
+/** What a condition asks, in a form that outlasts a minifier's `width>=600px` for `min-width: 600px`. */
+export const conditionKey = (conditions: string[]): string =>
+  (
+    conditions
+      .join(' ')
+      .toLowerCase()
+      .replace(/\b(min|max)-/g, '')
+      .match(/[a-z-]+|[\d.]+/g) ?? []
+  )
+    .filter((word) => word !== 'and')
+    .sort()
+    .join();

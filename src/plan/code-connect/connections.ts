@@ -1,0 +1,215 @@
+import type { CallExpression, Node } from '@babel/types';
+import { posix } from 'node:path';
+import * as z from 'zod';
+import { firstLine } from '../../model/errors';
+import { parseFigmaLink } from '../../model/figma-link';
+import type { Scalars } from '../../model/rung';
+import { bare, literalOf, nameOf, nodesIn, propertiesOf } from '../../project/script';
+import type { Definition, Modules } from './modules';
+
+export interface Place {
+  file: string;
+  line: number;
+}
+
+/** A component of the code, by its definition or by its tag. */
+export interface Component {
+  definition?: Definition;
+  tag?: string;
+}
+
+/** How an arg stands for a property in Figma. With no `options`, it has the property's own value. */
+export interface PropMap {
+  args: string[];
+  property: string;
+  options?: Scalars;
+}
+
+/** One component's link to Figma. */
+export interface Connection extends Place, Component {
+  url: string;
+  props: PropMap[];
+  /** The variants that it is limited to, and the attributes that its example spells out. */
+  limits: Scalars;
+  literals: Scalars;
+}
+
+export interface Problem extends Place {
+  text: string;
+}
+
+export interface Scope {
+  modules: Modules;
+  /** The folder of its figma.config.json. */
+  folder: string;
+  substitutions: Record<string, string>;
+}
+
+type Read = Connection | Problem;
+
+const scalarsOf = (node: Node | undefined): Scalars =>
+  Object.fromEntries(
+    [...propertiesOf(node)].flatMap(([name, value]) => {
+      const literal = literalOf(value);
+      return literal === undefined ? [] : [[name, literal]];
+    }),
+  );
+
+const camel = (name: string): string => name.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
+export const firstTagIn = (text: string): string | undefined => /<([a-z][a-z\d]*(?:-[a-z\d]+)+)/.exec(text)?.[1];
+
+/** `key` is the name that the example knows it by, which it may pass on under another. */
+function propMapOf(key: string, node: Node, example: string): PropMap[] {
+  const call = bare(node);
+  if (call.type !== 'CallExpression' || !/\.(enum|boolean|string|get(Enum|Boolean|String))$/.test(nameOf(call.callee)))
+    return [];
+  const [name, options] = call.arguments;
+  const property = literalOf(name);
+  const use = `\\$?\\{\\s*(?:\\w+\\.)?${key.replace(/\W/g, '\\$&')}\\s*\\}`;
+  const attributes = [...example.matchAll(new RegExp(`([\\w-]+)\\]?=["']?${use}`, 'g'))].map(([, attribute = '']) =>
+    camel(attribute),
+  );
+  const args = [...attributes, key, ...(new RegExp(`>\\s*${use}`).test(example) ? ['children'] : [])];
+  return typeof property === 'string' ? [{ args, property, options: options && scalarsOf(options) }] : [];
+}
+
+function linked(
+  place: Place,
+  { substitutions }: Scope,
+  given: unknown,
+  rest: Omit<Connection, keyof Place | 'url'>,
+): Read {
+  if (typeof given !== 'string')
+    return { ...place, text: 'its Figma link is not a literal, and the file is never run' };
+  const url = Object.entries(substitutions).reduce((text, [from, to]) => text.replace(from, () => to), given.trim());
+  if (/^<.*>/.test(url)) return { ...place, text: `figma.config.json has no documentUrlSubstitutions for ${url}` };
+  if (!rest.definition && !rest.tag) return { ...place, text: 'it names no component, and its example shows none' };
+  try {
+    parseFigmaLink(url);
+  } catch (error) {
+    return { ...place, text: firstLine(error) };
+  }
+  return { ...place, url, ...rest };
+}
+
+function readCall(file: string, call: CallExpression, scope: Scope): Read {
+  const { modules } = scope;
+  const valueOf = (node: Node | undefined): Node | undefined => node && modules.valueOf(file, node);
+  const [first] = call.arguments;
+  const second = valueOf(call.arguments[1]);
+  const hasComponent = !!second && bare(second).type !== 'ObjectExpression';
+  const [url, options] = call.arguments.slice(Number(hasComponent)).map(valueOf);
+  const settings = propertiesOf(options);
+  const shown = settings.get('example');
+  const example = shown ? modules.textOf(file).slice(shown.start ?? 0, shown.end ?? 0) : '';
+  const elements = (shown ? nodesIn(shown) : []).flatMap((node) => (node.type === 'JSXOpeningElement' ? [node] : []));
+  const name =
+    hasComponent && first
+      ? nameOf(bare(first))
+      : elements.map((one) => nameOf(one.name)).find((one) => /^[A-Z]/.test(one));
+  const attributes = elements.find((one) => nameOf(one.name) === name)?.attributes ?? [];
+  const spelt = attributes.flatMap((one) => {
+    const value = one.type === 'JSXAttribute' ? (one.value ? literalOf(one.value) : true) : undefined;
+    return value !== undefined && one.type === 'JSXAttribute' ? [[nameOf(one.name), value] as const] : [];
+  });
+  const inMarkup = [...(/<[a-z][^>]*>/.exec(example)?.[0] ?? '').matchAll(/([\w-]+)="([^"$]*)"/g)].map(
+    ([, key = '', value = '']) => [camel(key), value] as const,
+  );
+  const spreads = (node: Node | undefined): Node[] =>
+    node?.type === 'ObjectExpression'
+      ? [
+          ...node.properties.flatMap((one) => (one.type === 'SpreadElement' ? spreads(valueOf(one.argument)) : [])),
+          node,
+        ]
+      : [];
+  const props = spreads(valueOf(settings.get('props'))).flatMap((object) => [...propertiesOf(object)]);
+  return linked({ file, line: call.loc?.start.line ?? 1 }, scope, literalOf(url), {
+    definition: name && !name.includes('-') ? modules.local(file, name) : undefined,
+    tag: name?.includes('-') ? name : name ? undefined : firstTagIn(example),
+    props: props.flatMap(([key, value]) => propMapOf(key, valueOf(value) ?? value, example)),
+    limits: scalarsOf(valueOf(settings.get('variant'))),
+    literals: Object.fromEntries(name ? spelt : inMarkup),
+  });
+}
+
+const entry = z.object({ url: z.string(), source: z.string().optional(), component: z.string().optional() });
+
+/** `source` is a path from the config's folder, or the address of the file on a code host. */
+function componentOf(
+  file: string,
+  { source = '', component = '' }: z.infer<typeof entry>,
+  { modules, folder }: Scope,
+): Component {
+  const path = source.replace(/^https?:.*?\/(blob|tree)\/[^/]+\/|[?#].*$/g, '');
+  const own =
+    path &&
+    ([folder, posix.dirname(file)].map((from) => modules.fileAt(posix.join(from, path))).find(Boolean) ??
+      modules.fileEndingIn(path));
+  if (component.includes('-')) return { tag: component };
+  const definition = own ? (modules.exported(own, component) ?? modules.exported(own, 'default')) : undefined;
+  return { definition: definition ?? (component ? { file: own || '', name: component } : undefined) };
+}
+
+/** The `getEnum` and the like of a template, by the constants that hold them. */
+function templateProps(file: string, { modules }: Scope): PropMap[] {
+  const declarations = modules
+    .parse(file)
+    .flatMap(nodesIn)
+    .flatMap((node) => (node.type === 'VariableDeclarator' ? [node] : []));
+  return declarations.flatMap(({ id, init }) => (init ? propMapOf(nameOf(id), init, modules.textOf(file)) : []));
+}
+
+function readBatch(file: string, scope: Scope): Read[] {
+  const text = scope.modules.textOf(file);
+  const entriesIn = (value: unknown, template?: string): { own: z.infer<typeof entry>; template?: string }[] => {
+    const own = entry.safeParse(value).data;
+    const inner = z.object({ templateFile: z.string() }).safeParse(value).data?.templateFile ?? template;
+    if (own) return [{ own, template: inner }];
+    return value && typeof value === 'object' ? Object.values(value).flatMap((one) => entriesIn(one, inner)) : [];
+  };
+  return entriesIn(JSON.parse(text)).map(({ own, template }) => {
+    const line = text.slice(0, Math.max(0, text.indexOf(own.url))).split('\n').length;
+    const shared = template && scope.modules.fileAt(posix.join(posix.dirname(file), template));
+    const props = shared ? templateProps(shared, scope) : [];
+    return linked({ file, line }, scope, own.url, {
+      ...componentOf(file, own, scope),
+      props,
+      limits: {},
+      literals: {},
+    });
+  });
+}
+
+/** The connections of one Code Connect file, of either kind, and what could not be read of it. */
+export function readConnections(file: string, scope: Scope): Read[] {
+  try {
+    if (file.endsWith('.json')) return readBatch(file, scope);
+    const text = scope.modules.textOf(file);
+    const header = entry.safeParse(
+      Object.fromEntries(
+        [...text.matchAll(/^\/\/\s*(url|source|component)=(.*?)\s*$/gm)].map(([, key, value]) => [key, value]),
+      ),
+    ).data;
+    if (header) {
+      const component = { tag: firstTagIn(text), ...componentOf(file, header, scope) };
+      return [
+        linked({ file, line: 1 }, scope, header.url, {
+          ...component,
+          props: templateProps(file, scope),
+          limits: {},
+          literals: {},
+        }),
+      ];
+    }
+    const calls = scope.modules
+      .parse(file)
+      .flatMap(nodesIn)
+      .filter((node) => node.type === 'CallExpression');
+    return calls
+      .filter((call) => nameOf(call.callee) === 'figma.connect' && call.callee.type === 'MemberExpression')
+      .map((call) => readCall(file, call, scope));
+  } catch (error) {
+    const line = z.object({ loc: z.object({ line: z.int() }) }).safeParse(error).data?.loc.line ?? 1;
+    return [{ file, line, text: `it cannot be read (${firstLine(error)})` }];
+  }
+}

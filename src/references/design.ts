@@ -1,0 +1,38 @@
+import type { Rung } from '../model/rung';
+import { digest } from '../project/names';
+import type { Project } from '../project/project';
+import { readExport, type Export } from './exports';
+import { readVariables } from './variables/store';
+import { themed } from './variables/theme';
+
+export function firstModeOf(rung: Rung): Rung | undefined {
+  if (!rung.rules.first) return undefined;
+  const { id, mode, figmaUrl, ref, globals } = rung.rules.first;
+  return { ...rung, id, mode, figmaUrl, rules: { ...rung.rules, ref, globals, firstMode: true, first: undefined } };
+}
+
+/** A rung's export. With none of its own it is its first mode's, if Figma's variables say what that is in this mode. */
+export async function readDesign(project: Project, rung: Rung): Promise<{ exported?: Export; absence?: string }> {
+  const own = await readExport(project, rung);
+  const all = !own || own.layers ? readVariables(project) : {};
+  const first = Object.keys(all).length ? firstModeOf(rung) : undefined;
+  const drawn = own ?? (first && (await readExport(project, first)));
+  const theme = drawn?.layers && themed(drawn.layers, rung, all);
+  // A link on the meta also reaches a story that sets its own theme.
+  if (!theme || !drawn.layers || (own && (theme.isAsDrawn || !rung.figmaUrl))) return { exported: own };
+  if (theme.resizedBy)
+    return {
+      absence: `the variable "${theme.resizedBy}" has another size in "${theme.mode}", so that mode needs a design of its own`,
+    };
+  const hash = digest(JSON.stringify(theme.root));
+  return {
+    exported: {
+      ...drawn,
+      theme: theme.mode,
+      layers: { ...drawn.layers, root: theme.root },
+      pixelHash: async () => hash,
+      // Its colours are another mode's, so nothing is painted or flattened to suit them.
+      image: { ...drawn.image, matte: undefined, transparent: false },
+    },
+  };
+}
