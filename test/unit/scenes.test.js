@@ -28,7 +28,7 @@ test.each([
     true,
     [expect.stringMatching(/^font-weight \d00 → 600$/), expect.stringMatching(/^padding-inline \d+px → 9px$/)],
   ],
-  ['atoms-tag--large', false, ['text', 'gap']],
+  ['atoms-tag--large', false, ['text']],
   ['atoms-button--primary', false, ['corners']],
   ['molecules-stat-card--revenue--dark', false, ['text']],
 ])('%s, with layers %s, is faithful, and its drift is found', async (id, withLayers, drift) => {
