@@ -1,10 +1,12 @@
 // Draws the demo's designs. They stand in for Figma exports: vector drawings with outlined text, from another rasteriser.
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import sharp from 'sharp';
-import { drawNode, nodeOf } from './draw-node.js';
+import { drawNode, modeFile, nodeOf, variableId } from './draw-node.js';
 import { outlineText } from './outline-text.js';
 
 const light = {
@@ -96,14 +98,17 @@ for (const [id, [width, height, drawing]] of Object.entries(designs)) {
   await sharp(Buffer.from(svg)).png().toFile(`design-ref/${id}@2x.png`);
 }
 
+const variablesIn = ({ surface, soft, text }) => ({ surface, 'brand/soft': soft, 'text/default': text });
+const bound = (name) => ({ hex: variablesIn(light)[name], id: variableId(name) });
+
 // The tag is a component set, and is stored by a real sync with a stand-in for Figma's API.
 const variants = [
   ['Small', 12],
   ['Large', 16],
 ].flatMap(([sizeName, size], row) =>
   [
-    ['Default', light.surface],
-    ['Hover', light.soft],
+    ['Default', bound('surface')],
+    ['Hover', bound('brand/soft')],
   ].map(([state, background], column) =>
     nodeOf({
       id: `2:${2 * row + column}`,
@@ -112,7 +117,7 @@ const variants = [
       fill: background,
       radius: 6,
       padding: [4, 8],
-      children: [{ name: 'Label', text: 'Overdue', size, weight: 500, colour: light.text }],
+      children: [{ name: 'Label', text: 'Overdue', size, weight: 500, colour: bound('text/default') }],
     }),
   ),
 );
@@ -130,3 +135,11 @@ await once(figma, 'listening');
 const env = { FIGMA_TOKEN: 'demo', DESIGN_GATE_FIGMA_API: `http://127.0.0.1:${figma.address().port}` };
 await execa({ env, stdio: 'inherit' })`node dist/cli.js figma sync --force atoms-tag--*`;
 figma.close();
+
+// It is drawn in light only. Its variables gate the dark theme.
+const scratch = mkdtempSync(join(tmpdir(), 'design-gate-'));
+mkdirSync(join(scratch, 'Colour'));
+for (const [mode, theme] of Object.entries({ Light: light, Dark: dark }))
+  writeFileSync(join(scratch, 'Colour', `${mode}.tokens.json`), modeFile(mode, variablesIn(theme)));
+await execa({ stdio: 'inherit' })`node dist/cli.js import ${scratch}`;
+rmSync(scratch, { recursive: true });

@@ -2,20 +2,14 @@
 import sharp from 'sharp';
 import { outlineText, textWidth } from './outline-text.js';
 
-const paints = (hex) =>
-  hex
-    ? [
-        {
-          type: 'SOLID',
-          color: {
-            ...Object.fromEntries(
-              [...'rgb'].map((key, at) => [key, parseInt(hex.slice(1 + 2 * at, 3 + 2 * at), 16) / 255]),
-            ),
-            a: 1,
-          },
-        },
-      ]
-    : [];
+/** A colour is hex, or `{ hex, id }` if it is bound to a variable. */
+function paints(colour) {
+  if (!colour) return [];
+  const { hex = colour, id } = colour;
+  const channels = [...'rgb'].map((key, at) => [key, parseInt(hex.slice(1 + 2 * at, 3 + 2 * at), 16) / 255]);
+  const boundVariables = id && { color: { type: 'VARIABLE_ALIAS', id } };
+  return [{ type: 'SOLID', color: { ...Object.fromEntries(channels), a: 1 }, boundVariables }];
+}
 const hexOf = ([paint]) =>
   paint
     ? `#${[...'rgb']
@@ -136,4 +130,21 @@ export function drawNode(node, scale = 2) {
   const { x, y, width, height } = node.absoluteBoundingBox;
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width * scale}" height="${height * scale}" viewBox="${x} ${y} ${width} ${height}">${shapesOf(node)}</svg>`;
   return sharp(Buffer.from(svg)).png().toBuffer();
+}
+
+export const variableId = (name) => `VariableID:${name}`;
+
+/** One mode of a collection as Figma exports it, from the values by their names. */
+export function modeFile(mode, values, syntax = {}) {
+  const file = { $extensions: { 'com.figma.modeName': mode } };
+  for (const [name, value] of Object.entries(values)) {
+    const token = name.split('/').reduce((group, part) => (group[part] ??= {}), file);
+    const { r, g, b } = /^#/.test(value) ? paints(value)[0].color : {};
+    token.$value = r === undefined ? value : { colorSpace: 'srgb', components: [r, g, b], alpha: 1 };
+    token.$extensions = {
+      'com.figma.variableId': variableId(name),
+      'com.figma.codeSyntax': syntax[name] && { WEB: syntax[name] },
+    };
+  }
+  return JSON.stringify(file);
 }

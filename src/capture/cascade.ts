@@ -3,15 +3,20 @@ import type { Tab } from './browser/tab';
 
 export type Longhands = Record<string, string | null>;
 
-/** The declaration that gives an element its value. */
-export interface Winner {
+/** A rule of the page that matches an element. */
+export interface Matched {
   /** The selector of each rule that it is nested in, the outermost first, and those of its own that match. */
   selectors: string[][];
   /** The conditions of the `@media` and `@container` rules around it. */
   conditions: string[];
-  value: string | null;
-  /** All that its rule declares. */
   declared: Longhands;
+}
+
+/** The rule that gives an element its value. */
+export interface Winner extends Matched {
+  value: string | null;
+  /** The other rules of the element and of its ancestors. */
+  around: Matched[];
 }
 
 export interface Cascade {
@@ -26,7 +31,7 @@ interface Target {
   pseudo?: string;
 }
 
-interface Rule extends Omit<Winner, 'value' | 'declared'> {
+interface Rule extends Omit<Matched, 'declared'> {
   isAuthors: boolean;
   declarations: (Declared & { important?: boolean })[];
 }
@@ -99,10 +104,16 @@ export async function withCascade<Result>(tab: Tab, work: (cascade: Cascade) => 
       const value = best?.longhands[longhand] ?? null;
       if (best ? value === 'inherit' : INHERITED.test(longhand)) continue;
       if (!best?.rule.isAuthors) return undefined;
-      const declared = Object.fromEntries(
-        level.filter(({ rule }) => rule === best.rule).flatMap(({ longhands }) => Object.entries(longhands)),
-      );
-      return { selectors: best.rule.selectors, conditions: best.rule.conditions, value, declared };
+      const all = levels.flat();
+      const matched = (rule: Rule): Matched => ({
+        selectors: rule.selectors,
+        conditions: rule.conditions,
+        declared: Object.fromEntries(
+          all.filter((one) => one.rule === rule).flatMap(({ longhands }) => Object.entries(longhands)),
+        ),
+      });
+      const others = [...new Set(all.map(({ rule }) => rule))].filter((rule) => rule.isAuthors && rule !== best.rule);
+      return { ...matched(best.rule), value, around: others.map(matched) };
     }
     return undefined;
   };

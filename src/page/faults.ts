@@ -3,15 +3,20 @@ import type { PageFault } from '../model/capture';
 let fatal: PageFault | undefined;
 let ignoreUncaught = false;
 
-export function textOf(error: unknown): string {
-  const { message, title } = Object(error) as { message?: unknown; title?: unknown };
+/** Bounds a chain of causes that goes round. */
+const MAX_CAUSES = 4;
+
+/** What caused an error comes before it: React wraps a story's own error in a minified one. */
+function messagesOf(error: unknown, depth = 0): string[] {
+  const { message, title, cause } = Object(error) as { message?: unknown; title?: unknown; cause?: unknown };
   // Testing Library appends the whole DOM, in colour, after the first line.
-  return (
-    String(message ?? title ?? error)
-      .trim()
-      .split('\n')[0] ?? ''
-  ).slice(0, 400);
+  const [own = ''] = String(message ?? title ?? error)
+    .trim()
+    .split('\n');
+  return [...(cause instanceof Error && depth < MAX_CAUSES ? messagesOf(cause, depth + 1) : []), own];
 }
+
+export const textOf = (error: unknown): string => messagesOf(error).join('; then: ').slice(0, 400);
 
 export function reportFatal(event: PageFault['event'], error: unknown): void {
   fatal ??= { event, message: textOf(error) };

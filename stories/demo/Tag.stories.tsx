@@ -24,3 +24,11 @@ export const Small: StoryObj<typeof meta> = {
 };
 
 export const Large: StoryObj<typeof meta> = { args: { size: 'lg' } };
+
+// The set has no dark variant. Figma's variables say what its layers are in that theme.
+export const Themed: StoryObj<typeof meta> = {
+  args: { size: 'lg' },
+  parameters: {
+    designGate: { modes: { light: { theme: 'light' }, dark: { theme: 'dark' } } } satisfies DesignGateParameters,
+  },
+};

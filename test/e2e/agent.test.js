@@ -14,7 +14,7 @@ async function agentProject() {
       '.gitignore': '.design-gate',
       'src/Chip.tsx': "import './tokens';",
       'src/tokens.ts': '',
-      'server.ts': '',
+      'NOTES.md': '',
       'design-ref/gate--atom@2x.png': await chipDesign(),
     },
   );
@@ -35,14 +35,16 @@ const blocked = (reason) => ({ decision: 'block', reason: expect.stringMatching(
 
 test('edit, blocked, run, still blocked, fix, run, allowed; and the third block lets go', async () => {
   const { project, stop, run } = await agentProject();
-  project.write('server.ts', 'not UI');
+  project.write('NOTES.md', 'not UI');
   expect(await stop()).toBe('allowed');
 
   project.write('src/Chip.tsx', "import './tokens'; // darker");
   site.knobs = { mark: '#115e59' };
   expect(await stop()).toEqual(blocked(/no visual verdict[^]*design-gate run/));
   await run();
-  expect(await stop()).toEqual(blocked(/gate--atom[^]*background #0f766e → #115e59[^]*npx design-gate run gate--atom/));
+  expect(await stop()).toEqual(
+    blocked(/gate--atom[^]*background #0f766e → #115e59[^]*npx --no design-gate run gate--atom/),
+  );
 
   site.knobs = {};
   await run();
@@ -57,6 +59,18 @@ test('edit, blocked, run, still blocked, fix, run, allowed; and the third block 
   project.commit();
   expect(await stop()).toEqual(blocked(/stale/));
 });
+
+test.each(['public/logo.png', 'public/terms.md', 'tokens/color.json', 'theme.toml', 'design-ref/gate--atom.png'])(
+  'a pass does not outlive a change of %s',
+  async (file) => {
+    const { project, stop, run } = await agentProject();
+    site.knobs = {};
+    await run();
+    expect(await stop()).toBe('allowed');
+    project.write(file, 'new');
+    expect(await stop()).toEqual(blocked(/stale.*gate--atom/));
+  },
+);
 
 test('the hook loads neither Playwright nor sharp, and its own failure never blocks', async () => {
   const { project, stop } = await agentProject();

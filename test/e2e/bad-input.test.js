@@ -1,3 +1,6 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { CLI, FIXTURE_BUILD } from '../support/paths.js';
 import { makeProject } from '../support/project.js';
@@ -81,4 +84,10 @@ test('with no browser every rung is an error with the install line', async () =>
     (await project.cli('run', '--dir', FIXTURE_BUILD, 'gate--*', '--optional', '--reporter', 'evidence')).exitCode,
   ).toBe(0);
   expect(project.read('.design-gate/evidence.md')).toContain('| Visual check | SKIP_WARN |');
+});
+
+test('output that nobody reads, as in `run --help | head`, is no error', async () => {
+  const running = spawn(process.execPath, [CLI, 'run', '--help']);
+  running.stdout.destroy();
+  expect(await Promise.all([text(running.stderr), once(running, 'exit')])).toEqual(['', [0, null]]);
 });

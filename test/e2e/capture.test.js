@@ -92,12 +92,14 @@ test('each unsound story costs one rung, and says why', async () => {
     'unsound--same-in-both-themes--light': 'skipped no-reference',
     'unsound--scrolls-nothing': 'fail blank',
     'unsound--speck': 'fail too-small',
+    'unsound--throws-once': 'fail uncaught-error',
     'unsound--unknown-global--night': 'error mode-ignored',
   });
   expect(exitCode).toBe(2);
   for (const said of [
     /div.chip kept changing/,
     /set allowBlank/,
+    /an error was not caught: no data yet; then: Minified React error/,
     /treshold.*Did you mean "threshold"/,
     /image 127.0.0.1\/gone.png failed to load/,
     /prop "size" is wrong/,

@@ -345,6 +345,7 @@ const pageOf = (html, value, theme) =>
     `<div style='position: relative; width: 200px; height: 100px; background: var(--card); --card: ${theme.card}; --ink: ${theme.ink}; --v: ${value}'>${html}</div>`,
     theme.page,
   );
+const byStyles = (root, facts) => compareStyles({ root, facts, ignored: [] });
 const said = ({ changes }) => changes.map(({ kind, property, from, to }) => `${property ?? kind} ${from} → ${to}`);
 
 describe.each(Object.entries(THEMES))('on %s', (_, theme) => {
@@ -398,10 +399,10 @@ describe("with the story's own words", () => {
 
   test('a list may have more or fewer items, and another one selected', async () => {
     const selected = `background: ${BLUE}`;
-    expect(said(compareStyles(seven, await built(selected, '', '')))).toEqual([]);
-    expect(said(compareStyles(seven, await built('', '', selected)))).toEqual([]);
-    expect(said(compareStyles(list([row(0), row(1)]), await built('', '', '', '')))).toEqual([]);
-    expect(said(compareStyles(seven, await built(selected, '', `background: ${RED}`)))).toEqual([
+    expect(said(byStyles(seven, await built(selected, '', '')))).toEqual([]);
+    expect(said(byStyles(seven, await built('', '', selected)))).toEqual([]);
+    expect(said(byStyles(list([row(0), row(1)]), await built('', '', '', '')))).toEqual([]);
+    expect(said(byStyles(seven, await built(selected, '', `background: ${RED}`)))).toEqual([
       `background-color ${GREEN} → ${RED}`,
     ]);
   });
@@ -421,15 +422,13 @@ describe("with the story's own words", () => {
       `background-color ${GREEN} → ${RED}`,
     ],
   ])('%s is measured', async (_, keys, css, change) => {
-    expect(said(compareStyles(layersOf(row(0, GREEN, keys)).root, await built(css)))).toEqual([change]);
+    expect(said(byStyles(layersOf(row(0, GREEN, keys)).root, await built(css)))).toEqual([change]);
   });
 
   test('a frame with a mask still has its words checked', async () => {
     const masked = row(0);
     masked.children.unshift(node('VECTOR', [0, 0, 200, 40], { isMask: true }));
-    expect(said(compareStyles(layersOf(masked).root, await built(`color: ${RED}`)))).toEqual([
-      `color #1e1e1e → ${RED}`,
-    ]);
+    expect(said(byStyles(layersOf(masked).root, await built(`color: ${RED}`)))).toEqual([`color #1e1e1e → ${RED}`]);
   });
 
   test('a layer that a property hides may be absent, and no other', async () => {
@@ -439,8 +438,8 @@ describe("with the story's own words", () => {
       return layersOf(design).root;
     };
     const facts = await built('');
-    const optional = compareStyles(withIcon({ componentPropertyReferences: { visible: 'Has icon#1:0' } }), facts);
+    const optional = byStyles(withIcon({ componentPropertyReferences: { visible: 'Has icon#1:0' } }), facts);
     expect([optional.changes, optional.unmeasured.length]).toEqual([[], 1]);
-    expect(compareStyles(withIcon({}), facts).changes).toMatchObject([{ kind: 'missing' }]);
+    expect(byStyles(withIcon({}), facts).changes).toMatchObject([{ kind: 'missing' }]);
   });
 });

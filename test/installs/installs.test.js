@@ -10,6 +10,7 @@ import { ROOT } from '../support/paths.js';
 import { chipDesign, makeProject } from '../support/project.js';
 import { commandOf, descendantsOf, stillRunning } from '../support/processes.js';
 import { listen } from '../support/server.js';
+import { buttonCss, serveKit, themedFiles } from '../support/themed-project.js';
 import { chipSource, OUTSIDE_VITEST, vitestFiles } from '../support/vitest-project.js';
 
 const chip = (fill) =>
@@ -215,3 +216,38 @@ test("--changed follows Webpack's module graph", { timeout: 900_000 }, async () 
   await project.exec('npx', ['--no', '--', 'storybook', 'build', '--stats-json', '-o', 'built'], { reject: true });
   for (const [name, stories, change] of CHANGES) expect.soft(await takenAfter(project, change), name).toBe(stories);
 });
+
+test(
+  'Code Connect and variables gate light and dark from one frame',
+  { timeout: 900_000 },
+  async ({ onTestFinished }) => {
+    const [project, figma] = [
+      makeProject(null, { ...themedFiles(), 'public/button.css': buttonCss({ fill: '#1e1e1e' }) }),
+      await serveKit(),
+    ];
+    onTestFinished(figma.close);
+    project.env = figma.env;
+    await project.exec(
+      'npm',
+      [
+        'install',
+        '--no-audit',
+        '--no-fund',
+        '--save-dev',
+        'storybook@10.6',
+        '@storybook/react-vite@10.6',
+        ...REACT,
+        'vite',
+        tarball,
+      ],
+      { reject: true },
+    );
+    const gate = (...args) => project.exec('npx', ['--no', 'design-gate', ...args]);
+    for (const command of ['init', 'import downloads/Color.zip', 'figma sync'])
+      expect(await gate(...command.split(' '))).toMatchObject({ exitCode: 0 });
+    expect((await gate('run')).stdout).toMatch(
+      /should be var\(--kit-color-background-brand\)\) at public\/button.css:16/,
+    );
+    expect(project.outcomes()).toEqual({ 'button--small--light': 'pass', 'button--small--dark': 'fail layers' });
+  },
+);

@@ -3,12 +3,13 @@ import { chmodSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import yaml from 'js-yaml';
-import { beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { imagesDigest } from '../../src/model/selection';
 import { formatSignOff } from '../../src/wording/sign-off-line';
 import { PULL, REPOSITORY, serveGitHub } from '../support/github-server.js';
 import { ROOT } from '../support/paths.js';
 import { chipDesign, makeProject } from '../support/project.js';
+import { listen } from '../support/server.js';
 
 const MANAGERS = {
   npm: { add: 'npm install --save-dev', run: 'npx --no' },
@@ -18,8 +19,25 @@ const MANAGERS = {
 const CHIP =
   '<div style="width: 120px; height: 48px; border-radius: 12px; background: #115e59"><svg width="48" height="48"><circle cx="24" cy="24" r="8" fill="#fff"/></svg></div>';
 
-let tools, tarball;
+/** The configured registry, without the binaries for other systems. A mirror may lack them, and Yarn asks for all. */
+async function serveRegistry() {
+  const upstream = (await execa('npm', ['config', 'get', 'registry'])).stdout.replace(/\/$/, '');
+  const isOwn = ([name]) => name.includes(`${process.platform}-${process.arch}`) && !name.includes('musl');
+  const own = (key, value) =>
+    key === 'optionalDependencies' ? Object.fromEntries(Object.entries(value).filter(isOwn)) : value;
+  return listen(async ({ url, method }, response) => {
+    if (method !== 'GET') return response.writeHead(404).end();
+    const reply = await fetch(upstream + url);
+    const bytes = Buffer.from(await reply.arrayBuffer());
+    const body = reply.ok && !url.endsWith('.tgz') ? JSON.stringify(JSON.parse(bytes, own)) : bytes;
+    response.writeHead(reply.status, { 'content-type': reply.headers.get('content-type') ?? '' }).end(body);
+  });
+}
+
+let tools, tarball, registry;
+afterAll(() => registry?.close());
 beforeAll(async () => {
+  registry = await serveRegistry();
   // Corepack would change this machine's Node, so the package managers are installed beside a stand-in for it.
   tools = makeProject(null, { 'package.json': {} });
   await tools.exec('npm', ['install', 'pnpm@10', '@yarnpkg/cli-dist@4'], { reject: true });
@@ -46,12 +64,13 @@ test.for(Object.entries(MANAGERS))(
     const headOf = () => ({ ref: 'main', sha: remote.git('rev-parse', 'main') });
     const github = await serveGitHub(headOf);
     onTestFinished(github.close);
-    const registry = (await execa('npm', ['config', 'get', 'registry'])).stdout;
     const env = {
       ...github.env,
       PATH: tools.path('node_modules/.bin') + delimiter + process.env.PATH,
       GITHUB_EVENT_PATH: events.path('event.json'),
-      YARN_NPM_REGISTRY_SERVER: registry,
+      npm_config_registry: registry.url,
+      YARN_NPM_REGISTRY_SERVER: registry.url,
+      YARN_UNSAFE_HTTP_WHITELIST: '127.0.0.1',
       YARN_ENABLE_TELEMETRY: '0',
     };
     const shell = (project, script, more) => project.exec('bash', ['-e', '-c', script], { env: { ...env, ...more } });
@@ -76,7 +95,7 @@ test.for(Object.entries(MANAGERS))(
         // The machine's own browser is used.
         const script = step.run.replace('--with-deps', '--help');
         const { exitCode, all } = await shell(job, script, { CI: 'true', GITHUB_SHA: headOf().sha });
-        if (exitCode) failed.push(all);
+        if (exitCode) failed.push(all.slice(0, 3000));
       }
       return { job, failed };
     }

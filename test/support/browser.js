@@ -6,7 +6,8 @@ import { ROOT, SCREENSHOTS } from './paths.js';
 
 /** The browser that the product would use, with its flags. */
 export const launchBrowser = async (density = 1) =>
-  (await new BrowserHost({ root: ROOT, config: {} }).get(density)).browser;
+  (await new BrowserHost({ root: ROOT, config: {}, baselines: join(ROOT, 'design-ref/baselines') }).get(density))
+    .browser;
 
 export async function axeViolations(page, selector) {
   await page.addScriptTag({ path: createRequire(import.meta.url).resolve('axe-core') });

@@ -22,6 +22,8 @@ export const graphFiles = (framework) => ({
   'src/b.stories.js': story('B', "import './tokens.js';"),
   'src/c.stories.js': story('C', '', { designGate: { builtFrom: ['a--one'] } }),
   'src/d.stories.js': story('D', "import './b.stories.js';\nimport './private.js';"),
+  'public/logo.png': 'logo',
+  'tokens/color.json': '{}',
   'README.md': '',
 });
 
@@ -40,6 +42,8 @@ export const CHANGES = [
   ['a module of the preview', 'abcd', edit('src/decorate.js')],
   ['a baseline', 'b', async (project) => project.write('design-ref/baselines/b--one.png', await chipDesign())],
   ['a rename', 'abd', (project) => renameSync(project.path('src/tokens.js'), project.path('src/theme.js'))],
+  ['an image that is served by its address', 'abcd', edit('public/logo.png')],
+  ['tokens that a style sheet is made from', 'abcd', edit('tokens/color.json')],
   ['no UI', 'SKIP', edit('README.md')],
 ];
 

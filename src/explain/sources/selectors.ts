@@ -7,6 +7,13 @@ export function scopeOf(selector: string): RegExp | undefined {
   return withoutHashes(selector) === selector ? undefined : /\.module\.\w+$|\.vue$/;
 }
 
+/** What a build added to every selector of one file. */
+export const fileMarkOf = (selector: string): string | undefined =>
+  /\[data-v-([\w-]+)|\.svelte-(\w+)|\._[\w-]+?_([\da-z]{5})_\d|\.([\w-]+?[-_]module)_|\.([A-Z][A-Za-z\d]*)_[A-Za-z\d-]+__/
+    .exec(selector)
+    ?.slice(1)
+    .find(Boolean);
+
 /** CSS modules' names as Vite writes them, and as Next.js and css-loader do. */
 const withoutHashes = (selector: string): string =>
   selector

@@ -105,7 +105,9 @@ export class StyleFiles {
         return this.writtenIn(node, { ...place, conditions: [...conditions, node.params], rule: node });
       if (node.name !== 'include') return this.writtenIn(node, place);
       const name = mixinName(node.params);
-      const [mixin, ...others] = through.includes(name) ? [] : (this.mixins.get(name) ?? []);
+      const named = through.includes(name) ? [] : (this.mixins.get(name) ?? []);
+      const own = named.filter((mixin) => mixin.file === file);
+      const [mixin, ...others] = own.length ? own : named;
       // A mixin with a body of the caller's is as a rule a breakpoint.
       const body = this.writtenIn(node, { ...place, conditions: [...conditions, '$'], rule: node });
       return [

@@ -1,7 +1,7 @@
-import type { Cascade, Longhands, Winner } from '../../capture/cascade';
+import type { Cascade, Longhands, Matched, Winner } from '../../capture/cascade';
 import type { Source } from '../../model/change';
 import { groupBy } from '../../model/group';
-import { conditionKey, normalised, resolved, scopeOf } from './selectors';
+import { conditionKey, fileMarkOf, normalised, resolved, scopeOf } from './selectors';
 import type { StyleFiles, Written } from './style-files';
 
 interface Option {
@@ -33,15 +33,10 @@ const withValues = (files: StyleFiles, written: Written, depth = 0): string =>
       return definition ? withValues(files, definition, depth + 1) : whole;
     });
 
-/** The one written declaration that a winner was built from. Undefined if there is none, or if several could be. */
-export async function findWritten(
-  files: StyleFiles,
-  cascade: Cascade,
-  winner: Winner,
-  longhand: string,
-): Promise<Written | undefined> {
-  const condition = conditionKey(winner.conditions);
-  const near = resolved(winner.selectors).flatMap((selector) =>
+/** The written declarations that a rule of the page can have been built from. */
+async function optionsFor(files: StyleFiles, cascade: Cascade, rule: Matched): Promise<Option[]> {
+  const condition = conditionKey(rule.conditions);
+  const near = resolved(rule.selectors).flatMap((selector) =>
     files.under(normalised(selector)).filter(({ file }) => scopeOf(selector)?.test(file) ?? true),
   );
   const all = [...new Set(near)].filter((one) =>
@@ -50,7 +45,26 @@ export async function findWritten(
   const expanded = await cascade.expand(
     all.map((written) => ({ name: written.name, value: withValues(files, written) })),
   );
-  const options = all.map((written, at): Option => ({ written, longhands: expanded[at] ?? {} }));
+  return all.map((written, at) => ({ written, longhands: expanded[at] ?? {} }));
+}
+
+/** In how many longhands some written declarations differ from a rule of the page. */
+function misfitOf(options: Option[], { declared }: Matched): number {
+  const own = Object.fromEntries(options.flatMap(({ longhands }) => Object.entries(longhands)));
+  return Object.keys({ ...own, ...declared }).filter((name) => own[name] !== null && own[name] !== declared[name])
+    .length;
+}
+
+const markOf = ({ selectors }: Matched): string | undefined => fileMarkOf(selectors.flat().join());
+
+/** The one written declaration that a winner was built from. Undefined if there is none, or if several could be. */
+export async function findWritten(
+  files: StyleFiles,
+  cascade: Cascade,
+  winner: Winner,
+  longhand: string,
+): Promise<Written | undefined> {
+  const options = await optionsFor(files, cascade, winner);
   // Of each file, the last one wins.
   const lasts = [...groupBy(options, ({ written }) => [written.file]).values()].flatMap(
     (own) => own.findLast(({ longhands }) => longhand in longhands) ?? [],
@@ -58,17 +72,26 @@ export async function findWritten(
   const [same, unread] = [winner.value, null].map((value) =>
     lasts.filter(({ longhands }) => longhands[longhand] === value),
   );
-  // Two components may both have a `.root`. The rest of the rule tells them apart.
-  const misfit = ({ written }: Option): number => {
-    const own = Object.fromEntries(
-      options
-        .filter((other) => other.written.rule === written.rule)
-        .flatMap(({ longhands }) => Object.entries(longhands)),
+  // Two components may both have a `.root`. The rest of the rule tells them apart, and the other rules of its file.
+  const mark = markOf(winner);
+  const siblings = await Promise.all(
+    winner.around
+      .filter((rule) => mark && markOf(rule) === mark)
+      .map(async (rule) => ({ rule, written: await optionsFor(files, cascade, rule) })),
+  );
+  const misfit = ({ written: { rule, file } }: Option): number =>
+    siblings.reduce(
+      (sum, sibling) =>
+        sum +
+        misfitOf(
+          sibling.written.filter(({ written }) => written.file === file),
+          sibling.rule,
+        ),
+      misfitOf(
+        options.filter(({ written }) => written.rule === rule),
+        winner,
+      ),
     );
-    return Object.keys({ ...own, ...winner.declared }).filter(
-      (name) => own[name] !== null && own[name] !== winner.declared[name],
-    ).length;
-  };
   const [best, next] = ((same?.length ? same : unread) ?? []).sort((a, b) => misfit(a) - misfit(b));
   return best && (!next || misfit(next) > misfit(best)) ? best.written : undefined;
 }
@@ -98,13 +121,8 @@ export async function lineFor(
   const [behind, ...more] = definitions.filter((_, at) => tried[at] !== now);
   if (!now || more.length) return undefined;
   if (!behind) return sourceOf(written);
-  // If another variable has the right value, this may be the wrong one, or have the wrong value.
-  const isRightElsewhere = (
-    await valuesOf(
-      files.variables.map((one) => withValues(files, one)),
-      longhand,
-    )
-  ).includes(wanted);
-  if (isRightElsewhere) return wanted?.startsWith('#') ? sourceOf(written) : undefined;
-  return behind.value.match(VARIABLE) ? undefined : sourceOf(behind);
+  // If one beside it has the right value, this may be the wrong variable, or have the wrong value. So may an alias.
+  const beside = files.variables.filter(({ file }) => file === behind.file).map((one) => withValues(files, one));
+  const isInDoubt = (await valuesOf(beside, longhand)).includes(wanted) || behind.value.match(VARIABLE);
+  return isInDoubt ? undefined : sourceOf(behind);
 }
