@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { cpSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -37,8 +37,22 @@ export function project(name, options) {
   );
   const floor = async (...args) =>
     run([process.execPath, join(import.meta.dirname, 'floor.js'), await url(), browser, ...args]);
+  const env = { DESIGN_GATE_CACHE: join(cwd, '.cache', 'design-gate') };
+  const against = async () =>
+    fresh([...cli, 'run', '--require-reference', '--url', await url(), '--against', 'HEAD'], { env });
   return {
     cwd,
+    against,
+    /** Commits the project, and fills the cache for that commit. */
+    commit: lazy(async () => {
+      generated();
+      writeFileSync(join(cwd, '.gitignore'), '.cache\n.design-gate\nnode_modules\n');
+      const git = execa({ cwd });
+      await git`git init -q`;
+      await git`git add -A`;
+      await git`git -c user.name=bench -c user.email=bench@example.com commit -q -m stories`;
+      await against();
+    }),
     url,
     changedUrl,
     run,

@@ -22,6 +22,7 @@ const styled = project('styled', { stories, ownCss: true });
 const designed = project('designed', { stories });
 const unseen = project('unseen', { stories });
 const gated = project('gated', { stories, more: { 'design-gate.json': '{ "vitest": true }' } });
+const based = project('based', { stories });
 const large = project('large', { stories: stories * 10 });
 const screens = project('screens', { more: screenFiles(50, 500) });
 const denseScreens = project('dense', { more: screenFiles(10, 2000) });
@@ -50,6 +51,7 @@ const rows = {
   floor: () => plain.floor(),
   unchanged: () => passing(plain, 'baselines'),
   'unchanged, own CSS': () => passing(styled, 'baselines'),
+  'against a commit, warm cache': async () => (await based.commit(), based.against()),
   'floor at 2x': () => designed.floor('2'),
   '2x exports': () => passing(designed, 'exports'),
   'no references': async () => unseen.gate(['--url', await unseen.url()]),
@@ -108,6 +110,7 @@ const ratio = (name, against, sign, target, unit) => [
 const targets = [
   ratio('unchanged', 'floor', '≤', 1.5),
   ratio('unchanged, own CSS', 'floor', '≤', 1.5),
+  ratio('against a commit, warm cache', 'unchanged', '≤', 1.2),
   ratio('2x exports', 'floor at 2x', '≤', 2.5),
   ratio('no references', 'floor', '≤', 3),
   ratio('all changed', 'floor', '≤', 3.5),

@@ -34,15 +34,38 @@ jobs:
           ref: ${{ github.event.pull_request.head.sha || github.sha }}
           lfs: true
           persist-credentials: false
+          # __AGAINST__
+          fetch-depth: 0
+          # __END__
       - uses: actions/setup-node@v6
         with:
           node-version: 22
       - run: __INSTALL__
         working-directory: '__LOCK_FOLDER__'
       - run: __RUN__ design-gate install-browser --with-deps
-      - run: __RUN__ storybook build --stats-json
+      - run: __BUILD__
+      # __AGAINST__
+      - id: base
+        run: __RUN__ design-gate github base
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+      - uses: actions/cache/restore@v5
+        with:
+          path: ~/.cache/design-gate
+          key: design-gate-${{ steps.base.outputs.commit }}-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: design-gate-${{ steps.base.outputs.commit }}-
+      # __END__
       - id: gate
-        run: __RUN__ design-gate run --dir storybook-static --output .design-gate --require-reference --reporter html,junit
+        run: __RUN__ design-gate run --dir storybook-static --output .design-gate --require-reference --reporter html,junit__AGAINST__
+        # __AGAINST__
+        env:
+          BASE: ${{ steps.base.outputs.ref }}
+      - if: ${{ !cancelled() && steps.gate.outcome != 'skipped' }}
+        uses: actions/cache/save@v5
+        with:
+          path: ~/.cache/design-gate
+          key: design-gate-${{ steps.base.outputs.commit }}-${{ github.run_id }}-${{ github.run_attempt }}
+      # __END__
       - if: ${{ !cancelled() && steps.gate.outcome != 'skipped' }}
         run: __RUN__ design-gate publish storybook-static --output .design-gate
       - if: ${{ !cancelled() && steps.gate.outcome != 'skipped' }}

@@ -23,8 +23,14 @@ export const Banner = ({ tone = 'accent', text, children }: BannerProps): ReactE
   </div>
 );
 
-export const describeActivity = ({ story, done, total }: NonNullable<Activity>): string =>
-  story ? 'Capturing the story…' : total ? `Captured ${done} of ${total} stories…` : 'Starting the browser…';
+export const describeActivity = ({ story, step, done, total }: NonNullable<Activity>): string =>
+  step
+    ? `${step}…`
+    : story
+      ? 'Capturing the story…'
+      : total
+        ? `Captured ${done} of ${total} stories…`
+        : 'Starting the browser…';
 
 export const Running = ({
   activity,

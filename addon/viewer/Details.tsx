@@ -37,7 +37,7 @@ function Ratio({ diffRatio, threshold, thresholdOverridden, regions, pass }: Run
   );
 }
 
-function Reference({ reference, figmaUrl }: RungResult): ReactElement | null {
+function Reference({ reference, figmaUrl, against }: RungResult): ReactElement | null {
   const figma = figmaUrl && /^https:\/\/([\w-]+\.)*figma\.com\//.test(figmaUrl) && (
     <a href={figmaUrl} target="_blank" rel="noreferrer">
       Open in Figma
@@ -49,7 +49,13 @@ function Reference({ reference, figmaUrl }: RungResult): ReactElement | null {
       {reference && (
         <>
           <p>
-            {{ baseline: 'Baseline, accepted', export: 'Design export of', hint: 'Hint of' }[reference.kind]}{' '}
+            {
+              {
+                baseline: against ? 'Base, captured' : 'Baseline, accepted',
+                export: 'Design export of',
+                hint: 'Hint of',
+              }[reference.kind]
+            }{' '}
             {formatTime(reference.madeAt)}
           </p>
           <p className="dg-muted">

@@ -29,8 +29,7 @@ export function ResultBody({ rung, children, ...viewer }: ResultBodyProps): Reac
           scale={rung.capture?.scale ?? 1}
           highlight={chosen?.box}
           marked={pointed && { built: pointed.region, reference: pointed.designRegion ?? pointed.region }}
-
-          referenceName={rung.reference?.kind === 'baseline' ? 'Baseline' : 'Design'}
+          referenceName={rung.against ? 'Base' : rung.reference?.kind === 'baseline' ? 'Baseline' : 'Design'}
         />
       )}
       <div className="dg-details" role="group" aria-label="Details" tabIndex={0}>

@@ -1,3 +1,4 @@
+import { isBrokenInBase } from '../../src/model/base';
 import type { RungResult } from '../../src/model/verdict';
 import { withoutCode } from '../../src/wording/reasons';
 
@@ -28,26 +29,34 @@ export function headlineOf(rung: RungResult): Headline {
     : { ...headline, label: `${headline.label}, stale` };
 }
 
-function headlineWhenTaken({
-  status,
-  code,
-  reason,
-  renderValid,
-  reference,
-  match,
-  known,
-  variableMode,
-}: RungResult): Headline {
+function targetOf({ against, reference, variableMode, match }: RungResult): string {
+  if (against) return against;
+  if (reference?.kind === 'baseline') return 'the baseline';
+  if (variableMode) return `the design's layers in ${variableMode}`;
+  return match ? "the design's styles" : 'the design';
+}
+
+function headlineWhenTaken(rung: RungResult): Headline {
+  const { status, code, reason, renderValid, reference, known, against } = rung;
   const said = withoutCode({ code, reason });
   const detail = said && sentence(said);
-  const target =
-    reference?.kind === 'baseline'
-      ? 'the baseline'
-      : variableMode
-        ? `the design's layers in ${variableMode}`
-        : match
-          ? "the design's styles"
-          : 'the design';
+  const target = targetOf(rung);
+  if (code === 'accepted')
+    return {
+      tone: 'positive',
+      label: 'Accepted',
+      title: reference ? `Differs from ${target}, as accepted` : 'New, and accepted',
+      detail,
+      next: 'It needs a new sign-off if it changes further.',
+    };
+  if (code === 'no-reference' && against)
+    return {
+      tone: status === 'fail' ? 'negative' : 'warning',
+      label: isBrokenInBase(rung) ? 'No reference' : 'New',
+      title: `${isBrokenInBase(rung) ? 'Broken' : 'Not'} in ${target}`,
+      detail: '',
+      next: 'Accept this capture if it is right.',
+    };
   if (code === 'diverged' && known?.some(({ todo }) => todo))
     return {
       tone: 'warning',

@@ -17,7 +17,7 @@ import { GateError } from '../model/errors';
 import { area, boxOf, scaleBox, type Size } from '../model/geometry';
 import { layersIn } from '../model/layer';
 import type { Rung } from '../model/rung';
-import type { SignOff } from '../model/stored';
+import type { CaptureRecord } from '../model/stored';
 import type { Export } from '../references/exports';
 import type { Baseline, References } from '../references/find';
 import { decoding } from '../references/image-file';
@@ -46,7 +46,7 @@ const exportLimit = ({ rules }: Rung, { hasText }: CaptureFacts): number =>
 
 /** What differs from a baseline that a tight crop does not show. */
 export function unseenInCrop(
-  { background, place }: SignOff,
+  { background, place }: CaptureRecord,
   facts: CaptureFacts,
 ): Pick<Measured, 'repainted' | 'moved'> {
   const moved = place && facts.place && { x: facts.place.x - place.x, y: facts.place.y - place.y };
@@ -57,7 +57,7 @@ export function unseenInCrop(
 }
 
 /** A baseline that names no kind of browser was most likely made by the headless shell, which is looked for first. */
-function otherBrowser(record: SignOff, { browser, browserKind }: CaptureFacts): Measured['browsers'] {
+function otherBrowser(record: CaptureRecord, { browser, browserKind }: CaptureFacts): Measured['browsers'] {
   if (browserKind && browserKind !== (record.browserKind ?? 'headless shell'))
     return {
       then: `${record.browser} (${record.browserKind ?? 'probably the headless shell'})`,

@@ -13,10 +13,6 @@ import type { CaptureFacts } from '../model/capture';
 import { breaksLayout, changeOf } from '../model/change';
 import { toNodes } from '../model/element-tree';
 import { boxOf, formatSize, grow, intersect, overlaps, snap, toImage } from '../model/geometry';
-import { storedStyles } from '../model/stored';
-import { readable } from '../project/bounds';
-import type { Project } from '../project/project';
-import { readCache } from '../project/read';
 import type { Export } from '../references/exports';
 import type { Baseline } from '../references/find';
 import { differenceIn } from '../verdict/decide';
@@ -117,14 +113,13 @@ async function explainExport(subject: Subject, exported: Export, reading: Readin
 }
 
 async function explainBaseline(
-  project: Project,
   { facts, live, pixels }: Subject,
   baseline: Baseline,
   { comparison, measured }: Reading,
   trials: Trials,
 ): Promise<Found[]> {
   if (!comparison.detail && !measured.repainted) return [];
-  const before = readCache(readable(project, baseline.files.styles), storedStyles)?.elements;
+  const before = baseline.readElements();
   const changes = critique(comparison, facts, before);
   if (!live || !before || !differenceIn(measured)) return changes;
   const tryWith: Baselined['tryWith'] = async (overrides) => {
@@ -135,9 +130,9 @@ async function explainBaseline(
 }
 
 /** What differs between a capture and its reference, the weightiest change first. */
-export function explain(project: Project, subject: Subject, reading: Reading, trials: Trials): Promise<Found[]> {
+export function explain(subject: Subject, reading: Reading, trials: Trials): Promise<Found[]> {
   const { reference } = trials;
   return reference.kind === 'baseline'
-    ? explainBaseline(project, subject, reference, reading, trials)
+    ? explainBaseline(subject, reference, reading, trials)
     : explainExport(subject, reference, reading, trials);
 }

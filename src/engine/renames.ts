@@ -5,18 +5,22 @@ import { globSync } from 'tinyglobby';
 import { pairUp } from '../compare/layers/pairs';
 import { sameSize } from '../image/pixels';
 import { isPng, sizeOfPng } from '../image/png';
+import { isBrokenInBase } from '../model/base';
 import type { ElementFacts } from '../model/capture';
 import type { System } from '../model/config';
 import { boxOf, scaleBox, type Size } from '../model/geometry';
 import type { OwnResult } from '../model/run-state';
+import type { Rung } from '../model/rung';
 import { signOff, storedStyles } from '../model/stored';
 import { readable } from '../project/bounds';
 import { digest, fileNameOf } from '../project/names';
 import { posixPath, type Project } from '../project/project';
 import { readCache } from '../project/read';
 import { scaleInName } from '../references/exports';
+import type { Counterpart, Lookup } from '../references/find';
 import { baselineFiles, suffixOf } from '../references/paths';
 import { RungFolder } from '../verdict/rung-folder';
+import type { Base } from './base/base';
 import { runStored } from './run-rung';
 
 /** The share of their elements that two captures must have in common to resemble each other. */
@@ -32,10 +36,15 @@ interface Picture {
   elements: string[];
 }
 
+/** A baseline that no rung has. */
+interface Unused extends Picture {
+  lookup: Lookup;
+}
+
 const signatures = (elements: ElementFacts[] = []): string[] =>
   elements.slice(2).flatMap(({ name, text }) => (text ? [name, text] : [name]));
 
-function unusedBaselines(project: Project, system: System, isUsed: (id: string) => boolean): Picture[] {
+function unusedBaselines(project: Project, system: System, isUsed: (id: string) => boolean): Unused[] {
   const folder = dirname(baselineFiles(project, { id: 'any', source: 'story' }, system).image);
   return globSync('*.png', { cwd: folder, followSymbolicLinks: false }).flatMap((name) => {
     const stem = name.slice(0, -'.png'.length);
@@ -51,8 +60,19 @@ function unusedBaselines(project: Project, system: System, isUsed: (id: string) 
         size: sizeOfPng(png),
         background: record?.background,
         elements: signatures(styles?.elements),
+        lookup: { formerId: id },
       },
     ];
+  });
+}
+
+async function unusedInBase(base: Base, isUsed: (id: string) => boolean): Promise<Unused[]> {
+  return (await base.removedRungs(isUsed)).flatMap(({ id, counterpart }) => {
+    const { image } = counterpart;
+    if (!image) return [];
+    const picture = { id, hash: digest(image.png), size: sizeOfPng(image.png), background: image.record.background };
+    const counterpartOf = async (rung: Rung): Promise<Counterpart> => ({ ...(await base.counterpartOf(rung)), image });
+    return [{ ...picture, elements: signatures(image.readElements()), lookup: { counterpartOf } }];
   });
 }
 
@@ -78,6 +98,7 @@ function costOf(now: Picture, before: Picture): number {
 
 export interface RenameScope {
   isUsed(id: string): boolean;
+  base?: Base;
   /** The results of the run before, in which a former id may still stand. */
   previous: Map<string, OwnResult>;
   /** Captures a rung again, for the export of another id. */
@@ -138,11 +159,11 @@ async function findRenamedDesigns(
 async function findRenamedBaselines(
   project: Project,
   fresh: OwnResult[],
-  { isUsed }: RenameScope,
+  findUnused: (system: System) => Unused[] | Promise<Unused[]>,
 ): Promise<OwnResult[]> {
   const folderOf = ({ id }: OwnResult): RungFolder => new RungFolder(project, id);
   const [first] = fresh;
-  const unused = first ? unusedBaselines(project, folderOf(first).readCapture(first).facts.system, isUsed) : [];
+  const unused = first ? await findUnused(folderOf(first).readCapture(first).facts.system) : [];
   if (!unused.length) return [];
 
   const pictures = fresh.map((result) => {
@@ -159,8 +180,10 @@ async function findRenamedBaselines(
   const renamed: OwnResult[] = [];
   for (const [now, before] of pairUp(pictures, unused, costOf)) {
     const renamedFrom = { id: before.id, same: isSame(now, before) };
+    // A stored baseline is moved first. A base has nothing to move, so an equal capture passes at once.
+    const waitsForMove = renamedFrom.same && !now.result.against;
     renamed.push({
-      ...(renamedFrom.same ? now.result : await runStored(project, now.result, before.id)),
+      ...(waitsForMove ? now.result : await runStored(project, now.result, before.lookup)),
       renamedFrom,
       judgedWith: undefined,
     });
@@ -168,14 +191,27 @@ async function findRenamedBaselines(
   return renamed;
 }
 
+const isNew = (result: OwnResult): boolean =>
+  result.code === 'no-reference' && result.source !== 'native' && !isBrokenInBase(result);
+
 /**
  * Finds new rungs whose references are unused ones under another name. Unless a capture equals such a baseline, it is
  * judged against it, so that a rename cannot hide a change. Returns the results that this changes.
  */
 export async function findRenames(project: Project, results: OwnResult[], scope: RenameScope): Promise<OwnResult[]> {
-  const fresh = results.filter(({ code, source }) => code === 'no-reference' && source !== 'native');
+  const fresh = results.filter(isNew);
   if (!fresh.length) return [];
-  const baselines = await findRenamedBaselines(project, fresh, scope);
+  const { base } = scope;
+  const stored = await findRenamedBaselines(
+    project,
+    fresh.filter(({ against }) => !against),
+    (system) => unusedBaselines(project, system, scope.isUsed),
+  );
+  const ofBase = fresh.filter(({ against }) => against);
+  const baselines = [
+    ...stored,
+    ...(base ? await findRenamedBaselines(project, ofBase, () => unusedInBase(base, scope.isUsed)) : []),
+  ];
   const taken = new Set(baselines.flatMap(({ id, renamedFrom }) => [id, renamedFrom?.id]));
   const isUsed = (id: string): boolean => taken.has(id) || scope.isUsed(id);
   return [

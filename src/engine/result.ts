@@ -15,6 +15,7 @@ import { outcomeOf } from '../verdict/decide';
 import { RungFolder } from '../verdict/rung-folder';
 import { notesOn } from '../wording/notes';
 import { EXPORT_CHANGED } from '../wording/reasons';
+import type { Accepted } from './base/acceptance';
 import type { Reading, Subject } from './compare-stage';
 import { exportFindings } from './export-findings';
 import type { Account } from './known/account';
@@ -80,13 +81,14 @@ export function comparisonKey(
 
 /** Changes when anything that the result depends on does. */
 export function judgementKey(project: Project, rung: Rung, shot: Screenshot, references: References): string {
-  const { known, divergence } = references;
+  const { known, divergence, counterpart, acceptances } = references;
   return keyOf([
     comparisonKey(project, rung, shot, references),
     references.chosen?.path,
     known,
     divergence?.hash,
     divergence?.record,
+    counterpart && [counterpart.against, counterpart.broken, acceptances],
   ]);
 }
 
@@ -95,6 +97,7 @@ export interface Judged {
   references: References;
   reading?: Reading;
   account?: Account;
+  accepted: Accepted;
   decided: Decided;
   at: string;
 }
@@ -102,13 +105,14 @@ export interface Judged {
 /** Writes a rung's files, and returns its result. */
 export async function recordResult(
   project: Project,
-  { subject, references, reading, account, decided, at }: Judged,
+  { subject, references, reading, account, accepted, decided, at }: Judged,
 ): Promise<OwnResult> {
   const { rung, png, facts } = subject;
   const { changes = [], known, found, accounted } = account ?? {};
-  const { chosen, exported, divergence, absence } = references;
+  const { chosen, exported, divergence, absence, counterpart } = references;
   const agreement = known?.toSorted((a, b) => b.at.localeCompare(a.at))[0] ?? divergence?.record;
-  const signed = decided.code === 'diverged' ? agreement : chosen?.kind === 'baseline' ? chosen.record : undefined;
+  const signature = accepted.acceptance ?? (chosen?.kind === 'baseline' ? chosen.signature : undefined);
+  const signed = decided.code === 'diverged' ? agreement : signature;
   const { component, width } = facts.framing;
   const { measured, comparison, flattened } = reading ?? {};
   const folder = new RungFolder(project, rung.id);
@@ -121,6 +125,7 @@ export async function recordResult(
     diff: comparison?.detail && (await encode(comparison.detail.drawDiff(), 2)),
   });
   folder.saveCapture({ version: 1, rung, hash, at, facts }, subject.behind);
+  if (counterpart) folder.saveCounterpart(counterpart);
   const outcome = outcomeOf(decided);
   return {
     ...identityOf(rung),
@@ -137,9 +142,11 @@ export async function recordResult(
     found,
     accounted,
     hasDesign: exported?.kind === 'export' || undefined,
+    against: counterpart?.against,
     notes: notesOn(changes),
     findings: [
       ...facts.findings,
+      ...accepted.findings,
       ...(chosen?.kind === 'baseline' ? [] : exportFindings(rung, chosen)),
       ...(absence ? [{ rule: 'no-reference', severity: 'warn', text: absence } as const] : []),
     ],

@@ -11,10 +11,20 @@ import { withLock } from '../project/lock';
 import type { Project } from '../project/project';
 import { discardReports } from '../report/files';
 import { problemOf } from '../wording/errors/run';
+import { Base, chooseBase, type BaseSettings } from './base/base';
 import { Run, type RunSettings } from './run';
 import { runSelection, type SelectionOptions } from './run-selection';
 
-export interface GateOptions extends CatalogueOptions, SelectionOptions, Omit<RunSettings, 'importers' | 'build'> {
+export interface GateOptions
+  extends
+    CatalogueOptions,
+    Omit<SelectionOptions, 'changed'>,
+    BaseSettings,
+    Omit<RunSettings, 'importers' | 'build' | 'base'> {
+  /** A git ref, a static build or a URL, in place of the config's. */
+  against?: string;
+  /** The git ref to find changed files by. With none named it is the base's commit, or else HEAD. */
+  changed?: string | true;
   taskText?: string;
   /** A missing browser or server is recorded as a skip. */
   optional?: boolean;
@@ -34,14 +44,23 @@ interface Survey {
   problem?: Problem;
 }
 
-/** Finds the static build, its module graph and what has changed. `--changed` makes a build if it needs one. */
-async function survey(project: Project, { dir, url, changed, taskText, onNotice }: GateOptions): Promise<Survey> {
+/**
+ * Finds the static build, its module graph and what has changed. It makes a build where `--changed` needs the graph, and
+ * where the base is a build, as a dev server may order style sheets otherwise.
+ */
+async function survey(
+  project: Project,
+  options: GateOptions & SelectionOptions,
+  isAgainstBuild: boolean,
+): Promise<Survey> {
+  const { dir, url, changed, taskText, onNotice } = options;
   const given = dir && resolve(dir);
   const importers = given ? readGraph(project, given) : undefined;
   const changes = changed === undefined ? undefined : readChangedFiles(project, changed, taskText, importers);
-  if (!changes || changes.everything || given || url || !hasOwnStorybook(project))
-    return { build: given, importers, changes };
-  onNotice?.('Building Storybook for its module graph');
+  const needsGraph = changes && !changes.everything;
+  const needsBuild = needsGraph || (isAgainstBuild && (changes || changed === undefined));
+  if (!needsBuild || given || url || !hasOwnStorybook(project)) return { build: given, importers, changes };
+  onNotice?.(needsGraph ? 'Building Storybook for its module graph' : 'Building Storybook');
   const build = (): Promise<string> => {
     discardReports(project);
     return buildOwn(project);
@@ -68,11 +87,16 @@ function optionalWaiver(run: Run): Verdict['waiver'] {
 }
 
 /** Plans a selection, takes it and writes the verdict. A catalogue that is passed in stays open, and so stays warm. */
-export async function runGate(project: Project, options: GateOptions, warm?: Catalogue): Promise<GateOutcome> {
-  const { build, importers, changes, problem } = await survey(project, options);
+export async function runGate(project: Project, given: GateOptions, warm?: Catalogue): Promise<GateOutcome> {
+  const place = chooseBase(project, given);
+  const since = place?.kind === 'commit' ? place.commit : 'HEAD';
+  const options = { ...given, changed: given.changed === true ? since : given.changed };
+  const isAgainstBuild = !!place && !warm && !options.route;
+  const { build, importers, changes, problem } = await survey(project, options, isAgainstBuild);
   const unchanged = options.changed !== undefined && !changes;
   const catalogue = warm ?? new Catalogue(project, { ...options, dir: build });
-  const run = await Run.begin(project, catalogue, { ...options, importers, build });
+  const base = place && new Base(project, place, catalogue.browsers, options);
+  const run = await Run.begin(project, catalogue, { ...options, importers, build, base });
   const narrow = (units: Unit[]): Unit[] => {
     if (!changes) return units;
     const {

@@ -8,22 +8,21 @@ import { toNodes } from '../model/element-tree';
 import type { OwnResult } from '../model/run-state';
 import type { Rung } from '../model/rung';
 import type { Project } from '../project/project';
-import { captureTargetFor, findReferences, type References } from '../references/find';
+import { captureTargetFor, findReferences, type Counterpart, type Lookup, type References } from '../references/find';
 import { decide, differenceIn } from '../verdict/decide';
 import { RungFolder } from '../verdict/rung-folder';
 import { withAddedNotes } from './added-notes';
+import { findAcceptance } from './base/acceptance';
 import { compareLayersAlone, compareRung, unseenInCrop, type Compared } from './compare-stage';
 import { accountFor } from './known/known-stage';
 import { findFlakiness } from './repeat';
 import { judgementKey, recordInvalid, recordResult } from './result';
 
-export interface RungSettings {
+export interface RungSettings extends Lookup {
   previous?: OwnResult;
   repeat?: number;
   /** When the capture was taken, if it is a stored one. */
   at?: string;
-  /** Compare it with the reference of this id, which it may have had before it was renamed. */
-  formerId?: string;
 }
 
 function withInvariants(config: Config, rung: Rung, capture: Capture): Capture {
@@ -64,7 +63,7 @@ export async function runRung(
   capturer: Capturer,
   settings: RungSettings,
 ): Promise<OwnResult> {
-  const references = await findReferences(project, rung, await capturer.system(), settings.formerId);
+  const references = await findReferences(project, rung, await capturer.system(), settings);
   return captureAndJudge(project, rung, capturer, references, settings);
 }
 
@@ -85,7 +84,7 @@ export async function tryRung(
   settings: RungSettings,
 ): Promise<Tried | undefined> {
   const { previous, repeat = 1 } = settings;
-  const references = await findReferences(project, rung, await capturer.system());
+  const references = await findReferences(project, rung, await capturer.system(), settings);
   const taken = repeat === 1 ? await capturer.captureInUsedPage?.(captureTargetFor(references)) : undefined;
   if (!taken) return { result: await captureAndJudge(project, rung, capturer, references, settings) };
   const capture = withInvariants(project.config, rung, taken);
@@ -146,24 +145,34 @@ async function judge(
   const listed = reading && (await accountFor(project, subject, references, reading));
   // A picture that was agreed excuses all that it shows.
   const account = agreed && !listed?.agreed ? { ...listed, changes: [], agreed } : listed;
+  const accepted = await findAcceptance(subject, references);
+  const evidence = { ...account, problem, measured: reading?.measured, findings: capture.facts.findings };
   const decided =
     (recapture && (await findFlakiness(capture, repeat, recapture))) ??
-    decide({ ...account, problem, measured: reading?.measured, findings: capture.facts.findings });
+    decide({ ...evidence, accepted: accepted.acceptance?.reason });
   const result = await recordResult(project, {
     subject,
     references,
     reading,
     account,
+    accepted,
     decided,
     at: at ?? new Date().toISOString(),
   });
   return withAddedNotes(project, result);
 }
 
-/** Judges a result's stored capture again, with no browser. */
-export async function runStored(project: Project, result: OwnResult, formerId?: string): Promise<OwnResult> {
-  const { rung, facts, png, behind, at } = new RungFolder(project, result.id).readCapture(result);
+/** Judges a result's stored capture again, with no browser, and against the same base. */
+export async function runStored(project: Project, result: OwnResult, lookup: Lookup = {}): Promise<OwnResult> {
+  const folder = new RungFolder(project, result.id);
+  const { rung, facts, png, behind, at } = folder.readCapture(result);
   const stored: Capturer = { system: async () => facts.system, capture: async () => ({ png, facts, behind }) };
-  const { snapshot, stale, unknownParts } = result;
-  return { ...(await runRung(project, rung, stored, { at, formerId })), snapshot, stale, unknownParts };
+  const counterpartOf = async (): Promise<Counterpart> => {
+    const { image, ...rest } = folder.readCounterpart();
+    // What the styles showed is in the listing.
+    return { ...rest, image: image && { ...image, readElements: () => undefined } };
+  };
+  const { snapshot, stale, unknownParts, against } = result;
+  const settings = { at, counterpartOf: against ? counterpartOf : undefined, ...lookup };
+  return { ...(await runRung(project, rung, stored, settings)), snapshot, stale, unknownParts };
 }

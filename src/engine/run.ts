@@ -1,4 +1,5 @@
 import { debuglog } from 'node:util';
+import { isDifference } from '../model/codes';
 import type { Problem } from '../model/errors';
 import { LIMITS } from '../model/limits';
 import type { OwnResult, Policy, RunRecord, Snapshot } from '../model/run-state';
@@ -16,6 +17,7 @@ import { lockOutput, type OutputLock } from '../project/lock';
 import { digest } from '../project/names';
 import type { Project } from '../project/project';
 import { isReferenced } from '../references/coverage';
+import type { Lookup } from '../references/find';
 import { unusedReferences } from '../references/unused';
 import { discardReports } from '../report/files';
 import { replaceEvidence } from '../report/route-evidence';
@@ -23,6 +25,7 @@ import { ProgressLog } from '../verdict/progress';
 import { previousRun, writeVerdict } from '../verdict/verdict-file';
 import { duplicateId, OUTPUT_LOST, problemOf, tooManyRungs, UNFINISHED } from '../wording/errors/run';
 import { listSome, nearest } from '../wording/words';
+import type { Base } from './base/base';
 import { findGone } from './known/gone';
 import { findRenames } from './renames';
 import { recordInvalid, resultWithout } from './result';
@@ -36,6 +39,8 @@ export type KnownUnits = Pick<Catalogue, 'units' | 'knowsStories'>;
 export interface RunSettings {
   policy?: Policy;
   shard?: Shard;
+  /** Takes the place of stored baselines. The run closes it. */
+  base?: Base;
   repeat?: number;
   importers?: Importers;
   /** The folder of the static build that is captured, which may be older than the sources. */
@@ -54,6 +59,10 @@ export interface Taking {
   ifReferenced?: boolean;
 }
 
+/** A new difference that no style accounts for may lie in a cached capture of the base, and not in the branch. */
+const mayBlameBase = ({ against, code, accounted, judgedWith }: OwnResult, previous?: OwnResult): boolean =>
+  !!against && isDifference(code) && !accounted && judgedWith !== previous?.judgedWith;
+
 /** One run of the gate, from taking the output folder to writing the verdict. Every way in drives one of these. */
 export class Run {
   readonly errors: Problem[] = [];
@@ -68,7 +77,7 @@ export class Run {
   private readonly progress: ProgressLog;
   private readonly snapshotKey: string;
   private readonly referenceFiles: ReferenceFiles;
-  private readonly base: Omit<RunRecord, 'results' | 'errors'>;
+  private readonly common: Omit<RunRecord, 'results' | 'errors'>;
 
   private constructor(
     readonly project: Project,
@@ -78,14 +87,14 @@ export class Run {
   ) {
     discardReports(project);
     this.referenceFiles = new ReferenceFiles(project);
-    const { policy, shard, importers } = settings;
+    const { policy, shard, importers, base } = settings;
     const last = previousRun(project);
     // This run's module graph also clears results that were taken without one.
     const known = last?.sources && { ...last.sources, importers: importers ?? last.sources.importers };
     const stale = last && findStale(project, { ...last, sources: known });
-    this.previous = new Map(
-      last?.results.map((rung) => [rung.id, { ...rung, stale: stale?.has(rung.id) || undefined }]),
-    );
+    const isStale = ({ id, source, hasDesign, against, renderValid }: OwnResult): boolean =>
+      stale?.has(id) || (source === 'story' && renderValid && !hasDesign && against !== base?.name);
+    this.previous = new Map(last?.results.map((rung) => [rung.id, { ...rung, stale: isStale(rung) || undefined }]));
     const current = settings.snapshot ?? takeSnapshot(project, Object.keys(importers ?? {}));
     const { snapshot, unbuilt } = asBuilt(project, current, settings.build);
     if (unbuilt.length)
@@ -98,9 +107,9 @@ export class Run {
       importers,
       snapshots: { ...last?.sources?.snapshots, [this.snapshotKey]: { ...snapshot, head } },
     };
-    this.base = { head, policy, shard, sources, ciRun: currentCiRun() };
+    this.common = { head, policy, shard, sources, ciRun: currentCiRun(), against: base?.summarise(() => true) };
     // Until the run ends, and for good if it is killed, no earlier pass may look current.
-    const unfinished = { ...this.base, results: [...this.previous.values()], errors: [UNFINISHED] };
+    const unfinished = { ...this.common, results: [...this.previous.values()], errors: [UNFINISHED] };
     this.progress = new ProgressLog(project, writeVerdict(project, unfinished, this.snapshotKey).generatedAt);
     // Before the lock's own handler, which gives it up.
     process.prependOnceListener('exit', this.keepFinished);
@@ -146,25 +155,23 @@ export class Run {
   }
 
   async finish(waiver?: Verdict['waiver']): Promise<Verdict> {
+    const { base, signal } = this.settings;
     try {
       await Promise.allSettled(this.takenWhole.values());
       if (!this.lock.isHeld()) this.errors.push(OUTPUT_LOST);
-      if (this.catalogue.knowsStories && !this.errors.length)
-        for (const renamed of await findRenames(this.project, [...this.fresh.values()], {
-          isUsed: (id) => this.mayUse(id),
-          runAs: (result, formerId) => this.runAs(result, formerId),
-          previous: this.previous,
-        }))
-          this.record(renamed);
+      if (this.catalogue.knowsStories && !this.errors.length && !base?.problem) await this.recordRenames();
+      if (base?.problem && !signal?.aborted && !this.errors.some(({ text }) => text === base.problem?.text))
+        this.errors.push(base.problem);
       // What a broken run did not redo cannot be vouched for.
       const results = this.withUnknownParts(this.results()).map((rung) =>
         this.errors.length && !this.fresh.has(rung.id) ? { ...rung, stale: true } : rung,
       );
       const verdict = writeVerdict(this.project, {
-        ...this.base,
+        ...this.common,
+        against: base?.summarise((id) => this.mayUse(id)),
         results,
         waiver,
-        unused: this.isFull() ? unusedReferences(this.project, this.plans) : undefined,
+        unused: this.isFull() ? unusedReferences(this.project, this.plans, base?.spent) : undefined,
         gone: this.isFull() ? this.findGone(results) : undefined,
         leftOut: this.leftOut.size ? [...this.leftOut].map(({ base }) => base).sort() : undefined,
         errors: this.errors,
@@ -180,8 +187,24 @@ export class Run {
       return verdict;
     } finally {
       process.off('exit', this.keepFinished);
-      await this.lock.release();
+      await Promise.all([this.lock.release(), base?.close()]);
     }
+  }
+
+  private async recordRenames(): Promise<void> {
+    const { base } = this.settings;
+    const renamed = await findRenames(this.project, [...this.fresh.values()], {
+      isUsed: (id) => this.mayUse(id),
+      runAs: (result, formerId) => this.runAs(result, formerId),
+      previous: this.previous,
+      base,
+    }).catch((error: unknown) => (base?.problem ? [] : Promise.reject(error)));
+    for (const result of renamed) this.record(result);
+  }
+
+  private get lookup(): Lookup {
+    const { base } = this.settings;
+    return { counterpartOf: base && ((rung) => base.counterpartOf(rung)) };
   }
 
   /** Captures a rung again, for the export that it may have had under another id. */
@@ -191,7 +214,8 @@ export class Run {
       .find((unit) => unit.base === base)
       ?.visit(async (planned) => {
         const own = planned.find(({ rung }) => rung.id === id);
-        if (own && !own.problem) result = await runRung(this.project, own.rung, own.capturer, { formerId });
+        if (own && !own.problem)
+          result = await runRung(this.project, own.rung, own.capturer, { ...this.lookup, formerId });
       });
     return result;
   }
@@ -243,6 +267,7 @@ export class Run {
       };
     };
     if (!wanted) this.progress.add({ queued: unit.base });
+    if (this.settings.base && unit.source === 'story' && !ifReferenced) await this.settings.base.prepare(unit);
     await unit.visit(
       async (planned) => {
         isPlanned = true;
@@ -271,10 +296,11 @@ export class Run {
     try {
       this.claim(rung.id, unit);
       if (planned.problem) return { result: this.failed(rung, planned.problem) };
-      return await run(this.project, rung, planned.capturer, {
-        previous: this.previous.get(rung.id),
-        repeat: this.settings.repeat,
-      });
+      const settings = { ...this.lookup, previous: this.previous.get(rung.id), repeat: this.settings.repeat };
+      const tried = await run(this.project, rung, planned.capturer, settings);
+      return tried && mayBlameBase(tried.result, settings.previous) && (await this.settings.base?.renew(rung))
+        ? { result: await runRung(this.project, rung, planned.capturer, settings) }
+        : tried;
     } catch (error) {
       debug('%s: %O', rung.id, error);
       return { result: resultWithout(rung, problemOf(error)) };

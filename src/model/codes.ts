@@ -29,6 +29,7 @@ const RENDER = [
 
 const OTHER_OUTCOME = [
   'diverged',
+  'accepted',
   'no-reference',
   'hint',
   'not-measured',
@@ -60,6 +61,7 @@ const INPUT = [
   'out-of-bounds',
   'too-large',
   'no-app',
+  'no-base',
 ] as const;
 
 const MACHINE = [
@@ -70,6 +72,7 @@ const MACHINE = [
   'login-failed',
   'browser-lost',
   'github-failed',
+  'base-failed',
   'unfinished',
   'cancelled',
   'busy',
@@ -119,4 +122,5 @@ const among =
     codes.some((member) => member === code);
 
 export const isDifference = among(DIFFERENCE);
+export const isMachineCode = among(MACHINE);
 export const isRenderCode = among(RENDER);

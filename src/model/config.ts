@@ -143,6 +143,14 @@ export const configSchema = z.strictObject({
     .optional()
     .describe("Refuses every host but these and the Storybook's or app's own"),
   storybookConfigDir: name.default('.storybook'),
+  against: name
+    .optional()
+    .describe('A git ref, static build or URL to compare stories with, in place of stored baselines'),
+  buildScript: z
+    .string()
+    .regex(/^[\w@][\w:.@/-]*$/, 'expected the name of a script in package.json, such as build-storybook')
+    .optional()
+    .describe('The script of package.json that builds Storybook, if `storybook build` alone does not'),
   vitest: z
     .union([
       z.boolean(),

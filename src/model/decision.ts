@@ -50,7 +50,7 @@ export type Decided =
   | { code: 'no-reference' | 'not-measured'; required?: boolean }
   | Difference
   | Beyond
-  | { code: 'diverged'; agreed: string }
+  | { code: 'diverged' | 'accepted'; agreed: string }
   | { code: 'invariant' | 'fake-theme'; finding: Finding }
   | { code: 'flaky'; differing: number; times: number; elements: string[] }
   | { code: 'blocked' | 'ladder-cycle'; ids: string[] }

@@ -97,7 +97,7 @@ export const toStatus = (mark: SidebarMark): SidebarMark & { typeId: string; tit
   title: 'Design Gate',
 });
 /** Null when nothing is running. */
-export type Activity = { story?: string; done: number; total: number } | null;
+export type Activity = { story?: string; step?: string; done: number; total: number } | null;
 
 /** Figma exports variables as a zip for each collection, with a .tokens.json for each mode. */
 export const isVariablesFile = (name: string): boolean => /\.(zip|tokens( ?\(\d+\)| copy)?\.json)$/i.test(name);

@@ -52,5 +52,5 @@ export type Policy = NonNullable<RunState['policy']>;
 
 /** All that a verdict is written from. */
 export type RunRecord = RunState &
-  Pick<Verdict, 'head' | 'errors' | 'shard' | 'waiver' | 'unused' | 'gone' | 'leftOut' | 'ciRun'>;
+  Pick<Verdict, 'head' | 'errors' | 'shard' | 'waiver' | 'unused' | 'gone' | 'leftOut' | 'ciRun' | 'against'>;
 export type StoredRun = RunRecord & { verdict: Verdict };

@@ -6,7 +6,7 @@ import type { RungResult } from './verdict';
 export const shortHash = (value: unknown, length: number): string =>
   bytesToHex(sha256(JSON.stringify(value))).slice(0, length);
 
-type Signable = Pick<RungResult, 'id' | 'causes' | 'explained' | 'reference' | 'capture'>;
+type Signable = Pick<RungResult, 'id' | 'causes' | 'explained' | 'reference' | 'capture' | 'against'>;
 
 /** The rungs that these causes explain, and those that have one of them and something else. Exports are left for their ids. */
 export function rungsOfCauses<Rung extends Signable>(rungs: Rung[], ids: string[]): { taken: Rung[]; left: Rung[] } {
@@ -21,9 +21,11 @@ export const designsOfCauses = <Rung extends Signable>(rungs: Rung[], ids: strin
   rungs.filter(({ causes, reference }) => reference?.kind === 'export' && causes?.some((id) => ids.includes(id)));
 
 /** A tight crop shows neither the page's colour nor its own place, so those are named too, unless they are the usual. */
-function imageOf({ id, capture }: Signable): string {
+function imageOf({ id, capture, against, reference }: Signable): string {
   const { hash, background = '#ffffff', place: { x, y } = { x: 0, y: 0 } } = capture ?? {};
-  return [id, hash, ...(background === '#ffffff' ? [] : [background]), ...(x || y ? [x, y] : [])].join(' ');
+  const shown = [id, hash, ...(background === '#ffffff' ? [] : [background]), ...(x || y ? [x, y] : [])];
+  // An acceptance is of a pair of images.
+  return [...shown, ...(against && reference ? [reference.hash] : [])].join(' ');
 }
 
 /** Names the very images of some rungs. */

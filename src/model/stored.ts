@@ -1,11 +1,27 @@
 import * as z from 'zod';
-import { browserKind, elementFacts } from './capture';
+import { browserKind, elementFacts, type CaptureFacts } from './capture';
 import { layerTree } from './layer';
 import { framing, point } from './rung';
 
 export const version = z.literal(1, 'written by a later release; upgrade storybook-addon-design-gate');
 
 export const decision = z.enum(['accept', 'diverge']);
+
+/** What a later capture needs to know of an earlier one. */
+export const captureRecord = z.object({
+  browser: z.string(),
+  browserKind: browserKind.optional(),
+  place: point.optional(),
+  framing,
+  origin: point,
+  background: z.string(),
+  masked: z.boolean(),
+});
+
+export function captureRecordOf(facts: CaptureFacts): CaptureRecord {
+  const { browser, browserKind, place, framing, origin, background, masks } = facts;
+  return { browser, browserKind, place, framing, origin, background, masked: masks.length > 0 };
+}
 
 /** The record beside a baseline or a divergence. */
 export const signOff = z.object({
@@ -14,13 +30,7 @@ export const signOff = z.object({
   reason: z.string(),
   by: z.string(),
   at: z.string(),
-  browser: z.string(),
-  browserKind: browserKind.optional(),
-  place: point.optional(),
-  framing,
-  origin: point,
-  background: z.string(),
-  masked: z.boolean(),
+  ...captureRecord.shape,
   /** The export's pixels at the time, or null if there was none. */
   exportHash: z.string().nullable(),
 });
@@ -74,6 +84,8 @@ export const linkRecord = z.object({
 
 export type LinkRecord = z.infer<typeof linkRecord>;
 export type Decision = z.infer<typeof decision>;
+export type CaptureRecord = z.infer<typeof captureRecord>;
 export type SignOff = z.infer<typeof signOff>;
+export type Signature = Pick<SignOff, 'reason' | 'by' | 'at'>;
 export type DesignValues = z.infer<typeof designValues>;
 export type SyncRecord = z.infer<typeof syncRecord>;

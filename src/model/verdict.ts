@@ -54,6 +54,7 @@ export const rungResult = rungIdentity.extend({
   changes: z.array(change).describe('What differs and is not known, the largest first'),
   known: z.array(knownChange).optional().describe('What differs as agreed'),
   hasDesign: z.boolean().optional().describe('It has an export, whether or not it was compared with it'),
+  against: z.string().optional().describe('The name of the base that takes the place of its baseline'),
   causes: z.array(z.string()).optional().describe("Ids of the verdict's causes that it has"),
   explained: z.boolean().optional().describe('Nothing differs in it but its causes, pixels included'),
   renamedFrom: z
@@ -74,7 +75,7 @@ export const rungResult = rungIdentity.extend({
       overrides: z.string().optional().describe('For a baseline, the export that it was accepted in place of'),
     })
     .nullable(),
-  signOff: signature.optional().describe('Of the divergence that excuses it, or else of its baseline'),
+  signOff: signature.optional().describe('Of the divergence or acceptance that excuses it, or else of its baseline'),
   images: z
     .object({ candidate: z.string(), reference: z.string(), diff: z.string() })
     .partial()
@@ -132,6 +133,14 @@ const gone = z.object({
   entry: z.string().optional().describe('Which of its differences, if not the whole record'),
 });
 
+/** The Storybook that a run was compared with in place of stored baselines. */
+const baseSummary = z.object({
+  name: z.string(),
+  ref: z.string().optional().describe('The git ref, if it is one'),
+  commit: z.string().optional().describe("That ref's merge base with HEAD"),
+  removed: z.array(z.string()).describe('The stories and rungs that only the base has'),
+});
+
 export const verdictSchema = z.object({
   version: z.literal(1, 'written by a later release; upgrade storybook-addon-design-gate'),
   head: z.string().nullable(),
@@ -139,9 +148,13 @@ export const verdictSchema = z.object({
   overall: z.enum(['pass', 'fail', 'error']),
   rungs: z.array(rungResult),
   causes: z.array(cause).default([]).describe('Equal changes across rungs, the widest first'),
+  against: baseSummary.optional(),
   parity: parity.optional().describe('How the rungs stand to their designs'),
   gone: z.array(gone).optional().describe('After a full run, the known differences that were not found'),
-  added: z.array(z.string()).optional().describe('After a full run, the rungs that have no reference of their own'),
+  added: z
+    .array(z.string())
+    .optional()
+    .describe('After a full run, or one against a base, the rungs that have no reference of their own'),
   unused: z.array(z.string()).optional().describe('After a full run, the references that no rung uses'),
   leftOut: z.array(z.string()).optional().describe('Stories that are tagged !test and have no reference'),
   ciRun: z.object({ id: z.string(), url: z.string() }).optional().describe('The GitHub Actions run that made it'),
@@ -157,6 +170,7 @@ export const verdictSchema = z.object({
     .optional(),
 });
 
+export type BaseSummary = z.infer<typeof baseSummary>;
 export type Cause = z.infer<typeof cause>;
 export type Gone = z.infer<typeof gone>;
 export type KnownChange = z.infer<typeof knownChange>;

@@ -79,7 +79,7 @@ export function unitsChanged(
     for (const unit of impactOf(project, changes.sources, units, importers, () => undefined).affected)
       if (stale.has(unit.base)) affected.add(unit);
   for (const path of changes.references) {
-    const known = /^design-ref\/known\/rungs\/([^/]+)\//.exec(path)?.[1];
+    const known = /^design-ref\/(?:known\/rungs|accepted)\/([^/]+)\//.exec(path)?.[1];
     const name = known ? `${known}.` : posix.basename(path);
     // A ref can name any file, so only a sign-off is sure to belong to the rung of its name.
     const signed = !!known || /^design-ref\/(baselines|divergences)\//.test(path);

@@ -1,16 +1,19 @@
 import { existsSync } from 'node:fs';
 import type { CaptureTarget } from '../capture/target';
+import type { Acceptance, BaseImage, StoredCounterpart } from '../model/base';
+import type { ElementFacts } from '../model/capture';
 import { system as systems, type System } from '../model/config';
 import { GateError, type Problem } from '../model/errors';
 import type { Known } from '../model/known';
 import type { Rung } from '../model/rung';
-import { signOff, type SignOff } from '../model/stored';
+import { signOff, storedStyles, type CaptureRecord, type Signature, type SignOff } from '../model/stored';
 import { readable } from '../project/bounds';
 import { posixPath, type Project } from '../project/project';
-import { readRecord } from '../project/read';
+import { readCache, readRecord } from '../project/read';
 import { imageMissing } from '../wording/errors/project';
 import { problemOf } from '../wording/errors/run';
 import { documentsOnly, noVariantFits } from '../wording/links';
+import { readAcceptances } from './accepted';
 import { readDesign } from './design';
 import type { Export } from './exports';
 import { resolveLink } from './figma/links';
@@ -22,8 +25,25 @@ export interface Signed extends ReferenceFile {
   record?: SignOff;
   files: FileSet;
 }
-export interface Baseline extends Signed {
+
+export interface Baseline extends ReferenceFile {
   kind: 'baseline';
+  record?: CaptureRecord;
+  signature?: Signature;
+  /** The styles of its elements. */
+  readElements(): ElementFacts[] | undefined;
+}
+
+export interface Counterpart extends StoredCounterpart {
+  image?: BaseImage & Pick<Baseline, 'png' | 'readElements'>;
+}
+
+/** Where a rung's references are looked for. */
+export interface Lookup {
+  /** Take the references of this id, which it may have had before it was renamed. */
+  formerId?: string;
+  /** Takes the place of the stored baseline of a story that has no design. */
+  counterpartOf?(rung: Rung): Promise<Counterpart>;
 }
 
 export interface References {
@@ -33,6 +53,10 @@ export interface References {
   known?: Known[];
   /** The picture that an earlier release stored as a divergence, while its reference is the same. */
   divergence?: Signed;
+  /** What the base has, where that takes the place of a stored baseline. */
+  counterpart?: Counterpart;
+  /** The rung's acceptances that the base does not hold yet. */
+  acceptances?: Acceptance[];
   /** Why they could not be read. */
   problem?: Problem;
   /** Why there is none, where there is more to say than that. */
@@ -61,10 +85,29 @@ function explainAbsence(project: Project, rung: Rung, system: System): string | 
   return linked && 'its Figma link has no copy here yet (run `design-gate figma sync`)';
 }
 
-async function readReferences(project: Project, rung: Rung, system: System, formerId = rung.id): Promise<References> {
+function asBaseline(project: Project, { files, ...signed }: Signed): Baseline {
+  const readElements = (): ElementFacts[] | undefined =>
+    readCache(readable(project, files.styles), storedStyles)?.elements;
+  return { ...signed, kind: 'baseline', signature: signed.record, readElements };
+}
+
+function inBase(project: Project, { id }: Rung, counterpart: Counterpart): References {
+  const { image, against, spent } = counterpart;
+  return {
+    counterpart,
+    chosen: image && { ...image, kind: 'baseline', path: against, madeAt: image.at },
+    acceptances: readAcceptances(project, id).filter(({ path }) => !spent.includes(path)),
+    known: readKnown(project, id),
+  };
+}
+
+async function readReferences(project: Project, rung: Rung, system: System, lookup: Lookup): Promise<References> {
+  const { formerId = rung.id, counterpartOf } = lookup;
   const own = await readDesign(project, rung);
   const { exported, absence } =
     own.exported || formerId === rung.id ? own : await readDesign(project, { ...rung, id: formerId });
+  if (counterpartOf && rung.source === 'story' && exported?.kind !== 'export')
+    return inBase(project, rung, await counterpartOf(rung));
   const baseline = readSigned(project, baselineFiles(project, { ...rung, id: formerId }, system));
   const picture = readSigned(project, divergenceFiles(project, rung.id));
   const isCurrent = picture?.record && picture.record.exportHash === ((await exported?.pixelHash()) ?? null);
@@ -79,7 +122,7 @@ async function readReferences(project: Project, rung: Rung, system: System, form
     exported?.kind === 'export' && baseline && !isOwn && baseline.record?.exportHash !== (await exported.pixelHash());
   if (baseline && !outdated) {
     const isOlder = divergence?.record && baseline.record && divergence.record.at < baseline.record.at;
-    return { chosen: { ...baseline, kind: 'baseline' }, exported, known, divergence: isOlder ? undefined : divergence };
+    return { chosen: asBaseline(project, baseline), exported, known, divergence: isOlder ? undefined : divergence };
   }
   if (!exported) return { absence: absence ?? explainAbsence(project, rung, system) };
   return {
@@ -95,10 +138,10 @@ export async function findReferences(
   project: Project,
   rung: Rung,
   system: System,
-  formerId?: string,
+  lookup: Lookup,
 ): Promise<References> {
   try {
-    return await readReferences(project, rung, system, formerId);
+    return await readReferences(project, rung, system, lookup);
   } catch (error) {
     if (error instanceof GateError) return { problem: problemOf(error) };
     throw error;

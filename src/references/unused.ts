@@ -3,13 +3,14 @@ import { globSync } from 'tinyglobby';
 import { system } from '../model/config';
 import type { Rung } from '../model/rung';
 import { posixPath, type Project } from '../project/project';
+import { acceptedFolder } from './accepted';
 import { locateExport } from './exports';
 import { linkOf, readLinkRecord } from './figma/links';
 import { nodeFilesOf } from './figma/node-file';
 import { knownFolder } from './known';
 import { baselineFiles, divergenceFiles, frameNotesFile, syncedFiles } from './paths';
 
-const MANAGED = ['**/*.{png,figma.json}', '{baselines,divergences,figma,known}/**/*.json', 'frames/*.md'];
+const MANAGED = ['**/*.{png,figma.json}', '{accepted,baselines,divergences,figma,known}/**/*.json', 'frames/*.md'];
 
 /** A set's variants are all kept: sync would only fetch them again. */
 function syncedFor(project: Project, rung: Rung): string[] {
@@ -31,21 +32,23 @@ function filesOf(project: Project, rung: Rung): (string | undefined)[] {
     ...(image ? [image, ...nodeFilesOf(image)] : []),
     frameNotesFile(project, rung.id),
     knownFolder(project, rung.id),
+    acceptedFolder(project, rung.id),
   ];
 }
 
-/** The references that no rung uses, as paths from the project root. */
-export function unusedReferences(project: Project, rungs: Rung[]): string[] {
+/** The references that no rung uses and the acceptances that are `spent`, as paths from the project root. */
+export function unusedReferences(project: Project, rungs: Rung[], spent: string[] = []): string[] {
   // On macOS and Windows a ref finds its file whatever its letter case.
   const key = (file: string): string => posixPath(project.root, file).normalize('NFC').toLowerCase();
   const used = new Set(rungs.flatMap((rung) => filesOf(project, rung)).flatMap((file) => (file ? [key(file)] : [])));
+  const merged = new Set(spent.map((path) => key(join(project.root, path))));
   return globSync(MANAGED, {
     cwd: project.references,
     ignore: ['criteria/**', 'known/causes/**', 'figma/*/file.json'],
     followSymbolicLinks: false,
   })
     .map((path) => join(project.references, path))
-    .filter((file) => !used.has(key(file)) && !used.has(key(dirname(file))))
+    .filter((file) => merged.has(key(file)) || (!used.has(key(file)) && !used.has(key(dirname(file)))))
     .map((file) => posixPath(project.root, file))
     .sort();
 }

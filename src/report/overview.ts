@@ -1,3 +1,4 @@
+import { isBrokenInBase } from '../model/base';
 import type { Cause, RungResult, Verdict } from '../model/verdict';
 import { count, listSome } from '../wording/words';
 import { comparedNothing, worstFirst } from './tally';
@@ -27,18 +28,30 @@ export function overviewOf({ causes: all }: Pick<Verdict, 'causes'>, rungs: Rung
 
 /** What has come, gone or been renamed, a line for each. */
 export function inventoryLines(
-  { added = [], unused = [], leftOut = [], gone = [] }: Verdict,
+  { added = [], unused = [], leftOut = [], gone = [], against }: Verdict,
   rungs: RungResult[],
 ): string[] {
   const renamed = rungs.filter(
     ({ renamedFrom, reference }) => renamedFrom && (renamedFrom.same || reference?.kind === 'export'),
   );
+  const [ofBase, movable] = [true, false].map((isOfBase) => renamed.filter((rung) => !!rung.against === isOfBase));
+  const listRenames = (some: RungResult[] = []): string =>
+    `Renamed (${some.length}): ${listSome(some.map(({ id, renamedFrom }) => `${renamedFrom?.id} → ${id}`))}`;
+  const broken = rungs.filter(isBrokenInBase).map(({ id }) => id);
+  const removed = against?.removed ?? [];
+  const spent = unused.filter((path) => path.startsWith('design-ref/accepted/'));
+  const unsigned = rungs.some(({ against: base, code }) => base && code === 'no-reference');
   const fresh = added.filter((id) => !renamed.some((rung) => rung.id === id));
   const images = unused.filter((path) => path.endsWith('.png'));
   return [
-    renamed.length > 0 &&
-      `Renamed (${renamed.length}): ${listSome(renamed.map(({ id, renamedFrom }) => `${renamedFrom?.id} → ${id}`))}. Move the references with: design-gate accept --renames`,
+    !!against && rungs.some((rung) => rung.against) && `Compared with ${against.name}`,
+    !!ofBase?.length && listRenames(ofBase),
+    !!movable?.length && `${listRenames(movable)}. Move the references with: design-gate accept --renames`,
     fresh.length > 0 && `New (${fresh.length}): ${listSome(fresh)}`,
+    broken.length > 0 && `Broken in the base, and so not compared (${broken.length}): ${listSome(broken)}`,
+    unsigned && 'Look at what the base has no image of, then sign it off: design-gate accept <ids> --reason "…"',
+    removed.length > 0 && `Removed (${removed.length}): ${listSome(removed)}`,
+    spent.length > 0 && `Acceptances that are spent (${spent.length}). Remove them with: design-gate prune --delete`,
     leftOut.length > 0 &&
       `Left out, as they are tagged !test and have no reference (${leftOut.length}): ${listSome(leftOut)}`,
     images.length > 0 && `No longer used (${images.length}): ${listSome(images)}. See design-gate prune`,
@@ -54,7 +67,7 @@ export function overallWord(verdict: Verdict): string {
   return shard ? `${word} (shard ${shard.index} of ${shard.total} only)` : word;
 }
 
-export const resemblanceText = ({ renamedFrom, reference }: RungResult): string | undefined =>
+export const resemblanceText = ({ renamedFrom, reference, against }: RungResult): string | undefined =>
   renamedFrom && !renamedFrom.same
-    ? `It is new, and was compared with the unused ${reference?.kind ?? 'baseline'} of ${renamedFrom.id}, which it resembles.`
+    ? `It is new, and was compared with ${against ? "the base's" : `the unused ${reference?.kind ?? 'baseline'} of`} ${renamedFrom.id}, which it resembles.`
     : undefined;

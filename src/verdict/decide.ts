@@ -11,6 +11,8 @@ export interface Evidence {
   measured?: Measured;
   /** Why all of its differences are known. */
   agreed?: string;
+  /** Why this very change from a base was signed off. */
+  accepted?: string;
   beyond?: Beyond;
   findings: Finding[];
 }
@@ -31,13 +33,14 @@ export function differenceIn(measured: Measured): Difference | undefined {
   return code && { code, measured };
 }
 
-export function decide({ problem, measured, agreed, beyond, findings }: Evidence): Decided {
+export function decide({ problem, measured, agreed, accepted, beyond, findings }: Evidence): Decided {
   if (problem) return problem;
   const difference = measured && measured.kind !== 'hint' ? differenceIn(measured) : undefined;
-  if (difference && !agreed) return beyond ?? difference;
+  if (difference && !agreed && !accepted) return beyond ?? difference;
 
   const finding = findings.find(({ severity }) => severity === 'error');
   if (finding) return { code: 'invariant', finding };
+  if (accepted) return { code: 'accepted', agreed: accepted };
   if (!measured) return { code: 'no-reference' };
   if (measured.kind === 'hint') return { code: 'hint' };
   if (measured.layersOnly?.checked === 0) return { code: 'not-measured' };
@@ -46,7 +49,7 @@ export function decide({ problem, measured, agreed, beyond, findings }: Evidence
 
 function statusOf(decided: Decided): Outcome['status'] {
   const { code } = decided;
-  if (code === '' || code === 'diverged') return 'pass';
+  if (code === '' || code === 'diverged' || code === 'accepted') return 'pass';
   if (code === 'no-reference' || code === 'not-measured') return 'required' in decided ? 'fail' : 'skipped';
   if (code === 'hint' || code === 'blocked') return 'skipped';
   const isUiFault =

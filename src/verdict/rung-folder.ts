@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { counterpart, type StoredCounterpart } from '../model/base';
 import { storedCapture, type Screenshot, type StoredCapture } from '../model/capture';
 import { GateError } from '../model/errors';
 import { listing, type Listing } from '../model/known';
@@ -49,6 +50,21 @@ export class RungFolder {
     store(this.project, this.file('capture.json'), JSON.stringify(capture));
   }
 
+  /** Its image is the rung's reference. */
+  saveCounterpart(found: StoredCounterpart): void {
+    store(this.project, this.file('base.json'), JSON.stringify(counterpart.parse(found)));
+  }
+
+  readCounterpart(): StoredCounterpart & { image?: { png: Buffer } } {
+    const [stored, file] = [readCache(this.file('base.json'), counterpart), this.file('reference.png')];
+    if (!stored || (stored.image && !existsSync(file))) throw this.gone();
+    return { ...stored, image: stored.image && { ...stored.image, png: readFileSync(file) } };
+  }
+
+  private gone(): GateError {
+    return new GateError('no-capture', `the capture of ${this.id} is gone or has been replaced. Run it again first.`);
+  }
+
   saveListing(found: Listing): void {
     store(this.project, this.file('differences.json'), JSON.stringify(found));
   }
@@ -74,8 +90,7 @@ export class RungFolder {
   /** The capture that `result` was made from. */
   readCapture(result: RungResult): StoredCapture & Screenshot {
     const stored = this.holds(result) ? readCache(this.file('capture.json'), storedCapture) : undefined;
-    if (!stored || stored.rung.id !== result.id || stored.hash !== result.capture?.hash)
-      throw new GateError('no-capture', `the capture of ${this.id} is gone or has been replaced. Run it again first.`);
+    if (!stored || stored.rung.id !== result.id || stored.hash !== result.capture?.hash) throw this.gone();
     const behind = existsSync(this.file('behind.png')) ? readFileSync(this.file('behind.png')) : undefined;
     return { ...stored, behind, png: readFileSync(this.file('candidate.png')) };
   }

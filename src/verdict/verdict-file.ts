@@ -1,7 +1,8 @@
 import { join } from 'node:path';
+import { isBrokenInBase } from '../model/base';
 import { GateError } from '../model/errors';
 import { runState, STATE_VERSION, type OwnResult, type RunRecord, type StoredRun } from '../model/run-state';
-import type { Verdict } from '../model/verdict';
+import type { RungResult, Verdict } from '../model/verdict';
 import { store, storeJson } from '../project/bounds';
 import { findLockFile } from '../project/lock-file';
 import type { Project } from '../project/project';
@@ -26,7 +27,7 @@ export function requireRun(place: Place): StoredRun {
     throw new GateError('no-verdict', `there is no verdict at ${place.verdictFile}. Run \`design-gate run\` first.`);
   const state = readCache(stateFile(place), runState);
   const { results, policy, sources } = state?.generatedAt === stored.generatedAt ? state : stateIn(stored);
-  const { head, errors, shard, waiver, unused, gone, leftOut, ciRun, generatedAt } = stored;
+  const { head, errors, shard, waiver, unused, gone, leftOut, ciRun, against, generatedAt } = stored;
   const progressed = withProgress(place.output, generatedAt, results);
   const run = {
     head,
@@ -37,6 +38,7 @@ export function requireRun(place: Place): StoredRun {
     gone,
     leftOut,
     ciRun,
+    against,
     results: progressed ?? results,
     policy,
     sources,
@@ -69,16 +71,16 @@ export function findResult(rungs: OwnResult[], id: string): OwnResult {
 
 /** Applies the rules across rungs. */
 function verdictOf(
-  { head, results, errors, shard, waiver, unused, gone, leftOut, ciRun, policy }: RunRecord,
+  { head, results, errors, shard, waiver, unused, gone, leftOut, ciRun, against, policy }: RunRecord,
   generatedAt: string,
 ): Verdict {
   const { causes, byRung } = groupCauses(results);
   const rungs = gather(results, policy).map((rung) => ({ ...rung, ...byRung.get(rung.id) }));
-  const added =
-    unused &&
-    rungs
-      .filter(({ renderValid, reference, renamedFrom }) => renderValid && (!reference || renamedFrom))
-      .map(({ id }) => id);
+  const isAdded = (rung: RungResult): boolean =>
+    rung.renderValid && (!rung.reference || !!rung.renamedFrom) && !isBrokenInBase(rung);
+  const added = (unused ?? against) && rungs.filter(isAdded).map(({ id }) => id);
+  const formerIds = rungs.flatMap(({ renamedFrom }) => renamedFrom?.id ?? []);
+  const isRenamed = (id: string): boolean => formerIds.some((former) => `${former}--`.startsWith(`${id}--`));
   const overall = overallOf(rungs, errors);
   return {
     version: 1,
@@ -89,6 +91,7 @@ function verdictOf(
     shard,
     waiver,
     ciRun,
+    against: against && { ...against, removed: against.removed.filter((id) => !isRenamed(id)) },
     causes,
     parity: parityOf(rungs),
     gone,

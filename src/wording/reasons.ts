@@ -69,6 +69,7 @@ function detailOf(decided: Decided): string {
     case 'not-reviewed':
       return 'this image has no note yet. Look at it, then record what you saw with `design-gate note`.';
     case 'diverged':
+    case 'accepted':
       return decided.agreed;
     case 'invariant':
       return `${decided.finding.rule}: ${decided.finding.text}`;

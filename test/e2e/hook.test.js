@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { FIXTURE_BUILD } from '../support/paths.js';
 import { commandOf, descendantsOf, stillRunning } from '../support/processes.js';
 import { chipDesign, makeProject } from '../support/project.js';
 import { serveFixtures } from '../support/server.js';
@@ -99,4 +100,12 @@ test('SIGKILL of Jest ends the engine and its browser, and leaves no pass', asyn
   await expect.poll(() => stillRunning(children)).toEqual([]);
   await running;
   expect(project.verdict()).toMatchObject({ overall: 'error', errors: [{ code: 'unfinished' }] });
+});
+
+test('test-storybook takes the base from the config', { tags: 'long' }, async () => {
+  const { project, testStorybook } = await setUp({ against: FIXTURE_BUILD });
+  project.env.DESIGN_GATE_CACHE = makeProject(null).dir;
+  site.knobs = { style: { background: '#1d4ed8' } };
+  expect((await testStorybook()).all).toContain('background #0f766e → #1d4ed8');
+  expect(project.outcomes()).toMatchObject({ 'gate--screen': 'pass', 'gate--tunable': 'fail ratio' });
 });

@@ -61,6 +61,17 @@ test("the CLI's baselines pass, and the Storybook that was started for it is sto
   await expect.poll(() => stillRunning([...family])).toEqual([]);
 });
 
+test('a commit in the config takes the place of the baselines', { tags: 'long' }, async ({ onTestFinished }) => {
+  const before = ['design-gate.json', 'src/chip.jsx'].map((file) => [file, project.read(file)]);
+  onTestFinished(() => before.forEach(([file, text]) => project.write(file, text)));
+  project.write('design-gate.json', { vitest: true, against: 'main' });
+  project.write('src/chip.jsx', chipSource('#1d4ed8'));
+  const env = { DESIGN_GATE_CACHE: makeProject(null).dir };
+  const { all } = await project.exec(process.execPath, ['node_modules/.bin/vitest', 'run'], { env });
+  expect(all).toContain('#0f766e → #1d4ed8');
+  expect(project.rung('chip--red')).toMatchObject({ status: 'pass', against: expect.stringMatching(/^main /) });
+});
+
 test('a build is captured in place of a Storybook, and is stale after an edit', async ({ onTestFinished }) => {
   const build = ['node_modules/.bin/storybook', 'build', '--quiet', '-o', '.design-gate/built'];
   await project.exec(process.execPath, build, { reject: true });

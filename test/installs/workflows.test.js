@@ -47,27 +47,29 @@ beforeAll(async () => {
   tarball = tools.bytes(packed.stdout.split('\n').at(-1));
 });
 
-test.for(Object.entries(MANAGERS))(
+test.for([...Object.entries(MANAGERS), ['npm, against main', { ...MANAGERS.npm, init: ' --against main' }]])(
   'with %s',
   { timeout: 900_000 },
-  async ([, { add, run, files }], { onTestFinished }) => {
+  async ([, { add, run, files, init = '' }], { onTestFinished }) => {
     const [remote, events] = [makeProject(null), makeProject(null)];
     const author = makeProject(null, {
       ...files,
       'package.json': { name: 'ui', private: true, type: 'module' },
       '.gitignore': 'node_modules\nstorybook-static\n.yarn\n.pnp.*\n',
       '.storybook/main.js': `export default { framework: '@storybook/html-vite', stories: ['../src/*.stories.js'] };\n`,
-      'src/chip.stories.js': `export default { title: 'Chip' };\nexport const Drifted = () => '${CHIP}';\nexport const New = () => '<p>New</p>';\n`,
+      'src/chip.stories.js': `export default { title: 'Chip' };\nexport const Drifted = () => '${CHIP}';\n`,
       'design-ref/chip--drifted@2x.png': await chipDesign(),
       'gate.tgz': tarball,
     });
-    const headOf = () => ({ ref: 'main', sha: remote.git('rev-parse', 'main') });
+    const headOf = () => ({ ref: 'work', sha: remote.git('rev-parse', 'work') });
     const github = await serveGitHub(headOf);
     onTestFinished(github.close);
     const env = {
       ...github.env,
       PATH: tools.path('node_modules/.bin') + delimiter + process.env.PATH,
       GITHUB_EVENT_PATH: events.path('event.json'),
+      GITHUB_OUTPUT: events.path('output'),
+      DESIGN_GATE_CACHE: events.path('cache'),
       npm_config_registry: registry.url,
       YARN_NPM_REGISTRY_SERVER: registry.url,
       YARN_UNSAFE_HTTP_WHITELIST: '127.0.0.1',
@@ -76,12 +78,18 @@ test.for(Object.entries(MANAGERS))(
     const shell = (project, script, more) => project.exec('bash', ['-e', '-c', script], { env: { ...env, ...more } });
     const made = await shell(
       author,
-      `${add} storybook@10.6 @storybook/html-vite@10.6 vite storybook-addon-design-gate@file:gate.tgz && ${run} design-gate init --ci github`,
+      `${add} storybook@10.6 @storybook/html-vite@10.6 vite storybook-addon-design-gate@file:gate.tgz && ${run} design-gate init --ci github${init}`,
     );
     expect(made.exitCode, made.all).toBe(0);
     author.commit();
-    remote.git('init', '-q', '--bare', '-b', 'main');
-    author.git('push', '-q', remote.dir, 'main');
+    author.git('checkout', '-q', '-b', 'work');
+    author.write(
+      'src/chip.stories.js',
+      `${author.read('src/chip.stories.js')}export const New = () => '<p>New</p>';\n`,
+    );
+    author.commit();
+    remote.git('init', '-q', '--bare', '-b', 'work');
+    author.git('push', '-q', remote.dir, 'main', 'work');
     if (process.env.ACTIONLINT) expect((await author.exec(process.env.ACTIONLINT, [])).all).toBe('');
 
     /** Returns the checkout, and what the steps that failed have printed. */
@@ -93,8 +101,9 @@ test.for(Object.entries(MANAGERS))(
       const failed = [];
       for (const step of steps.filter((one) => one.run)) {
         // The machine's own browser is used.
+        const BASE = step.env?.BASE && /^ref=(.*)/.exec(events.read('output'))[1];
         const script = step.run.replace('--with-deps', '--help');
-        const { exitCode, all } = await shell(job, script, { CI: 'true', GITHUB_SHA: headOf().sha });
+        const { exitCode, all } = await shell(job, script, { CI: 'true', GITHUB_SHA: headOf().sha, BASE });
         if (exitCode) failed.push(all.slice(0, 3000));
       }
       return { job, failed };
@@ -125,6 +134,7 @@ test.for(Object.entries(MANAGERS))(
       (await runWorkflow('design-gate-sign-off.yml', { issue: { number: PULL, pull_request: {} }, comment })).failed,
     ).toEqual([]);
     expect((await runWorkflow('design-gate.yml', { inputs: github.dispatches[0].inputs })).failed).toEqual([]);
+    expect(remote.git('ls-tree', '-r', '--name-only', 'work')).toMatch(init ? /accepted.chip--new/ : /chip--new.png/);
     expect(github.statuses).toMatchObject([
       { sha: head.sha, state: 'failure' },
       { sha: headOf().sha, state: 'success' },

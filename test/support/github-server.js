@@ -28,6 +28,7 @@ export async function serveGitHub(headOf) {
     'GET /collaborators/(\\w+)/permission': (user) => ({ permission: github.permissions[user] ?? 'read' }),
     [`GET /pulls/${PULL}`]: () => ({
       state: 'open',
+      base: { ref: 'main' },
       head: { ...headOf(), repo: { full_name: github.headRepository } },
     }),
     'GET /actions/artifacts': (_, { page = 1, per_page: size = 30 }) => ({

@@ -27,9 +27,17 @@ afterAll(
 export function makeProject(config = {}, files = {}) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'design gate ')));
   made.push(dir);
+  const project = projectIn(dir);
+  for (const [file, content] of Object.entries({ ...(config && { 'design-gate.json': config }), ...files }))
+    project.write(file, content);
+  return project;
+}
+
+/** The means to work in a folder as its user would. */
+export function projectIn(dir, env = {}) {
   const project = {
     dir,
-    env: {},
+    env,
     path: (file) => join(dir, file),
     has: (file) => existsSync(join(dir, file)),
     read: (file) => readFileSync(join(dir, file), 'utf8'),
@@ -53,6 +61,7 @@ export function makeProject(config = {}, files = {}) {
         env: { NODE_ENV: undefined, ...project.env, ...options?.env },
       }),
     cli: (...args) => project.exec(process.execPath, [CLI, ...args]),
+    start: (args, options) => project.exec(process.execPath, [CLI, ...args], options),
     git: (...args) =>
       execaSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], { cwd: dir }).stdout,
     commit() {
@@ -80,8 +89,6 @@ export function makeProject(config = {}, files = {}) {
       return project;
     },
   };
-  for (const [file, content] of Object.entries({ ...(config && { 'design-gate.json': config }), ...files }))
-    project.write(file, content);
   return project;
 }
 

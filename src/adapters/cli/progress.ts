@@ -4,7 +4,7 @@ import yoctoSpinner from 'yocto-spinner';
 const LOG_INTERVAL = 10_000;
 
 export interface Progress {
-  update(done: number, total: number): void;
+  update(done: number, total: number, where?: string): void;
   stop(): void;
 }
 
@@ -15,8 +15,8 @@ export function showProgress(): Progress {
       : undefined;
   let logged = Date.now();
   return {
-    update(done, total) {
-      const text = `Captured ${done} of ${total}`;
+    update(done, total, where = '') {
+      const text = `Captured ${done} of ${total}${where}`;
       if (spinner) spinner.text = text;
       else if (Date.now() - logged > LOG_INTERVAL) {
         logged = Date.now();

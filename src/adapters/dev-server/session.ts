@@ -135,9 +135,12 @@ export class PanelSession {
       if (story && !stories.some(({ id }) => id === story))
         throw new GateError('unknown-rung', `Storybook has no story "${story}".`);
       const onProgress = (done: number, total: number): void => void (done && this.setActivity({ story, done, total }));
+      const onStep = (step: string, done = 0, total = 0): void => this.setActivity({ story, step, done, total });
+      const onBaseProgress = (done: number, total: number): void =>
+        void (done && onStep(`Captured ${done} of ${total} stories of the base`, done, total));
       const { verdict } = await runGate(
         project,
-        { patterns: named, only: 'story', snapshot, signal, onProgress },
+        { patterns: named, only: 'story', snapshot, signal, onProgress, onBaseProgress, onNotice: onStep },
         catalogue,
       );
       if (verdict.overall === 'error' && this.warm) this.warm.sources = '';

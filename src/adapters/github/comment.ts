@@ -1,17 +1,12 @@
 import * as z from 'zod';
 import type { Verdict } from '../../model/verdict';
 import { markdownReport } from '../../report/markdown';
-import { GitHub, readEvent } from './api';
+import { GitHub } from './api';
+import { readPull } from './pull';
 
 const MARK = '<!-- design-gate -->';
 const PAGE = 100;
 
-const event = z.object({
-  pull_request: z
-    .object({ number: z.int(), head: z.object({ repo: z.object({ full_name: z.string() }).nullable() }) })
-    .optional(),
-  inputs: z.object({ pull: z.coerce.number().optional() }).nullish(),
-});
 const comments = z.array(
   z.object({ id: z.int(), body: z.string().default(''), user: z.object({ type: z.string() }).nullable() }),
 );
@@ -28,8 +23,7 @@ async function findOwn(github: GitHub, number: number): Promise<number | undefin
 /** Keeps one comment on the pull request up to date. Returns what it did. */
 export async function updateComment(verdict: Verdict): Promise<string> {
   const github = new GitHub();
-  const { pull_request: pull, inputs } = readEvent(event);
-  const number = pull?.number ?? inputs?.pull;
+  const { number, pull } = readPull();
   if (!number) return 'This run is of no pull request, so there is no comment.';
   if (pull && pull.head.repo?.full_name !== github.repository)
     return "A fork's token cannot comment. The run's summary has the result, and the report has the line to run in a terminal.";

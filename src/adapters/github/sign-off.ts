@@ -88,7 +88,7 @@ function commitSignOff(
       branch,
       'commit',
       '--message',
-      `${accepted.length ? `Accept ${count(accepted.length, 'baseline')}` : 'Record known differences'}\n\n${line.reason}\n\nSigned off by ${by}.`,
+      `${accepted.length ? `Accept ${count(accepted.length, 'capture')}` : 'Record known differences'}\n\n${line.reason}\n\nSigned off by ${by}.`,
     );
     await runGit(project, branch, 'push', 'origin', `HEAD:refs/heads/${head.ref}`);
     return signed;

@@ -5,6 +5,7 @@ import { json } from 'node:stream/consumers';
 import * as z from 'zod';
 import { voidVerdict } from '../../engine/void-verdict';
 import { listenOnLoopback } from '../../project/loopback';
+import { openProject } from '../../project/project';
 import { exitOnSignals } from '../../project/signals';
 import { problemOf } from '../../wording/errors/run';
 import { printable } from '../../wording/escape';
@@ -41,6 +42,15 @@ async function begin(settings: RunnerSettings): Promise<TestRun> {
   }
 }
 
+/** A base may have to be built, which the runner must wait for. A bad config is reported by `begin`. */
+function hasBase({ config }: RunnerSettings): boolean {
+  try {
+    return !!openProject({ config }).config.against;
+  } catch {
+    return false;
+  }
+}
+
 const failed = (error: unknown): Conclusion => ({ report: `design-gate: ${explain(error)}`, failure: explain(error) });
 
 exitOnSignals();
@@ -51,7 +61,8 @@ for await (const [message] of on(process, 'message') as AsyncIterable<[EngineMes
   if (message.type === 'begin') {
     run = begin(message.settings);
     // Each story reports a failure to begin, and so does the end.
-    run.catch(() => undefined);
+    const begun = run.catch(() => undefined);
+    if (hasBase(message.settings)) await begun;
     process.send?.((address ??= await serve()));
   } else if (message.type === 'file') (await run?.catch(() => undefined))?.openFile(message.file);
   else process.send?.(await run?.then((begun) => begun.finish(message.outcome)).catch(failed));

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { Base, chooseBase } from '../../engine/base/base';
 import { Run } from '../../engine/run';
 import { takeParts } from '../../engine/run-selection';
 import type { OwnResult, Policy } from '../../model/run-state';
@@ -45,17 +46,24 @@ export class TestRun {
     const catalogue = new Catalogue(project, { ...site, workers });
     const policy = { requireReference: settings.requireReference };
     const abort = new AbortController();
+    const { signal } = abort;
+    const onNotice = (text: string): void => console.warn(`Design Gate: ${printable(text)}`);
+    const place = chooseBase(project, site);
+    const base = place && new Base(project, place, catalogue.browsers, { workers, signal, onNotice });
     const run = await Run.begin(project, catalogue, {
       policy,
       replacesStories: !watch,
       shard,
       build,
-      signal: abort.signal,
-      onNotice: (text) => console.warn(`Design Gate: ${printable(text)}`),
+      base,
+      signal,
+      onNotice,
     });
     // While the runner starts its workers. A failure is met again, and reported, by the first story.
     catalogue.browsers.any().catch(() => undefined);
     if (runner === 'Vitest') catalogue.storybook().catch(() => undefined);
+    // Before the tests start, as a build would outlast the time limit of the first.
+    await base?.open().catch(() => undefined);
     return new TestRun(run, catalogue, settings, policy, abort);
   }
 

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { findLockFile } from '../../project/lock-file';
+import { dirname, join, resolve } from 'node:path';
+import { RUNNERS } from '../../model/package-manager';
+import { isAddress, isBuild } from '../../project/base';
+import { findLockFile, installCommand, scriptCommand } from '../../project/lock-file';
 import { digest } from '../../project/names';
 import { posixPath, type Project } from '../../project/project';
 import { readText } from '../../project/read';
@@ -11,18 +13,12 @@ const WORKFLOWS = ['design-gate.yml', 'design-gate-sign-off.yml'];
 
 /** The step that installs the packages, and the flag that keeps their scripts from running. */
 function installOf(project: Project): [string, string] {
-  const { file, manager } = findLockFile(project);
-  if (!file) return ['npm install', '--ignore-scripts'];
-  if (manager === 'yarn')
-    return readText(file).includes('__metadata:')
-      ? ['corepack enable && yarn install --immutable', '--mode=skip-build']
-      : ['corepack enable && yarn install --frozen-lockfile', '--ignore-scripts'];
-  const installs = {
-    npm: 'npm ci',
-    pnpm: 'corepack enable && pnpm install --frozen-lockfile',
-    bun: 'npm install --global bun && bun install --frozen-lockfile',
-  };
-  return [installs[manager], '--ignore-scripts'];
+  const command = installCommand(project);
+  const setUp = { npm: [], pnpm: ['corepack enable'], yarn: ['corepack enable'], bun: ['npm install --global bun'] };
+  return [
+    [...setUp[findLockFile(project).manager], command.join(' ')].join(' && '),
+    command.includes('--immutable') ? '--mode=skip-build' : '--ignore-scripts',
+  ];
 }
 
 /** The workflows that run a bare `npx design-gate`, as those of an earlier `init` do. */
@@ -48,7 +44,13 @@ function isUnedited(file: string): boolean {
 export function wireGitHub(project: Project, renew = false): Step[] {
   const { root, repository } = project;
   const [install, withoutScripts] = installOf(project);
+  const { against, buildScript } = project.config;
+  const isAgainstRef = !!against && !isAddress(against) && !isBuild(resolve(root, against));
   const values = {
+    AGAINST: isAgainstRef ? ' --against "$BASE"' : '',
+    BUILD: buildScript
+      ? scriptCommand(project, buildScript, ['--stats-json', '--output-dir', 'storybook-static']).join(' ')
+      : `${RUNNERS[findLockFile(project).manager]} storybook build --stats-json`,
     FOLDER: posixPath(repository, root) || '.',
     INSTALL: install,
     LOCK_FOLDER: posixPath(repository, dirname(findLockFile(project).file ?? join(root, 'package.json'))) || '.',
@@ -61,6 +63,10 @@ export function wireGitHub(project: Project, renew = false): Step[] {
       return writeSource(file, content);
     const todo =
       'It is out of date, and has your edits. Add --renew to replace it, then put them back from `git diff`.';
-    return isOutdated ? { file, state: 'manual', todo } : createIfAbsent(file, content);
+    if (isOutdated) return { file, state: 'manual', todo };
+    const lacksBase = content.includes('fetch-depth') && existsSync(file) && !readText(file).includes('fetch-depth');
+    return lacksBase
+      ? { file, state: 'manual', todo: 'It does not fetch the base. Add --renew to replace it.' }
+      : createIfAbsent(file, content);
   });
 }

@@ -4,7 +4,7 @@ import { CONFIG_NAMES, openProject, posixPath, type Project } from '../../projec
 import { readText } from '../../project/read';
 import { wireAgent } from './agent';
 import { wireGitHub } from './github';
-import { createIfAbsent, inEndingsOf, PACKAGE, type Step } from './step';
+import { createIfAbsent, inEndingsOf, PACKAGE, writeSource, type Step } from './step';
 import { wireStorybook } from './storybook';
 import { findWiring } from './wiring';
 
@@ -25,16 +25,25 @@ function ignoreOutput({ root, output, verdictFile, agentLayout }: Project): Step
   return { file, state: before === undefined ? 'created' : 'updated' };
 }
 
+function withBase(step: Step, against: string): Step {
+  if (openProject({ config: step.file }).config.against === against) return step;
+  const before = readText(step.file);
+  const text = JSON.stringify({ ...(JSON.parse(before) as object), against }, null, /^[ \t]+/m.exec(before)?.[0] ?? 2);
+  const written = writeSource(step.file, inEndingsOf(before, `${text}\n`));
+  return step.state === 'created' ? step : written;
+}
+
 /** Sets the gate up in `folder`. It asks nothing, and a second run changes nothing. */
 export async function init(
   folder: string,
-  options: { agent?: boolean; config?: string; ci?: 'github'; renew?: boolean },
+  options: { agent?: boolean; config?: string; ci?: 'github'; renew?: boolean; against?: string },
 ): Promise<Step[]> {
   const known = CONFIG_NAMES.map((name) => join(folder, name));
-  const config = createIfAbsent(
+  const found = createIfAbsent(
     options.config ?? known.find((file) => existsSync(file)) ?? join(folder, 'design-gate.json'),
     NEW_CONFIG,
   );
+  const config = options.against ? withBase(found, options.against) : found;
   const project = openProject({ config: config.file });
   const hasStorybook = existsSync(findWiring(project).configDir);
   const wired = hasStorybook ? await wireStorybook(project) : [];

@@ -1,10 +1,15 @@
 import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import * as find from 'empathic/find';
 import * as z from 'zod';
 import { GateError } from '../../model/errors';
+import { isBuild } from '../../project/base';
 import { writable } from '../../project/bounds';
+import { Cleanup, lastLines, ProgramFailed } from '../../project/cleanup';
+import { scriptCommand } from '../../project/lock-file';
 import { packageFile } from '../../project/package-files';
 import type { Project } from '../../project/project';
 import { readRecord } from '../../project/read';
@@ -38,23 +43,13 @@ function storybookProgram(project: Project): string {
 }
 
 const failedToStart = (output: unknown): GateError =>
-  new GateError(
-    'storybook-unreachable',
-    `Storybook did not start. Mend what it reports:\n${String(output ?? '')
-      .trim()
-      .split('\n')
-      .slice(-15)
-      .join('\n')}`,
-  );
+  new GateError('storybook-unreachable', `Storybook did not start. Mend what it reports:\n${lastLines(output)}`);
 
-const commandLine = (project: Project, ...args: string[]): string[] => [
-  packageFile('dist', 'exit-with-parent.js'),
-  storybookProgram(project),
-  ...args,
+const usualFlags = ({ config }: Project): string[] => [
   '--quiet',
   '--disable-telemetry',
   '--config-dir',
-  project.config.storybookConfigDir,
+  config.storybookConfigDir,
 ];
 
 export interface DevStorybook {
@@ -68,7 +63,12 @@ export async function startOwn(project: Project): Promise<DevStorybook> {
   const port = String(await getPort({ host: '127.0.0.1' }));
   const server = execa(
     process.execPath,
-    commandLine(project, 'dev', '--ci', '--no-version-updates', '--host', '127.0.0.1', '--port', port),
+    [
+      packageFile('dist', 'exit-with-parent.js'),
+      storybookProgram(project),
+      ...['dev', '--ci', '--no-version-updates', '--host', '127.0.0.1', '--port', port],
+      ...usualFlags(project),
+    ],
     { ...QUIET, cwd: project.root, env: { [PRIVATE_VARIABLE]: '1' } },
   );
   let ended = false;
@@ -90,15 +90,36 @@ export async function startOwn(project: Project): Promise<DevStorybook> {
   throw failedToStart((await server).all);
 }
 
+function buildCommand(project: Project, flags: string[]): string[] {
+  const { buildScript } = project.config;
+  if (buildScript) return scriptCommand(project, buildScript, flags);
+  const args = ['build', ...flags, ...usualFlags(project)];
+  // Under Plug'n'Play only Yarn can find a package.
+  return find.up('.pnp.cjs', { cwd: project.root, last: project.repository })
+    ? scriptCommand(project, 'storybook', args)
+    : [process.execPath, storybookProgram(project), ...args];
+}
+
+/** Builds a project's Storybook into `folder`, or throws `ProgramFailed`. */
+export async function buildInto(
+  project: Project,
+  folder: string,
+  cleanup: Cleanup,
+  { flags = [], env }: { flags?: string[]; env?: NodeJS.ProcessEnv },
+): Promise<void> {
+  await rm(folder, { recursive: true, force: true });
+  await cleanup.run(buildCommand(project, [...flags, '--output-dir', folder]), { cwd: project.root, env });
+  if (!isBuild(folder))
+    throw new ProgramFailed(
+      `"${project.config.buildScript ?? 'storybook build'}" left no Storybook in the --output-dir that it was given. A build script must end with \`storybook build\`.`,
+    );
+}
+
 /** Builds the project's Storybook with its module graph, and returns the folder. */
 export async function buildOwn(project: Project): Promise<string> {
-  const { execa } = await import('execa');
   const folder = writable(project, join(project.output, 'storybook'));
-  const { failed, all } = await execa(
-    process.execPath,
-    commandLine(project, 'build', '--stats-json', '--output-dir', folder),
-    { ...QUIET, cwd: project.root },
+  await Cleanup.around((cleanup) => buildInto(project, folder, cleanup, { flags: ['--stats-json'] })).catch(
+    (error: unknown) => Promise.reject(error instanceof ProgramFailed ? failedToStart(error.message) : error),
   );
-  if (failed) throw failedToStart(all);
   return folder;
 }

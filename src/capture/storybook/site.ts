@@ -24,7 +24,11 @@ export interface Site {
   close(): Promise<void>;
 }
 
-async function reach(address: string, headers: Headers, close: Site['close']): Promise<Site> {
+export async function reach(
+  address: string,
+  headers: Headers,
+  close = async (): Promise<void> => undefined,
+): Promise<Site> {
   try {
     const root = storybookRoot(address);
     return { root, headers, stories: await fetchStories(root, headers), close };
@@ -34,7 +38,7 @@ async function reach(address: string, headers: Headers, close: Site['close']): P
   }
 }
 
-async function serveBuild(folder: string): Promise<Site> {
+export async function serveBuild(folder: string): Promise<Site> {
   if (!existsSync(join(folder, 'iframe.html')) || !existsSync(join(folder, 'index.json')))
     throw new GateError(
       'storybook-unreachable',
@@ -46,6 +50,6 @@ async function serveBuild(folder: string): Promise<Site> {
 
 export function openSite(project: Project, { url, dir, headers, start = startOwn }: SiteOptions): Promise<Site> {
   const authorization = process.env.DESIGN_GATE_AUTHORIZATION;
-  if (url) return reach(url, { ...(authorization && { authorization }), ...headers }, async () => undefined);
+  if (url) return reach(url, { ...(authorization && { authorization }), ...headers });
   return dir ? serveBuild(resolve(dir)) : start(project).then(({ address, close }) => reach(address, {}, close));
 }

@@ -8,8 +8,9 @@ import { divergenceFiles } from '../../references/paths';
 import { keyOfEntry } from './partition';
 
 /** Whether all that differs in a rung was found. One difference can hide another, as a missing element does its colour. */
-const isMeasured = ({ reference, status, accounted, stale, code }: OwnResult): boolean =>
+const isMeasured = ({ reference, status, accounted, stale, code, against }: OwnResult): boolean =>
   !!reference &&
+  !against &&
   reference.kind !== 'hint' &&
   !stale &&
   (status === 'pass' || (status === 'fail' && !!accounted && code !== 'flaky'));

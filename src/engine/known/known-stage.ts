@@ -23,7 +23,7 @@ export async function accountFor(
   const { chosen, known = [] } = references;
   if (!chosen) return { changes: [] };
   if (!differenceIn(reading.measured) || chosen.kind === 'hint') {
-    const changes = await explain(project, subject, reading, new Trials(project.config, subject, chosen));
+    const changes = await explain(subject, reading, new Trials(project.config, subject, chosen));
     return { changes: limited(changes.map(published)), accounted: !changes.length || undefined };
   }
   const folder = new RungFolder(project, subject.rung.id);

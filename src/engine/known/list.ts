@@ -68,7 +68,7 @@ class Lister {
     }
 
     const trials = this.trials.after(start);
-    const changes = await explain(this.project, subject, reading, trials);
+    const changes = await explain(subject, reading, trials);
     // What differs even with the value that was recorded has another value in the reference now.
     const touched = changes.flatMap(({ undo, owner, property }) =>
       undo?.length ? undo : owner && property ? [{ ...owner, styles: { [property]: '' } }] : [],

@@ -1,28 +1,28 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import type { Acceptance } from '../../model/base';
 import type { Screenshot, StoredCapture } from '../../model/capture';
 import { system } from '../../model/config';
 import type { OwnResult } from '../../model/run-state';
-import { signOff, type SignOff } from '../../model/stored';
+import { captureRecordOf, signOff, type Signature, type SignOff } from '../../model/stored';
 import { readable } from '../../project/bounds';
 import { fileNameOf } from '../../project/names';
 import type { Project } from '../../project/project';
 import { readCache } from '../../project/read';
 import type { Edit } from '../../project/transaction';
+import { imageHash, newAcceptanceFile, readAcceptances } from '../../references/accepted';
 import { readDesign } from '../../references/design';
 import { nodeFilesOf } from '../../references/figma/node-file';
 import { readSigned } from '../../references/find';
 import { newKnownPath, readKnown, removingEdits, writingEdits } from '../../references/known';
 import { baselineFiles, divergenceFiles, frameNotesFile, namedExports } from '../../references/paths';
 
-export type Signature = Pick<SignOff, 'reason' | 'by' | 'at'>;
-
 const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 /** Whether `--renames` takes it. A design stays the reference, so it moves even if the rung differs from it. */
-export const isMovable = ({ renamedFrom, reference }: OwnResult): boolean =>
-  !!renamedFrom && (renamedFrom.same || reference?.kind === 'export');
+export const isMovable = ({ renamedFrom, reference, against }: OwnResult): boolean =>
+  !!renamedFrom && !against && (renamedFrom.same || reference?.kind === 'export');
 
 /** A renamed rung takes all its references with it, the baselines of other systems too. */
 export function moveEdits(project: Project, result: OwnResult): Edit[] {
@@ -74,23 +74,10 @@ export async function baselineEdits(
   { png, rung, facts }: StoredCapture & Screenshot,
   signature: Signature,
 ): Promise<Edit[]> {
-  const { browser, browserKind, place, framing, origin, background, masks, elements } = facts;
+  const { elements } = facts;
   // A damaged baseline is no reason to refuse its replacement, but a bad export is.
   const exportHash = (await (await readDesign(project, rung)).exported?.pixelHash()) ?? null;
-  const masked = masks.length > 0;
-  const record: SignOff = {
-    version: 1,
-    id: rung.id,
-    ...signature,
-    browser,
-    browserKind,
-    place,
-    framing,
-    origin,
-    background,
-    masked,
-    exportHash,
-  };
+  const record: SignOff = { version: 1, id: rung.id, ...signature, ...captureRecordOf(facts), exportHash };
   const [files, divergence] = [baselineFiles(project, rung, facts.system), divergenceFiles(project, rung.id)];
   // The same sign-off again, as after an interruption, must not lose the way back.
   const before = readCache(files.record, signOff);
@@ -105,5 +92,23 @@ export async function baselineEdits(
     [divergence.image, undefined],
     [divergence.record, undefined],
     ...readKnown(project, rung.id).flatMap((known) => removingEdits(project, known)),
+  ];
+}
+
+/** The edits that accept a capture's change from a base, in place of any earlier acceptance of a change from that image. */
+export async function acceptanceEdits(
+  project: Project,
+  { id, reference, notes }: OwnResult,
+  shot: Screenshot,
+  signed: Signature & Pick<Acceptance, 'against'>,
+): Promise<Edit[]> {
+  const [from, to, { system, browser }] = [reference?.hash ?? null, await imageHash(shot), shot.facts];
+  if (from === to) return [];
+  const changes = notes.filter(({ by }) => by === 'critic').map(({ text }) => text);
+  const record: Acceptance = { version: 1, id, ...signed, changes, from, to, system, browser };
+  const replaced = readAcceptances(project, id).filter((one) => one.from === from && one.system === system);
+  return [
+    ...replaced.map(({ path }): Edit => [join(project.root, path), undefined]),
+    [newAcceptanceFile(project, record), json(record)],
   ];
 }

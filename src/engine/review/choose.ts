@@ -25,7 +25,7 @@ function isAcceptableInBulk(result: OwnResult): boolean {
     status !== 'error' &&
     reference?.kind !== 'export' &&
     differs &&
-    !['flaky', 'diverged'].includes(code)
+    !['flaky', 'diverged', 'accepted'].includes(code)
   );
 }
 

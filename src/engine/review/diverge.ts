@@ -4,13 +4,13 @@ import { isDifference } from '../../model/codes';
 import { GateError } from '../../model/errors';
 import type { KnownDifference, KnownRecord, ListedDifference, Listing } from '../../model/known';
 import type { OwnResult } from '../../model/run-state';
+import type { Signature } from '../../model/stored';
 import type { Project } from '../../project/project';
 import type { Edit } from '../../project/transaction';
 import { newKnownPath, readKnown, removingEdits, writingEdits } from '../../references/known';
 import type { RungFolder } from '../../verdict/rung-folder';
 import { describeCause, describeChange, describeMark } from '../../wording/notes';
 import { partition } from '../known/partition';
-import type { Signature } from './accept';
 
 export type Agreement = Signature & Pick<KnownRecord, 'todo'>;
 

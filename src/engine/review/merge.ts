@@ -21,12 +21,16 @@ function checkParts(parts: Part[]): void {
   const mismatch = (text: string): GateError => new GateError('bad-shards', text);
   for (const {
     folder,
-    run: { shard, head },
+    run: { shard, head, against },
   } of parts) {
     if (!shard) throw mismatch(`${folder} is not the output of a shard. Run each job with --shard i/n.`);
     if (head !== first?.run.head)
       throw mismatch(
         `${folder} is from the commit ${head} and ${first?.folder} from ${first?.run.head}. Run every shard on one commit.`,
+      );
+    if (against?.name !== first.run.against?.name)
+      throw mismatch(
+        `${folder} was compared with ${against?.name ?? 'stored baselines'} and ${first.folder} with ${first.run.against?.name ?? 'stored baselines'}. Give every shard the same --against.`,
       );
     if (shard.total !== first.run.shard?.total)
       throw mismatch(
@@ -85,7 +89,10 @@ export function merge(project: Project, folders: string[]): Promise<Verdict> {
       .filter((id) => !taken.has(id))
       .sort();
     const snapshots = Object.fromEntries(runs.flatMap(({ sources }) => Object.entries(sources?.snapshots ?? {})));
+    const against = runs[0]?.against;
+    const removed = [...new Set(runs.flatMap((run) => run.against?.removed ?? []))].sort();
     return writeVerdict(project, {
+      against: against && { ...against, removed },
       head: runs[0]?.head ?? null,
       results: [...rungs.values()],
       errors: runs.flatMap(({ errors }) => errors),

@@ -1,12 +1,15 @@
 import { join } from 'node:path';
+import { groupBy } from '../../model/group';
 import type { StoredRun } from '../../model/run-state';
 import type { Rung } from '../../model/rung';
 import type { Gone } from '../../model/verdict';
+import { baseCommitOf } from '../../project/base';
 import { ReferenceFiles } from '../../project/impact/reference-files';
 import { findStale } from '../../project/impact/stale';
 import { withLock } from '../../project/lock';
 import type { Project } from '../../project/project';
 import type { Edit } from '../../project/transaction';
+import { acceptancesIn, readAllAcceptances } from '../../references/accepted';
 import { readAllKnown, removingEdits, writingEdits } from '../../references/known';
 import { unusedReferences } from '../../references/unused';
 import { previousRun, writeVerdict } from '../../verdict/verdict-file';
@@ -49,6 +52,19 @@ function isCurrent(project: Project, run: StoredRun, rungs: Rung[]): boolean {
   return !findStale(project, run).size && rungs.every(({ id, base }) => ran.has(id) || ran.has(base));
 }
 
+/** Those that the base holds, or whose image it shows. Where nothing names a base, each is held against its own. */
+function spentAcceptances(project: Project, run: StoredRun | undefined): string[] {
+  const named = run?.against ? run.against.ref : project.config.against;
+  const shown = new Set(
+    run?.results.flatMap(({ id, against, reference }) => (against ? `${id} ${reference?.hash}` : [])),
+  );
+  return [...groupBy(readAllAcceptances(project), ({ against }) => [named ?? against ?? ''])].flatMap(([ref, all]) => {
+    const base = ref ? baseCommitOf(project, ref) : undefined;
+    const held = new Set(base && acceptancesIn(project, base.commit));
+    return all.filter(({ path, id, to }) => held.has(path) || shown.has(`${id} ${to}`)).map(({ path }) => path);
+  });
+}
+
 /** Lists the references that none of `rungs` uses and the known differences that are gone, and may delete them. */
 export function prune(project: Project, rungs: Rung[], isDeleting: boolean): Promise<Pruned> {
   return withLock(project, () => {
@@ -58,7 +74,7 @@ export function prune(project: Project, rungs: Rung[], isDeleting: boolean): Pro
       const rung = planned.get(id);
       return rung && renamedFrom ? [{ ...rung, id: renamedFrom.id }] : [];
     });
-    const unused = unusedReferences(project, [...rungs, ...formers]);
+    const unused = unusedReferences(project, [...rungs, ...formers], spentAcceptances(project, run));
     const renamed = formers.length ? unusedReferences(project, rungs).filter((path) => !unused.includes(path)) : [];
     const gone = run && isCurrent(project, run, rungs) ? run.gone : undefined;
     const pruned = { unused, renamed, gone: gone ?? [], unchecked: !gone && readAllKnown(project).length > 0 };

@@ -22,10 +22,10 @@ export interface Rejudged {
 
 /** A rung that is judged by the export of its former id stays so, until that is moved. */
 async function judgeAgain(project: Project, result: OwnResult): Promise<OwnResult> {
-  const { renamedFrom, reference } = result;
+  const { renamedFrom, reference, against } = result;
   const isWaiting = renamedFrom && reference?.kind === 'export' && existsSync(join(project.root, reference.path));
-  if (!isWaiting) return runStored(project, result);
-  const judged = await runStored(project, result, renamedFrom.id);
+  if (!isWaiting) return { ...(await runStored(project, result)), renamedFrom: against ? renamedFrom : undefined };
+  const judged = await runStored(project, result, { formerId: renamedFrom.id });
   return { ...judged, renamedFrom: { ...renamedFrom, same: !!judged.pass }, judgedWith: undefined };
 }
 

@@ -3,6 +3,7 @@ import { decodeWithAlpha } from '../../image/png';
 import { GateError } from '../../model/errors';
 import type { OwnResult, StoredRun } from '../../model/run-state';
 import { imagesDigest, type SignOffLine } from '../../model/selection';
+import type { Signature } from '../../model/stored';
 import { currentUser } from '../../project/git';
 import { findStale } from '../../project/impact/stale';
 import { withLock } from '../../project/lock';
@@ -12,7 +13,7 @@ import { groupCauses } from '../../verdict/causes';
 import { RungFolder } from '../../verdict/rung-folder';
 import { outputIn, previousRun, requireRun } from '../../verdict/verdict-file';
 import { listSome } from '../../wording/words';
-import { baselineEdits, moveEdits, type Signature } from './accept';
+import { acceptanceEdits, baselineEdits, moveEdits } from './accept';
 import { choose, type Choice, type Chosen } from './choose';
 import { causeEdits, listingOf, rungEdits, type Agreement } from './diverge';
 import { write, type PlannedPart } from './history';
@@ -32,7 +33,7 @@ export interface Request extends Partial<Record<'accept' | 'intended' | 'todo', 
 }
 
 export interface SignedOff extends Rejudged, Pick<Chosen, 'left' | 'stale'> {
-  /** Those of `ids` that became baselines. */
+  /** Those of `ids` that were accepted. */
   accepted: string[];
 }
 
@@ -102,7 +103,9 @@ class Planner {
         this.requireReason();
         const capture = this.folderOf(result).readCapture(result);
         if (this.from) await decoding(result.id, decodeWithAlpha(checkPng(capture.png, result.id)));
-        edits = await baselineEdits(this.project, capture, this.signature);
+        edits = await (result.against
+          ? acceptanceEdits(this.project, result, capture, { ...this.signature, against: this.run.against?.ref })
+          : baselineEdits(this.project, capture, this.signature));
       }
       this.parts.push({ ...result, kind: 'accept', edits });
     }

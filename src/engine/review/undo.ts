@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { system } from '../../model/config';
 import { GateError } from '../../model/errors';
 import type { Undoable } from '../../model/panel';
@@ -8,6 +9,7 @@ import { toPattern } from '../../plan/select';
 import { withLock } from '../../project/lock';
 import { posixPath, type Project } from '../../project/project';
 import { isReversible, reversalOf, type Edit } from '../../project/transaction';
+import { readAcceptances } from '../../references/accepted';
 import { readKnown, removingEdits } from '../../references/known';
 import { baselineFiles, divergenceFiles } from '../../references/paths';
 import { previousRun, requireRun } from '../../verdict/verdict-file';
@@ -80,6 +82,8 @@ const removals = (files: string[]): Edit[] => files.filter((file) => existsSync(
 
 /** Removes a rung's newest record of known differences, or the baseline that it was compared with. */
 function withdrawal(project: Project, result: OwnResult, decision: Decision): Edit[] {
+  if (decision === 'accept' && result.against)
+    return removals(readAcceptances(project, result.id).map(({ path }) => join(project.root, path)));
   if (decision === 'accept')
     return system.options
       .map((owner) => baselineFiles(project, result, owner))

@@ -12,6 +12,7 @@ const [CAUSES, LINKS, VARIABLES] = ['/causes', '/links', '/variables'];
 function ownerOf(path: string): string[] {
   const [top, next, third = ''] = path.split('/');
   if (top === 'known') return [next === 'causes' ? CAUSES : third];
+  if (top === 'accepted') return [next ?? ''];
   if (top === 'variables') return [VARIABLES];
   if (top === 'figma') return path.endsWith('/file.json') || path.endsWith('.link.json') ? [LINKS] : [];
   return [posix.basename(path).replace(/(@[\d.]+[xwh])?\.(png|json|figma\.json)$/i, '')];
@@ -32,14 +33,14 @@ export class ReferenceFiles {
     this.all = new Set(paths.map(fromRoot));
   }
 
-  of({ id, reference, figmaUrl, layers: checked, mode }: OwnResult): string[] {
+  of({ id, reference, figmaUrl, layers: checked, mode, against }: OwnResult): string[] {
     const owners = [
       fileNameOf(id),
       reference?.kind === 'export' && CAUSES,
       figmaUrl && LINKS,
       (checked ?? (mode && !reference)) && VARIABLES,
     ];
-    const used = [reference?.path, reference?.overrides].filter((path) => path !== undefined);
+    const used = against ? [] : [reference?.path, reference?.overrides].filter((path) => path !== undefined);
     const layers = used.flatMap((path) => ['.layers.json', '.figma.json'].map((end) => path.replace(/\.png$/, end)));
     return [
       ...new Set([

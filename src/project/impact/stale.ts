@@ -6,7 +6,7 @@ import { isInside } from '../bounds';
 import { digest } from '../names';
 import type { Project } from '../project';
 import { impactOf } from './affected';
-import { changedFiles, scriptAt } from './changed-files';
+import { changedFiles, mergeBase, scriptAt } from './changed-files';
 import { ReferenceFiles } from './reference-files';
 import { listFiles, readIfFile, uiMatcher } from './files';
 
@@ -36,9 +36,12 @@ export function findOutdated(project: Project, results: OwnResult[]): Set<string
 }
 
 /** The ids of the results that a later change to a file may have made wrong. */
-export function findStale(project: Project, { results: rungs, sources }: RunState): Set<string> {
+export function findStale(project: Project, run: RunState & Pick<Verdict, 'against'>): Set<string> {
+  const { results: rungs, sources, against } = run;
   const uiFiles = listFiles(project).filter(uiMatcher(project));
   const outdated = findOutdated(project, rungs);
+  if (against?.ref && mergeBase(project, against.ref) !== against.commit)
+    for (const rung of rungs) if (rung.against) outdated.add(rung.id);
   const stale = new Set(
     rungs
       .filter((rung) => rung.stale || !sources?.snapshots[rung.snapshot ?? ''] || outdated.has(rung.id))

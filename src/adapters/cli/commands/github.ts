@@ -7,6 +7,13 @@ import { answer, withProject, type Common } from '../shared';
 export function addGitHubCommands(program: Command): void {
   const github = program.command('github').description('steps of the workflows that `init --ci github` writes');
 
+  withProject(github.command('base'))
+    .description('give the branch that the pull request goes into as the outputs `ref` and `commit`')
+    .action(async (options: Common) => {
+      const text = await (await import('../../github/pull')).reportBase(openProject(options));
+      answer(options, { text }, [text]);
+    });
+
   withProject(github.command('comment'))
     .description("keep one comment with the verdict up to date on the workflow's pull request")
     .action(async (options: Common) => {

@@ -95,7 +95,9 @@ const withSignOffOptions = (command: Command): Command =>
 export function addReviewCommands(program: Command): void {
   withSignOffOptions(withProject(program.command('accept')))
     .summary('make the last capture the baseline')
-    .description('Make the last capture of each rung its baseline, in design-ref/baselines/.')
+    .description(
+      'Make the last capture of each rung its baseline, in design-ref/baselines/. After a run against a base, record the change in design-ref/accepted/ instead.',
+    )
     .argument('[ids...]', 'the rungs to accept, as ids or globs')
     .option('--all', 'every new or changed rung, except those that are compared with an export')
     .option('--cause <ids...>', 'the rungs that these causes explain')

@@ -12,6 +12,7 @@ import { notice, positiveInteger, withProject, withReporters, withStorybook, typ
 interface RunOptions extends Common, Where {
   route?: string;
   changed?: string | true;
+  against?: string;
   taskText?: string;
   shard?: Shard;
   workers?: number;
@@ -35,15 +36,15 @@ async function run(patterns: string[], options: RunOptions): Promise<GateOutcome
     import('../../../engine/run-gate'),
     import('../progress'),
   ]);
-  const { requireReference, requireReview, changed } = options;
+  const { requireReference, requireReview } = options;
   const progress = showProgress();
   const outcome = await runGate(project, {
     ...options,
     patterns,
-    changed: changed === true ? 'HEAD' : changed,
     policy: { requireReference, requireReview },
     onNotice: notice,
     onProgress: progress.update,
+    onBaseProgress: (done, total) => progress.update(done, total, ' in the base'),
   }).finally(progress.stop);
   return { ...outcome, project };
 }
@@ -65,7 +66,8 @@ export function addRunCommands(program: Command): void {
     )
     .argument('[ids...]', 'ids or globs to redo; other results are kept')
     .addOption(new Option('--route <id>', 'take one route case').conflicts(['changed', 'shard']))
-    .option('--changed [ref]', 'take what the files changed since a git ref can affect (default: HEAD)')
+    .option('--changed [ref]', 'take what the files changed since a git ref can affect (default: the base, or HEAD)')
+    .option('--against <base>', 'compare stories with a git ref, a static build or a URL, in place of stored baselines')
     .option('--task-text <text>', 'with --changed: run even with no UI change, if this speaks of the UI')
     .option('--shard <i/n>', 'take one part of the stories; join the parts with `merge`', parseShard)
     .option('--workers <n>', 'pages that capture at once', positiveInteger)
@@ -76,7 +78,7 @@ export function addRunCommands(program: Command): void {
     .option('--optional', 'with no browser or no server, record a skip and exit 0')
     .addHelpText(
       'after',
-      "\nExamples:\n  design-gate run --dir storybook-static\n  design-gate run --url http://localhost:6006 'button--*'\n  design-gate run --changed origin/main --reporter html,markdown",
+      "\nExamples:\n  design-gate run --dir storybook-static\n  design-gate run --url http://localhost:6006 'button--*'\n  design-gate run --against main\n  design-gate run --changed origin/main --reporter html,markdown",
     )
     .action(async (patterns: string[], options: RunOptions) => {
       const { project, verdict, taken } = await run(patterns, options).catch((error: unknown) => {

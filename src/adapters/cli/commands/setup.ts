@@ -17,10 +17,11 @@ export function addSetupCommands(program: Command): void {
         'github',
       ]),
     )
+    .option('--against <base>', 'compare with this branch in place of stored baselines, also in the workflows')
     .option('--renew', 'with --ci: replace the workflows even if they have been edited')
     .option('--config <file>', 'write this config file')
     .option('--json', 'print the result as JSON')
-    .action(async (options: Common & { agent?: boolean; ci?: 'github'; renew?: boolean }) => {
+    .action(async (options: Common & { agent?: boolean; ci?: 'github'; renew?: boolean; against?: string }) => {
       const steps = await (
         await import('../../setup/init')
       ).init(process.cwd(), { ...options, config: options.config && resolve(options.config) });

@@ -52,7 +52,13 @@ async function showLiveCoverage(project: Project, options: Common & Where): Prom
   const { rungs, unplanned } = await planAll(project, options);
   const kinds = [];
   for (const rung of rungs)
-    kinds.push({ id: rung.id, kind: referenceKind(project, rung) ?? (await themedKind(project, rung)) });
+    kinds.push({
+      id: rung.id,
+      kind:
+        referenceKind(project, rung) ??
+        (await themedKind(project, rung)) ??
+        (project.config.against && rung.source === 'story' ? 'baseline' : undefined),
+    });
   const coverage = coverageOf(kinds);
   const sets = coverageOfSets(project, rungs);
   answer(options, { coverage, unplanned, sets }, [

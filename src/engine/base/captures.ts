@@ -1,0 +1,130 @@
+import type { Capturer } from '../../capture/capturer';
+import { validate } from '../../capture/validate';
+import { isMachineCode } from '../../model/codes';
+import { GateError, type Problem } from '../../model/errors';
+import { groupBy } from '../../model/group';
+import { isUnplanned, type Rung } from '../../model/rung';
+import type { Unit } from '../../plan/unit';
+import type { Counterpart } from '../../references/find';
+import { baseFailed } from '../../wording/errors/base';
+import { problemOf } from '../../wording/errors/run';
+import { reasonOf } from '../../wording/reasons';
+import type { CaptureStore } from './capture-store';
+
+/** If none of this many stories renders, from as many files as there are, the preview is at fault. */
+const PROBES = 8;
+
+type Wanted = (rung: Rung) => boolean | Promise<boolean>;
+
+/** Captures the rungs of a base as they are asked for, and each only once. */
+export class BaseCaptures {
+  /** The ids that this run has captured. */
+  readonly fresh = new Set<string>();
+  private readonly units: Map<string, Unit>;
+  private readonly plans = new Map<string, string[]>();
+  /** By rung, or by unit if it could not be planned. Never cached, as the fault may have been the machine's. */
+  private readonly broken = new Map<string, Problem>();
+  private hasRendered = false;
+  private probing?: Promise<void>;
+
+  constructor(
+    private readonly name: string,
+    units: Unit[],
+    private readonly store: CaptureStore,
+    private readonly signal?: AbortSignal,
+  ) {
+    this.units = new Map(units.map((unit) => [unit.base, unit]));
+  }
+
+  /** Each unit with the ids of its rungs, where those are known. */
+  get inventory(): { base: string; ids?: string[] }[] {
+    return [...this.units.keys()].map((base) => ({ base, ids: this.plans.get(base) }));
+  }
+
+  /** Whether a unit has been gone through, in this run or an earlier one. */
+  isTaken(base: string): boolean {
+    const ids = this.plans.get(base) ?? this.store.readPlan(base);
+    if (ids) this.plans.set(base, ids);
+    return !!ids || !this.units.has(base);
+  }
+
+  /** Captures the rungs of a unit that are `wanted`, by the same two turns as a run does. */
+  async take(base: string, wanted: Wanted): Promise<void> {
+    await this.visit(base, wanted);
+    if (this.broken.size) await (this.probing ??= this.checkPreview());
+  }
+
+  async find(base: string, id: string): Promise<Pick<Counterpart, 'image' | 'broken'>> {
+    const mayHave = this.isTaken(base) ? this.plans.get(base)?.includes(id) : !this.broken.has(base);
+    let image = mayHave ? this.store.read(id) : undefined;
+    if (mayHave && !image && !this.broken.has(id)) {
+      this.store.remove(id);
+      await this.take(base, (rung) => rung.id === id);
+      image = this.store.read(id);
+    }
+    const problem = this.broken.get(id) ?? (this.plans.has(base) ? undefined : this.broken.get(base));
+    return { image, broken: problem && reasonOf(problem) };
+  }
+
+  /** Drops a capture of an earlier run, so that the next `find` takes it again. */
+  forget(id: string): void {
+    this.store.remove(id);
+  }
+
+  private async visit(base: string, wanted: Wanted): Promise<void> {
+    const [unit, { signal }] = [this.units.get(base), this];
+    const putOff = new Set<string>();
+    await unit?.visit(
+      async (planned) => {
+        const ids = planned.map(({ rung }) => rung.id);
+        if (!planned.some(({ rung }) => isUnplanned(rung))) this.plans.set(base, ids);
+        for (const one of planned) {
+          const { rung } = one;
+          if (one.problem) this.noteBroken(rung.id, one.problem);
+          else if (this.store.has(rung.id)) this.hasRendered = true;
+          else if (this.broken.has(rung.id) || !(await wanted(rung))) continue;
+          else if (await one.capturer.captureInUsedPage?.({})) putOff.add(rung.id);
+          else await this.keep(rung, one.capturer);
+        }
+      },
+      { signal },
+    );
+    if (putOff.size)
+      await unit?.visit(
+        async (planned) => {
+          for (const one of planned.toReversed())
+            if (!one.problem && putOff.has(one.rung.id)) await this.keep(one.rung, one.capturer);
+        },
+        { turn: 'second', signal },
+      );
+    const ids = this.plans.get(base);
+    if (ids && !signal?.aborted) this.store.savePlan(base, ids);
+  }
+
+  private async keep({ id, rules }: Rung, capturer: Capturer): Promise<void> {
+    const capture = await capturer.capture({}).catch((error: unknown) => ({ fatal: problemOf(error) }));
+    if (capture.fatal) return this.noteBroken(id, capture.fatal);
+    const { problem } = await validate(capture, { strict: false, allowBlank: rules.allowBlank });
+    if (problem) return this.noteBroken(id, problem);
+    await this.store.save(id, capture);
+    this.fresh.add(id);
+    this.hasRendered = true;
+  }
+
+  private noteBroken(id: string, problem: Problem): void {
+    if (problem.code === 'storybook-unreachable') throw baseFailed(this.name, 'start', problem.text);
+    if (isMachineCode(problem.code)) throw new GateError(problem.code, problem.text);
+    this.broken.set(id, problem);
+  }
+
+  /** A decorator that throws breaks every story, which must not make every story new. */
+  private async checkPreview(): Promise<void> {
+    const files = [...groupBy([...this.units.values()], ({ importPath = '' }) => [importPath]).values()];
+    const spread = files.flatMap((units) => units.map((unit, place) => ({ unit, place })));
+    for (const { unit } of spread.sort((a, b) => a.place - b.place).slice(0, PROBES))
+      if (!this.hasRendered) await this.visit(unit.base, () => true);
+    const [first] = this.broken;
+    if (first && !this.hasRendered && !this.signal?.aborted)
+      throw baseFailed(this.name, 'render', `No story that was tried renders. ${first[0]}: ${reasonOf(first[1])}`);
+  }
+}
