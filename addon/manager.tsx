@@ -2,12 +2,14 @@ import React, { type ReactElement } from 'react';
 import { AddonPanel, Badge } from 'storybook/internal/components';
 import { addons, types, useStorybookState } from 'storybook/manager-api';
 import { ADDON_ID } from '../src/model/panel';
-import { ConnectedPanel, RUNG_PARAMETER } from './manager/ConnectedPanel';
+import { ConnectedPanel } from './manager/ConnectedPanel';
 import { OverlayTool } from './manager/OverlayTool';
 import { Widget } from './manager/Widget';
-import { filterSidebar, followToolbar } from './manager/navigation';
+import { followAddress } from './manager/address';
+import { filterSidebar } from './manager/navigation';
 import { PANEL_ID, showStatuses } from './manager/statuses';
-import { connect, hasServer, update, useGate } from './manager/store';
+import { connect, hasServer, useGate } from './manager/store';
+import { followToolbar } from './manager/toolbar';
 import { rungsOf } from './panel/types';
 
 function Title(): ReactElement {
@@ -26,7 +28,7 @@ function Title(): ReactElement {
 
 addons.register(ADDON_ID, (api) => {
   const match = ({ viewMode }: { viewMode?: string }): boolean => viewMode === 'story';
-  update({ rungId: new URLSearchParams(location.search).get(RUNG_PARAMETER) ?? undefined });
+  followAddress();
   showStatuses(api);
   filterSidebar(api);
   followToolbar(api);

@@ -2,13 +2,11 @@ import React, { useEffect, type ReactElement } from 'react';
 import { useGlobals, useParameter, useStorybookApi, useStorybookState } from 'storybook/manager-api';
 import type { Source } from '../../src/model/change';
 import { Panel } from '../panel/Panel';
-import { rungsOf } from '../panel/types';
+import { linkIsBroken, rungsOf } from '../panel/types';
 import { OpenInEditor } from '../viewer/SourceLink';
+import { writeAddress } from './address';
 import { select, stepToFailure } from './navigation';
 import { hasServer, send, update, urlsOf, useGate } from './store';
-
-/** The query parameter that holds the chosen rung. */
-export const RUNG_PARAMETER = 'rung';
 
 export function ConnectedPanel(): ReactElement {
   const api = useStorybookApi();
@@ -19,12 +17,13 @@ export function ConnectedPanel(): ReactElement {
   const { disableSnapshot } = useParameter<{ disableSnapshot?: boolean }>('chromatic') ?? {};
 
   const rungs = rungsOf(gate.results, storyId);
-  const linked = rungs.length > 1 ? rungs.find(({ id }) => id === gate.rungId)?.id : undefined;
+  const isNamed =
+    linkIsBroken({ ...gate, storyId }) || (rungs.length > 1 && rungs.some(({ id }) => id === gate.rungId));
+  const rungId = isNamed ? gate.rungId : undefined;
   const isLoading = gate.results.state === 'loading';
   useEffect(() => {
-    if (!isLoading && api.getQueryParam(RUNG_PARAMETER) !== linked)
-      api.applyQueryParams({ [RUNG_PARAMETER]: linked }, { replace: true });
-  }, [linked, isLoading, storyId]);
+    if (!isLoading) writeAddress(api, { rungId, reviewing: gate.reviewing });
+  }, [rungId, gate.reviewing, isLoading, storyId]);
 
   const open = ({ file, line }: Source): void => void api.openInEditor({ file, line });
   return (

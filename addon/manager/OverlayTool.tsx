@@ -1,12 +1,15 @@
 import { MirrorIcon } from '@storybook/icons';
 import React, { useEffect, useState, type ReactElement } from 'react';
 import { ToggleButton } from 'storybook/internal/components';
-import { addons, useGlobals, useParameter, useStorybookState } from 'storybook/manager-api';
+import { addons, useGlobals, useParameter, useStorybookApi, useStorybookState } from 'storybook/manager-api';
+import { formatSize } from '../../src/model/geometry';
 import type { RungResult } from '../../src/model/verdict';
 import { OVERLAY_EVENT, type Overlay } from '../overlay-event';
-import { fitsToolbar, shownRung } from '../panel/choose-rung';
+import { shownRung } from '../panel/choose-rung';
 import { rungsOf } from '../panel/types';
+import { frameAs } from './frame-preview';
 import { urlsOf, useGate } from './store';
+import { borrowToolbar } from './toolbar';
 
 function overlayOf(rung: RungResult | undefined, opacity: number, width: number | undefined): Overlay {
   const url = rung && urlsOf(rung).reference;
@@ -21,30 +24,21 @@ function overlayOf(rung: RungResult | undefined, opacity: number, width: number 
   };
 }
 
-/** Gives the preview the rung's screen, which its layout and its media queries follow. Returns the undo. */
-function frameAs({ viewport, colorScheme, capture }: RungResult): () => void {
-  const sized = (side: 'width' | 'height'): string =>
-    viewport ? `min-${side}: ${viewport[side]}px !important; max-${side}: ${viewport[side]}px !important;` : '';
-  const style = document.createElement('style');
-  style.textContent = `#storybook-preview-iframe { ${sized('width')} ${capture?.crop === 'page' ? sized('height') : ''} color-scheme: ${colorScheme === 'dark' ? 'dark' : 'light'} }`;
-  document.head.append(style);
-  return () => style.remove();
-}
-
 /** Lays the reference over the live story. */
 export function OverlayTool(): ReactElement {
   const { results, rungId } = useGate();
   const { storyId } = useStorybookState();
   const [on, setOn] = useState(false);
   const [opacity, setOpacity] = useState(50);
-  const [globals, updateGlobals] = useGlobals();
+  const [globals] = useGlobals();
+  const api = useStorybookApi();
   const { width } = useParameter<{ width?: number }>('designGate') ?? {};
   const rung = shownRung(rungsOf(results, storyId), rungId, globals);
   const available = overlayOf(rung, opacity / 100, width);
   const shown = on && available ? rung : undefined;
 
   useEffect(() => {
-    if (shown?.toolbar && !fitsToolbar(shown, globals)) updateGlobals(shown.toolbar);
+    if (shown?.toolbar) borrowToolbar(api, shown);
     return shown && frameAs(shown);
   }, [shown?.id, JSON.stringify(shown?.viewport)]);
 
@@ -82,6 +76,11 @@ export function OverlayTool(): ReactElement {
           value={opacity}
           onChange={({ target }) => setOpacity(target.valueAsNumber)}
         />
+      )}
+      {shown?.viewport && (
+        <span role="status" style={{ fontSize: 12, whiteSpace: 'nowrap' }}>
+          At {formatSize(shown.viewport)}, as captured
+        </span>
       )}
     </>
   );

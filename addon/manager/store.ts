@@ -91,10 +91,15 @@ export function send(request: PanelRequest): Promise<DropOutcome | undefined> {
   const requestId = `${Date.now()}-${Math.random()}`;
   return new Promise((resolve, reject) => {
     if (!waiting) return reject(new Error(SERVER_GONE));
+    // The server takes seconds to load the engine for its first run.
+    const starting =
+      request.type === 'run' && !state.activity ? { story: request.story, done: 0, total: 0 } : undefined;
+    if (starting) update({ activity: starting });
     const onReply = ({ requestId: answered, error, dropped }: PanelReply): void => {
       if (answered !== requestId) return;
       channel.off(EVENTS.reply, onReply);
       waiting?.delete(reject);
+      if (starting === state.activity) update({ activity: null });
       void refresh().then(() => (error ? reject(new Error(error)) : resolve(dropped)));
     };
     waiting.add(reject);

@@ -2,7 +2,7 @@ import React, { type CSSProperties, type ReactElement, type ReactNode } from 're
 import { Button } from 'storybook/internal/components';
 import type { Activity } from '../../src/model/panel';
 import { UserText } from '../viewer/UserText';
-import type { Requests } from './use-requests';
+import { UNDOING, type Requests } from './use-requests';
 
 interface BannerProps {
   tone?: 'accent' | 'positive' | 'negative' | 'warning';
@@ -61,7 +61,7 @@ export function RequestBanner({
   if (sending)
     return (
       <Banner text={sending}>
-        <progress aria-label="Upload" />
+        <progress aria-label={sending} />
       </Banner>
     );
   if (!notice) return null;
@@ -69,7 +69,7 @@ export function RequestBanner({
   return (
     <Banner tone={tone} text={text}>
       {undo && (
-        <Button ariaLabel={false} onClick={() => void ask(undo)}>
+        <Button ariaLabel={false} onClick={() => void ask(undo, UNDOING)}>
           {undoLabel}
         </Button>
       )}

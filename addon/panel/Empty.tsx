@@ -1,8 +1,9 @@
 import React, { type ReactElement, type ReactNode } from 'react';
 import { sentence } from '../viewer/wording';
-import type { PanelProps } from './types';
+import { linkIsBroken, type PanelProps } from './types';
 
-function wording({ results, skipped, send, activity }: PanelProps): [title: string, text: string] {
+function wording(props: PanelProps): [title: string, text: string] {
+  const { results, skipped, send, activity, rungId } = props;
   if (results.state === 'loading') return ['Loading the results…', ''];
   if (skipped)
     return [
@@ -10,6 +11,11 @@ function wording({ results, skipped, send, activity }: PanelProps): [title: stri
       'Remove designGate.skip or chromatic.disableSnapshot from its parameters to check it.',
     ];
   if (activity) return ['Checking…', 'The result appears here when the run ends.'];
+  if (linkIsBroken(props))
+    return [
+      `This run has no rung "${rungId}"`,
+      'Its mode or state may have been renamed or removed since the link was made.',
+    ];
   if (results.state === 'unreadable')
     return [
       'The results cannot be read',
@@ -25,7 +31,12 @@ function wording({ results, skipped, send, activity }: PanelProps): [title: stri
         'This build has no results',
         'After building Storybook, run design-gate run --dir and then design-gate publish on its folder.',
       ]
-    : ['Not checked', 'The run that was published with this build did not include this story.'];
+    : [
+        'Not checked',
+        results.state === 'ready' && results.verdict.shard
+          ? 'Only one shard of the run was published with this build. Publish the result of design-gate merge.'
+          : 'The run that was published with this build did not include this story.',
+      ];
 }
 
 /** The panel for a story that has no result. */

@@ -1,7 +1,10 @@
 import React, { type ReactElement } from 'react';
-import type { Undoable } from '../../src/model/panel';
+import { groupBy } from '../../src/model/group';
+import type { UndoableWrites } from '../../src/model/panel';
+import { listSigned } from '../../src/wording/sign-off';
 import { Section } from '../viewer/Section';
-import type { Requests } from './use-requests';
+import { formatTime } from '../viewer/wording';
+import { UNDOING, type Requests } from './use-requests';
 
 const UNDO_LABELS = {
   accept: 'Undo the accept',
@@ -12,23 +15,78 @@ const UNDO_LABELS = {
   withdraw: 'Undo the withdrawal',
 };
 
+const DONE = {
+  accept: 'Accepted',
+  diverge: 'Recorded the differences of',
+  variables: 'Imported variables',
+  prune: 'Pruned',
+  export: 'Set the design of',
+  withdraw: 'Withdrew the sign-off of',
+};
+
+interface HistoryProps extends Pick<Requests, 'ask'> {
+  writes?: UndoableWrites;
+}
+
 /** The ways back from what was written for a rung on this machine. */
-export function History({
-  id,
-  writes = [],
-  ask,
-}: { id: string; writes?: Undoable[] } & Pick<Requests, 'ask'>): ReactElement | null {
-  if (!writes.length) return null;
+export function RungHistory({ id, writes = [], ask }: HistoryProps & { id: string }): ReactElement | null {
+  const kinds = new Set(writes.flatMap(({ parts }) => parts.flatMap((part) => (part.id === id ? part.kind : []))));
+  if (!kinds.size) return null;
   return (
     <Section title="Changed on this machine">
       <ul>
-        {writes.map((write) => (
+        {[...kinds].map((write) => (
           <li key={write}>
-            <button type="button" className="dg-link" onClick={() => void ask({ type: 'undo', write, ids: [id] })}>
+            <button
+              type="button"
+              className="dg-link"
+              onClick={() => void ask({ type: 'undo', write, ids: [id] }, UNDOING)}
+            >
               {UNDO_LABELS[write]}
             </button>
           </li>
         ))}
+      </ul>
+    </Section>
+  );
+}
+
+function describeWrite({ parts }: UndoableWrites[number]): string {
+  const said = [...groupBy(parts, ({ kind }) => [kind]).values()].map((own) => {
+    const idsOf = (isCause: boolean): string[] => own.flatMap((part) => (!!part.isCause === isCause && part.id) || []);
+    return own[0].id
+      ? `${DONE[own[0].kind]} ${listSigned({ ids: idsOf(false), causes: idsOf(true) })}`
+      : DONE[own[0].kind];
+  });
+  return said.join('. ');
+}
+
+/** All that this checkout has written, the newest first, each with its undo. */
+export function History({ writes = [], ask }: HistoryProps): ReactElement | null {
+  if (!writes.length) return null;
+  return (
+    <Section title="Signed off in this checkout">
+      <ul>
+        {writes.map((write) => {
+          const { at, reason, parts } = write;
+          const undo = (): void => void ask({ type: 'undo', write: parts[0]?.kind ?? 'accept', ids: [], at }, UNDOING);
+          return (
+            <li key={at}>
+              <p>
+                {reason && <strong dir="auto">{reason}</strong>} <span className="dg-muted">{formatTime(at)}</span>{' '}
+                <button
+                  type="button"
+                  className="dg-link"
+                  aria-label={`Undo ${reason || formatTime(at)}`}
+                  onClick={undo}
+                >
+                  Undo
+                </button>
+              </p>
+              <p className="dg-muted">{describeWrite(write)}</p>
+            </li>
+          );
+        })}
       </ul>
     </Section>
   );

@@ -11,17 +11,17 @@ import { Banner, RequestBanner, Running } from './Banners';
 import { shownRung } from './choose-rung';
 import { DropTarget } from './DropTarget';
 import { Empty } from './Empty';
-import { History } from './History';
+import { RungHistory } from './History';
 import { Ladder, StatusDot } from './Ladder';
 import { ReasonForm } from './ReasonForm';
 import { RunBar } from './RunBar';
 import { RunReview } from './RunReview';
 import { Control, Themed } from './Themed';
 import type { PanelProps, SignChoice } from './types';
-import { allRungs, rungsOf } from './types';
+import { allRungs, linkIsBroken, rungsOf } from './types';
 import { describeUpload, noticeOfDrop, requestOfDrop } from './upload';
 import type { Notice, Requests } from './use-requests';
-import { useRequests } from './use-requests';
+import { SAVING, useRequests } from './use-requests';
 
 /** A sign-off that the user has begun. `seen` is the image that was on screen then. */
 interface Signing {
@@ -32,7 +32,7 @@ interface Signing {
 
 const noticeOfSignOff = ({ id, choice }: Signing): Notice => ({
   tone: 'positive',
-  text: `${{ ids: 'Accepted as the baseline', intended: 'Recorded as intended', todo: 'Recorded as drift to fix' }[choice]}. Commit design-ref/ to share it.`,
+  text: `${{ ids: 'Accepted', intended: 'Recorded as intended', todo: 'Recorded as drift to fix' }[choice]}. Commit design-ref/ to share it.`,
   undo: { type: 'undo', write: choice === 'ids' ? 'accept' : 'diverge', ids: [id] },
 });
 
@@ -62,12 +62,13 @@ export function Panel(props: PanelProps): ReactElement {
         <div className="dg-bar">
           <RunBar {...props} />
         </div>
-        <RunReview {...props} verdict={ready.verdict} requests={requests} />
+        {activity && <Running activity={activity} onCancel={() => void send?.({ type: 'cancel' })} />}
+        <RunReview {...props} verdict={ready.verdict} undoable={ready.undoable} requests={requests} />
       </Themed>
     );
 
   const rungs = skipped ? [] : rungsOf(results, storyId);
-  const rung = shownRung(rungs, props.rungId, props.globals);
+  const rung = linkIsBroken(props) ? undefined : shownRung(rungs, props.rungId, props.globals);
   const signing = begun?.id === rung?.id ? begun : undefined;
 
   const run = (all: boolean): void => {
@@ -84,12 +85,13 @@ export function Panel(props: PanelProps): ReactElement {
       sending: describeUpload(files),
       done: noticeOfDrop,
     });
-  const withdraw = (decision: Decision): void => void (rung && write({ type: 'withdraw', decision, id: rung.id }));
+  const withdraw = (decision: Decision): void =>
+    void (rung && write({ type: 'withdraw', decision, id: rung.id }, SAVING));
 
   const actions = send && !skipped && results.state !== 'loading' && (
     <Actions
       rung={rung}
-      busy={!!activity}
+      busy={!!activity || !!requests.sending}
       onRun={run}
       onDecide={(choice) => rung?.capture && setBegun({ id: rung.id, choice, seen: imagesDigest([rung]) })}
       onWithdraw={() => withdraw('diverge')}
@@ -105,8 +107,9 @@ export function Panel(props: PanelProps): ReactElement {
         <ReasonForm
           rungId={signing.id}
           choice={signing.choice}
+          isAgainstBase={!!rung?.against}
           onClose={() => setBegun(undefined)}
-          onSubmit={(reason) => write(requestFor(signing, reason), { done: () => noticeOfSignOff(signing) })}
+          onSubmit={(reason) => write(requestFor(signing, reason), { ...SAVING, done: () => noticeOfSignOff(signing) })}
         />
       ) : (
         headline && (
@@ -148,7 +151,7 @@ export function Panel(props: PanelProps): ReactElement {
       )}
       {ready && (
         <div className="dg-bar">
-          {rungs.length > 1 && (
+          {rungs.length > (rung ? 1 : 0) && (
             <div className="dg-variants" role="group" aria-label="Modes and states">
               {rungs.map((variant) => (
                 <Control key={variant.id} pressed={variant === rung} onClick={() => onSelect(variant)}>
@@ -171,7 +174,7 @@ export function Panel(props: PanelProps): ReactElement {
           onView={(view) => props.onChange({ view })}
         >
           <Ladder rung={rung} all={allRungs(results)} onSelect={onSelect} />
-          <History id={rung.id} writes={ready?.undoable?.[rung.id]} ask={write} />
+          <RungHistory id={rung.id} writes={ready?.undoable} ask={write} />
         </ResultBody>
       ) : (
         <Empty {...props}>{!activity && actions}</Empty>

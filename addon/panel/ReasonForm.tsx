@@ -11,13 +11,14 @@ const PROMPTS = {
 interface ReasonFormProps {
   rungId: string;
   choice: SignChoice;
+  isAgainstBase: boolean;
   /** Resolves to whether it was saved. */
   onSubmit(reason: string): Promise<boolean>;
   onClose(): void;
 }
 
 /** A reason is kept until it is saved or given up, through a reload too. */
-export function ReasonForm({ rungId, choice, onSubmit, onClose }: ReasonFormProps): ReactElement {
+export function ReasonForm({ rungId, choice, isAgainstBase, onSubmit, onClose }: ReasonFormProps): ReactElement {
   const draft = `design-gate reason ${rungId}`;
   const [reason, setReason] = useState(() => sessionStorage.getItem(draft) ?? '');
   const [saving, setSaving] = useState(false);
@@ -52,7 +53,7 @@ export function ReasonForm({ rungId, choice, onSubmit, onClose }: ReasonFormProp
         />
       </label>
       <Button ariaLabel={false} variant="solid" type="submit" disabled={saving || !reason.trim()}>
-        {PROMPTS[choice].submit}
+        {isAgainstBase ? 'Accept the change' : PROMPTS[choice].submit}
       </Button>
       <Button ariaLabel={false} type="button" onClick={close}>
         Cancel

@@ -1,17 +1,24 @@
 import React, { type ReactElement } from 'react';
 import { summarise } from '../../src/report/tally';
-import { hasReview, needsReview } from '../viewer/Review';
+import { hasReview, needsReview } from '../review/Review';
 import { Control } from './Themed';
 import type { PanelProps } from './types';
 
 /** The run as a whole: its totals, and the ways through its failures. */
 export function RunBar({ results, reviewing, onlyFailing, onChange, onStep }: PanelProps): ReactElement | null {
   if (results.state !== 'ready') return null;
-  const { verdict } = results;
+  const { verdict, undoable = [] } = results;
+  const { shard } = verdict;
   const hasFailures = verdict.rungs.some(({ pass, story }) => pass === false && story);
   return (
     <div className="dg-run" role="group" aria-label="The run">
       <span className="dg-muted">{summarise(verdict.rungs)}</span>
+      {shard && (
+        <strong className="dg-warning">
+          Shard {shard.index} of {shard.total} only
+        </strong>
+      )}
+      {onlyFailing && !hasFailures && <span role="status">No failure is left, so every story is listed.</span>}
       {hasFailures && !reviewing && (
         <>
           <Control label="Previous failure" keys="k" onClick={() => onStep(-1)}>
@@ -27,9 +34,9 @@ export function RunBar({ results, reviewing, onlyFailing, onChange, onStep }: Pa
           Only failures
         </Control>
       )}
-      {(reviewing || hasReview(verdict)) && (
+      {(reviewing || hasReview(verdict) || undoable.length > 0) && (
         <Control pressed={!!reviewing} onClick={() => onChange({ reviewing: !reviewing })}>
-          {needsReview(verdict) || !hasReview(verdict) ? 'Review the run' : 'Parity'}
+          {needsReview(verdict) ? 'Review the run' : undoable.length ? 'Sign-offs' : 'Parity'}
         </Control>
       )}
     </div>

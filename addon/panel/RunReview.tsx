@@ -1,34 +1,43 @@
 import React, { type ReactElement } from 'react';
+import type { UndoableWrites } from '../../src/model/panel';
 import type { SignOffLine } from '../../src/model/selection';
 import type { Verdict } from '../../src/model/verdict';
-import { Review } from '../viewer/Review';
+import { Review } from '../review/Review';
 import { RequestBanner } from './Banners';
+import { History } from './History';
 import { Control } from './Themed';
 import type { PanelProps } from './types';
-import type { Notice, Requests } from './use-requests';
+import { SAVING, type Notice, type Requests } from './use-requests';
 
-interface RunReviewProps extends Pick<PanelProps, 'urlsOf' | 'send' | 'onSelect'> {
+interface RunReviewProps extends Pick<PanelProps, 'urlsOf' | 'send' | 'onSelect' | 'activity'> {
   verdict: Verdict;
+  undoable?: UndoableWrites;
   requests: Requests;
 }
 
-const noticeOf = ({ intended, todo }: SignOffLine): Notice => {
-  const isKnown = intended.length + todo.length > 0;
-  return {
-    tone: 'positive',
-    text: `${isKnown ? 'Signed off' : 'Accepted as baselines'}. Commit design-ref/ to share them.`,
-    undo: { type: 'undo', write: isKnown ? 'diverge' : 'accept', ids: [] },
-  };
-};
+const noticeOf = ({ intended, todo }: SignOffLine): Notice => ({
+  tone: 'positive',
+  text: 'Signed off. Commit design-ref/ to share it.',
+  undo: { type: 'undo', write: intended.length + todo.length > 0 ? 'diverge' : 'accept', ids: [] },
+});
 
 /** The whole run in the panel: signed off at once under `storybook dev`, and as a line in a published Storybook. */
-export function RunReview({ verdict, urlsOf, send, onSelect, requests }: RunReviewProps): ReactElement {
-  const accept = ({ run: _run, ...line }: SignOffLine): void =>
-    void requests.ask({ type: 'sign-off', ...line }, { done: () => noticeOf(line) });
+export function RunReview({ verdict, undoable, send, activity, requests, ...host }: RunReviewProps): ReactElement {
+  const accept = ({ run: _run, ...line }: SignOffLine): Promise<boolean> =>
+    requests.ask({ type: 'sign-off', ...line }, { ...SAVING, done: () => noticeOf(line) });
   return (
     <>
       <RequestBanner {...requests} undoLabel="Undo all" />
-      <Review verdict={verdict} urlsOf={urlsOf} Control={Control} onShow={onSelect} onAccept={send && accept} />
+      <Review
+        verdict={verdict}
+        urlsOf={host.urlsOf}
+        Control={Control}
+        onShow={host.onSelect}
+        onAccept={send && accept}
+        busy={!!requests.sending || !!activity}
+      >
+        <History writes={undoable} ask={requests.ask} />
+      </Review>
     </>
   );
 }

@@ -2,6 +2,7 @@ import React, { type ComponentProps, type CSSProperties, type HTMLAttributes, ty
 import { Button, ToggleButton } from 'storybook/internal/components';
 import { useTheme, type StorybookTheme } from 'storybook/theming';
 import type { ControlProps } from '../viewer/Viewer';
+import reviewCss from '../review/review.css?inline';
 import viewerCss from '../viewer/viewer.css?inline';
 import panelCss from './panel.css?inline';
 
@@ -33,7 +34,7 @@ export function Themed({ children, ...attributes }: HTMLAttributes<HTMLDivElemen
       className="dg-root dg-panel"
       style={{ ...variables, fontFamily: theme.typography.fonts.base, colorScheme: scheme }}
     >
-      <style>{viewerCss + panelCss}</style>
+      <style>{viewerCss + reviewCss + panelCss}</style>
       {children}
     </div>
   );

@@ -12,6 +12,8 @@ export type Results =
 export interface Choices {
   /** The rung that is shown, where the story has several. */
   rungId?: string;
+  /** The story and the rung that the page's address named as it opened. */
+  linked?: { storyId: string; rungId: string };
   /** The review of the whole run is shown, in place of the story's result. */
   reviewing?: boolean;
   view?: View;
@@ -42,6 +44,18 @@ export const allRungs = (results: Results): RungResult[] => (results.state === '
 
 export const rungsOf = (results: Results, storyId: string): RungResult[] =>
   allRungs(results).filter(({ story }) => story === storyId);
+
+/** Whether the address names a rung that the run does not have, in place of which no other may be shown. */
+export const linkIsBroken = ({
+  linked,
+  storyId,
+  rungId,
+  results,
+}: Choices & Pick<PanelProps, 'storyId' | 'results'>): boolean =>
+  results.state === 'ready' &&
+  linked?.storyId === storyId &&
+  linked.rungId === rungId &&
+  !rungsOf(results, storyId).some(({ id }) => id === rungId);
 
 /** What can be said of one rung, by the list of a sign-off that it goes into. */
 export type SignChoice = 'ids' | 'intended' | 'todo';

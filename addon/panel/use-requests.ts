@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { messageOf } from '../../src/model/errors';
 import type { DropOutcome, PanelRequest } from '../../src/model/panel';
 import { tally } from '../../src/report/tally';
@@ -15,25 +15,33 @@ export interface Notice {
 
 export interface Requests {
   notice?: Notice;
-  /** What is on its way to the server, if that may take a while. */
+  /** The write that is under way. */
   sending?: string;
   /** Resolves to whether it was done. */
   ask(request: PanelRequest | Promise<PanelRequest>, options?: AskOptions): Promise<boolean>;
 }
 
 interface AskOptions {
+  /** What to show meanwhile. No other request is sent until this one is answered. */
   sending?: string;
   done?(dropped: DropOutcome | undefined): Notice;
 }
+
+export const SAVING = { sending: 'Saving…' };
+export const UNDOING = { sending: 'Undoing…' };
 
 /** Sends the panel's requests. A notice lasts until the results, or what the server is doing, change again. */
 export function useRequests({ send, results, activity }: Pick<PanelProps, 'send' | 'results' | 'activity'>): Requests {
   const [notice, setNotice] = useState<Notice>();
   const [sending, setSending] = useState<string>();
+  const isWriting = useRef(false);
   const generatedAt = results.state === 'ready' && results.verdict.generatedAt;
   useEffect(() => setNotice(undefined), [generatedAt, tally(allRungs(results)).stale, !!activity]);
 
   const ask: Requests['ask'] = async (request, { sending: label, done } = {}) => {
+    // The second half of a double click.
+    if (isWriting.current) return false;
+    isWriting.current = !!label;
     setNotice(undefined);
     setSending(label);
     try {
@@ -44,6 +52,7 @@ export function useRequests({ send, results, activity }: Pick<PanelProps, 'send'
       setNotice({ tone: 'negative', text: sentence(messageOf(error)) });
       return false;
     } finally {
+      isWriting.current = false;
       setSending(undefined);
     }
   };

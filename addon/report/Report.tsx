@@ -3,9 +3,9 @@ import type { RungResult, Verdict } from '../../src/model/verdict';
 import { inventoryLines, overallWord } from '../../src/report/overview';
 import { parityIn } from '../../src/report/parity';
 import { comparedNothing, NOTHING_COMPARED, summarise, worstFirst } from '../../src/report/tally';
+import { hasReview, needsReview, Review } from '../review/Review';
 import { ResultBody } from '../viewer/ResultBody';
 import { ParityBar } from '../viewer/Parity';
-import { hasReview, needsReview, Review } from '../viewer/Review';
 import { Section } from '../viewer/Section';
 import type { ViewerProps } from '../viewer/Viewer';
 import { imageUrls } from '../viewer/images';
@@ -15,7 +15,7 @@ import { formatTime, headlineOf, sentence } from '../viewer/wording';
 import { RungList } from './RungList';
 import { Control, Status } from './parts';
 import { searchableText, searchFor } from './search';
-import { linkTo, usePlace } from './use-place';
+import { linkTo, usePlace, type Place } from './use-place';
 
 const FILTERS: Record<string, (rung: RungResult) => boolean> = {
   All: () => true,
@@ -55,14 +55,14 @@ function RungView({ rung, view, onView }: { rung: RungResult } & Pick<ViewerProp
 export function Report({ verdict }: { verdict: Verdict }): ReactElement {
   const [place, go] = usePlace();
   const { search = '', filter = 'All' } = place;
-  const parity = parityIn(verdict);
+  const [parity, inventory] = [parityIn(verdict), inventoryLines(verdict, verdict.rungs)];
   const reviewing =
     hasReview(verdict) &&
     (place.review
       ? place.review === 'on'
       : !place.rung && (verdict.causes.length > 0 || (!needsReview(verdict) && !!parity?.todo)));
   const searchBox = useRef<HTMLInputElement>(null);
-  // Once opened, the review stays mounted, so that its ticks outlast a look at a rung.
+  // Once opened, the review stays mounted, so that Back finds it as it was left.
   const [wasReviewing, setWasReviewing] = useState(false);
   if (reviewing && !wasReviewing) setWasReviewing(true);
   const show = ({ id }: RungResult): void => go({ rung: id, review: undefined });
@@ -77,9 +77,16 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
   const fits = searchFor(search);
   const found = searchable.filter(({ text }) => fits(text)).map(({ rung }) => rung);
   const listed = found.filter((rung) => FILTERS[filter]?.(rung) ?? true);
-  const chosen = listed.find(({ id }) => id === place.rung) ?? listed[0];
+  const chosen = place.rung ? verdict.rungs.find(({ id }) => id === place.rung) : listed[0];
+  /** A new search or filter shows its first rung, unless it keeps the one that is shown. */
+  const narrow = (change: Place): void => {
+    const { search: words, filter: name } = { search, filter, ...change };
+    const stays = chosen && searchFor(words)(searchableText(chosen)) && FILTERS[name]?.(chosen);
+    go(stays || reviewing ? change : { ...change, rung: undefined, review: hasReview(verdict) ? 'off' : undefined });
+  };
   const step = (by: number): void => {
-    const next = reviewing ? chosen : chosen && listed[listed.indexOf(chosen) + by];
+    const at = chosen ? listed.indexOf(chosen) : -1;
+    const next = at < 0 ? listed[0] : listed[reviewing ? at : at + by];
     if (next) show(next);
   };
   const toggleReview = (): void => go({ review: reviewing ? 'off' : 'on' });
@@ -112,11 +119,14 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
             {needsReview(verdict) ? 'Review and sign off' : 'Parity'}
           </Control>
         )}
-        {inventoryLines(verdict, verdict.rungs).map((line) => (
-          <p key={line} className="dg-alert dg-muted">
-            {line}
-          </p>
-        ))}
+        {inventory.length > 0 && (
+          <details className="dg-alert dg-muted">
+            <summary>{inventory.map((line) => line.split(/[:.] /)[0]).join(' · ')}</summary>
+            {inventory.map((line) => (
+              <p key={line}>{line}</p>
+            ))}
+          </details>
+        )}
         {verdict.shard && (
           <p className="dg-alert dg-warning">
             This is one shard. Join them all with design-gate merge for the run's verdict.
@@ -138,11 +148,11 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
             placeholder="Search (/)"
             onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
             value={search}
-            onChange={({ target }) => go({ search: target.value })}
+            onChange={({ target }) => narrow({ search: target.value })}
           />
           <div className="dg-filters" role="group" aria-label="Filter">
             {Object.entries(FILTERS).map(([name, test]) => (
-              <Control key={name} pressed={filter === name} onClick={() => go({ filter: name })}>
+              <Control key={name} pressed={filter === name} onClick={() => narrow({ filter: name })}>
                 {name} {found.filter(test).length}
               </Control>
             ))}
@@ -170,7 +180,11 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
               onView={(view) => go({ view })}
             />
           ) : (
-            <p className="dg-gone">No rung fits the search and the filter.</p>
+            <p className="dg-gone">
+              {place.rung
+                ? `This run has no rung "${place.rung}". It may have been renamed or removed.`
+                : 'No rung fits the search and the filter.'}
+            </p>
           )}
         </main>
       </div>

@@ -41,7 +41,7 @@ export function RungList({ rungs, chosen, onShow, onStep }: RungListProps): Reac
               type="button"
               className="dg-row"
               aria-current={rung === chosen}
-              tabIndex={rung === (chosen ?? rungs[0]) ? 0 : -1}
+              tabIndex={rung === (chosen && rungs.includes(chosen) ? chosen : rungs[0]) ? 0 : -1}
               onClick={() => onShow(rung)}
             >
               {candidate && <img src={candidate} alt="" loading="lazy" />}

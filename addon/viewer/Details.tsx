@@ -105,8 +105,8 @@ function Known({ known = [] }: RungResult): ReactElement | null {
 }
 
 function SignedOff({ signOff, code, known, pass }: RungResult): ReactElement | null {
-  // A failing rung's record is its old baseline's.
-  if (!signOff || known || pass === false) return null;
+  // The record of a rung that fails or is blocked is its old baseline's.
+  if (!signOff || known || !pass) return null;
   return (
     <Section title="Signed off">
       <p>

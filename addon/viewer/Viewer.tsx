@@ -13,7 +13,7 @@ import { colourUnder, useImage, type ImageUrls } from './images';
 import { useCamera } from './use-camera';
 import { useKeys } from './use-keys';
 import type { View } from './views';
-import { panesOf, VIEWS } from './views';
+import { dividerBeside, panesOf, VIEWS } from './views';
 
 const BLINK_INTERVAL = 600;
 
@@ -72,17 +72,29 @@ export function Viewer(props: ViewerProps): ReactElement {
     props.onLeaveHighlight();
     setVisit({ index: (visit.index + step + regions.length) % (regions.length || 1) });
   };
-  useKeys({
-    v: () => onView(views[views.indexOf(view) + 1] ?? 'Side by side'),
-    n: () => stepRegion(1),
-    p: () => stepRegion(-1),
-  });
-  const [mix, setMix] = useState(50);
+  const [chosenMix, setMix] = useState<number>();
   const [point, setPoint] = useState<Point>();
   const [reference, candidate] = [useImage(urls.reference), useImage(urls.candidate)];
   const readsColours = useMemo(() => colourUnder(candidate, { x: 0, y: 0 }) !== undefined, [candidate]);
   const stage = useRef<HTMLDivElement>(null);
   const layer = (url: string | undefined, name: string): Layer | undefined => (url ? { url, name } : undefined);
+  const largest = (side: 'naturalWidth' | 'naturalHeight'): number =>
+    Math.max(1, reference?.[side] ?? 0, candidate?.[side] ?? 0);
+  const control = useCamera(
+    stage,
+    view,
+    { width: largest('naturalWidth'), height: largest('naturalHeight') },
+    scale,
+    highlight ?? region,
+    highlight ?? visit,
+  );
+  useKeys({
+    ...control.zoomKeys,
+    v: () => onView(views[views.indexOf(view) + 1] ?? 'Side by side'),
+    n: () => stepRegion(1),
+    p: () => stepRegion(-1),
+  });
+  const mix = chosenMix ?? (view === 'Slider' ? dividerBeside(highlight ?? region, control) : 50);
   const panes = panesOf(
     view,
     layer(urls.reference, referenceName),
@@ -90,16 +102,6 @@ export function Viewer(props: ViewerProps): ReactElement {
     layer(urls.diff, 'Diff'),
     mix,
     useBlink(view === 'Blink'),
-  );
-  const largest = (side: 'naturalWidth' | 'naturalHeight'): number =>
-    Math.max(1, reference?.[side] ?? 0, candidate?.[side] ?? 0);
-  const control = useCamera(
-    stage,
-    panes.length,
-    { width: largest('naturalWidth'), height: largest('naturalHeight') },
-    scale,
-    highlight ?? region,
-    highlight ?? visit,
   );
 
   return (
@@ -162,19 +164,21 @@ export function Viewer(props: ViewerProps): ReactElement {
           onChange={({ target }) => setMix(target.valueAsNumber)}
         />
       )}
-      <p className="dg-readout">
-        {point ? (
-          <>
+      <div className="dg-readout">
+        <p style={{ visibility: point && 'hidden' }}>
+          {readsColours && 'Point to read colours. '}Drag to pan. Pinch to zoom. Keys: j k failures, n p regions, v
+          view, + − zoom.
+        </p>
+        {point && (
+          <p>
             <code>
               {Math.floor(point.x / scale)}, {Math.floor(point.y / scale)}
             </code>
             <Swatch name={referenceName} colour={colourUnder(reference, point)} />
             <Swatch name="Built" colour={colourUnder(candidate, point)} />
-          </>
-        ) : (
-          `${readsColours ? 'Point to read colours. ' : ''}Drag to pan. Pinch, or Ctrl or ⌘ and scroll, to zoom. Keys: j k failures, n p regions, v view.`
+          </p>
         )}
-      </p>
+      </div>
     </div>
   );
 }

@@ -14,7 +14,11 @@ export interface Camera extends Point {
 
 export interface CameraControl {
   camera: Camera;
+  /** Where it stands until the user moves it. */
+  opening: Camera;
   pane: Size;
+  /** These need no focus. The arrow keys do, as they also scroll. */
+  zoomKeys: Record<string, () => void>;
   zoomBy(factor: number, about?: Point): void;
   panBy(x: number, y: number): void;
   fit(): void;
@@ -68,7 +72,8 @@ export function useCamera(
   const near = focus &&
     studied &&
     studied > whole.zoom && { x: focus.x + focus.width / 2, y: focus.y + focus.height / 2, zoom: studied };
-  const camera = moved ?? (near || whole);
+  const opening = near || whole;
+  const camera = moved ?? opening;
 
   const panBy = (x: number, y: number): void =>
     setMoved((last = camera) => ({ ...last, x: last.x - x / last.zoom, y: last.y - y / last.zoom }));
@@ -84,6 +89,8 @@ export function useCamera(
     ArrowRight: () => panBy(-KEY_PAN, 0),
     ArrowUp: () => panBy(0, KEY_PAN),
     ArrowDown: () => panBy(0, -KEY_PAN),
+  };
+  const zoomKeys = {
     '+': () => zoomBy(ZOOM.step),
     '=': () => zoomBy(ZOOM.step),
     '-': () => zoomBy(1 / ZOOM.step),
@@ -95,5 +102,5 @@ export function useCamera(
     event.preventDefault();
     action();
   };
-  return { camera, pane, zoomBy, panBy, fit, onKeyDown };
+  return { camera, opening, pane, zoomKeys, zoomBy, panBy, fit, onKeyDown };
 }

@@ -1,4 +1,6 @@
+import type { Box } from '../../src/model/geometry';
 import type { Layer } from './Pane';
+import type { CameraControl } from './use-camera';
 
 export const VIEWS = ['Side by side', 'Diff', 'Slider', 'Onion skin', 'Blink'] as const;
 export type View = (typeof VIEWS)[number];
@@ -43,4 +45,15 @@ export function panesOf(
       },
     ];
   return [alone(reference), alone(candidate)];
+}
+
+/** A change that is narrower than this, in screen pixels, would be lost under the divider. */
+const NARROW = 48;
+
+/** Where the slider opens, in percent: in the middle, unless that is on top of a small change. */
+export function dividerBeside(change: Box | undefined, { opening, pane }: CameraControl): number {
+  if (!change) return 50;
+  const [left, width] = [(change.x - opening.x) * opening.zoom, change.width * opening.zoom];
+  const isCovered = width < NARROW && Math.abs(left + width / 2) < NARROW / 2;
+  return isCovered ? Math.max(0, Math.floor(50 + ((left - NARROW / 2) / pane.width) * 100)) : 50;
 }

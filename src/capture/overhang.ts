@@ -1,7 +1,8 @@
 import { colourAt, eachPixel } from '../image/pixels';
 import { distance } from '../model/colour';
 import { bottom, fromEdges, holds, join, right, snap, toImage, type Box } from '../model/geometry';
-import { edgesOf, mapEdges, type Edges } from '../model/shape';
+import { edgesOf, mapEdges } from '../model/edges';
+import type { Edges } from '../model/shape';
 import { clip, snapTo, type View } from './clip';
 import type { Framed } from './frame';
 

@@ -1,7 +1,7 @@
 import type { Framing } from '../model/capture';
 import type { System } from '../model/config';
 import type { Box, Size } from '../model/geometry';
-import { EDITION } from '../model/rung';
+import { EDITION } from '../model/edition';
 import type { Screen } from './browser/tab';
 import { densityFor } from './scale';
 

@@ -1,6 +1,6 @@
 import type { Frame } from 'playwright';
 import { boxOf, intersect, move, type Point } from '../model/geometry';
-import { EDITION } from '../model/rung';
+import { EDITION } from '../model/edition';
 import type { Measurement } from '../page/measure';
 import type { Scroller } from '../page/measure/scrollers';
 import { callIn, type Tab } from './browser/tab';

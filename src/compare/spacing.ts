@@ -1,6 +1,7 @@
 import type { Change } from '../model/change';
 import { bottom, fromEdges, move, right, type Box } from '../model/geometry';
-import { edgesOf, type Leeway, type Shape } from '../model/shape';
+import { edgesOf } from '../model/edges';
+import type { Leeway, Shape } from '../model/shape';
 import { SPACING } from './limits';
 
 export type Axis = 'x' | 'y';

@@ -2,7 +2,7 @@ import type { Pixels } from '../image/pixels';
 import type { CaptureFacts } from '../model/capture';
 import { boxOf, grow, holds, move, overlaps, toImage, type Box } from '../model/geometry';
 import type { LayerTree } from '../model/layer';
-import { NO_LEEWAY } from '../model/shape';
+import { NO_LEEWAY } from '../model/edges';
 import { compareLoosely, type LooseComparison } from './compare';
 import type { Survey, SurveyOptions } from './export/survey';
 import { compareLayers, type LayerResult } from './layers/compare-layers';

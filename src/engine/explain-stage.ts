@@ -120,11 +120,11 @@ async function explainBaseline(
 ): Promise<Found[]> {
   if (!comparison.detail && !measured.repainted) return [];
   const before = baseline.readElements();
-  const changes = critique(comparison, facts, before);
+  const changes = critique(comparison, facts, before, baseline.record?.origin);
   if (!live || !before || !differenceIn(measured)) return changes;
   const tryWith: Baselined['tryWith'] = async (overrides) => {
     const { subject: capture, reading } = await trials.with(live, overrides);
-    return { capture, left: reading && critique(reading.comparison, capture.facts, before) };
+    return { capture, left: reading && critique(reading.comparison, capture.facts, before, baseline.record?.origin) };
   };
   return confirmByReverting({ live, facts, before, tryWith, pixels }, changes);
 }

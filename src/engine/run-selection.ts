@@ -93,9 +93,11 @@ export async function runSelection(
 
   let [done, total] = [0, 0];
   const take = async (unit: Unit, taking?: Taking): Promise<void> => {
-    options.onProgress?.(done, ++total);
-    await run.take(unit, taking);
-    options.onProgress?.(++done, total);
+    // Only planning can tell whether a story has a rung. One that is tagged !test seldom has.
+    const isExpected = Number(!taking?.ifReferenced && !taking?.wanted);
+    options.onProgress?.(done, (total += isExpected));
+    const hasRung = Number((await run.take(unit, taking)).length > 0);
+    options.onProgress?.((done += hasRung), (total += hasRung - isExpected));
   };
   const isSpeltOut = ({ base }: Unit): boolean =>
     patterns.some(({ text }) => text === base || text.startsWith(`${base}--`));

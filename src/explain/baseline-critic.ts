@@ -128,7 +128,7 @@ export function compareElements(baseline: ElementFacts[], candidate: ElementFact
   const changes = [
     ...missing.filter(shows).map((node) => changeIn(node, { kind: 'missing' })),
     ...added.filter(shows).map((node) => changeIn(node, { kind: 'extra' })),
-    ...pairs.flatMap((pair) => changesIn(pair, pairs)),
+    ...pairs.flatMap((pair) => changesIn(pair, pairs).map((change) => ({ ...change, designRegion: pair.before.box }))),
   ];
   return changes.some(displaces) ? changes : [...changes, ...unexplainedLayout(pairs)];
 }

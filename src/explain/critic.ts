@@ -22,13 +22,18 @@ export function critique(
   { detail, regions, resized }: Comparison,
   facts: CaptureFacts,
   before?: ElementFacts[],
+  originBefore = facts.origin,
 ): Found[] {
   if (!detail) return [];
   const {
     origin,
     framing: { scale },
   } = facts;
-  const inImage = (change: Found): Found => ({ ...change, region: snap(toImage(change.region, { origin, scale })) });
+  const inImage = (change: Found): Found => ({
+    ...change,
+    region: snap(toImage(change.region, { origin, scale })),
+    designRegion: change.designRegion && snap(toImage(change.designRegion, { origin: originBefore, scale })),
+  });
   // A shadow or an outline changes pixels beside its element.
   const reach = ({ region, property }: Change): Box =>
     grow(region, (/shadow|outline|margin|filter/.test(property ?? '') ? 48 : 2) * scale);

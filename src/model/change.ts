@@ -20,7 +20,8 @@ export const change = z.object({
   token: z.string().nullable().describe('The custom property that is concerned'),
   region: box.describe('Where, in pixels of the candidate'),
   layer: z.string().optional().describe("The name of the design's layer"),
-  designRegion: box.optional().describe('Where that layer is, in pixels of the reference image'),
+  designRegion: box.optional().describe('Where that layer or element is, in pixels of the reference image'),
+  cause: z.string().optional().describe("The id of the verdict's cause that it belongs to"),
   label: z.string().optional().describe('The words that the element shows'),
   tokenRole: z
     .enum(['edited', 'expected', 'used'])

@@ -20,8 +20,14 @@ const id = z.string().min(1).max(2000);
 /** The writes to a rung's references that can be undone. */
 export const undoable = z.enum(['accept', 'diverge', 'export', 'variables', 'withdraw', 'prune']);
 
-/** What `storybook dev` serves beside the verdict: the writes that each rung has left to undo. */
-export const undoableWrites = z.record(z.string(), z.array(undoable));
+/** What `storybook dev` serves beside the verdict: this checkout's writes that are left to undo, the newest first. */
+export const undoableWrites = z.array(
+  z.object({
+    at: z.string(),
+    reason: z.string().optional(),
+    parts: z.array(z.object({ kind: undoable, id: z.string(), isCause: z.boolean().optional() })),
+  }),
+);
 
 const droppedDesign = z.strictObject({
   name: z.string().max(255),
@@ -55,8 +61,8 @@ export const panelRequest = z.discriminatedUnion('type', [
     reason: z.string().max(2000),
     seen: id,
   }),
-  /** With no ids, it undoes the last such write as a whole. */
-  z.strictObject({ type: z.literal('undo'), write: undoable, ids: z.array(id) }),
+  /** With no ids, it undoes the last such write as a whole, or the one that was made `at` that time. */
+  z.strictObject({ type: z.literal('undo'), write: undoable, ids: z.array(id), at: id.optional() }),
   /** Removes a divergence, or a baseline that overrides a design. */
   z.strictObject({ type: z.literal('withdraw'), decision, id }),
   /** `id` is the rung on show, which takes a single file whose name says nothing else. */

@@ -29,12 +29,6 @@ export const framing = z.object({
   fit: z.object({ cut: box, size }).optional(),
 });
 
-/**
- * A baseline is always captured by the edition that made it. The second lays a page out on a real screen of its scale,
- * gives a component that a grid centres its width, and takes in its place, scrollbars, iframes and spinners.
- */
-export const EDITION = 2;
-
 /** Who a rung is: the part of its plan that is repeated in the verdict. */
 export const rungIdentity = z.object({
   id: z.string(),

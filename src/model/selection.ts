@@ -28,8 +28,33 @@ function imageOf({ id, capture, against, reference }: Signable): string {
   return [...shown, ...(against && reference ? [reference.hash] : [])].join(' ');
 }
 
-/** Names the very images of some rungs. */
-export const imagesDigest = (rungs: Signable[]): string => shortHash([...new Set(rungs.map(imageOf))].sort(), 24);
+/** A prime whose square is still an exact number. */
+const MODULUS = 94_906_249;
+const numberOf = (text: string): number => (parseInt(shortHash(text, 12), 16) % (MODULUS - 1)) + 1;
+
+/** The sum of the images' numbers, and their sum weighted by id. If one image changes, the two differences give its id. */
+function checksums(rungs: Signable[]): [plain: number, weighted: number] {
+  const terms = [...new Map(rungs.map((rung) => [rung.id, numberOf(imageOf(rung))]))];
+  const sum = (weight: (id: string) => number): number =>
+    terms.reduce((total, [id, image]) => (total + ((image * weight(id)) % MODULUS)) % MODULUS, 0);
+  return [sum(() => 1), sum(numberOf)];
+}
+
+/** Names the very images of some rungs. The checksums after the hash only serve to say which has changed. */
+export const imagesDigest = (rungs: Signable[]): string =>
+  [shortHash([...new Set(rungs.map(imageOf))].sort(), 24), ...checksums(rungs).map((sum) => sum.toString(36))].join(
+    '-',
+  );
+
+export const isDigestOf = (seen: string, rungs: Signable[]): boolean =>
+  seen.split('-')[0] === imagesDigest(rungs).split('-')[0];
+
+/** Which of `ids` has another image than `seen` names, or has joined or left `rungs`, if that is just one. */
+export function changedSince(seen: string, rungs: Signable[], ids: string[]): string | undefined {
+  const then = seen.split('-').slice(1);
+  const [plain, weighted] = checksums(rungs).map((now, at) => (now - parseInt(then[at] ?? '', 36) + MODULUS) % MODULUS);
+  return plain ? ids.find((id) => (plain * numberOf(id)) % MODULUS === weighted) : undefined;
+}
 
 /** What a reviewer signs off. */
 export interface SignOffLine {

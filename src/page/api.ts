@@ -1,5 +1,5 @@
 import { watchActivity } from './activity';
-import { hashContents } from './contents';
+import { readContents } from './contents';
 import { elementAt, expandAll, readElement } from './declarations';
 import { undoAll } from './dom/undo';
 import { watchFaults } from './faults';
@@ -98,7 +98,7 @@ export const api = {
   floating,
   shownLines,
   holdScrollEvents,
-  hashContents,
+  readContents,
   iframeAt,
   openScroller,
   reveal,

@@ -1,5 +1,3 @@
-import { sha256 } from '@noble/hashes/sha2';
-import { bytesToHex } from '@noble/hashes/utils';
 import { queryAll } from './dom/tree';
 
 /** Frameworks number these by what was rendered before, and none of them paints. */
@@ -14,29 +12,31 @@ function drawingOf(canvas: HTMLCanvasElement): string {
   }
 }
 
+/** The order of attributes and classes, and an emptied `class` or `style`, only tell of what was rendered before. */
+const attributesOf = (element: Element): string[] =>
+  [...element.attributes]
+    .filter(({ name, value }) => !GENERATED.test(name) && (value || !/^(class|style)$/.test(name)))
+    .map(({ name, value }) => name + (name === 'class' ? [...element.classList].sort().join() : value))
+    .map((text) => text.replace(/url\(["']?#[^)]*\)/g, ''))
+    .sort();
+
 function contentOf(element: Element): unknown[] {
   const { x, y, width, height } = element.getBoundingClientRect();
   const { color, backgroundColor, opacity, visibility } = getComputedStyle(element);
   return [
     element.localName,
     [x, y, width, height, color, backgroundColor, opacity, visibility],
-    [...element.attributes]
-      .filter(({ name }) => !GENERATED.test(name))
-      .map(({ name, value }) => name + value.replace(/url\(["']?#[^)]*\)/g, '')),
+    attributesOf(element),
     [...element.childNodes].map((node) => (node instanceof Text ? node.data : '')).join(''),
     element instanceof HTMLCanvasElement && drawingOf(element),
     element instanceof HTMLInputElement && [element.value, element.checked],
   ];
 }
 
-/** A hash of what the page holds. It is far quicker than a screenshot, and enough to tell two renders of one story apart. */
-export const hashContents = (): string =>
-  bytesToHex(
-    sha256(
-      JSON.stringify(
-        queryAll('*')
-          .filter((element) => element.checkVisibility())
-          .map(contentOf),
-      ),
-    ),
+/** What the page holds. It is far quicker than a screenshot, and enough to tell two renders of one story apart. */
+export const readContents = (): string =>
+  JSON.stringify(
+    queryAll('*')
+      .filter((element) => element.checkVisibility())
+      .map(contentOf),
   );

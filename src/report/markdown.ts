@@ -76,8 +76,8 @@ export function markdownReport(verdict: Verdict): string {
   const rungs = worstFirst(verdict.rungs);
   const { headline, causes, explained, unexplained } = overviewOf(verdict, rungs);
   const sections: [string, RungResult[]][] = [
-    ['Failures', unexplained],
-    [EXPLAINED, explained],
+    ['Failures', unexplained.filter(({ blockedBy }) => !blockedBy)],
+    [EXPLAINED, explained.filter(({ blockedBy }) => !blockedBy)],
     ['Skipped checks', rungs.filter(({ pass }) => pass === null)],
     ['Passed', rungs.filter(({ pass }) => pass).sort((a, b) => Number(isRemarkable(b)) - Number(isRemarkable(a)))],
   ];

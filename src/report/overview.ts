@@ -12,11 +12,15 @@ export interface Overview {
   unexplained: RungResult[];
 }
 
+/** A blocked rung that differs will fail as soon as its parts are signed off. */
+const needsAttention = ({ pass, blockedBy, changes }: RungResult): boolean =>
+  pass === false || (!!blockedBy && changes.length > 0);
+
 export function overviewOf({ causes: all }: Pick<Verdict, 'causes'>, rungs: RungResult[]): Overview {
   const ids = new Set(rungs.map(({ id }) => id));
   const causes = all.filter((cause) => cause.rungs.some((id) => ids.has(id)));
-  const explained = rungs.filter((rung) => rung.explained && rung.pass === false);
-  const unexplained = worstFirst(rungs.filter((rung) => !rung.explained && rung.pass === false));
+  const explained = rungs.filter((rung) => rung.explained && needsAttention(rung));
+  const unexplained = worstFirst(rungs.filter((rung) => !rung.explained && needsAttention(rung)));
   const rest = unexplained.length
     ? `; ${unexplained.length} ${unexplained.length === 1 ? 'has' : 'have'} something else`
     : '';

@@ -28,7 +28,7 @@ export function leadersOf(changes: Change[]): Map<Change, Change> {
 export interface Grouped {
   causes: Cause[];
   /** For each rung that has a cause, by its id. */
-  byRung: Map<string, Pick<RungResult, 'causes' | 'explained'>>;
+  byRung: Map<string, Pick<RungResult, 'causes' | 'explained' | 'changes'>>;
   /** The change that stands for each cause, by its id. */
   leaders: Map<string, Change>;
 }
@@ -59,8 +59,9 @@ export function groupCauses(results: OwnResult[]): Grouped {
   const byRung: Grouped['byRung'] = new Map();
   for (const { rung, keys } of differing) {
     const causes = [...new Set(keys)].filter((key): key is string => ids.has(key));
+    const changes = rung.changes.map((change, at) => (ids.has(keys[at]) ? { ...change, cause: keys[at] } : change));
     if (causes.length)
-      byRung.set(rung.id, { causes, explained: !!rung.accounted && keys.every((key) => ids.has(key)) });
+      byRung.set(rung.id, { causes, changes, explained: !!rung.accounted && keys.every((key) => ids.has(key)) });
   }
   // The best picture of a cause is a small one in which nothing else differs.
   const clutter = ({ id, capture }: OwnResult): number =>

@@ -18,6 +18,7 @@ export const stateIn = ({ rungs }: Verdict): RunState => ({
   results: rungs.map(({ blockedBy: _blockedBy, causes: _causes, explained, ...rung }) => ({
     ...rung,
     findings: rung.findings.filter(({ rule }) => rule !== 'fake-theme' && rule !== 'same-image'),
+    changes: rung.changes.map(({ cause: _cause, ...change }) => change),
     accounted: explained,
   })),
 });

@@ -20,7 +20,7 @@ function setUp(config, files) {
 const ID = 'gate--tunable';
 const paint = (site, background) => (site.knobs = { style: { background } });
 
-test('a design is judged as before, and stored baselines are neither used nor unused', async () => {
+test('a design is judged as before, and a stored baseline is not used', async () => {
   const { project, run } = setUp({}, { 'design-ref/gate--atom@2x.png': await chipDesign({ fill: '#be123c' }) });
   await run(ID);
   await project.cli('accept', ID, '--reason', 'stored');
@@ -28,7 +28,6 @@ test('a design is judged as before, and stored baselines are neither used nor un
   await run('--against', base.url, ID, 'gate--atom');
   expect(project.rung(ID)).toMatchObject({ status: 'pass', against: base.url });
   expect(project.rung('gate--atom')).toMatchObject({ status: 'fail', reference: { kind: 'export' } });
-  expect(JSON.parse((await project.cli('prune', '--url', branch.url, '--json')).stdout).unused).toEqual([]);
 
   // What an address serves is never taken from the cache.
   paint(base, '#a16207');

@@ -2,7 +2,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { descendantsOf, stillRunning } from '../support/processes.js';
-import { makeProject, projectIn } from '../support/project.js';
+import { chipDesign, makeProject, projectIn } from '../support/project.js';
 import { editSignOffAndMerge, storyFile, tokensCss, workspaceFiles } from '../support/workspace.js';
 
 const REACT = "import React from 'react';\n";
@@ -34,7 +34,7 @@ test(
   'an acceptance that the base holds is spent, so a change that was reverted cannot come back unseen',
   { tags: 'long' },
   async () => {
-    const { project, ui } = setUp();
+    const { project, ui } = setUp({ 'packages/ui/design-ref/baselines/note--short.png': await chipDesign() });
     const paint = (brand) => project.write('packages/tokens/tokens.css', tokensCss(brand));
     paint('#1d4ed8');
     await ui.cli('run', '--against', 'HEAD');
@@ -44,6 +44,8 @@ test(
     paint('#1d4ed8');
     expect((await ui.cli('run', '--against', 'HEAD')).stdout).toContain('Acceptances that are spent (2)');
     expect(ui.outcomes()['chip--plain']).toBe('fail ratio');
+    // The stored baseline is not among them.
+    expect(ui.verdict().unused).toHaveLength(2);
   },
 );
 

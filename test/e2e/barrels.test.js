@@ -48,7 +48,7 @@ test.each([
   ['src/ui/card.js', 'c', comment, 'affect 1 of 4'],
   ['src/ui/atoms/tag.js', 'bd', comment, 'src/d.stories.js imports all of src/ui/atoms/index.js'],
   ['src/ui/atoms/button.js', 'acd', comment, 'affect 3 of 4'],
-  ['src/ui/element.js', 'abc', comment, /runs code as it loads, and \S+ loads it through src\/ui\/index.js/],
+  ['src/ui/element.js', 'abc', comment, /runs code as it loads.*, and \S+ loads it through src\/ui\/index.js/],
   ['src/ui/atoms/button.css', 'abcd', (text) => `${text} /* */`, 'not a plain script'],
   ['src/ui/atoms/button.js', 'abcd', (text) => text.replace("import './button.css';", ''), 'its imports have changed'],
 ])('an edit to %s takes %s', async (file, taken, edit, said) => {

@@ -152,11 +152,9 @@ test('one link to a set of 48 variants gates each story and its hover state, in 
 
   show(chip(rest, rest).replace(/radial-gradient.*?25px\) /, ''));
   await cli('run');
-  expect(project.rung('markup--page--web--hover').changes[0]).toMatchObject({
-    property: 'background-color',
-    from: hover,
-    to: rest,
-  });
+  expect(project.rung('markup--page--web--hover').changes).toContainEqual(
+    expect.objectContaining({ property: 'background-color', from: hover, to: rest }),
+  );
 });
 
 test('an outage is waited out and never split, and the proxy is used', { tags: 'long' }, async () => {

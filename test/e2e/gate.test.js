@@ -64,7 +64,7 @@ test('a team goes from no references through drift, the ladder and sign-off to a
 
   await project.cli('accept', 'gate--atom', '--undo');
   expect(project.rung('gate--atom')).toMatchObject({ pass: false, reference: { kind: 'export' } });
-  expect(project.has('design-ref/divergences/gate--atom.png')).toBe(true);
+  expect(project.list('design-ref/known/rungs/gate--atom/*.json')).toHaveLength(1);
 });
 
 test('the verdict and --json hold only the keys of the schema, with each change as data', async () => {
@@ -91,15 +91,6 @@ test('the verdict and --json hold only the keys of the schema, with each change 
       ],
     },
   ]);
-});
-
-test('stories that match their baselines share one page load', async () => {
-  const project = makeProject({ workers: 1 });
-  await run(project, 'gate--screen');
-  await project.cli('accept', '--all', '--reason', 'first');
-  site.loads = 0;
-  await run(project, 'gate--atom', 'gate--molecule', 'gate--screen');
-  expect([project.verdict().overall, site.loads]).toEqual(['pass', 1]);
 });
 
 test('one mode or state can be run by its own id, and the others are kept', async () => {

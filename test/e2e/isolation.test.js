@@ -84,7 +84,7 @@ test.each([
   expect(hashes(quick)).toMatchObject(hashes(alone));
 });
 
-test('a file costs one page load when its stories match, and two when they are new', async () => {
+test('a file costs one page load for each order, whether its stories are new or match', async () => {
   const project = makeProject();
   const loadsOf = async () => {
     site.loads = 0;
@@ -93,7 +93,7 @@ test('a file costs one page load when its stories match, and two when they are n
   };
   expect(await loadsOf()).toBe(2);
   await project.cli('accept', '--all', '--reason', 'first');
-  expect(await loadsOf()).toBe(1);
+  expect([await loadsOf(), project.verdict().overall]).toEqual([2, 'pass']);
 });
 
 test.each([/iframe\.html/, /assets\/iframe.*\.js/, /index\.json/])('one 502 on %s costs no story', async (path) => {

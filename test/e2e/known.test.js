@@ -192,7 +192,10 @@ test("against a baseline the rule is the baseline's, bulk forms leave it alone, 
 
   for (const file of other.list('design-ref/baselines/*')) project.write(file, other.bytes(file));
   await pages.run(project, pagesOf({ [A]: agreed }));
-  expect(notesOf(project, A)).toEqual([expect.stringMatching(/background #fde68a → #bfdbfe/)]);
+  expect(notesOf(project, A)).toEqual([
+    expect.stringMatching(/svg.icon/),
+    expect.stringMatching(/background #fde68a → #bfdbfe/),
+  ]);
 });
 
 test('two branches that each diverge the same rung merge cleanly', async () => {

@@ -77,7 +77,7 @@ test('a drop can be undone after leaving the story, and a large one shows progre
     .png()
     .toBuffer();
   await Promise.all([
-    panel.getByRole('progressbar', { name: 'Upload' }).waitFor(),
+    panel.getByRole('progressbar', { name: 'Uploading' }).waitFor(),
     drop(download('holiday.png', noise)),
   ]);
   await sees('Saved as the design of chip--plain');
@@ -185,18 +185,21 @@ test('sign-offs say who made them, can be withdrawn, and say when they override 
   await sees('Differs from the design');
   const fill = (name) =>
     panel.getByRole('button', { name, exact: true }).evaluate((button) => getComputedStyle(button).backgroundColor);
-  expect(await fill('Accept')).toBe(await fill('Diverge'));
-  await sign(opened, 'Diverge', 'red for now');
-  await sees(/Divergence agreed by test/);
-  await sees('Divergence recorded');
+  expect(await fill('Accept instead of design')).toBe(await fill('Intended'));
+  await sign(opened, 'Intended', 'red for now');
+  await panel
+    .getByRole('group', { name: 'Known differences' })
+    .getByText(/red for now.*test/s)
+    .waitFor();
+  await sees('Recorded as intended');
   await paint(NAVY);
-  await panel.getByText('Divergence recorded').waitFor({ state: 'detached' });
-  await sign(opened, 'Diverge', 'navy for now');
+  await panel.getByText('Recorded as intended').waitFor({ state: 'detached' });
+  await sign(opened, 'Intended', 'navy for now');
   await press('Withdraw');
   await sees('Undo the withdrawal');
-  expect(project.list('design-ref/divergences/*')).toEqual([]);
+  expect(project.list('design-ref/known/**').map((file) => project.json(file).reason)).toEqual(['red for now']);
 
-  await sign(opened, 'Accept', 'navy for good');
+  await sign(opened, 'Accept instead of design', 'navy for good');
   await sees('The design is overridden');
   await press('Go back to the design');
   await sees('Fix the UI, or sign the difference off');
@@ -229,8 +232,8 @@ test('Next visits every failing rung, past a renamed story and a sign-off, in a 
   await page.getByText('This result is stale').waitFor({ state: 'detached' });
   await page.getByText('Capturing the story').first().waitFor({ state: 'detached' });
   await goesTo('chip--modes--light');
-  await sign(opened, 'Diverge', 'agreed');
-  await sees('Divergence recorded');
+  await sign(opened, 'Intended', 'agreed');
+  await sees('Recorded as intended');
   await page.locator('.dg-reason').waitFor({ state: 'detached' });
   await page.keyboard.press('j');
   await sees('design-ref/chip--plain');
@@ -238,12 +241,16 @@ test('Next visits every failing rung, past a renamed story and a sign-off, in a 
   await page.getByRole('switch', { name: 'Only failures' }).click();
   await page.locator('#chip--wide').waitFor({ state: 'detached' });
   await keepScreenshot(page, 'dev-next');
+  await cli('accept', ...Object.keys(project.outcomes()), '--reason', 'all');
+  await sees('No failure is left');
+  await page.locator('#chip--wide').waitFor();
+  await cli('accept', '--undo');
 });
 
 test('a refusal during a run ends with the run', async () => {
   await cli('run', 'chip--plain');
   const [first, second] = [await open('chip--plain'), await open('chip--plain')];
-  await second.press('Diverge');
+  await second.press('Intended');
   await second.page.keyboard.type('too early');
   // The run waits for the lock, so it cannot end too soon.
   const lock = await lockOutput(openProject({ cwd: project.dir }));
@@ -258,10 +265,10 @@ test('a refusal during a run ends with the run', async () => {
 test('a reason outlasts a server that has stopped', async () => {
   await cli('run', 'chip--plain');
   const { page, panel, press, sees } = await open('chip--plain');
-  await press('Diverge');
+  await press('Intended');
   await page.keyboard.type('a long explanation');
   await server.stop();
-  await press('Record divergence');
+  await press('Record as intended');
   await sees("Storybook's server has stopped");
   expect(await panel.getByRole('textbox').inputValue()).toBe('a long explanation');
 });

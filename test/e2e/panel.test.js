@@ -72,7 +72,7 @@ describe('under storybook dev', () => {
       .poll(() => preview.locator('#design-gate-overlay').boundingBox())
       .toEqual(await preview.locator('.chip').boundingBox());
 
-    await press('Accept');
+    await press('Accept instead of design');
     await page.keyboard.type('darker on purpose');
     await page.keyboard.press('Enter');
     await sees('Matches the baseline');
@@ -81,14 +81,14 @@ describe('under storybook dev', () => {
     await sees('Differs from the design');
 
     // A terminal run replaces the image while the reason is being typed.
-    await press('Diverge');
+    await press('Intended');
     project.write('chip.stories.jsx', stories('#000000'));
     await sees('This result is stale');
     await project.cli('run', '--url', url, 'chip--drifted');
     await sees('#000000');
     await panel.getByRole('textbox').fill('seen before the change');
-    await press('Record divergence');
-    await sees('captured again since you looked');
+    await press('Record as intended');
+    await sees('chip--drifted has been captured again since');
 
     await page.locator('#chip--fresh').click();
     await sees('Not checked yet');
@@ -182,6 +182,12 @@ describe('in a static build', () => {
     await sees('design-ref/atoms-badge--paid');
     await page.getByRole('switch', { name: 'Only failures' }).click();
     await page.locator('#atoms-badge--due').waitFor({ state: 'detached' });
+
+    const published = project.json('site/ui/design-gate/verdict.json');
+    const rungs = published.rungs.filter(({ pass }) => pass);
+    project.write('site/ui/design-gate/verdict.json', { ...published, rungs, shard: { index: 1, total: 2 } });
+    await page.reload();
+    await sees('Shard 1 of 2 only');
 
     await page.goto(pathToFileURL(project.path('.design-gate/report/index.html')).href);
     await page.getByRole('heading', { name: 'atoms-badge--paid' }).waitFor();

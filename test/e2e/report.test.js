@@ -12,6 +12,7 @@ const REGIONS = [
   { x: 900, y: 600, width: 1, height: 1 },
   { x: 40, y: 40, width: 2, height: 1 },
 ];
+const LONG_IDS = ['a', 'b', 'c'].map((start) => `${start}-${'very-long-name-'.repeat(14)}`);
 const images = { reference: 'rungs/a.png', candidate: 'rungs/b.png', diff: 'rungs/b.png' };
 const failed = (id, more) => result(id, { ...FAILED, images, regions: REGIONS, ...more });
 
@@ -41,7 +42,7 @@ beforeAll(async () => {
   project = makeProject(
     {},
     {
-      '.design-gate/verdict.json': verdictOf(rungs),
+      '.design-gate/verdict.json': verdictOf(rungs, { added: LONG_IDS, leftOut: LONG_IDS }),
       '.design-gate/rungs/a.png': await png('#eee'),
       '.design-gate/rungs/b.png': await png('#ddd'),
       '.design-gate/rungs/lost.png': 'damaged',
@@ -100,6 +101,31 @@ test('the divider can be dragged, and two fingers zoom', async () => {
   await session.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: fingers(60) });
   await session.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: fingers(120) });
   await expect.poll(() => zoomOf(page)).toBe(before * 2);
+});
+
+test('the divider opens beside a change of one pixel, and every key works and is named', async () => {
+  const page = await open('#view=Slider');
+  const gap = async () => {
+    const [region, divider] = await Promise.all(
+      ['.dg-region', '.dg-divider'].map((part) => page.locator(part).boundingBox()),
+    );
+    return region.x - divider.x;
+  };
+  await expect.poll(() => zoomOf(page)).toBeGreaterThanOrEqual(800);
+  await expect.poll(gap).toBeGreaterThan(16);
+  await page.keyboard.press('j');
+  await expect.poll(() => zoomOf(page)).toBe(1200);
+  await page.keyboard.press('+');
+  await expect.poll(() => zoomOf(page)).toBe(1800);
+  expect(await page.locator('.dg-readout').evaluate((hint) => hint.scrollWidth - hint.clientWidth)).toBe(0);
+});
+
+test('long ids leave room for the result on a phone, and with no script the report still speaks', async () => {
+  const page = await open('', { viewport: { width: 390, height: 700 } });
+  expect((await page.locator('header').first().boundingBox()).height).toBeLessThan(200);
+  expect((await page.locator('.dg-stage').boundingBox()).height).toBeGreaterThan(150);
+  const plain = await open('', { javaScriptEnabled: false });
+  expect(await plain.locator('body').innerText()).toMatch(/fail\s+0 passed, 3 failed[^]*needs JavaScript/);
 });
 
 test('what blocks a rung is a link', async () => {

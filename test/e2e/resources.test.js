@@ -41,10 +41,11 @@ const canMount = !execaSync('unshare', ['-Urm', 'mount', '-t', 'tmpfs', 'none', 
 
 /** Runs the CLI with one folder of the project on a small disk that is full. */
 function onFullDisk(project, folder, args) {
-  const script = `mkdir disk && mount -t tmpfs -o size=1m none disk && cp -a ${folder}/. disk && mount --bind disk ${folder}
-    cat /dev/zero > disk/filler 2> /dev/null
+  const disk = `'${makeProject(null).dir}'`;
+  const script = `mount -t tmpfs -o size=1m none ${disk} && cp -a ${folder}/. ${disk} && mount --bind ${disk} ${folder}
+    cat /dev/zero > ${disk}/filler 2> /dev/null
     "$@"; code=$?
-    umount ${folder} && rm -r ${folder} disk/filler && cp -a disk ${folder}
+    umount ${folder} && rm -r ${folder} ${disk}/filler && cp -a ${disk} ${folder}
     exit $code`;
   return inShell(project, script, args, ['unshare', '-Urm']);
 }

@@ -108,7 +108,10 @@ test('a pull request fails, is commented on, is signed off from the report, and 
       .getByRole('checkbox', { name: /--brand/ })
       .first()
       .check();
-    await page.getByRole('checkbox', { name: /tag--s-3/ }).check();
+    await page
+      .getByRole('checkbox', { name: /tag--s-3/ })
+      .first()
+      .check();
     await page.getByLabel('Reason').fill('new brand colour');
     expect(await axeViolations(page, 'body')).toEqual([]);
     await keepScreenshot(page, 'report-review');
@@ -134,7 +137,7 @@ test('a pull request fails, is commented on, is signed off from the report, and 
   expect(await post('designer', `> ${early}`)).toEqual(refused(/holds no sign-off/));
 
   push({ brand: '#be123c' });
-  expect(await post('designer', early)).toEqual(refused(/no captures of its newest commit/));
+  expect(await post('designer', early)).toEqual(refused(/no captures of the branch's newest commit/));
   expect(await gate()).toBe(1);
   expect(summary.body).toContain('#be123c');
   expect(await post('designer', early)).toEqual(refused(/has no cause/));
@@ -190,7 +193,7 @@ test("Storybook's widget leads to the causes, which the panel accepts and undoes
     .getByRole('checkbox', { name: /--brand/ })
     .first()
     .check();
-  await page.getByLabel('Except these').fill('tag--s-9');
+  await page.getByRole('list', { name: 'To be signed off' }).getByLabel('tag--s-9').uncheck();
   await page.getByLabel('Reason').fill('new brand');
   await keepScreenshot(page, 'dev-review');
   await page.getByRole('button', { name: 'Accept these' }).click();

@@ -4,7 +4,7 @@ import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { interFile, outlineText } from '../../scripts/outline-text.js';
 import { compareLoosely } from '../../src/compare/compare';
-import { NO_LEEWAY, widthLeeway } from '../../src/model/shape';
+import { NO_LEEWAY, widthLeeway } from '../../src/model/edges';
 import { decode } from '../../src/image/png';
 import { launchBrowser } from '../support/browser.js';
 

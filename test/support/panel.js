@@ -4,7 +4,7 @@ const STORYBOOKS_OWN = /Timed out waiting for leader state|cannot render when no
 /** Opens a story in Storybook's manager, with the gate's panel in front. */
 export async function openPanel(browser, url, story, { prepare, ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, ...options });
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(Number(process.env.PANEL_TIMEOUT ?? 60_000));
   const crashes = [];
   page.on('pageerror', (error) => STORYBOOKS_OWN.test(error.message) || crashes.push(error.message));
   await prepare?.(page);

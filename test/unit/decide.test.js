@@ -32,7 +32,7 @@ test.each([
   [{ measured: measured({ misfit: misfit() }) }, 'error', false, 'reference-mismatch'],
   [{ measured: measured({ misfit: misfit({ sameComponent: true }) }) }, 'fail', false, 'size'],
   [{ measured: measured({ changes: [region, { kind: 'style', witness: 'layers' }] }) }, 'fail', false, 'layers'],
-  [{ measured: measured({ styles: { checked: 0 } }) }, 'skipped', null, 'not-measured'],
+  [{ measured: measured({ layersOnly: { checked: 0 } }) }, 'skipped', null, 'not-measured'],
   [{}, 'skipped', null, 'no-reference'],
   [{ findings: broken }, 'fail', false, 'invariant'],
   [{ problem }, 'error', false, 'reference-missing'],

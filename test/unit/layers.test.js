@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { nodeOf } from '../../scripts/draw-node.js';
 import { compareLayers } from '../../src/compare/layers/compare-layers';
-import { NO_LEEWAY } from '../../src/model/shape';
+import { NO_LEEWAY } from '../../src/model/edges';
 import { layersOf } from '../../src/references/figma/layers';
 import { valuesOf } from '../../src/references/figma/values';
 import { fittingVariants, switchedBy } from '../../src/references/figma/variants';

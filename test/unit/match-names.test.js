@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { matchNames } from '../../src/references/figma/match-names';
+import { matchNames, matchOnStory } from '../../src/references/figma/match-names';
 
 const rung = (id, title, name, more) => ({ id, title, name, firstMode: true, ...more });
 const RUNGS = [
@@ -22,3 +22,21 @@ test.each([
   ['x/Primary.png', ['button--primary', 'link--primary']],
   ['Link/Large.png', []],
 ])('%s means %j', (file, ids) => expect(matchNames([file], RUNGS)[0].ids).toEqual(ids));
+
+const ON_STORY = ['light', 'dark'].flatMap((mode) =>
+  [undefined, 'hover'].map((state) =>
+    rung([mode, state].join(' ').trim(), 'Stat card', 'Revenue', { mode, state, firstMode: mode === 'light' }),
+  ),
+);
+
+test.each([
+  ['Card light.png', false, 'light'],
+  ['Card dark@2x.png', false, 'dark'],
+  ['Card hover.png', false, 'light hover'],
+  ['Theme=Dark, State=Hover.png', false, 'dark hover'],
+  ['Button dark.png', false, undefined],
+  ['Frame 12 dark.png', true, 'dark'],
+  ['Frame 12.png', true, undefined],
+])('on a story, %s (alone: %s) means %s', (file, isAlone, id) =>
+  expect(matchOnStory(file, ON_STORY, isAlone)).toBe(id),
+);

@@ -3,7 +3,6 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import sirv from 'sirv';
 import { readHistory } from '../../engine/review/history';
-import { groupBy } from '../../model/group';
 import type { UndoableWrites } from '../../model/panel';
 import type { Verdict } from '../../model/verdict';
 import { isInside } from '../../project/bounds';
@@ -18,12 +17,11 @@ import { SourceWatcher } from './source-watcher';
 function currentResults(project: Project, watcher: SourceWatcher): Verdict & { undoable: UndoableWrites } {
   const run = requireRun(project);
   watcher.follow(project, run);
-  const parts = groupBy(
-    readHistory(project).flatMap((write) => write.parts),
-    ({ id }) => [id],
-  );
-  const writes = [...parts].map(([id, own]) => [id, Array.from(new Set(own.map(({ kind }) => kind)))] as const);
-  return { ...withStaleness(project, run), undoable: Object.fromEntries(writes) };
+  const undoable = readHistory(project).flatMap(({ parts }) => {
+    const listed = parts.map(({ kind, id, isCause }) => ({ kind, id, isCause }));
+    return parts.slice(0, 1).map(({ at, reason }) => ({ at, reason, parts: listed }));
+  });
+  return { ...withStaleness(project, run), undoable };
 }
 
 /** Serves the verdict, with stale results marked, and its images; nothing else of the output folder. */

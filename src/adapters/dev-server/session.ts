@@ -52,7 +52,7 @@ export class PanelSession {
         return this.runIfReframed(
           project,
           resultsOf(project),
-          await undo(project, { kind: request.write, ids: request.ids }),
+          await undo(project, { kind: request.write, ids: request.ids, at: request.at }),
         );
       case 'variables': {
         const files = request.files.map(({ name, base64 }) => ({ name, bytes: Buffer.from(base64, 'base64') }));

@@ -5,6 +5,7 @@ import type { Config, System } from '../../model/config';
 import { epochOf } from '../../model/parameters';
 import type { Rung } from '../../model/rung';
 import type { Globals } from '../../page/storybook/preview';
+import { digest } from '../../project/names';
 import { frozenInCapture } from '../../wording/errors/capture';
 import { problemOf } from '../../wording/errors/run';
 import { renderHung } from '../../wording/errors/storybook';
@@ -57,7 +58,7 @@ export class StoryCapturer implements Capturer {
         // A pass against an export is recorded as it is, so it needs all that a report shows.
         const taken = await this.renderAndCapture(tab, next, !!next.design, async () => {
           order.held.set(setup.rung.id, {
-            contents: await tab.call('hashContents'),
+            contents: digest(await tab.call('readContents')),
             rungs: page.rendered,
             target: next,
           });
@@ -84,7 +85,7 @@ export class StoryCapturer implements Capturer {
         measurePage(tab, { ...options, rules: [] }, first.target),
       );
       this.noteTraces(tab.traffic.takeIncidents().length > 0);
-      return tab.call('hashContents');
+      return digest(await tab.call('readContents'));
     };
     const inClean = (): Promise<string> =>
       page.inClean(setting, (tab) => loadStory(tab, [this.entry], setting.epoch, config.timeout).then(() => read(tab)));

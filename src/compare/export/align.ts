@@ -1,7 +1,7 @@
 import { colourAt, eachPixel, type Pixels } from '../../image/pixels';
 import { distance } from '../../model/colour';
 import { area, boxOf, fromEdges, grow, intersect, snap, type Box } from '../../model/geometry';
-import { edgesOf, mapEdges } from '../../model/shape';
+import { edgesOf, mapEdges } from '../../model/edges';
 import { bandsOf, reachOf } from '../bands';
 import type { Marks } from '../marks';
 import type { Axis } from '../spacing';

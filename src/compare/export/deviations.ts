@@ -1,7 +1,8 @@
 import { colourAt, mostCommon, pack, unpack, type Pixels } from '../../image/pixels';
 import { alphaOf, distance, fromHex, toHex, type Rgb } from '../../model/colour';
 import { area, bottom, boxOf, fromEdges, grow, intersect, right, snap, type Box } from '../../model/geometry';
-import { edgesOf, mapEdges, type Stroke } from '../../model/shape';
+import { edgesOf, mapEdges } from '../../model/edges';
+import type { Stroke } from '../../model/shape';
 import { softShadows } from '../bands';
 import { EXPORT } from '../limits';
 import { changesBeyondEdges, faintChanges, type Marks } from '../marks';

@@ -1,7 +1,8 @@
 import { colourAt, type Pixels } from '../../image/pixels';
 import type { Rgb } from '../../model/colour';
 import { CORNER_DEPTH, snap, type Box, type Point } from '../../model/geometry';
-import { edgesOf, type Edges } from '../../model/shape';
+import { edgesOf } from '../../model/edges';
+import type { Edges } from '../../model/shape';
 import type { Axis, Side } from '../spacing';
 
 export interface Pair {

@@ -1,5 +1,6 @@
 import { area, bottom, grow, intersect, move, right, snap, type Box, type Point } from '../../model/geometry';
-import { edgesOf, mapEdges, type Edges, type Shape } from '../../model/shape';
+import { edgesOf, mapEdges } from '../../model/edges';
+import type { Edges, Shape } from '../../model/shape';
 import { bandsOf } from '../bands';
 import { EXPORT } from '../limits';
 import type { Side } from '../spacing';

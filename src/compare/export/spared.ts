@@ -12,7 +12,7 @@ import {
   type Box,
   type Point,
 } from '../../model/geometry';
-import { edgesOf, mapEdges, NO_LEEWAY } from '../../model/shape';
+import { edgesOf, mapEdges, NO_LEEWAY } from '../../model/edges';
 import type { Settled } from '../layers/compare-layers';
 import { EXPORT, TEXT } from '../limits';
 import type { Gap } from '../spacing';

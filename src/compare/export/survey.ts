@@ -15,7 +15,7 @@ import {
   type Point,
   type Size,
 } from '../../model/geometry';
-import { NO_LEEWAY, widthLeeway } from '../../model/shape';
+import { NO_LEEWAY, widthLeeway } from '../../model/edges';
 import type { Settled } from '../layers/compare-layers';
 import { EXPORT, TEXT } from '../limits';
 import { exactChanges, type Marks } from '../marks';

@@ -1,6 +1,6 @@
 import { contrast, distance, fromHex, type Rgb } from '../../model/colour';
 import { bottom, fromEdges, right, snap, union, type Box } from '../../model/geometry';
-import { widthLeeway } from '../../model/shape';
+import { widthLeeway } from '../../model/edges';
 import { EXPORT, TEXT } from '../limits';
 import { coverageOf, inkOf, rowSums, sumOf, type Coverage, type Ink } from './coverage';
 import type { Pair } from './find-edges';

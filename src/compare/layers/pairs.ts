@@ -1,6 +1,6 @@
 import { bottom, centreOf, fromEdges, holds, right, type Box } from '../../model/geometry';
 import type { Layer } from '../../model/layer';
-import { edgesOf, mapEdges } from '../../model/shape';
+import { edgesOf, mapEdges } from '../../model/edges';
 import { MATCH } from '../limits';
 
 /** A layer, with the one above it. */

@@ -1,5 +1,6 @@
 import { centreOf, right } from '../../model/geometry';
-import { edgesOf, mapEdges, type Shape } from '../../model/shape';
+import { edgesOf, mapEdges } from '../../model/edges';
+import type { Shape } from '../../model/shape';
 import { SPACING } from '../limits';
 import type { Placed } from '../spacing';
 import type { Counterpart } from './findings';

@@ -1,7 +1,8 @@
 import { alphaOf } from '../../model/colour';
 import { apart, CORNER_DEPTH, grow, holds, overlaps, type Box } from '../../model/geometry';
 import type { Layer } from '../../model/layer';
-import { NO_LEEWAY, type Shape } from '../../model/shape';
+import { NO_LEEWAY } from '../../model/edges';
+import type { Shape } from '../../model/shape';
 import { MATCH, PLAIN } from '../limits';
 import { boxRules, lineRule, ownerOf, type BoxPair, type BoxScope } from './box-rules';
 import type { Findings } from './findings';

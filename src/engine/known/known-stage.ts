@@ -22,7 +22,8 @@ export async function accountFor(
 ): Promise<Account> {
   const { chosen, known = [] } = references;
   if (!chosen) return { changes: [] };
-  if (!differenceIn(reading.measured) || chosen.kind === 'hint') {
+  const difference = differenceIn(reading.measured);
+  if (!difference || chosen.kind === 'hint') {
     const changes = await explain(subject, reading, new Trials(project.config, subject, chosen));
     return { changes: limited(changes.map(published)), accounted: !changes.length || undefined };
   }
@@ -34,5 +35,7 @@ export async function accountFor(
     const differences = await listDifferences(project, subject, reading, chosen, known);
     folder.saveListing((listing = { key, capture: digest(subject.png), ...scopeOf(chosen), differences }));
   }
-  return accountOf(await partition(listing, known));
+  const account = accountOf(await partition(listing, known));
+  // Where an export of something else differs says nothing of the UI.
+  return difference.code === 'reference-mismatch' && !account.known ? { changes: [] } : account;
 }

@@ -68,7 +68,7 @@ function checkCauses({ causes }: Verdict, ids: string[]): void {
   if (unknown !== undefined)
     throw new GateError(
       'no-match',
-      `the last run has no cause "${unknown}".${suggest(unknown, known)} See \`design-gate status\`.`,
+      `the last run has no cause "${unknown}". It may have been signed off or fixed already, or have changed. See \`design-gate status\`.`,
     );
 }
 

@@ -5,7 +5,8 @@ import type { Plan } from '../../plan/plan-all';
 import { withLock } from '../../project/lock';
 import type { Project } from '../../project/project';
 import type { Assignment } from '../../references/figma/assign';
-import { assignExports } from '../../references/figma/assign';
+import { assignExports, nameables } from '../../references/figma/assign';
+import { matchOnStory } from '../../references/figma/match-names';
 import { exportEdits, layerEdits } from '../../references/place-export';
 import { importVariables, type VariablesImport } from '../../references/variables/store';
 import type { GivenFile } from '../../references/variables/token-files';
@@ -13,24 +14,28 @@ import { write, type PlannedPart } from './history';
 
 type Planned = Pick<Plan, 'rungs' | 'stories'>;
 
-/** Matches files as `import` does. A single one stays with the story that it was dropped on. */
+/** Matches files as `import` does, and then by what they say of the story that they were dropped on. */
 function assignDrop({ rungs, stories }: Planned, shown: Rung, names: string[]): Assignment[] {
   const own = { stories, rungs: rungs.filter(({ story }) => story === shown.story) };
-  const assigned = assignExports(names.length > 1 ? { rungs, stories } : own, names);
-  const isLeft = (item: Assignment): boolean =>
-    item.state === 'unmatched' || (names.length === 1 && item.state !== 'matched');
-  // On a story, "dark.png" says enough.
-  const prefix = `${stories.find(({ id }) => id === shown.story)?.name} `;
-  const free = own.rungs.filter((rung) => !assigned.some((item) => item.state === 'matched' && item.rung === rung));
-  const again = assignExports(
-    { stories, rungs: free },
-    assigned.filter(isLeft).map(({ file }) => prefix + file),
-  ).map((item) => ({ ...item, file: item.file.slice(prefix.length) }));
-  const all = [...assigned.filter((item) => !isLeft(item)), ...again];
-  const [only = ''] = names;
-  return names.length === 1 && all.some(({ state }) => state !== 'matched')
-    ? [{ file: only, state: 'matched', rung: shown }]
-    : all;
+  const isAlone = names.length === 1;
+  const plan = isAlone ? own : { rungs, stories };
+  const assigned = assignExports(plan, names);
+  const matches = names.map((file) => {
+    const found = assigned.filter((item) => item.file === file);
+    if (found.some(({ state }) => state === 'matched' || state === 'skipped')) return { file, found };
+    const id = matchOnStory(file, nameables(own), isAlone);
+    const rung = own.rungs.find((one) => one.id === id) ?? (isAlone ? shown : undefined);
+    return { file, found: rung ? [{ file, state: 'matched', rung } as const] : found };
+  });
+  const all = matches.flatMap(({ found }): Assignment[] => found);
+  return all.map((item) => {
+    const rival = all.find(
+      (other) => item.state === 'matched' && other.state === 'matched' && other !== item && other.rung === item.rung,
+    );
+    return rival
+      ? { file: item.file, state: 'ambiguous', why: `${rival.file} fits the same rung. Drop one of them alone.` }
+      : item;
+  });
 }
 
 /** Makes dropped files the designs of their rungs, in a way that can be undone. */

@@ -16,11 +16,13 @@ const part = z.object({
   base: z.string(),
   story: z.string().nullable(),
   isCause: z.boolean().optional(),
+  at: z.string(),
+  reason: z.string().optional(),
   entries: journal,
 });
 
 export type Part = z.infer<typeof part>;
-export type PlannedPart = Omit<Part, 'entries'> & { edits: Edit[] };
+export type PlannedPart = Omit<Part, 'entries' | 'at' | 'reason'> & { edits: Edit[] };
 
 /** One write to design-ref/ that was made on this machine, with the parts of it that have not been undone. */
 export interface Write {
@@ -54,15 +56,17 @@ export function transactWithHistory(project: Project, edits: Edit[]): void {
 }
 
 /** Makes all the edits of one request as one transaction, which one undo takes back. The caller holds the lock. */
-export function write(project: Project, planned: PlannedPart[]): void {
+export function write(project: Project, planned: PlannedPart[], reason?: string): void {
   if (!planned.some(({ edits }) => edits.length)) return;
-  const numbers = numbersIn(project);
+  const [numbers, at] = [numbersIn(project), new Date().toISOString()];
   const parts = planned.map(({ edits, kind, id, base, story, isCause }) => ({
     kind,
     id,
     base,
     story,
     isCause,
+    at,
+    reason,
     entries: journalOf(project, edits),
   }));
   const fileOf = (number: number): string => join(folderOf(project), `${number}.json`);

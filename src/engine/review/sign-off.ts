@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { decodeWithAlpha } from '../../image/png';
 import { GateError } from '../../model/errors';
 import type { OwnResult, StoredRun } from '../../model/run-state';
-import { imagesDigest, type SignOffLine } from '../../model/selection';
+import { changedSince, isDigestOf, type SignOffLine } from '../../model/selection';
 import type { Signature } from '../../model/stored';
 import { currentUser } from '../../project/git';
 import { findStale } from '../../project/impact/stale';
@@ -51,21 +51,24 @@ const outdated = (ids: string[]): GateError =>
   imageChanged(`the capture of ${listSome(ids)} is older than an edit that can affect it. Run it again first.`);
 
 /** A line names causes and rungs in one list. */
-function withCauses({ verdict }: StoredRun, { ids, causes = [], ...rest }: Choice = { ids: [] }): Choice {
-  const isCause = (id: string): boolean => verdict.causes.some((cause) => cause.id === id);
+function withCauses({ results }: StoredRun, { ids, causes = [], ...rest }: Choice = { ids: [] }): Choice {
+  const isCause = (id: string): boolean => /^[\da-f]{8}$/.test(id) && !results.some(({ base }) => base === id);
   return { ...rest, ids: ids.filter((id) => !isCause(id)), causes: [...causes, ...ids.filter(isCause)] };
 }
 
-function check(all: Chosen[], stale: Set<string>, { seen, onlyCurrent }: Request): void {
+function check({ results }: StoredRun, all: Chosen[], stale: Set<string>, { seen, onlyCurrent }: Request): void {
   const own = all.flatMap(({ results }) => results);
   const shown = [...new Set([...own, ...all.flatMap(({ causes }) => causes.flatMap(({ results }) => results))])];
   const leftOut = all.flatMap((chosen) => chosen.stale);
   const old = onlyCurrent ? shown.map(({ id }) => id).filter((id) => stale.has(id)) : [];
   if (old.length || (leftOut.length && (seen !== undefined || !shown.length))) throw outdated([...old, ...leftOut]);
-  if (seen !== undefined && seen !== imagesDigest(shown))
+  if (seen !== undefined && !isDigestOf(seen, shown)) {
+    const ids = results.map(({ id }) => id);
+    const which = changedSince(seen, shown, ids) ?? (shown.length === 1 ? shown[0]?.id : undefined);
     throw imageChanged(
-      `the images are not those that were reviewed: one of ${listSome(shown.map(({ id }) => id)) || 'them'} has been captured again since. Look at the new images first.`,
+      `the images are not those that were reviewed: ${which ? `${which} has` : `some of the ${shown.length} have`} been captured again since. Look at the new images first.`,
     );
+  }
   const twice = own.find((result, at) => own.indexOf(result) !== at);
   if (twice) throw new GateError('bad-request', `${twice.id} is signed off in two ways. Choose one.`);
   const invalid = own.find(({ renderValid }) => !renderValid);
@@ -146,7 +149,7 @@ export function signOff(project: Project, request: Request): Promise<SignedOff> 
     const accept = choose(run, 'accept', request.accept ?? { ids: [] }, stale);
     const intended = choose(run, 'diverge', withCauses(run, request.intended), stale);
     const todo = choose(run, 'diverge', withCauses(run, request.todo), stale);
-    check([accept, intended, todo], stale, request);
+    check(run, [accept, intended, todo], stale, request);
 
     const signature = {
       reason: request.reason.trim(),
@@ -161,7 +164,9 @@ export function signOff(project: Project, request: Request): Promise<SignedOff> 
     ]);
     const { parts } = planner;
     return {
-      ...(await rejudgeAround(project, from ? previousRun(project) : run, parts, () => write(project, parts))),
+      ...(await rejudgeAround(project, from ? previousRun(project) : run, parts, () =>
+        write(project, parts, signature.reason),
+      )),
       accepted: accept.results.map(({ id }) => id),
       left: accept.left,
       stale: [accept, intended, todo].flatMap((chosen) => chosen.stale),

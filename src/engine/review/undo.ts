@@ -23,6 +23,8 @@ export interface UndoRequest {
   /** Ids or globs of rungs, or ids of causes. With none, the last write of this kind is undone as a whole. */
   ids: string[];
   except?: string[];
+  /** Look only at the write that was made then. */
+  at?: string;
 }
 
 const nothingToUndo = (why: string): GateError => new GateError('nothing-to-undo', why);
@@ -36,8 +38,11 @@ function partsNamed(parts: Part[], text: string): Part[] {
 }
 
 /** The parts to undo, and the names that no write of this machine has. */
-function find(history: Write[], { kind, ids, except = [] }: UndoRequest): { parts: Part[]; unknown: string[] } {
-  const own = history.map(({ parts }) => parts.filter((part) => part.kind === kind));
+function find(
+  history: Write[],
+  { kind, ids, except = [], at: time }: UndoRequest,
+): { parts: Part[]; unknown: string[] } {
+  const own = history.map(({ parts }) => parts.filter((part) => part.kind === kind && part.at === (time ?? part.at)));
   const named = ids.map((text) => own.map((parts) => partsNamed(parts, text)).find(({ length }) => length));
   const parts = ids.length
     ? named.flatMap((found) => found ?? [])

@@ -9,7 +9,8 @@ import { blend, distance, fromHex, toHex } from '../../model/colour';
 import { describeShadows, describeStroke, inPx } from '../../model/css';
 import { ancestry } from '../../model/element-tree';
 import { apart, grow, holds, overlaps, round, type Box } from '../../model/geometry';
-import { mapEdges, type Shadow, type Shape, type Stroke } from '../../model/shape';
+import { mapEdges } from '../../model/edges';
+import type { Shadow, Shape, Stroke } from '../../model/shape';
 import { styleGuess, type Context, type Guess } from './guess';
 
 const SIDE_NAMES = ['left', 'top', 'right', 'bottom'] as const;

@@ -5,7 +5,8 @@ import { sideProperty, sidesOf, spacersBetween, type End, type Spacer } from '..
 import { inPx } from '../../model/css';
 import { ancestry, type ElementNode } from '../../model/element-tree';
 import { join, type Box } from '../../model/geometry';
-import { edgesOf, mapEdges, type Leeway, type Override, type Shape } from '../../model/shape';
+import { edgesOf, mapEdges } from '../../model/edges';
+import type { Leeway, Override, Shape } from '../../model/shape';
 import type { Painted } from '../../page/trial';
 import { nameOf, type Found } from '../element-names';
 import { changeOfShape, styleGuess, type Context, type Guess } from './guess';

@@ -6,7 +6,7 @@ import { EXPORT } from '../../compare/limits';
 import { colourAt, commonColour, eachPixel, type Pixels } from '../../image/pixels';
 import { distance, toHex } from '../../model/colour';
 import { apart, area, bottom, grow, intersect, overlaps, snap, type Box } from '../../model/geometry';
-import { edgesOf, mapEdges } from '../../model/shape';
+import { edgesOf, mapEdges } from '../../model/edges';
 import type { Found } from '../element-names';
 import { mainRecolouring, replacedShare } from '../infer';
 import { changeOfShape, type Context } from './guess';

@@ -1,10 +1,13 @@
 import { list } from 'postcss';
 
-/** Which kind of file a selector of the page can have come from, by what the build added to it. */
-export function scopeOf(selector: string): RegExp | undefined {
-  if (/\[data-v-/.test(selector)) return /\.vue$/;
-  if (/\.(svelte|s)-[\w-]{6,}/.test(selector)) return /\.svelte$/;
-  return withoutHashes(selector) === selector ? undefined : /\.module\.\w+$|\.vue$/;
+/** How a build keeps the rules of one file to itself. */
+export type Scope = 'vue' | 'svelte' | 'module';
+
+/** Which kind of styles a selector of the page has come from, by what the build added to it. */
+export function scopeOf(selector: string): Scope | undefined {
+  if (/\[data-v-/.test(selector)) return 'vue';
+  if (/\.(svelte|s)-[\w-]{6,}/.test(selector)) return 'svelte';
+  return withoutHashes(selector) === selector ? undefined : 'module';
 }
 
 /** What a build added to every selector of one file. */

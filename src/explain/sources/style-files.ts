@@ -4,13 +4,14 @@ import type { Source } from '../../model/change';
 import { groupBy } from '../../model/group';
 import { listFiles, readIfFile } from '../../project/impact/files';
 import type { Project } from '../../project/project';
-import { conditionKey, normalised, resolved } from './selectors';
+import { conditionKey, normalised, resolved, type Scope } from './selectors';
 
 /** A declaration as it is written in one of the project's files. */
 export interface Written extends Source {
   name: string;
   value: string;
   selectors: string[];
+  scope?: Scope;
   /** Undefined where Sass works the condition out. */
   condition?: string;
   /** Declarations with the same one are in one rule. */
@@ -22,11 +23,15 @@ const MARKUP_FILE = /\.([cm]?[jt]sx?|vue|svelte|html|astro)$/;
 /** A line this long is a minifier's, so the file is a build's and no source. */
 const MINIFIED = /[^\n]{2000}/;
 
-/** The style blocks of a component, each on the lines that it has in the file. */
-const stylesIn = (text: string): string[] =>
-  [...text.matchAll(/(<style\b[^>]*>)([^]*?)<\/style>/g)].map(
-    ({ index, 1: tag = '', 2: block = '' }) => text.slice(0, index + tag.length).replace(/[^\n]/g, '') + block,
-  );
+/** A style sheet, or the style blocks of a component, each on the lines that it has in the file. */
+function stylesIn(file: string, text: string): { css: string; scope?: Scope }[] {
+  const kind = (['vue', 'svelte'] as const).find((ending) => file.endsWith(`.${ending}`));
+  if (!kind) return [{ css: text, scope: /\.module\.\w+$/.test(file) ? 'module' : undefined }];
+  return [...text.matchAll(/(<style\b[^>]*>)([^]*?)<\/style>/g)].map(({ index, 1: tag = '', 2: block = '' }) => ({
+    css: text.slice(0, index + tag.length).replace(/[^\n]/g, '') + block,
+    scope: /\smodule\b/.test(tag) ? 'module' : kind,
+  }));
+}
 
 function parse(text: string): Root[] {
   try {
@@ -38,6 +43,7 @@ function parse(text: string): Root[] {
 
 interface Place {
   file: string;
+  scope?: Scope;
   levels: string[][];
   conditions: string[];
   rule: object;
@@ -64,10 +70,11 @@ export class StyleFiles {
     this.files = all.filter((file) => !builds.some((folder) => folder && file.startsWith(folder)));
     const roots = this.files
       .filter((file) => STYLE_FILE.test(file))
-      .flatMap((file) => {
-        const text = this.textOf(file);
-        return (/\.(vue|svelte)$/.test(file) ? stylesIn(text) : [text]).flatMap(parse).map((node) => ({ file, node }));
-      });
+      .flatMap((file) =>
+        stylesIn(file, this.textOf(file)).flatMap(({ css, scope }) =>
+          parse(css).map((node) => ({ file, scope, node })),
+        ),
+      );
     for (const { file, node: root } of roots)
       root.walkAtRules(
         'mixin',
@@ -77,8 +84,8 @@ export class StyleFiles {
             { file, node },
           ]),
       );
-    const written = roots.flatMap(({ file, node }) =>
-      this.writtenIn(node, { file, levels: [], conditions: [], rule: node, through: [] }),
+    const written = roots.flatMap(({ file, scope, node }) =>
+      this.writtenIn(node, { file, scope, levels: [], conditions: [], rule: node, through: [] }),
     );
     this.variables = written.filter(({ name }) => /^[$@]/.test(name));
     this.bySelector = groupBy(written, ({ selectors }) => selectors);
@@ -90,11 +97,11 @@ export class StyleFiles {
   }
 
   private writtenIn({ nodes = [] }: Container, place: Place): Written[] {
-    const { file, levels, conditions, rule, through } = place;
+    const { file, scope, levels, conditions, rule, through } = place;
     const selectors = resolved(levels).map(normalised);
     const condition = /[$@]|#\{/.test(conditions.join()) ? undefined : conditionKey(conditions);
     return nodes.flatMap((node): Written[] => {
-      const at = { file, line: node.source?.start?.line ?? 1, selectors, condition, rule };
+      const at = { file, line: node.source?.start?.line ?? 1, selectors, scope, condition, rule };
       if (node.type === 'decl') return [{ ...at, name: node.prop, value: node.value }];
       if (node.type === 'rule')
         return this.writtenIn(node, { ...place, levels: [...levels, [node.selector]], rule: node });

@@ -37,7 +37,7 @@ const withValues = (files: StyleFiles, written: Written, depth = 0): string =>
 async function optionsFor(files: StyleFiles, cascade: Cascade, rule: Matched): Promise<Option[]> {
   const condition = conditionKey(rule.conditions);
   const near = resolved(rule.selectors).flatMap((selector) =>
-    files.under(normalised(selector)).filter(({ file }) => scopeOf(selector)?.test(file) ?? true),
+    files.under(normalised(selector)).filter(({ scope }) => scope === (scopeOf(selector) ?? scope)),
   );
   const all = [...new Set(near)].filter((one) =>
     one.condition === undefined ? !!condition : one.condition === condition,

@@ -1,5 +1,5 @@
 import type { Framing } from '../../model/capture';
-import { EDITION } from '../../model/rung';
+import { EDITION } from '../../model/edition';
 import { override, under } from '../dom/override';
 import { lineage } from '../dom/tree';
 import { restyle } from '../dom/undo';

@@ -1,5 +1,6 @@
 import { round, type Box } from '../../model/geometry';
-import { edgesOf, mapEdges, NO_LEEWAY, widthLeeway, type Edges, type Leeway } from '../../model/shape';
+import { edgesOf, mapEdges, NO_LEEWAY, widthLeeway } from '../../model/edges';
+import type { Edges, Leeway } from '../../model/shape';
 import { override, under } from '../dom/override';
 import { onPage, type Part } from './scene';
 

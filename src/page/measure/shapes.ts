@@ -1,6 +1,7 @@
 import { isIconGlyph } from '../../model/font-names';
 import { area, intersect, join, union, type Box } from '../../model/geometry';
-import { NO_LEEWAY, widthLeeway, type Font, type Leeway, type Shape } from '../../model/shape';
+import { NO_LEEWAY, widthLeeway } from '../../model/edges';
+import type { Font, Leeway, Shape } from '../../model/shape';
 import { childNodesOf } from '../dom/tree';
 import { paintOf, radiiOf } from './box-paint';
 import { hexOf } from './colours';

@@ -2,11 +2,12 @@ import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, posix } from 'node:path';
 import type { Project } from '../project';
+import { outlineModule } from './component-outline';
 import { readIfFile } from './files';
 import type { Importers } from './graph';
 import { importersOf } from './graph';
 import type { Link, ModuleOutline } from './module-outline';
-import { ALL, outlineModule } from './module-outline';
+import { ALL } from './module-outline';
 
 /** The names of a module whose meaning may have changed. `load`: so may what loading it does. */
 type Changed = Set<string> | 'load';
@@ -18,7 +19,8 @@ export interface Spread {
   widened?: string;
 }
 
-const withoutEnding = (path: string): string => path.replace(/\.m?[jt]sx?$/, '').replace(/\/(index)?$/, '');
+const withoutEnding = (path: string): string =>
+  path.replace(/\.(m?[jt]sx?|vue|svelte)$/, '').replace(/\/(index)?$/, '');
 
 /** Aliases are not known, so any name that is not of an installed package may stand for any module. */
 function mayMean(project: Project, importer: string, { from }: Link, module: string): boolean {
@@ -36,7 +38,7 @@ const loadedBy = ({ links }: ModuleOutline): string => [...new Set(links.map(({ 
 function whyItMayLeak(before: ModuleOutline | undefined, after: ModuleOutline | undefined): string | undefined {
   if (!after) return 'it is not a plain script';
   if (!before) return 'its earlier version is not known';
-  if (before.hasEffects || after.hasEffects) return 'it runs code as it loads';
+  if (before.hasEffects || after.hasEffects) return 'it runs code as it loads, or has styles that are not scoped';
   if (after.links.some(({ as }) => as) || before.links.some(({ as }) => as)) return 'it re-exports other modules';
   return loadedBy(before) === loadedBy(after) ? undefined : 'its imports have changed';
 }

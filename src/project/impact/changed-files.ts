@@ -13,9 +13,11 @@ export const speaksOfUi = (taskText: string): boolean => SPEAKS_OF_UI.test(taskT
 export const mergeBase = ({ repository }: Project, ref: string): string | undefined =>
   git(repository, 'merge-base', '--end-of-options', ref, 'HEAD')?.trim();
 
-/** A script as `commit` has it. `path` is from the root. */
+/** A script or a component as `commit` has it. `path` is from the root. */
 export const scriptAt = ({ root }: Project, commit: string | null | undefined, path: string): string | undefined =>
-  commit && /\.m?[jt]sx?$/.test(path) ? git(root, 'show', '--end-of-options', `${commit}:./${path}`) : undefined;
+  commit && /\.(m?[jt]sx?|vue|svelte)$/.test(path)
+    ? git(root, 'show', '--end-of-options', `${commit}:./${path}`)
+    : undefined;
 
 /** Files that differ from `ref`'s merge base, committed or not, as paths from the root; undefined without a base commit. */
 export function changedFiles(project: Project, ref: string): string[] | undefined {

@@ -77,22 +77,47 @@ function linksIn(node: Node): Link[] {
   return [{ from: target?.type === 'StringLiteral' && !target.value.includes('*') ? target.value : ALL, name: ALL }];
 }
 
-/** What a script imports and exports. Undefined for any other file, and for one that does not parse. */
-export function outlineModule(path: string, source: string): ModuleOutline | undefined {
-  if (!/\.m?[jt]sx?$/.test(path)) return undefined;
+/** The names that a module imports, each with where it comes from. */
+function importsOf(body: Statement[]): Map<string, Link> {
+  return new Map(
+    body.flatMap((one) =>
+      one.type === 'ImportDeclaration'
+        ? one.specifiers.flatMap(({ local }, at): [string, Link][] => {
+            const link = linksIn(one)[at + 1];
+            return link ? [[local.name, link]] : [];
+          })
+        : [],
+    ),
+  );
+}
+
+/** `import A from './a'; export { A }` says the same as `export { default as A } from './a'`. */
+function passedOn(statement: Statement, imports: Map<string, Link>): Link[] | undefined {
+  if (statement.type !== 'ExportNamedDeclaration' || statement.source || statement.declaration) return undefined;
+  const links = statement.specifiers.flatMap((one) => {
+    const link = 'local' in one && imports.get(nameOf(one.local));
+    return link ? [{ ...link, as: nameOf(one.exported) }] : [];
+  });
+  return links.length === statement.specifiers.length ? links : undefined;
+}
+
+/** What a script imports and exports. Undefined if it does not parse. */
+export function outlineScript(path: string, source: string): ModuleOutline | undefined {
   let body: Statement[];
   try {
     body = parseScript(path, source);
   } catch {
     return undefined;
   }
-  const own = new Set(body.flatMap(declaredBy));
+  const [own, imports] = [new Set(body.flatMap(declaredBy)), importsOf(body)];
+  const onlyReexports = body.every(
+    (one) =>
+      ('source' in one && one.source) || ('exportKind' in one && one.exportKind === 'type') || passedOn(one, imports),
+  );
   return {
-    links: body.flatMap(linksIn),
-    exports: body.flatMap(exportedBy),
-    onlyReexports: body.every(
-      (one) => ('source' in one && one.source) || ('exportKind' in one && one.exportKind === 'type'),
-    ),
+    links: body.flatMap((one) => (onlyReexports && passedOn(one, imports)) || linksIn(one)),
+    exports: onlyReexports ? [] : body.flatMap(exportedBy),
+    onlyReexports,
     hasEffects: body.some((one) => hasEffects(one, own)),
   };
 }

@@ -11,7 +11,7 @@ export type Assignment = { file: string } & (
 
 type Planned = Pick<Plan, 'rungs' | 'stories'>;
 
-function nameables({ rungs, stories }: Planned): Nameable[] {
+export function nameables({ rungs, stories }: Planned): Nameable[] {
   const entries = new Map(stories.map((story) => [story.id, story]));
   const firstModes = new Map(rungs.toReversed().map(({ base, mode }) => [base, mode]));
   return rungs.map((rung) => {

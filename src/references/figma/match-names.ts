@@ -112,3 +112,20 @@ export function matchNames(files: string[], rungs: Nameable[]): NameMatch[] {
       : match;
   });
 }
+
+/**
+ * Of the rungs of one story, the one whose mode and state a file names, as "Card dark.png" does. Its other words must
+ * be of the story's title or name, unless it `isAlone`, and so was meant for this story whatever it is called.
+ */
+export function matchOnStory(file: string, rungs: Nameable[], isAlone: boolean): string | undefined {
+  const words = wordsOf(variantWords(withoutScale(file))).filter((word) => !FILLER.has(word));
+  const fits = rungs.flatMap(({ id, title, name, mode = '', state = '', firstMode }) => {
+    const isNamed = (text: string): boolean => wordsOf(text).every((word) => words.includes(word));
+    const named = wordsOf(`${isNamed(mode) ? mode : ''} ${state}`);
+    const isOwn = words.every((word) => [...named, ...wordsOf(`${title} ${name}`)].includes(word));
+    const saysEnough = isAlone ? named.length > 0 : isOwn && words.length > 0;
+    return saysEnough && (firstMode || isNamed(mode)) && isNamed(state) ? [{ id, weight: named.length }] : [];
+  });
+  const [best, next] = fits.sort((a, b) => b.weight - a.weight);
+  return best && best.weight !== next?.weight ? best.id : undefined;
+}

@@ -4,7 +4,8 @@ import type { RungResult } from '../../src/model/verdict';
 export interface Ticks {
   causes: string[];
   rungs: RungResult[];
-  isExcepted(id: string): boolean;
+  /** The ids that are taken out of the ticked causes. */
+  except: string[];
   /** Whether its difference from the design is to be fixed later, and is not intended. */
   isTodo(kind: 'cause' | 'rung', id: string): boolean;
 }
@@ -13,16 +14,19 @@ export interface PlannedSignOff {
   line: Omit<SignOffLine, 'reason' | 'run'>;
   baselines: RungResult[];
   designs: RungResult[];
+  /** The rungs that the ticks cover in full, whether or not they were then taken out. */
+  covered: RungResult[];
   /** They have a ticked cause, and will still fail. */
-  left: RungResult[];
+  left: { rung: RungResult; why: 'stale' | 'other-cause' | 'something-else' }[];
 }
 
 const hasDesign = ({ reference }: RungResult): boolean => reference?.kind === 'export';
 const idsOf = (rungs: RungResult[]): string[] => rungs.map(({ id }) => id);
 
 /** What a reviewer's ticks come to. A rung with a design never becomes a baseline here. */
-export function planSignOff(all: RungResult[], { causes, rungs: ticked, isExcepted, isTodo }: Ticks): PlannedSignOff {
-  const kept = (rungs: RungResult[]): RungResult[] => [...new Set(rungs)].filter(({ id }) => !isExcepted(id));
+export function planSignOff(all: RungResult[], { causes, rungs: ticked, except, isTodo }: Ticks): PlannedSignOff {
+  const kept = (rungs: RungResult[]): RungResult[] =>
+    [...new Set(rungs)].filter((rung) => !rung.stale && (ticked.includes(rung) || !except.includes(rung.id)));
   const { taken, left } = rungsOfCauses(all, causes);
   const baselines = kept([...taken, ...ticked.filter((rung) => !hasDesign(rung))]);
   const seenIn = designsOfCauses(all, causes);
@@ -39,10 +43,14 @@ export function planSignOff(all: RungResult[], { causes, rungs: ticked, isExcept
     ...designCauses.filter((id) => isTodo('cause', id) === later),
     ...idsOf(named.filter((rung) => isLater(rung) === later)),
   ];
+  const covered = [...new Set([...taken, ...explained, ...ticked])].filter(({ stale }) => !stale);
   return {
     baselines,
     designs,
-    left: left.filter((rung) => ![...baselines, ...named, ...explained].includes(rung)),
+    covered,
+    left: [...taken, ...left]
+      .filter((rung) => !covered.includes(rung))
+      .map((rung) => ({ rung, why: rung.stale ? 'stale' : rung.explained ? 'other-cause' : 'something-else' })),
     line: {
       causes: areBaselinesWhole && taken.length ? causes : [],
       ids: idsOf(baselines.filter((rung) => !areBaselinesWhole || !taken.includes(rung))),
