@@ -11,6 +11,6 @@ export type Overlay = {
   /** From the component's top left corner to the image's, in CSS pixels. */
   offset: Point;
   /** As the capture had it. */
-  layout?: Layout;
+  layout?: Layout & { onBackdrop?: boolean };
   opacity: number;
 } | null;

@@ -1,4 +1,5 @@
 import { undoAll } from '../src/page/dom/undo';
+import { spreadBackdrop } from '../src/page/measure/backdrop';
 import { possibleComponents } from '../src/page/measure/find-component';
 import { layOut } from '../src/page/measure/lay-out';
 import { readScene } from '../src/page/measure/scene';
@@ -26,6 +27,8 @@ export function showOverlay({ url, scale, offset, opacity, layout = {} }: NonNul
       isOutdated = false;
       undoAll();
       layOut(layout);
+      // The capture took what lies on the backdrop for the component.
+      if (layout.onBackdrop) spreadBackdrop();
       component = possibleComponents(readScene())[layout.component ?? 0]?.[0]?.element;
     }
     const { x = 0, y = 0 } = component?.getBoundingClientRect() ?? {};

@@ -25,11 +25,12 @@ const DONE = {
 };
 
 interface HistoryProps extends Pick<Requests, 'ask'> {
+  busy: boolean;
   writes?: UndoableWrites;
 }
 
 /** The ways back from what was written for a rung on this machine. */
-export function RungHistory({ id, writes = [], ask }: HistoryProps & { id: string }): ReactElement | null {
+export function RungHistory({ id, writes = [], ask, busy }: HistoryProps & { id: string }): ReactElement | null {
   const kinds = new Set(writes.flatMap(({ parts }) => parts.flatMap((part) => (part.id === id ? part.kind : []))));
   if (!kinds.size) return null;
   return (
@@ -40,6 +41,7 @@ export function RungHistory({ id, writes = [], ask }: HistoryProps & { id: strin
             <button
               type="button"
               className="dg-link"
+              disabled={busy}
               onClick={() => void ask({ type: 'undo', write, ids: [id] }, UNDOING)}
             >
               {UNDO_LABELS[write]}
@@ -62,7 +64,7 @@ function describeWrite({ parts }: UndoableWrites[number]): string {
 }
 
 /** All that this checkout has written, the newest first, each with its undo. */
-export function History({ writes = [], ask }: HistoryProps): ReactElement | null {
+export function History({ writes = [], ask, busy }: HistoryProps): ReactElement | null {
   if (!writes.length) return null;
   return (
     <Section title="Signed off in this checkout">
@@ -77,6 +79,7 @@ export function History({ writes = [], ask }: HistoryProps): ReactElement | null
                 <button
                   type="button"
                   className="dg-link"
+                  disabled={busy}
                   aria-label={`Undo ${reason || formatTime(at)}`}
                   onClick={undo}
                 >

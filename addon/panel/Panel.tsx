@@ -88,10 +88,11 @@ export function Panel(props: PanelProps): ReactElement {
   const withdraw = (decision: Decision): void =>
     void (rung && write({ type: 'withdraw', decision, id: rung.id }, SAVING));
 
+  const busy = !!activity || !!requests.sending;
   const actions = send && !skipped && results.state !== 'loading' && (
     <Actions
       rung={rung}
-      busy={!!activity || !!requests.sending}
+      busy={busy}
       onRun={run}
       onDecide={(choice) => rung?.capture && setBegun({ id: rung.id, choice, seen: imagesDigest([rung]) })}
       onWithdraw={() => withdraw('diverge')}
@@ -143,7 +144,7 @@ export function Panel(props: PanelProps): ReactElement {
           text={`The design is overridden: this baseline was accepted in place of ${rung.reference.overrides}.`}
         >
           {send && (
-            <Button ariaLabel={false} disabled={!!activity} onClick={() => withdraw('accept')}>
+            <Button ariaLabel={false} disabled={busy} onClick={() => withdraw('accept')}>
               Go back to the design
             </Button>
           )}
@@ -174,7 +175,7 @@ export function Panel(props: PanelProps): ReactElement {
           onView={(view) => props.onChange({ view })}
         >
           <Ladder rung={rung} all={allRungs(results)} onSelect={onSelect} />
-          <RungHistory id={rung.id} writes={ready?.undoable} ask={write} />
+          <RungHistory id={rung.id} writes={ready?.undoable} ask={write} busy={busy} />
         </ResultBody>
       ) : (
         <Empty {...props}>{!activity && actions}</Empty>

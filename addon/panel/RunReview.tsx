@@ -25,6 +25,7 @@ const noticeOf = ({ intended, todo }: SignOffLine): Notice => ({
 export function RunReview({ verdict, undoable, send, activity, requests, ...host }: RunReviewProps): ReactElement {
   const accept = ({ run: _run, ...line }: SignOffLine): Promise<boolean> =>
     requests.ask({ type: 'sign-off', ...line }, { ...SAVING, done: () => noticeOf(line) });
+  const busy = !!requests.sending || !!activity;
   return (
     <>
       <RequestBanner {...requests} undoLabel="Undo all" />
@@ -34,9 +35,9 @@ export function RunReview({ verdict, undoable, send, activity, requests, ...host
         Control={Control}
         onShow={host.onSelect}
         onAccept={send && accept}
-        busy={!!requests.sending || !!activity}
+        busy={busy}
       >
-        <History writes={undoable} ask={requests.ask} />
+        <History writes={undoable} ask={requests.ask} busy={busy} />
       </Review>
     </>
   );

@@ -1,4 +1,4 @@
-import React, { type ReactElement } from 'react';
+import React, { type CSSProperties, type ReactElement } from 'react';
 import type { RungResult } from '../../src/model/verdict';
 import type { ImageUrls } from '../viewer/images';
 import { closeUpOf, WINDOW, type Placing } from './close-up';
@@ -30,7 +30,7 @@ export function Pair({
   const [{ reference, candidate }, { before, after }] = [urlsOf(rung), closeUpOf(rung, change)];
   return (
     <button type="button" className="dg-pair" aria-label={`Show ${rung.id}`} onClick={() => onShow(rung)}>
-      <span>
+      <span style={{ '--dg-page': rung.capture?.background } as CSSProperties}>
         <Window url={reference} name="Before" placing={before} />
         <Window url={candidate} name="After" placing={after} />
       </span>

@@ -5,10 +5,9 @@ import { count, listSome } from '../../src/wording/words';
 import { UserText } from '../viewer/UserText';
 import type { ViewerProps } from '../viewer/Viewer';
 import { headlineOf } from '../viewer/wording';
-import { examplesOf, ownChanges } from './examples';
+import { examplesOf, FIRST_EXAMPLES, ownChanges } from './examples';
 import { Pair, type Showing } from './Pair';
 
-const FIRST_EXAMPLES = 3;
 const FIRST_CHANGES = 3;
 
 export interface TickProps extends Showing, Pick<ViewerProps, 'Control'> {
@@ -82,7 +81,7 @@ export function RungRow({ rung, ...props }: TickProps & { rung: RungResult }): R
   const lines = [
     ...(own.length ? shown.map(([text]) => text) : [headlineOf(rung).title]),
     own.length > shown.length && `and ${count(own.length - shown.length, 'more change')}`,
-    !!rung.causes && `beside ${count(rung.causes.length, 'cause')} above, which its tick signs off too`,
+    !!rung.causes && `Its tick also takes ${count(rung.causes.length, 'cause')} above.`,
     !!rung.blockedBy && `blocked by ${listSome(rung.blockedBy)}`,
     !!rung.stale && 'out of date: run it again to sign it off',
   ];

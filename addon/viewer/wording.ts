@@ -149,5 +149,5 @@ export function validityChecks({ renderValid, code, status }: RungResult): { nam
 export const variantName = ({ mode, state, id, base, story }: RungResult): string =>
   [base !== story && base, mode, state].filter(Boolean).join(' · ') || (id === story ? 'default' : id);
 
-export const formatTime = (iso: string): string =>
-  new Date(iso).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+export const formatTime = (time: string | number): string =>
+  new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });

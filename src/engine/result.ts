@@ -113,7 +113,7 @@ export async function recordResult(
   const agreement = known?.toSorted((a, b) => b.at.localeCompare(a.at))[0] ?? divergence?.record;
   const signature = accepted.acceptance ?? (chosen?.kind === 'baseline' ? chosen.signature : undefined);
   const signed = decided.code === 'diverged' ? agreement : signature;
-  const { component, width } = facts.framing;
+  const { component, width, onBackdrop } = facts.framing;
   const { measured, comparison, flattened } = reading ?? {};
   const folder = new RungFolder(project, rung.id);
   const hash = digest(png);
@@ -172,7 +172,7 @@ export async function recordResult(
       crop: facts.framing.rule,
       origin: facts.origin,
       anchor: facts.anchor,
-      layout: component || width ? { component, width } : undefined,
+      layout: component || width || onBackdrop ? { component, width, onBackdrop } : undefined,
       background: facts.background,
       place: facts.place,
       browser: facts.browser,

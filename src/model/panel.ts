@@ -23,7 +23,8 @@ export const undoable = z.enum(['accept', 'diverge', 'export', 'variables', 'wit
 /** What `storybook dev` serves beside the verdict: this checkout's writes that are left to undo, the newest first. */
 export const undoableWrites = z.array(
   z.object({
-    at: z.string(),
+    /** In milliseconds, since Storybook's channel turns an ISO time into a Date. */
+    at: z.number(),
     reason: z.string().optional(),
     parts: z.array(z.object({ kind: undoable, id: z.string(), isCause: z.boolean().optional() })),
   }),
@@ -62,7 +63,7 @@ export const panelRequest = z.discriminatedUnion('type', [
     seen: id,
   }),
   /** With no ids, it undoes the last such write as a whole, or the one that was made `at` that time. */
-  z.strictObject({ type: z.literal('undo'), write: undoable, ids: z.array(id), at: id.optional() }),
+  z.strictObject({ type: z.literal('undo'), write: undoable, ids: z.array(id), at: z.number().optional() }),
   /** Removes a divergence, or a baseline that overrides a design. */
   z.strictObject({ type: z.literal('withdraw'), decision, id }),
   /** `id` is the rung on show, which takes a single file whose name says nothing else. */

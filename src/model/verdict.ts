@@ -86,7 +86,10 @@ export const rungResult = rungIdentity.extend({
       scale: z.number(),
       origin: point.describe('Where on the page its top left corner lies, in CSS pixels'),
       anchor: point.optional().describe('Where on the page the component starts'),
-      layout: framing.pick({ component: true, width: true }).optional().describe('How the story was laid out for it'),
+      layout: framing
+        .pick({ component: true, width: true, onBackdrop: true })
+        .optional()
+        .describe('How the story was laid out for it'),
       background: z.string(),
       place: point.optional().describe("Where it lies in its story's root, or in the viewport if it is fixed there"),
       crop: framing.shape.rule,

@@ -2,7 +2,7 @@ import { watchActivity } from './activity';
 import { readContents } from './contents';
 import { elementAt, expandAll, readElement } from './declarations';
 import { undoAll } from './dom/undo';
-import { watchFaults } from './faults';
+import { firstFatal, watchFaults } from './faults';
 import { holdEvents, holdScrollEvents, installEventHold, resumeEvents } from './hold-events';
 import { occlusionOf } from './invariants/occlusion';
 import { measure } from './measure';
@@ -89,6 +89,7 @@ export const api = {
   resumeEvents,
   renderStory,
   renderPhase,
+  firstFatal,
   hasDrawnRandom,
   step,
   noteSvgFile,

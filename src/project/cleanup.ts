@@ -8,7 +8,9 @@ import { endGroup, isRunning } from './process-group';
 
 /** No install or build takes this long, unless it waits for something that will never come. */
 const PROGRAM_TIMEOUT = 45 * 60_000;
-const LAST_LINES = 20;
+const LAST_LINES = 30;
+/** Storybook wraps a long one. */
+const STACK_LINE = /^\W*at\s|:\d+:\d+\)\W*$/;
 const SCRATCH = /^design-gate-scratch-(\d+)-\w{6}$/;
 
 export interface Leftovers {
@@ -28,7 +30,7 @@ export class ProgramFailed extends Error {}
 export const lastLines = (output: unknown): string =>
   stripVTControlCharacters(String(output ?? ''))
     .split('\n')
-    .filter((line) => /\w/.test(line) && !/^\W*at (.*\(.*\)|\S+:\d+)\W*$/.test(line))
+    .filter((line) => /\w/.test(line) && !STACK_LINE.test(line))
     .slice(-LAST_LINES)
     .join('\n');
 

@@ -96,7 +96,7 @@ test.for([
   ],
   [
     'does not install',
-    { 'package.json': { scripts: { preinstall: 'echo no licence && exit 1' } } },
+    { 'packages/ui/package.json': { scripts: { preinstall: 'echo no licence && exit 1' } } },
     /did not install.*no licence/s,
   ],
 ])('a base that %s is an error that shows why, even under --optional', { tags: 'long' }, async ([, files, why]) => {

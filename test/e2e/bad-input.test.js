@@ -77,7 +77,7 @@ test('with no browser every rung is an error with the install line', async () =>
   const project = makeProject({ browser: 'no/such/chromium' });
   project.env.DESIGN_GATE_BROWSER = '';
   expect(await refusal(project, 'run', '--dir', FIXTURE_BUILD, 'gate--*')).toMatch(
-    /capture-unavailable.*npx playwright install/,
+    /capture-unavailable.*design-gate install-browser/,
   );
   expect(new Set(Object.values(project.outcomes()))).toEqual(new Set(['error capture-unavailable']));
   expect(

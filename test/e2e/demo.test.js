@@ -28,7 +28,7 @@ test(
         `out-${round >> 1}`,
       );
       const { overall, rungs } = JSON.parse(stdout);
-      expect([overall, rungs.length]).toEqual(['pass', 13]);
+      expect([overall, rungs.length]).toEqual(['pass', 15]);
       hashes.add(rungs.map(({ capture }) => capture.hash).join());
     }
     expect(hashes.size).toBe(1);

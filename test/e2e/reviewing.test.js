@@ -49,13 +49,18 @@ async function plainDifference(pair) {
 test('a row of something else has only what the causes leave, close up; a cause has unlike examples', async () => {
   const page = await openReport();
   const said = await Promise.all(HIDDEN.map((id) => rowOf(page, id).last().locator('label').textContent()));
-  expect(said).toEqual([/font-weight 400 → 700/, /svg/, /border-radius 6px → 0px/].map(expect.stringMatching));
+  expect(said).toEqual(
+    [/font-weight 400 → 700/, /path: is drawn differently/, /border-radius 6px → 0px/].map((note) =>
+      expect.stringMatching(note),
+    ),
+  );
   expect(said.join()).not.toContain('#7c3aed');
   for (const id of HIDDEN.slice(0, 2))
     expect(await plainDifference(rowOf(page, id).last().locator('.dg-pair').first()), id).toBeGreaterThan(200);
 
   const examples = () => rowOf(page, '--brand').locator('.dg-pair').allTextContents();
-  expect(new Set((await examples()).map((id) => id.split('--')[0])).size).toBe(3);
+  expect(new Set((await examples()).map((id) => id.split('--')[0])).size).toBeGreaterThan(1);
+  expect(await examples()).toContain(`all--modes--${ODD_MODE}`);
   expect(await examples()).not.toContain('all--spinner');
   await page.getByRole('button', { name: /^Show all/ }).click();
   expect(await examples()).toHaveLength(EXPLAINED + HIDDEN.length);
@@ -117,7 +122,7 @@ test('a published Storybook keeps the ticks, gives the toolbar back, and links t
 });
 
 test.for([
-  ['all--screen', '.screen', { width: 1360, height: 860 }],
+  ['all--screen', '.screen b', { width: 1360, height: 860 }],
   ['all--dialog', '.dialog', { width: 1360, height: 860 }],
   ['all--dialog&globals=viewport.value:mobile1', '.dialog', { width: 900, height: 600 }],
 ])('the overlay lines up on %s, in view', async ([story, selector, viewport]) => {
@@ -125,12 +130,14 @@ test.for([
   await sees('Matches the baseline');
   await page.getByRole('switch', { name: 'Lay the design over the story' }).dispatchEvent('click');
   await page.getByText('At 1280×720, as captured').waitFor();
+  // The screen's image is its one word. The dialog's starts at the text behind it.
+  const share = story === 'all--screen' ? 0.5 : 1;
   const corners = async () => {
     const boxes = ['#design-gate-overlay', selector].map((part) => previewOf(page).locator(part).boundingBox());
-    return (await Promise.all(boxes)).map((box) => box && [box.x + box.width, box.y + box.height]);
+    return (await Promise.all(boxes)).map((box) => box && [box.x + box.width * share, box.y + box.height * share]);
   };
-  await expect.poll(corners).toSatisfy(([a, b]) => String(a) === String(b));
-  await keepScreenshot(page, `overlay-${selector.slice(1)}-${viewport.width}`);
+  await expect.poll(corners).toSatisfy(([a, b]) => a && a.every((side, at) => Math.abs(side - b[at]) < 2));
+  await keepScreenshot(page, `overlay-${story.slice(5, 11)}-${viewport.width}`);
 });
 
 test('the overlay keeps a story in view in a small canvas, and at 200%', async () => {

@@ -67,7 +67,8 @@ test('there is no sheet with unroll off, outside the crop, against an export, or
   );
   await run(project, 'off', 'cropped', 'designed');
   expect(project.rung('off').capture).toMatchObject(PANE);
-  expect(project.rung('cropped').capture).toMatchObject({ width: 240, height: 30 });
+  // The scrollbar takes 15 px of the pane.
+  expect(project.rung('cropped').capture).toMatchObject({ width: 225, height: 30 });
   expect(project.rung('designed')).toMatchObject({ pass: false, capture: PANE, reference: { kind: 'export' } });
 
   await project.cli('accept', 'designed', '--reason', 'agreed');

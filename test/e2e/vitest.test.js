@@ -158,6 +158,7 @@ test('beside a running Storybook', { timeout: 600_000 }, async ({ onTestFinished
   );
   await page.getByRole('button', { name: 'Run tests', exact: true }).click();
   await sees('#7c3aed');
+  await expect.poll(() => project.verdict().errors).toEqual([]);
   expect(await page.evaluate(() => !!window.ranItself)).toBe(false);
 });
 

@@ -41,7 +41,12 @@ export const CHANGES = [
   ['the preview', 'abcd', edit('.storybook/preview.js')],
   ['a module of the preview', 'abcd', edit('src/decorate.js')],
   ['a baseline', 'b', async (project) => project.write('design-ref/baselines/b--one.png', await chipDesign())],
-  ['a rename', 'abd', (project) => renameSync(project.path('src/tokens.js'), project.path('src/theme.js'))],
+  ['a deleted module', 'abd', (project) => project.remove('src/tokens.js')],
+  [
+    'a rename to a name that the graph lacks',
+    'abcd',
+    (project) => renameSync(project.path('src/tokens.js'), project.path('src/theme.js')),
+  ],
   ['an image that is served by its address', 'abcd', edit('public/logo.png')],
   ['tokens that a style sheet is made from', 'abcd', edit('tokens/color.json')],
   ['no UI', 'SKIP', edit('README.md')],

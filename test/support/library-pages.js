@@ -78,7 +78,7 @@ import { story } from './story.jsx';
 export default { title: '${kind}' };
 ${Array.from({ length: 10 }, (_, at) => `export const S${at} = story('${kind.toLowerCase()}--s-${at}');`).join('\n')}`;
 
-/** A built Storybook whose stories show the markup that `show` gives them, with no new build. The rest are skipped. */
+/** A built Storybook whose stories show the markup that `show` gives them, with no new build. It lists no others. */
 export async function buildPages() {
   const project = makeProject(
     {},
@@ -98,12 +98,18 @@ export function story(id) {
     reject: true,
   });
   project.write('built/fonts.css', FONT_CSS);
+  const index = project.json('built/index.json');
   const cli = (gated, ...args) => gated.cli(...args, '--dir', project.path('built'));
   return {
     /** Runs the gate in `gated` on these pages, which are markup or `{ markup, ...parameters }` by story id. */
     run(gated, pages, ...args) {
       const all = Object.entries(pages).map(([id, page]) => [id, typeof page === 'string' ? { markup: page } : page]);
       project.write('built/pages.js', `window.PAGES = ${JSON.stringify(Object.fromEntries(all))}`);
+      // Each other file would cost a page load, only to be skipped.
+      project.write('built/index.json', {
+        ...index,
+        entries: Object.fromEntries(all.map(([id]) => [id, index.entries[id]])),
+      });
       return cli(gated, 'run', ...args);
     },
     cli,

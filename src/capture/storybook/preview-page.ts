@@ -8,11 +8,12 @@ import type { Residue } from '../../page/storybook/residue';
 import { previewUnusable } from '../../wording/errors/storybook';
 import type { BrowserHost } from '../browser/launch';
 import { Tab, type Device, type Screen } from '../browser/tab';
-import { wasReloaded, within } from '../timeouts';
+import { settlesIn, wasReloaded, within } from '../timeouts';
 import type { Site } from './site';
 
 /** A cold dev server bundles its dependencies during the first load. */
 const BOOT_TIMEOUT = 120_000;
+const QUIET = 3000;
 const CLEANUP_TIMEOUT = 3000;
 const RETRIES = { retries: 4, minTimeout: 100 };
 
@@ -107,6 +108,17 @@ export class PreviewPage {
     }
   }
 
+  /** A preview that throws as it loads never starts, which is plain once the page has stopped loading. */
+  private async start(tab: Tab, url: string): Promise<void> {
+    const starting = tab.call('bootStorybook');
+    for (let { events } = tab.traffic; !(await settlesIn(QUIET, starting)); events = tab.traffic.events) {
+      const fault = tab.traffic.busy || tab.traffic.events !== events ? undefined : await tab.call('firstFatal');
+      if (fault && !wasReloaded(fault.message))
+        throw (this.neverStarted = previewUnusable(url, { cause: fault.message }));
+    }
+    return starting;
+  }
+
   private async boot(setting: Setting): Promise<Tab> {
     const tab = await this.emptiedTab(setting);
     await tab.setScreen(setting.screen);
@@ -119,7 +131,7 @@ export class PreviewPage {
       const lostScript = tab.traffic.nextServerFault().then((cause) => Promise.reject(previewUnusable(url, { cause })));
       await within(
         BOOT_TIMEOUT,
-        Promise.race([tab.call('bootStorybook'), lostScript]),
+        Promise.race([this.start(tab, url), lostScript]),
         () => (this.neverStarted = previewUnusable(url)),
       );
     } catch (cause) {

@@ -16,7 +16,7 @@ const part = z.object({
   base: z.string(),
   story: z.string().nullable(),
   isCause: z.boolean().optional(),
-  at: z.string(),
+  at: z.number(),
   reason: z.string().optional(),
   entries: journal,
 });
@@ -58,7 +58,7 @@ export function transactWithHistory(project: Project, edits: Edit[]): void {
 /** Makes all the edits of one request as one transaction, which one undo takes back. The caller holds the lock. */
 export function write(project: Project, planned: PlannedPart[], reason?: string): void {
   if (!planned.some(({ edits }) => edits.length)) return;
-  const [numbers, at] = [numbersIn(project), new Date().toISOString()];
+  const [numbers, at] = [numbersIn(project), Date.now()];
   const parts = planned.map(({ edits, kind, id, base, story, isCause }) => ({
     kind,
     id,

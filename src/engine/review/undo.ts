@@ -24,7 +24,7 @@ export interface UndoRequest {
   ids: string[];
   except?: string[];
   /** Look only at the write that was made then. */
-  at?: string;
+  at?: number;
 }
 
 const nothingToUndo = (why: string): GateError => new GateError('nothing-to-undo', why);

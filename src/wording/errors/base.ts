@@ -14,7 +14,7 @@ export type BaseStep = keyof typeof NEXT_STEPS;
 export const baseFailed = (name: string, step: BaseStep, why: string): GateError =>
   new GateError(
     'base-failed',
-    `the base, ${name}, did not ${step}, so nothing was compared with it. ${NEXT_STEPS[step]}\n${why}`,
+    `the base, ${name}, did not ${step}, so nothing was compared with it.${NEXT_STEPS[step] && ' '}${NEXT_STEPS[step]}\n${why}`,
   );
 
 const noBase = (text: string): GateError => new GateError('no-base', text);
