@@ -62,7 +62,7 @@ test('a row of something else has only what the causes leave, close up; a cause 
   expect(new Set((await examples()).map((id) => id.split('--')[0])).size).toBeGreaterThan(1);
   expect(await examples()).toContain(`all--modes--${ODD_MODE}`);
   expect(await examples()).not.toContain('all--spinner');
-  await page.getByRole('button', { name: /^Show all/ }).click();
+  await page.getByRole('button', { name: /^Show all \d/ }).click();
   expect(await examples()).toHaveLength(EXPLAINED + HIDDEN.length);
 });
 
