@@ -67,7 +67,7 @@ export function Parity({ verdict, onShow }: { verdict: Verdict; onShow(rung: Run
           <ol>
             {parity.drift.map((drift) => (
               <li key={drift.text}>
-                <UserText text={drift.text} />
+                <UserText text={drift.text} />:{' '}
                 <button type="button" className="dg-link" onClick={() => show(drift.rungs[0])}>
                   {describeDrift(drift)}
                 </button>

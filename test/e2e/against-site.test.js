@@ -1,3 +1,4 @@
+// @module-tag long
 // `run --against` a static build or an address, by every way in.
 import { cpSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';

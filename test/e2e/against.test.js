@@ -1,3 +1,4 @@
+// @module-tag long
 // `run --against` a commit, in a workspace whose packages are linked. test/installs has the real package managers.
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
@@ -30,24 +31,20 @@ test('a token edit fails with its cause, is signed off with no image, fails afte
   expect((await editSignOffAndMerge(project, ui)).stderr).toContain('Copying the packages');
 });
 
-test(
-  'an acceptance that the base holds is spent, so a change that was reverted cannot come back unseen',
-  { tags: 'long' },
-  async () => {
-    const { project, ui } = setUp({ 'packages/ui/design-ref/baselines/note--short.png': await chipDesign() });
-    const paint = (brand) => project.write('packages/tokens/tokens.css', tokensCss(brand));
-    paint('#1d4ed8');
-    await ui.cli('run', '--against', 'HEAD');
-    await ui.cli('accept', '--all', '--reason', 'blue');
-    paint('#0f766e');
-    project.commit();
-    paint('#1d4ed8');
-    expect((await ui.cli('run', '--against', 'HEAD')).stdout).toContain('Acceptances that are spent (2)');
-    expect(ui.outcomes()['chip--plain']).toBe('fail ratio');
-    // The stored baseline is not among them.
-    expect(ui.verdict().unused).toHaveLength(2);
-  },
-);
+test('an acceptance that the base holds is spent, so a change that was reverted cannot come back unseen', async () => {
+  const { project, ui } = setUp({ 'packages/ui/design-ref/baselines/note--short.png': await chipDesign() });
+  const paint = (brand) => project.write('packages/tokens/tokens.css', tokensCss(brand));
+  paint('#1d4ed8');
+  await ui.cli('run', '--against', 'HEAD');
+  await ui.cli('accept', '--all', '--reason', 'blue');
+  paint('#0f766e');
+  project.commit();
+  paint('#1d4ed8');
+  expect((await ui.cli('run', '--against', 'HEAD')).stdout).toContain('Acceptances that are spent (2)');
+  expect(ui.outcomes()['chip--plain']).toBe('fail ratio');
+  // The stored baseline is not among them.
+  expect(ui.verdict().unused).toHaveLength(2);
+});
 
 test('new, removed, renamed and broken stories are told apart, and --changed captures no others on either side', async () => {
   const { project, ui, machine } = setUp({
@@ -99,7 +96,7 @@ test.for([
     { 'packages/ui/package.json': { scripts: { preinstall: 'echo no licence && exit 1' } } },
     /did not install.*no licence/s,
   ],
-])('a base that %s is an error that shows why, even under --optional', { tags: 'long' }, async ([, files, why]) => {
+])('a base that %s is an error that shows why, even under --optional', async ([, files, why]) => {
   const { project, ui } = setUp(files);
   for (const file of Object.keys(files)) project.write(file, workspaceFiles()[file] ?? {});
   const { exitCode } = await ui.cli('run', '--against', 'main', '--optional', 'chip--plain');

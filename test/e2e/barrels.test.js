@@ -1,3 +1,4 @@
+// @module-tag long
 import { rmSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { makeProject } from '../support/project.js';

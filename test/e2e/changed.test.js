@@ -1,3 +1,4 @@
+// @module-tag long
 import { pathToFileURL } from 'node:url';
 import sirv from 'sirv';
 import { beforeAll, expect, test } from 'vitest';

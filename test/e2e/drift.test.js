@@ -1,3 +1,4 @@
+// @module-tag long
 // A card that is laid out and drawn with Figma's roundings and Inter 3, against its build in the browser.
 import { describe, expect, test } from 'vitest';
 import { drawNode, nodeOf } from '../../scripts/draw-node.js';

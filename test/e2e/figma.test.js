@@ -1,3 +1,4 @@
+// @module-tag long
 import { rmSync, statSync } from 'node:fs';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { serveFigma, VARIANTS } from '../support/figma-server';
@@ -21,7 +22,7 @@ function linkedProject(links) {
   return { project, sync };
 }
 
-test('200 links in 2 files take few requests, survive a kill, and then pass offline', { tags: 'long' }, async () => {
+test('200 links in 2 files take few requests, survive a kill, and then pass offline', async () => {
   const { project, sync } = linkedProject(Array.from({ length: 200 }, (_, at) => link(`1-${at}`, FILES[at % 2])));
   expect((await sync('--dry-run')).stdout).toMatch(/^200 frames in 2 files: a sync would take 4 API requests\./);
   expect(figma.calls).toEqual([]);
@@ -157,7 +158,7 @@ test('one link to a set of 48 variants gates each story and its hover state, in 
   );
 });
 
-test('an outage is waited out and never split, and the proxy is used', { tags: 'long' }, async () => {
+test('an outage is waited out and never split, and the proxy is used', async () => {
   const { project, sync } = linkedProject([1, 2, 3, 4].map((node) => link(`1-${node}`)));
   figma.refuse = (url) =>
     url.pathname.includes('images') && figma.calls.length < 3 ? { status: 503, body: {} } : undefined;

@@ -1,3 +1,4 @@
+// @module-tag long
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { FIXTURE_BUILD } from '../support/paths.js';
 import { commandOf, descendantsOf, stillRunning } from '../support/processes.js';
@@ -102,7 +103,7 @@ test('SIGKILL of Jest ends the engine and its browser, and leaves no pass', asyn
   expect(project.verdict()).toMatchObject({ overall: 'error', errors: [{ code: 'unfinished' }] });
 });
 
-test('test-storybook takes the base from the config', { tags: 'long' }, async () => {
+test('test-storybook takes the base from the config', async () => {
   const { project, testStorybook } = await setUp({ against: FIXTURE_BUILD });
   project.env.DESIGN_GATE_CACHE = makeProject(null).dir;
   site.knobs = { style: { background: '#1d4ed8' } };

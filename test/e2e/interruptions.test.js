@@ -1,3 +1,4 @@
+// @module-tag long
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
@@ -47,29 +48,25 @@ async function* killedAtEachWrite(original, ...args) {
 const stored = (project) =>
   Object.fromEntries(project.list('design-ref/**').map((file) => [file, project.bytes(file)]));
 
-test(
-  'a run that is killed at any write leaves no false pass, and keeps what it finished',
-  { tags: 'long' },
-  async () => {
-    const original = await changedProject();
-    let keptFailures = 0;
-    for await (const project of killedAtEachWrite(original, 'run', '--url', site.url, 'gate--atom')) {
-      expect(stored(project)).toEqual(stored(original));
-      // Killed before it began: nothing has been measured, so nothing is disproved.
-      if (project.read('.design-gate/verdict.json') === original.read('.design-gate/verdict.json')) continue;
-      expect(project.list('.design-gate/{junit.xml,report.md,report/index.html}')).toEqual([]);
-      const { overall, rungs } = await status(project);
-      expect([overall === 'pass', rungs.length]).toEqual([false, 2]);
-      const disproved = rungs.filter(({ id }) => project.has(`.design-gate/rungs/${id}/diff.png`));
-      expect(disproved.filter(({ pass, stale }) => pass && !stale)).toEqual([]);
-      if (overall === 'error' && rungs[0].pass === false && !keptFailures++)
-        expect((await run(project, 'gate--tunable')).exitCode).toBe(1);
-    }
-    expect(keptFailures).toBeGreaterThan(0);
-  },
-);
+test('a run that is killed at any write leaves no false pass, and keeps what it finished', async () => {
+  const original = await changedProject();
+  let keptFailures = 0;
+  for await (const project of killedAtEachWrite(original, 'run', '--url', site.url, 'gate--atom')) {
+    expect(stored(project)).toEqual(stored(original));
+    // Killed before it began: nothing has been measured, so nothing is disproved.
+    if (project.read('.design-gate/verdict.json') === original.read('.design-gate/verdict.json')) continue;
+    expect(project.list('.design-gate/{junit.xml,report.md,report/index.html}')).toEqual([]);
+    const { overall, rungs } = await status(project);
+    expect([overall === 'pass', rungs.length]).toEqual([false, 2]);
+    const disproved = rungs.filter(({ id }) => project.has(`.design-gate/rungs/${id}/diff.png`));
+    expect(disproved.filter(({ pass, stale }) => pass && !stale)).toEqual([]);
+    if (overall === 'error' && rungs[0].pass === false && !keptFailures++)
+      expect((await run(project, 'gate--tunable')).exitCode).toBe(1);
+  }
+  expect(keptFailures).toBeGreaterThan(0);
+});
 
-test('an accept that is killed at any write can be repeated, and then undone', { tags: 'long' }, async () => {
+test('an accept that is killed at any write can be repeated, and then undone', async () => {
   const original = await changedProject();
   await run(original, 'gate--atom');
   const accept = ['accept', 'first', '--reason', 'second'];

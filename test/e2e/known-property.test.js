@@ -1,3 +1,4 @@
+// @module-tag long
 // Any one further change that would fail without a divergence still fails with it, and only that change is noted.
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';

@@ -1,3 +1,4 @@
+// @module-tag long
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { axeViolations, keepScreenshot, launchBrowser } from '../support/browser.js';

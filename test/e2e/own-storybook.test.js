@@ -1,3 +1,4 @@
+// @module-tag long
 import { expect, test } from 'vitest';
 import { descendantsOf, stillRunning } from '../support/processes.js';
 import { makeProject } from '../support/project.js';

@@ -1,3 +1,4 @@
+// @module-tag long
 // The panel in a review under `storybook dev`: nothing is lost, nothing is misjudged, and every failure can be reached.
 import { randomBytes } from 'node:crypto';
 import sharp from 'sharp';

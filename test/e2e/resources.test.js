@@ -1,3 +1,4 @@
+// @module-tag long
 import { cpSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32, deflateSync } from 'node:zlib';
@@ -126,7 +127,7 @@ test.each([
   expect(project.read('.design-gate/verdict.json')).toContain('differ-unavailable');
 });
 
-test('a page is replaced before stories that leak have filled it', { tags: 'long' }, async () => {
+test('a page is replaced before stories that leak have filled it', async () => {
   const ids = Array.from({ length: Number(process.env.LEAKY_STORIES ?? 80) }, (_, at) => `leaky-${at}`);
   const project = makeProject({
     platform: process.platform,

@@ -1,3 +1,4 @@
+// @module-tag long
 import { cpSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import getPort from 'get-port';

@@ -1,3 +1,4 @@
+// @module-tag long
 // A review of a changed brand colour that hides three other changes: in the report, a published Storybook and the panel.
 import { pathToFileURL } from 'node:url';
 import sharp from 'sharp';

@@ -1,3 +1,4 @@
+// @module-tag long
 import sharp from 'sharp';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { makeProject } from '../support/project.js';

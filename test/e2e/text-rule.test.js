@@ -1,3 +1,4 @@
+// @module-tag long
 // Live Inter 4 from the browser against outlined Inter 3 from sharp. docs/verdict.md quotes the counts that this prints.
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';

@@ -1,3 +1,4 @@
+// @module-tag long
 // What a plain screenshot of a component would miss.
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { makeProject } from '../support/project.js';

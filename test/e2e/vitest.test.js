@@ -1,3 +1,4 @@
+// @module-tag long
 import { rmSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { launchBrowser } from '../support/browser.js';
@@ -61,7 +62,7 @@ test("the CLI's baselines pass, and the Storybook that was started for it is sto
   await expect.poll(() => stillRunning([...family])).toEqual([]);
 });
 
-test('a commit in the config takes the place of the baselines', { tags: 'long' }, async ({ onTestFinished }) => {
+test('a commit in the config takes the place of the baselines', async ({ onTestFinished }) => {
   const before = ['design-gate.json', 'src/chip.jsx'].map((file) => [file, project.read(file)]);
   onTestFinished(() => before.forEach(([file, text]) => project.write(file, text)));
   project.write('design-gate.json', { vitest: true, against: 'main' });

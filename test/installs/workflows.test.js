@@ -25,11 +25,17 @@ async function serveRegistry() {
   const isOwn = ([name]) => name.includes(`${process.platform}-${process.arch}`) && !name.includes('musl');
   const own = (key, value) =>
     key === 'optionalDependencies' ? Object.fromEntries(Object.entries(value).filter(isOwn)) : value;
-  return listen(async ({ url, method }, response) => {
+  return listen(async ({ url, method, headers }, response) => {
     if (method !== 'GET') return response.writeHead(404).end();
     const reply = await fetch(upstream + url);
     const bytes = Buffer.from(await reply.arrayBuffer());
-    const body = reply.ok && !url.endsWith('.tgz') ? JSON.stringify(JSON.parse(bytes, own)) : bytes;
+    // Under Plug'n'Play, sharp finds libvips only if that came from the registry's own address.
+    const listing = () =>
+      JSON.stringify(JSON.parse(bytes, own)).replace(
+        /"tarball":"[^"]*?\/((?:@[^/"]+\/)?[^/"]+\/-\/)/g,
+        `"tarball":"http://${headers.host}/$1`,
+      );
+    const body = reply.ok && !url.endsWith('.tgz') ? listing() : bytes;
     response.writeHead(reply.status, { 'content-type': reply.headers.get('content-type') ?? '' }).end(body);
   });
 }

@@ -26,7 +26,7 @@ export function problemOf(error: unknown): Problem {
   if (firstLine(error).startsWith('Could not load the "sharp" module'))
     return {
       code: 'differ-unavailable',
-      text: 'sharp has no binary for this system. Install it with `npm install --include=optional`.',
+      text: "sharp cannot load its binary. Install it with `npm install --include=optional`; under Yarn's Plug'n'Play, set `nodeLinker: node-modules`.",
     };
   if (error instanceof Error && 'syscall' in error)
     return { code: 'system-error', text: `${error.message}. Mend that and run again.` };
