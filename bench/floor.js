@@ -1,9 +1,24 @@
 // The least that any tool must do: render each story in a reused page and take its screenshot, checking nothing.
+import { parseArgs } from 'node:util';
 import { chromium } from 'playwright';
 
-// Given a folder, it also saves each screenshot there, to stand in for an export.
-const [url, executablePath, scale = '1', folder] = process.argv.slice(2);
-const ids = Object.keys((await (await fetch(`${url}/index.json`)).json()).entries);
+const {
+  positionals: [url, executablePath],
+  values: { scale, save, isolated },
+} = parseArgs({
+  allowPositionals: true,
+  options: {
+    scale: { type: 'string', default: '1' },
+    // A folder for the screenshots, which then stand in for exports.
+    save: { type: 'string' },
+    // What isolation costs: a load for each file, and another to render it in the opposite order.
+    isolated: { type: 'boolean' },
+  },
+});
+const entries = Object.values((await (await fetch(`${url}/index.json`)).json()).entries);
+const files = [...new Set(entries.map(({ importPath }) => importPath))].map((file) =>
+  entries.filter(({ importPath }) => importPath === file).map(({ id }) => id),
+);
 const browser = await chromium.launch({
   executablePath,
   args: ['--disable-gpu', '--disable-background-networking', '--disable-lcd-text', '--font-render-hinting=none'],
@@ -28,10 +43,12 @@ async function work() {
     deviceScaleFactor: Number(scale),
     mobile: false,
   });
-  await page.goto(`${url}/iframe.html`);
-  await page.evaluate(() => window.__STORYBOOK_PREVIEW__.ready());
-  for (let id; (id = ids.shift());) {
-    const clip = await page.evaluate(async (storyId) => {
+  const load = async () => {
+    await page.goto(`${url}/iframe.html`);
+    await page.evaluate(() => window.__STORYBOOK_PREVIEW__.ready());
+  };
+  const render = (id) =>
+    page.evaluate(async (storyId) => {
       const channel = window.__STORYBOOK_ADDONS_CHANNEL__;
       await new Promise((done) => {
         channel.once('storyFinished', done);
@@ -40,12 +57,22 @@ async function work() {
       const { x, y, width, height } = document.querySelector('.card').getBoundingClientRect();
       return { x, y, width, height, scale: 1 };
     }, id);
-    const { data } = await session.send('Page.captureScreenshot', {
-      clip,
-      optimizeForSpeed: true,
-      captureBeyondViewport: clip.height > 720,
-    });
-    if (folder) await saveExport(`${folder}/${id}@${scale}x.png`, Buffer.from(data, 'base64'));
+
+  if (!isolated) await load();
+  for (let ids; (ids = files.shift());) {
+    if (isolated) await load();
+    for (const id of ids) {
+      const clip = await render(id);
+      const { data } = await session.send('Page.captureScreenshot', {
+        clip,
+        optimizeForSpeed: true,
+        captureBeyondViewport: clip.height > 720,
+      });
+      if (save) await saveExport(`${save}/${id}@${scale}x.png`, Buffer.from(data, 'base64'));
+    }
+    if (!isolated) continue;
+    await load();
+    for (const id of ids.slice(1).reverse()) await render(id);
   }
 }
 

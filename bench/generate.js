@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
-const STORIES_PER_FILE = 10;
+export const STORIES_PER_FILE = 10;
 /** Later files repeat the look of these, so that a large project can borrow the baselines of a small one. */
 export const DISTINCT_FILES = 30;
 const dist = (file) => pathToFileURL(join(import.meta.dirname, '..', 'dist', file)).href;
@@ -12,7 +12,7 @@ ${ownCss ? `import './set-${file}.css';` : ''}
 const Card = ({ title, hue, rows }) => (
   <div className="card set-${file}">
     <h3>{title}</h3>
-    {Array.from({ length: rows }, (_, row) => <p key={row}>Row {row} of card {hue}</p>)}
+    {Array.from({ length: rows }, (_, row) => <p key={row}>Order {hue + row} ships on Monday, in two parcels</p>)}
     <button style={{ background: \`hsl(\${hue} 70% 24%)\` }}>Open</button>
   </div>
 );
@@ -25,7 +25,7 @@ document.documentElement.toggleAttribute('data-changed', !!import.meta.env.STORY
 export default {};
 `;
 
-const css = `.card { width: 220px; padding: 16px; border: 1px solid #ccd; border-radius: 8px; font: 14px/20px sans-serif; }
+const css = `.card { width: 320px; padding: 16px; border: 1px solid #ccd; border-radius: 8px; font: 14px/20px sans-serif; }
 .card h3, .card p { margin: 0 0 8px; font-size: 14px; }
 .card button { display: block; width: 72px; height: 32px; border: 0; border-radius: 6px; color: #fff; }
 [data-changed] .card h3 { color: #1d4ed8; }

@@ -47,7 +47,10 @@ export function project(name, options) {
     commit: lazy(async () => {
       generated();
       writeFileSync(join(cwd, '.gitignore'), '.cache\n.design-gate\nnode_modules\n');
-      const git = execa({ cwd });
+      // The generated `.git` only marks the root. Git would pass over it, and commit in this repository.
+      const folder = join(cwd, '.git');
+      rmSync(folder, { recursive: true });
+      const git = execa({ cwd, env: { GIT_DIR: folder, GIT_WORK_TREE: cwd } });
       await git`git init -q`;
       await git`git add -A`;
       await git`git -c user.name=bench -c user.email=bench@example.com commit -q -m stories`;
@@ -66,7 +69,7 @@ export function project(name, options) {
     exports: lazy(async () => {
       generated();
       mkdirSync(join(cwd, 'design-ref'), { recursive: true });
-      await floor('2', 'design-ref');
+      await floor('--scale', '2', '--save', 'design-ref');
     }),
     screenshots: lazy(() => run(['vitest', 'run', '--update'], { expected: [0, 1] })),
   };

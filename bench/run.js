@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { layeredFiles } from './layered.js';
 import { median } from './measure.js';
 import { timePanel } from './panel.js';
 import { borrowBaselines, browser, lazy, project, version } from './projects.js';
@@ -24,6 +25,7 @@ const unseen = project('unseen', { stories });
 const gated = project('gated', { stories, more: { 'design-gate.json': '{ "vitest": true }' } });
 const based = project('based', { stories });
 const large = project('large', { stories: stories * 10 });
+const layered = lazy(async () => project('layered', { more: await layeredFiles(stories) }));
 const screens = project('screens', { more: screenFiles(50, 500) });
 const denseScreens = project('dense', { more: screenFiles(10, 2000) });
 
@@ -49,11 +51,16 @@ const warmGated = lazy(async () => {
 
 const rows = {
   floor: () => plain.floor(),
+  'floor, isolated': () => plain.floor('--isolated'),
   unchanged: () => passing(plain, 'baselines'),
   'unchanged, own CSS': () => passing(styled, 'baselines'),
   'against a commit, warm cache': async () => (await based.commit(), based.against()),
-  'floor at 2x': () => designed.floor('2'),
+  'floor at 2x': () => designed.floor('--scale', '2'),
   '2x exports': () => passing(designed, 'exports'),
+  '2x exports with layers': async () => {
+    const own = await layered();
+    return own.gate(['--require-reference', '--url', await own.url()]);
+  },
   'no references': async () => unseen.gate(['--url', await unseen.url()]),
   'all changed': async () => (await plain.baselines(), failing(plain)),
   'unchanged, from source': async () => (await plain.baselines(), plain.gate(['--require-reference'])),
@@ -112,12 +119,13 @@ const targets = [
   ratio('unchanged, own CSS', 'floor', '≤', 1.5),
   ratio('against a commit, warm cache', 'unchanged', '≤', 1.2),
   ratio('2x exports', 'floor at 2x', '≤', 2.5),
-  ratio('no references', 'floor', '≤', 3),
+  ratio('2x exports with layers', 'floor at 2x', '≤', 2.5),
+  ratio('no references', 'floor', '≤', 2.5),
   ratio('all changed', 'floor', '≤', 3.5),
   ...['unchanged', 'unchanged, own CSS', 'no references', 'all changed'].map((name) =>
     ratio(`addon-vitest: ${name}`, name, '≥', 2),
   ),
-  ratio('addon-vitest: unchanged', 'unchanged, from source', '≥', 1),
+  ratio('addon-vitest: unchanged', 'unchanged, from source', '≥', 3.5),
   ratio('jest-image-snapshot', 'unchanged', '≥', 7),
   ratio('test-storybook with the hook', 'test-storybook alone', '≤', 1.3),
   ...['vitest run with the gate', 'vitest run with the gate, on a build'].flatMap((name) => [
