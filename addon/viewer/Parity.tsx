@@ -2,6 +2,7 @@ import React, { type ReactElement } from 'react';
 import type { RungResult, Standing, Verdict } from '../../src/model/verdict';
 import {
   byComponent,
+  countsOf,
   describeDrift,
   describeStanding,
   parityIn,
@@ -54,9 +55,9 @@ export function Parity({ verdict, onShow }: { verdict: Verdict; onShow(rung: Run
       <Section title={`Parity: ${parity.match} of ${totalOf(parity) - parity.noDesign} designs are matched`}>
         <ParityBar standing={parity} />
         <p className="dg-legend">
-          {STANDINGS.filter(({ key }) => parity[key] || key !== 'unchecked').map(({ key, words }) => (
+          {countsOf(parity).map(({ key, text }) => (
             <span key={key}>
-              <i style={{ background: COLOURS[key] }} /> {parity[key]} {words}
+              <i style={{ background: COLOURS[key] }} /> {text}
             </span>
           ))}
         </p>

@@ -237,12 +237,12 @@ export class Run {
     );
   }
 
-  /** Whether a rung has this id, or could have in a unit that this run did not plan. */
+  /** Whether a rung has this id, or could have in a unit that this run did not plan or left out. */
   private mayUse(id: string): boolean {
     if (this.fresh.has(id)) return true;
-    const isOpen = ({ base }: Unit): boolean => {
-      const own = this.fresh.get(base);
-      return !this.replaced.has(base) || (!!own && isUnplanned(own));
+    const isOpen = (unit: Unit): boolean => {
+      const own = this.fresh.get(unit.base);
+      return !this.replaced.has(unit.base) || this.leftOut.has(unit) || (!!own && isUnplanned(own));
     };
     return this.catalogue.units.some((unit) => (id === unit.base || id.startsWith(`${unit.base}--`)) && isOpen(unit));
   }

@@ -5,13 +5,13 @@ import { countStandings } from '../verdict/parity';
 import { count } from '../wording/words';
 
 /** In the order in which they are shown. */
-export const STANDINGS: { key: keyof Standing; words: string; glyph: string; square: string }[] = [
-  { key: 'match', words: 'match their design', glyph: '█', square: '🟩' },
-  { key: 'agreed', words: 'differ as agreed', glyph: '▓', square: '🟦' },
-  { key: 'todo', words: 'have drift to fix', glyph: '▒', square: '🟨' },
-  { key: 'fail', words: 'fail', glyph: 'x', square: '🟥' },
-  { key: 'unchecked', words: 'were not checked', glyph: '?', square: '⬛' },
-  { key: 'noDesign', words: 'have no design', glyph: '·', square: '⬜' },
+export const STANDINGS: { key: keyof Standing; words: string; forOne: string; glyph: string; square: string }[] = [
+  { key: 'match', words: 'match their design', forOne: 'matches its design', glyph: '█', square: '🟩' },
+  { key: 'agreed', words: 'differ as agreed', forOne: 'differs as agreed', glyph: '▓', square: '🟦' },
+  { key: 'todo', words: 'have drift to fix', forOne: 'has drift to fix', glyph: '▒', square: '🟨' },
+  { key: 'fail', words: 'fail', forOne: 'fails', glyph: 'x', square: '🟥' },
+  { key: 'unchecked', words: 'were not checked', forOne: 'was not checked', glyph: '?', square: '⬛' },
+  { key: 'noDesign', words: 'have no design', forOne: 'has no design', glyph: '·', square: '⬜' },
 ];
 
 export const totalOf = (standing: Standing): number => STANDINGS.reduce((sum, { key }) => sum + standing[key], 0);
@@ -20,9 +20,15 @@ export const totalOf = (standing: Standing): number => STANDINGS.reduce((sum, { 
 export const parityIn = ({ parity }: Pick<Verdict, 'parity'>): Parity | undefined =>
   parity && totalOf(parity) > parity.noDesign ? parity : undefined;
 
+export const countsOf = (standing: Standing): { key: keyof Standing; text: string }[] =>
+  STANDINGS.filter(({ key }) => standing[key] || key !== 'unchecked').map(({ key, words, forOne }) => ({
+    key,
+    text: `${standing[key]} ${standing[key] === 1 ? forOne : words}`,
+  }));
+
 export const describeStanding = (standing: Standing): string =>
-  STANDINGS.filter(({ key }) => standing[key] || key !== 'unchecked')
-    .map(({ key, words }) => `${standing[key]} ${words}`)
+  countsOf(standing)
+    .map(({ text }) => text)
     .join(', ');
 
 export function parityLine(verdict: Pick<Verdict, 'parity'>): string | undefined {

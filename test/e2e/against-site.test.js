@@ -81,3 +81,9 @@ test('a base that is the Storybook under test, or that does not answer, is an er
   expect(await codeOf(project.cli('run', '--dir', FIXTURE_BUILD, '--against', FIXTURE_BUILD))).toEqual([2, 'no-base']);
   expect(await codeOf(run('--against', `${base.url}/elsewhere`, '--optional'))).toEqual([2, 'base-failed']);
 });
+
+test('a story that is left out is not taken for a removed one', async () => {
+  const { project, run } = setUp();
+  await run('--against', base.url, 'scripted-c--*');
+  expect(project.verdict()).toMatchObject({ leftOut: ['scripted-c--untested'], against: { removed: [] } });
+});

@@ -314,7 +314,7 @@ test('a reviewer marks differences as intended and as drift in the report, and C
   expect(author.list('design-ref/baselines/*.png')).toEqual([`design-ref/baselines/${D}.png`]);
   expect(await gate()).toMatchObject({ state: 'success', sha: headOf().sha });
   expect(github.comments[0].body).toContain(
-    '0 match their design, 2 differ as agreed, 1 have drift to fix, 0 fail, 1 have no design',
+    '0 match their design, 2 differ as agreed, 1 has drift to fix, 0 fail, 1 has no design',
   );
   expect(author.rung(C).known).toMatchObject([{ by: 'designer', todo: true }]);
 });
