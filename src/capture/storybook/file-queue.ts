@@ -3,13 +3,15 @@ type Task<Worker> = (worker: Worker) => Promise<void>;
 /** A file's second turns come after its first ones, in the opposite order. */
 export type Turn = 'first' | 'second';
 
-/** A worker with no file left joins another's only for this many tasks, since joining costs it a page load. */
-const WORTH_JOINING = 4;
+/** A worker with no file left joins another's only for this many milliseconds of work, as it pays a load for each turn. */
+const WORTH_JOINING = 2000;
 
 /** Hands tasks to workers, keeping each worker on one file for as long as it can, since changing files costs a page load. */
 export class FileQueue<Worker> {
   private readonly waiting = new Map<string, Record<Turn, Task<Worker>[]>>();
   private readonly fileOf = new Map<Worker, string>();
+  /** What each file's tasks have taken, without a worker's first, which holds a load. */
+  private readonly spent = new Map<string, { time: number; tasks: number }>();
   private readonly idle: Set<Worker>;
 
   constructor(workers: Worker[]) {
@@ -31,6 +33,20 @@ export class FileQueue<Worker> {
     return turns ? turns.first.length + turns.second.length : 0;
   }
 
+  private timeLeftFor(file: string): number {
+    const { time = 0, tasks = 1 } = this.spent.get(file) ?? {};
+    return (this.countFor(file) * time) / tasks;
+  }
+
+  private async run(task: Task<Worker>, worker: Worker, file: string): Promise<void> {
+    const [isLoaded, start] = [this.fileOf.get(worker) === file, performance.now()];
+    this.idle.delete(worker);
+    this.fileOf.set(worker, file);
+    await task(worker);
+    const { time = 0, tasks = 0 } = this.spent.get(file) ?? {};
+    if (isLoaded) this.spent.set(file, { time: time + performance.now() - start, tasks: tasks + 1 });
+  }
+
   private dispatch(): void {
     const hasOwnWork = (worker: Worker): number => Math.sign(this.countFor(this.fileOf.get(worker)));
     for (const worker of [...this.idle].sort(
@@ -41,9 +57,7 @@ export class FileQueue<Worker> {
       const task = turns && (turns.first.shift() ?? turns.second.pop());
       if (!task) return;
       if (!this.countFor(file)) this.waiting.delete(file);
-      this.idle.delete(worker);
-      this.fileOf.set(worker, file);
-      void task(worker).finally(() =>
+      void this.run(task, worker, file).finally(() =>
         // After the task's caller has asked for its second turn.
         setImmediate(() => {
           this.idle.add(worker);
@@ -59,6 +73,6 @@ export class FileQueue<Worker> {
     if (own && this.waiting.has(own)) return own;
     const begun = new Set(this.fileOf.values());
     for (const file of this.waiting.keys()) if (!begun.has(file)) return file;
-    return [...this.waiting.keys()].find((file) => this.countFor(file) >= WORTH_JOINING);
+    return [...this.waiting.keys()].find((file) => this.timeLeftFor(file) >= WORTH_JOINING);
   }
 }
