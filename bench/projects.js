@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import sirv from 'sirv';
-import { DISTINCT_FILES, generateProject } from './generate.js';
+import { DISTINCT_FILES, generateProject, STORIES_PER_FILE } from './generate.js';
 import { measure } from './measure.js';
 
 const cli = [process.execPath, join(import.meta.dirname, '..', 'dist', 'cli.js')];
@@ -79,6 +79,6 @@ export function project(name, options) {
 export function borrowBaselines(from, to, stories) {
   const [source, target] = [from, to].map(({ cwd }) => join(cwd, 'design-ref', 'baselines'));
   for (const name of readdirSync(source))
-    for (let file = Number(name.split('-')[1]); file < stories / 10; file += DISTINCT_FILES)
+    for (let file = Number(name.split('-')[1]); file < stories / STORIES_PER_FILE; file += DISTINCT_FILES)
       cpSync(join(source, name), join(target, name.replace(/\d+/, file)));
 }

@@ -29,10 +29,8 @@ const layered = lazy(async () => project('layered', { more: await layeredFiles(s
 const screens = project('screens', { more: screenFiles(50, 500) });
 const denseScreens = project('dense', { more: screenFiles(10, 2000) });
 
-const passing = async (own, references, ...args) => (
-  await own[references](),
-  own.gate(['--require-reference', '--url', await own.url(), ...args])
-);
+const gateStrictly = async (own, ...args) => own.gate(['--require-reference', '--url', await own.url(), ...args]);
+const passing = async (own, references, ...args) => (await own[references](), gateStrictly(own, ...args));
 const failing = async (own) => own.gate(['--url', await own.changedUrl()], { expected: 1 });
 const vitest = async (own, more) => (await own.screenshots(), own.run(['vitest', 'run'], more));
 const testRunner = async (folder) => (
@@ -57,10 +55,7 @@ const rows = {
   'against a commit, warm cache': async () => (await based.commit(), based.against()),
   'floor at 2x': () => designed.floor('--scale', '2'),
   '2x exports': () => passing(designed, 'exports'),
-  '2x exports with layers': async () => {
-    const own = await layered();
-    return own.gate(['--require-reference', '--url', await own.url()]);
-  },
+  '2x exports with layers': async () => gateStrictly(await layered()),
   'no references': async () => unseen.gate(['--url', await unseen.url()]),
   'all changed': async () => (await plain.baselines(), failing(plain)),
   'unchanged, from source': async () => (await plain.baselines(), plain.gate(['--require-reference'])),

@@ -24,7 +24,9 @@ function linkedProject(links) {
 
 test('200 links in 2 files take few requests, survive a kill, and then pass offline', async () => {
   const { project, sync } = linkedProject(Array.from({ length: 200 }, (_, at) => link(`1-${at}`, FILES[at % 2])));
-  expect((await sync('--dry-run')).stdout).toMatch(/^200 frames in 2 files: a sync would take 4 API requests\./);
+  expect((await sync('--dry-run')).stdout).toBe(
+    "200 frames in 2 files: a sync would take 4 API requests. Of 200 new links, each that is a component set adds its variants, and their renders' requests.",
+  );
   expect(figma.calls).toEqual([]);
 
   figma.downloadLimit = 130;

@@ -7,7 +7,7 @@ import { lockOutput } from '../../src/project/lock';
 import { openProject } from '../../src/project/project';
 import { keepScreenshot, launchBrowser } from '../support/browser.js';
 import { startDev } from '../support/dev-storybook.js';
-import { openPanel } from '../support/panel.js';
+import { openPanel, sign } from '../support/panel.js';
 import { chipDesign, makeProject } from '../support/project.js';
 
 const [TEAL, NAVY, RED] = ['#0f766e', '#1e3a8a', '#b91c1c'];
@@ -36,12 +36,6 @@ const sidebarMark = (page, id, status) =>
     .locator('..')
     .getByRole('button', { name: new RegExp(`status: ${status}`, 'i') });
 const previewOf = (page) => page.frameLocator('#storybook-preview-iframe');
-
-async function sign({ press, page }, button, reason) {
-  await press(button);
-  await page.keyboard.type(reason);
-  await page.keyboard.press('Enter');
-}
 
 beforeAll(async () => {
   browser = await launchBrowser();

@@ -4,7 +4,7 @@ import { chmodSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { keepScreenshot, launchBrowser } from '../support/browser.js';
 import { startDev } from '../support/dev-storybook.js';
-import { openPanel } from '../support/panel.js';
+import { openPanel, sign } from '../support/panel.js';
 import { makeProject } from '../support/project.js';
 import { buttonCss, serveKit, themedFiles } from '../support/themed-project.js';
 
@@ -55,9 +55,7 @@ test('a commit in the config is what the panel compares with, and a sign-off sto
   await sees('#0f766e');
   expect(project.rung('note--plain--light')).toMatchObject({ pass: false, changes: [{ to: '#1d4ed8' }] });
   await keepScreenshot(page, 'dev-against');
-  await press('Accept');
-  await page.keyboard.type('blue');
-  await page.keyboard.press('Enter');
+  await sign({ press, page }, 'Accept', 'blue');
   await expect.poll(() => project.list('design-ref/accepted/**')).toHaveLength(1);
   expect(project.list('design-ref/**/*.png')).toEqual(images);
 });

@@ -32,3 +32,9 @@ export async function openPanel(browser, url, story, { prepare, ...options } = {
     sees: (text) => panel.getByText(text).first().waitFor(),
   };
 }
+
+export async function sign({ press, page }, button, reason) {
+  await press(button);
+  await page.keyboard.type(reason);
+  await page.keyboard.press('Enter');
+}
