@@ -10,7 +10,8 @@ import { markSidebar } from './src/adapters/dev-server/sidebar';
 import { SourceWatcher } from './src/adapters/dev-server/source-watcher';
 import { GateError } from './src/model/errors';
 import { EVENTS, panelRequest, RESULTS_PATH, type PanelReply } from './src/model/panel';
-import { openProject } from './src/project/project';
+import { isInside } from './src/project/bounds';
+import { openProject, type Project } from './src/project/project';
 import { announceStorybook } from './src/project/running-storybook';
 import { problemOf } from './src/wording/errors/run';
 import { parseInput } from './src/wording/parse-input';
@@ -30,35 +31,50 @@ export function experimental_devServer(server: DevServer, { configDir }: Options
   return server;
 }
 
+/** A missing or bad config must not stop Storybook; the panel says what is wrong. */
+function withProject<Result>(folder: string, use: (project: Project) => Result): Result | undefined {
+  try {
+    return use(openProject({ cwd: folder }));
+  } catch (error) {
+    if (!(error instanceof GateError)) throw error;
+    return undefined;
+  }
+}
+
+interface ViteConfig {
+  plugins?: unknown[];
+  server?: { watch?: { ignored?: unknown } | null };
+}
+
+/** A run writes several files for each rung, and for each that Vite sees, Storybook asks git what has changed. */
+function ignoringOutput<Config extends ViteConfig>(config: Config, { output }: Project): Config {
+  const { server } = config;
+  if (server?.watch === null) return config;
+  const ignored = [server?.watch?.ignored ?? [], (path: string) => isInside(output, path)].flat();
+  return { ...config, server: { ...server, watch: { ...server?.watch, ignored } } };
+}
+
 /** Storybook's Vitest addon applies this too, which is how the gate gets in with no edit to the Vitest config. */
-export async function viteFinal<Config extends { plugins?: unknown[] }>(
-  config: Config,
-  { configDir }: Options,
-): Promise<Config> {
-  if (!process.env.VITEST) return config;
+export async function viteFinal<Config extends ViteConfig>(config: Config, { configDir }: Options): Promise<Config> {
+  if (!process.env.VITEST)
+    return withProject(resolve(configDir), (project) => ignoringOutput(config, project)) ?? config;
   const project = (await import('./src/adapters/vitest/wanted')).projectForVitest(resolve(configDir));
   if (!project) return config;
   const { vitestPlugin } = await import('./src/adapters/vitest/plugin');
   return { ...config, plugins: [...(config.plugins ?? []), vitestPlugin(project)] };
 }
 
-function attach(folder: string, address: string): void {
-  try {
-    const project = openProject({ cwd: folder });
-    announceStorybook(project, address);
-    // Polling also sees a verdict, and its folder, come into being.
-    watchFile(project.verdictFile, { interval: 300, persistent: false }, announceChange);
-  } catch (error) {
-    // A missing or bad config must not stop Storybook; the panel says what is wrong.
-    if (!(error instanceof GateError)) throw error;
-  }
+function attach(project: Project, address: string): void {
+  announceStorybook(project, address);
+  // Polling also sees a verdict, and its folder, come into being.
+  watchFile(project.verdictFile, { interval: 300, persistent: false }, announceChange);
 }
 
 export function experimental_serverChannel(channel: Channel, options: Options & { localAddress?: string }): Channel {
   const folder = resolve(options.configDir);
   const address = options.localAddress ?? `http://localhost:${options.port}`;
   serverChannel = channel;
-  attach(folder, address);
+  withProject(folder, (project) => attach(project, address));
 
   // The engine brings Playwright and sharp, which Storybook's start should not wait for.
   let session: Promise<PanelSession> | undefined;

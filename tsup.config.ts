@@ -50,7 +50,7 @@ export default defineConfig([
       'runner-engine': 'src/adapters/runner/engine-process.ts',
       'jest-reporter': 'src/adapters/test-runner/reporter.ts',
       'test-runner': 'src/adapters/test-runner/hook.ts',
-      'exit-with-parent': 'src/capture/storybook/exit-with-parent.ts',
+      'private-server': 'src/capture/storybook/private-server.ts',
       'cleanup-process': 'src/project/cleanup-process.ts',
       'survey-worker': 'src/compare/export/survey-worker.ts',
       'write-schemas': 'src/adapters/setup/write-schemas.ts',

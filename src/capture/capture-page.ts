@@ -9,7 +9,7 @@ import type { Capture, LivePage, Rescale, SoundCapture } from './capturer';
 import { withCascade } from './cascade';
 import { cropShot, type Cropped } from './crop-shot';
 import type { CaptureOptions } from './options';
-import { retake, screenshotPage, type PageShot } from './screenshot';
+import { measurePage, retake, screenshotPage, type PageShot, type Prepared } from './screenshot';
 import { appendScrollContent, unrollFindings } from './scroll-content';
 import { settle } from './settle';
 import type { CaptureTarget } from './target';
@@ -44,7 +44,7 @@ const scrollbarFinding = (element: string): Finding => ({
 
 function livePage(tab: Tab, options: CaptureOptions, arrangement: Arrangement): LivePage {
   const bounded = <Result>(work: Promise<Result>): Promise<Result> => unlessFrozen(options.timeout * 2, work);
-  const quick = { ...options, rules: [], inspect: undefined };
+  const quick = { ...options, rules: [], detail: true, contents: false, inspect: undefined };
   const captureWith: LivePage['captureWith'] = async (overrides) => {
     await tab.call('tryStyles', overrides);
     await settle(tab, options);
@@ -117,9 +117,9 @@ export async function capturePage(
   tab: Tab,
   options: CaptureOptions,
   target: CaptureTarget,
+  prepared?: Prepared,
 ): Promise<Capture | Rescale> {
-  const allowance = options.timeout * (3 + 2 * options.actions.length);
-  const taken = await unlessFrozen(allowance, screenshotPage(tab, options, target));
+  const taken = await screenshotPage(tab, options, target, prepared ?? (await measurePage(tab, options, target)));
   if ('rescale' in taken) return taken;
   const shot = await finishCapture(tab, options, taken);
 

@@ -47,12 +47,20 @@ export interface Rescale {
   rescale: CaptureTarget;
 }
 
+/** A capture from a used page. It holds only if the capturer then finds the rung independent. */
+export interface Provisional {
+  /** Enough to confirm a match with the reference. */
+  capture: Capture;
+  /** For any other result: with what the critic needs, and held to a stricter check. Undefined if it needs a clean page. */
+  inFull(): Promise<SoundCapture | undefined>;
+}
+
 /** How a source of rungs lets the engine capture one of them. */
 export interface Capturer {
   /** The system that draws it. */
   system(): Promise<System>;
   /** A quick capture in a page that has served other rungs of its file, if there is such a page. */
-  captureInUsedPage?(target: CaptureTarget): Promise<Capture | undefined>;
+  captureInUsedPage?(target: CaptureTarget): Promise<Provisional | undefined>;
   /** Whether the rung's render is its own, and not the doing of the rungs that a used page had served before it. */
   isIndependent?(): Promise<boolean>;
   /** A capture that no other rung has affected. */
@@ -70,7 +78,7 @@ export function asRenderFault(error: unknown, tab: Tab | undefined): GateError {
 }
 
 /** Repeats `attempt` if it finds that it needs another target. */
-export async function atRightScale<Result extends Capture | undefined>(
+export async function atRightScale<Result extends Capture | Provisional | undefined>(
   target: CaptureTarget,
   attempt: (target: CaptureTarget) => Promise<Result | Rescale>,
 ): Promise<Result> {

@@ -78,10 +78,14 @@ async function rulesOf({ session }: Tab, { element, pseudo }: Target): Promise<R
 export async function withCascade<Result>(tab: Tab, work: (cascade: Cascade) => Promise<Result>): Promise<Result> {
   const { session } = tab;
   await tab.call('tryStyles', []);
-  await session.send('DOM.enable');
-  await Promise.all([session.send('CSS.enable'), session.send('DOM.getDocument', { depth: 0 })]);
+  let enabled: Promise<unknown> | undefined;
   const known = new Map<string, { rule: Rule; important?: boolean; longhands: Longhands }[][]>();
   const declarationsOf = async (target: Target): Promise<NonNullable<ReturnType<typeof known.get>>> => {
+    await (enabled ??= Promise.all([
+      session.send('DOM.enable'),
+      session.send('CSS.enable'),
+      session.send('DOM.getDocument', { depth: 0 }),
+    ]));
     const levels = await rulesOf(tab, target);
     const expanded = await tab.call(
       'expandAll',
@@ -95,6 +99,7 @@ export async function withCascade<Result>(tab: Tab, work: (cascade: Cascade) => 
     );
   };
   const winnerOf: Cascade['winnerOf'] = async (target, longhand) => {
+    if (!target.pseudo && (await tab.call('isInline', { element: target.element, longhand }))) return undefined;
     const key = `${target.element}${target.pseudo}`;
     const levels = known.get(key) ?? (await declarationsOf(target));
     known.set(key, levels);
@@ -124,6 +129,6 @@ export async function withCascade<Result>(tab: Tab, work: (cascade: Cascade) => 
       read: (target, longhands) => tab.call('readElement', { ...target, longhands }),
     });
   } finally {
-    await Promise.all([session.send('CSS.disable'), session.send('DOM.disable')]);
+    if (enabled) await Promise.all([session.send('CSS.disable'), session.send('DOM.disable')]);
   }
 }

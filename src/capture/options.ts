@@ -22,10 +22,10 @@ export interface CaptureOptions extends SettleOptions {
   fragile: boolean;
   /** Also read what the critic needs. */
   detail: boolean;
+  /** Also read what tells two renders apart. */
+  contents?: boolean;
   /** Incidents from before the rung began, which hold for it too. */
   inherited?: Incident[];
   /** Findings of the source's own. */
   inspect?(measured: Measurement, tab: Tab): Finding[] | Promise<Finding[]>;
-  /** Called when the page has been measured, before any screenshot. */
-  onMeasured?(): Promise<void>;
 }

@@ -15,6 +15,7 @@ import { scrollThrough, type Scrolled } from './scroll-through';
 import { settle } from './settle';
 import { stableScreenshot, type Take } from './stable-screenshot';
 import { editionOf, isForExport, scaleOf, type CaptureTarget } from './target';
+import { unlessFrozen } from './timeouts';
 
 export interface PageShot extends Take {
   measured: Measurement;
@@ -24,7 +25,7 @@ export interface PageShot extends Take {
 }
 
 function measureOptions(
-  { mask, crop, strict, detail, rules, fullPage, unroll = true }: CaptureOptions,
+  { mask, crop, strict, detail, contents, rules, fullPage, unroll = true }: CaptureOptions,
   { target, component = 0 }: Arrangement,
 ): MeasureOptions {
   const findsComponent = !fullPage && (!!target.design || (target.framing?.rule ?? 'paint') !== 'paint');
@@ -33,6 +34,7 @@ function measureOptions(
     crop,
     strict,
     detail,
+    contents,
     rules,
     edition: editionOf(target),
     unroll: unroll && !isForExport(target),
@@ -145,29 +147,35 @@ export function retake(
   );
 }
 
-/** Brings the page into the state that is to be captured, and measures it. */
-export async function measurePage(
-  tab: Tab,
-  options: CaptureOptions,
-  target: CaptureTarget,
-): Promise<{ arrangement: Arrangement; measured: Measurement; scrolled?: Scrolled }> {
-  const { arrangement, measured, scrolled } = await prepare(tab, options, target);
-  return {
-    arrangement,
-    scrolled,
-    measured: measured ?? (await tab.call('measure', measureOptions(options, arrangement))),
+/** A page in the state that is to be captured. */
+export interface Prepared {
+  arrangement: Arrangement;
+  measured: Measurement;
+  scrolled?: Scrolled;
+}
+
+/** Brings the page into that state, and measures it. */
+export function measurePage(tab: Tab, options: CaptureOptions, target: CaptureTarget): Promise<Prepared> {
+  const measure = async (): Promise<Prepared> => {
+    const { arrangement, measured, scrolled } = await prepare(tab, options, target);
+    return {
+      arrangement,
+      scrolled,
+      measured: measured ?? (await tab.call('measure', measureOptions(options, arrangement))),
+    };
   };
+  return unlessFrozen(options.timeout * (2 + 2 * options.actions.length), measure());
 }
 
 export async function screenshotPage(
   tab: Tab,
   options: CaptureOptions,
   first: CaptureTarget,
+  { arrangement, measured, scrolled }: Prepared,
 ): Promise<PageShot | Rescale> {
-  const { arrangement, measured, scrolled } = await measurePage(tab, options, first);
   if (scrolled?.hasClosed) return { rescale: { ...first, closesOnScroll: true } };
   const target = options.fullPage || options.crop ? withGuessedScale(first, measured) : arrangement.target;
   if (densityFor(scaleOf(target)) !== densityFor(scaleOf(first))) return { rescale: target };
-  await options.onMeasured?.();
-  return { ...(await retake(tab, options, { ...arrangement, target }, measured)), findings: scrolled?.findings };
+  const shot = await unlessFrozen(options.timeout, retake(tab, options, { ...arrangement, target }, measured));
+  return { ...shot, findings: scrolled?.findings };
 }

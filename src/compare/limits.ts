@@ -55,6 +55,8 @@ export const TEXT = {
   changed: 0.3,
   /** How much of that, in em squared, only another glyph has. */
   unlike: 0.012,
+  /** Where a stretch differs by less than this share of its ink, both squared, no drift fits it better. */
+  inPlace: 0.01,
   /** The design's amount of ink over the capture's. Chromium draws small text heavier than Figma, light text most. */
   ink: { dark: [0.935, 1.07], light: [0.88, 1.04] },
   /** Added each way, over the root of the amount, as a short word varies more. */

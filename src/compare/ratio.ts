@@ -1,8 +1,6 @@
-import type { Pixels } from '../image/pixels';
-import { crop, rowOf } from '../image/pixels';
+import { rowOf, type Pixels } from '../image/pixels';
 import { encode } from '../image/png';
-import type { Box } from '../model/geometry';
-import { area, boxOf, fromEdges, grow, intersect } from '../model/geometry';
+import { area } from '../model/geometry';
 import { plainDifference } from './marks';
 import { countDiffering } from './odiff';
 
@@ -11,27 +9,48 @@ const NEVER_COUNTED = 24;
 /** It looks two pixels around to tell anti-aliasing, and treats an image's rim apart. */
 const CONTEXT = 3;
 
-/** The box around all pixels that odiff could count. */
-function suspectBox(a: Pixels, b: Pixels): Box | undefined {
-  let [left, top, toX, toY] = [a.width, a.height, 0, 0];
-  for (let y = 0; y < a.height; y++) {
-    if (rowOf(a, y).equals(rowOf(b, y))) continue;
-    for (let x = 0, at = y * a.width * 3; x < a.width; x++, at += 3) {
-      if (plainDifference(a.data, b.data, at) <= NEVER_COUNTED) continue;
-      left = Math.min(left, x);
-      top = Math.min(top, y);
-      toX = Math.max(toX, x + 1);
-      toY = y + 1;
-    }
+type Stretch = [from: number, to: number];
+
+/** The stretches that hold every flagged place with its context. */
+function stretchesOf(flags: Uint8Array): Stretch[] {
+  const stretches: Stretch[] = [];
+  for (let at = flags.indexOf(1); at >= 0; at = flags.indexOf(1, at + 1)) {
+    const [last, to] = [stretches.at(-1), Math.min(flags.length, at + 1 + CONTEXT)];
+    if (last && at - CONTEXT <= last[1]) last[1] = to;
+    else stretches.push([Math.max(0, at - CONTEXT), to]);
   }
-  return toY ? fromEdges(left, top, toX, toY) : undefined;
+  return stretches;
 }
 
-/** odiff's count of differing pixels over all pixels, for two images of one size. */
+/** The columns and the rows around all pixels that odiff could count. */
+function suspects(a: Pixels, b: Pixels): Record<'columns' | 'rows', Stretch[]> {
+  const [columns, rows] = [new Uint8Array(a.width), new Uint8Array(a.height)];
+  for (let y = 0; y < rows.length; y++) {
+    const [one, other] = [rowOf(a, y), rowOf(b, y)];
+    if (one.equals(other)) continue;
+    for (let x = 0; x < columns.length; x++)
+      if (plainDifference(one, other, x * 3) > NEVER_COUNTED) columns[x] = rows[y] = 1;
+  }
+  return { columns: stretchesOf(columns), rows: stretchesOf(rows) };
+}
+
+/** An image with all other columns and rows left out. */
+function gathered({ data: source, width: fullWidth }: Pixels, { columns, rows }: ReturnType<typeof suspects>): Pixels {
+  const total = (stretches: Stretch[]): number => stretches.reduce((sum, [from, to]) => sum + to - from, 0);
+  const [width, height] = [total(columns), total(rows)];
+  const data = Buffer.allocUnsafe(width * height * 3);
+  let at = 0;
+  for (const [top, end] of rows)
+    for (let y = top; y < end; y++)
+      for (const [from, to] of columns)
+        at += source.copy(data, at, (y * fullWidth + from) * 3, (y * fullWidth + to) * 3);
+  return { data, width, height };
+}
+
+/** odiff's count of differing pixels over all pixels, for two images of one size. Its time goes by the pixels that it is given. */
 export async function diffRatio(reference: Pixels, candidate: Pixels): Promise<number> {
-  const suspect = suspectBox(reference, candidate);
-  if (!suspect) return 0;
-  const part = (image: Pixels): Promise<Buffer> =>
-    encode(crop(image, intersect(grow(suspect, CONTEXT), boxOf(image)), [0, 0, 0]), 1);
+  const kept = suspects(reference, candidate);
+  if (!kept.rows.length) return 0;
+  const part = (image: Pixels): Promise<Buffer> => encode(gathered(image, kept), 1);
   return (await countDiffering(...(await Promise.all([part(reference), part(candidate)])))) / area(candidate);
 }

@@ -1,4 +1,4 @@
-import type { Capture, Capturer } from '../capture/capturer';
+import type { Capture, Capturer, SoundCapture } from '../capture/capturer';
 import { validate } from '../capture/validate';
 import { tokenMismatches } from '../explain/variables';
 import { invariantFindings } from '../invariants/check';
@@ -69,13 +69,25 @@ export async function runRung(
 
 export interface Tried {
   result: OwnResult;
-  /** It passed in a used page, and holds only if the capturer finds that its render was independent. */
+  /** It comes from a used page, and holds only if the capturer finds that its render was independent. */
   isProvisional?: boolean;
 }
 
+/** How a capture compares with its export, if that is its reference. */
+async function compareWithExport(
+  { config }: Project,
+  rung: Rung,
+  capture: SoundCapture,
+  references: References,
+): Promise<Compared | undefined> {
+  if (references.chosen?.kind !== 'export') return undefined;
+  const validity = await validate(capture, { strict: config.strict, allowBlank: rung.rules.allowBlank });
+  return validity.problem ? undefined : compareRung(config, { ...capture, rung, pixels: validity.pixels }, references);
+}
+
 /**
- * Like `runRung`, but quicker where the page has served other rungs of the file. Such a page may only confirm a match.
- * Undefined if it shows anything else: the rung must then be run again, after the file's other rungs.
+ * Like `runRung`, but quicker where the page has served other rungs of the file. Undefined if only a clean page can say
+ * what the rung gives: it must then be run again, after the file's other rungs.
  */
 export async function tryRung(
   project: Project,
@@ -87,22 +99,19 @@ export async function tryRung(
   const references = await findReferences(project, rung, await capturer.system(), settings);
   const taken = repeat === 1 ? await capturer.captureInUsedPage?.(captureTargetFor(references)) : undefined;
   if (!taken) return { result: await captureAndJudge(project, rung, capturer, references, settings) };
-  const capture = withInvariants(project.config, rung, taken);
-  if (capture.fatal || capture.facts.findings.some(({ severity }) => severity === 'error')) return undefined;
-  if (
+  const capture = withInvariants(project.config, rung, taken.capture);
+  if (capture.fatal) return undefined;
+  const isAsBefore =
     equalsBaseline(capture, references) ||
-    (previous?.pass && isUnchanged(project, rung, capture, references, previous))
-  )
-    return { result: await judge(project, rung, capture, references, settings), isProvisional: true };
-  if (references.chosen?.kind !== 'export') return undefined;
-  const { strict } = project.config;
-  const validity = await validate(capture, { strict, allowBlank: rung.rules.allowBlank });
-  if (validity.problem) return undefined;
-  const compared = await compareRung(project.config, { ...capture, rung, pixels: validity.pixels }, references);
-  const matches = compared.reading && !differenceIn(compared.reading.measured);
-  return matches
-    ? { result: await judge(project, rung, capture, references, settings, { compared }), isProvisional: true }
-    : undefined;
+    (previous?.pass && isUnchanged(project, rung, capture, references, previous));
+  const compared = isAsBefore ? undefined : await compareWithExport(project, rung, capture, references);
+  const matches =
+    (isAsBefore || (compared?.reading && !differenceIn(compared.reading.measured))) &&
+    !capture.facts.findings.some(({ severity }) => severity === 'error');
+  const full = matches ? capture : await taken.inFull();
+  if (!full) return undefined;
+  const judged = { ...full, facts: { ...full.facts, findings: capture.facts.findings } };
+  return { result: await judge(project, rung, judged, references, settings, { compared }), isProvisional: true };
 }
 
 async function captureAndJudge(

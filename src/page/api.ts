@@ -1,11 +1,11 @@
 import { watchActivity } from './activity';
-import { readContents } from './contents';
-import { elementAt, expandAll, readElement } from './declarations';
+import { readSource } from './contents';
+import { elementAt, expandAll, isInline, readElement } from './declarations';
 import { undoAll } from './dom/undo';
 import { firstFatal, watchFaults } from './faults';
 import { holdEvents, holdScrollEvents, installEventHold, resumeEvents } from './hold-events';
 import { occlusionOf } from './invariants/occlusion';
-import { measure } from './measure';
+import { measure, readDetail } from './measure';
 import { learnFaces, probeFace, wantedFaces } from './measure/faces';
 import { fitExport } from './measure/fit-export';
 import { pageFamilies } from './measure/fonts';
@@ -17,12 +17,12 @@ import { movedSince, step } from './settle';
 import { stabilisers } from './stabilisers';
 import { noteSvgFile } from './stabilisers/svg-images';
 import { describeStories, type Described } from './storybook/describe';
-import { quietenStorybook } from './storybook/features';
+import { keepProgressLocal, quietenStorybook } from './storybook/features';
 import { connect } from './storybook/preview';
 import { listenToStorybook, renderPhase, renderStory, unmountStory } from './storybook/render';
 import { rememberPristinePage, type Residue } from './storybook/residue';
 import { clock } from './time/clock';
-import { hasDrawnRandom, installTime } from './time/install';
+import { installTime } from './time/install';
 import {
   followTokens,
   hideSubject,
@@ -60,7 +60,9 @@ export const api = {
   },
 
   async bootStorybook(): Promise<void> {
-    listenToStorybook((await connect()).channel);
+    const { channel } = await connect();
+    keepProgressLocal(channel);
+    listenToStorybook(channel);
   },
 
   /** Loads a story file. What the page holds then is what each of the file's stories must find. */
@@ -90,7 +92,6 @@ export const api = {
   renderStory,
   renderPhase,
   firstFatal,
-  hasDrawnRandom,
   step,
   noteSvgFile,
   scrollStops,
@@ -99,7 +100,8 @@ export const api = {
   floating,
   shownLines,
   holdScrollEvents,
-  readContents,
+  readSource,
+  readDetail,
   iframeAt,
   openScroller,
   reveal,
@@ -118,6 +120,7 @@ export const api = {
   followTokens,
   expandAll,
   elementAt,
+  isInline,
   readElement,
   pageFamilies,
   wantedFaces,

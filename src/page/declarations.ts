@@ -42,6 +42,13 @@ export const expandAll = (declarations: Declared[]): Record<string, string | nul
 
 export const elementAt = (index: number): Element | undefined => lastMeasured().listed[index]?.element;
 
+/** Whether the element's `style` attribute gives a longhand the value that it has. */
+export function isInline({ element, longhand }: { element: number; longhand: string }): boolean {
+  const own = elementAt(element);
+  const value = own instanceof HTMLElement && own.style.getPropertyValue(longhand);
+  return !!value && value === getComputedStyle(own).getPropertyValue(longhand);
+}
+
 /** An element's classes, and its values for some longhands. */
 export function readElement({
   element,

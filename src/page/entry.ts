@@ -1,3 +1,8 @@
-import { api } from './api';
+import { api, type PageApi } from './api';
 
-Object.defineProperty(window, '__designGate', { value: api });
+async function call(request: string): Promise<string> {
+  const [method, argument] = JSON.parse(request) as [keyof PageApi, never];
+  return JSON.stringify({ value: await api[method](argument) });
+}
+
+Object.defineProperties(window, { __designGate: { value: api }, __designGateCall: { value: call } });

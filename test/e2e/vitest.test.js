@@ -87,7 +87,7 @@ test('a build is captured in place of a Storybook, and is stale after an edit', 
 
 test('an interrupted run leaves no process, and no pass', async () => {
   const running = start('run');
-  await expect.poll(() => descendantsOf(running.pid).map(commandOf).join()).toMatch(/exit-with-parent.* dev /);
+  await expect.poll(() => descendantsOf(running.pid).map(commandOf).join()).toMatch(/private-server.* dev /);
   const family = descendantsOf(running.pid);
   running.kill('SIGTERM');
   await running;
@@ -143,7 +143,7 @@ test('beside a running Storybook', { timeout: 600_000 }, async ({ onTestFinished
   await expect
     .poll(() => project.verdict(), { timeout: 120_000 })
     .toSatisfy(({ shard, overall }) => !shard && overall === 'pass');
-  expect(descendantsOf(watching.pid).map(commandOf).join()).not.toContain('exit-with-parent');
+  expect(descendantsOf(watching.pid).map(commandOf).join()).not.toContain('private-server');
   project.write('src/chip.jsx', chipSource('#000000'));
   await expect.poll(() => project.verdict().overall).toBe('fail');
   watching.kill();

@@ -200,7 +200,7 @@ test.for(Object.entries(VITEST_CASES))(
     expect(project.list('.vitest*/**/*.png')).toHaveLength(6);
 
     const running = project.exec('node', ['node_modules/.bin/vitest', 'run']);
-    await expect.poll(() => descendantsOf(running.pid).map(commandOf).join()).toMatch(/exit-with-parent.* dev /);
+    await expect.poll(() => descendantsOf(running.pid).map(commandOf).join()).toMatch(/private-server.* dev /);
     const family = descendantsOf(running.pid);
     running.kill('SIGINT');
     await running;

@@ -75,8 +75,8 @@ test('each page keeps to one file for as long as it can', async () => {
 test('a second capture is never taken after a rung that preceded the first', async () => {
   const pooled = new PooledPage(countingPage());
   await pooled.inClean({ screen, file: 'a' }, async () => pooled.noteRender('three'));
-  const serves = (setting, rungs) => pooled.inUnrelated(setting, rungs, async () => true);
-  expect(await serves({ screen, file: 'a' }, ['one', 'two'])).toBe(true);
-  expect(await serves({ screen, file: 'a' }, ['three', 'two'])).toBeUndefined();
-  expect(await serves({ screen, file: 'a', epoch: 1 }, ['one', 'two'])).toBeUndefined();
+  const serves = (setting, rungs) => pooled.isUnrelated(rungs, setting);
+  expect(serves({ screen, file: 'a' }, ['one', 'two'])).toBe(true);
+  expect(serves({ screen, file: 'a' }, ['three', 'two'])).toBe(false);
+  expect(serves({ screen, file: 'a', epoch: 1 }, ['one', 'two'])).toBe(false);
 });

@@ -21,7 +21,7 @@ function painted(patches) {
   return image;
 }
 
-test('the ratio of the part that differs is that of the whole images', () =>
+test('the ratio of the rows and columns that differ is that of the whole images', () =>
   fc.assert(
     fc.asyncProperty(fc.array(patch, { maxLength: 20 }), fc.array(patch, { maxLength: 3 }), async (shared, added) => {
       const [a, b] = [painted(shared), painted([...shared, ...added])];

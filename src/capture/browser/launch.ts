@@ -19,6 +19,8 @@ const FLAGS = [
   '--disable-lcd-text',
   '--font-render-hinting=none',
   '--disable-background-networking',
+  // A script that is parsed as it arrives is parsed anew at each load; any other comes from V8's cache.
+  '--js-flags=--no-script-streaming',
   // So that a page can tell when its stories have leaked too much.
   '--enable-precise-memory-info',
   // Animated images show their first frame. This replaces Playwright's own settings, so its mouse is declared again.

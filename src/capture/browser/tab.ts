@@ -86,11 +86,24 @@ export class Tab {
     return !this.crashed && !this.page.isClosed() && this.renderer.browser.isConnected();
   }
 
-  call<Method extends keyof PageApi>(
+  /** Playwright formats the caller's stack for each message, so these are sent from a task that has none. */
+  private readonly send: CDPSession['send'] = (...message) =>
+    new Promise((done, fail) =>
+      queueMicrotask(() => void this.session.send(...message).then((reply) => done(reply), fail)),
+    );
+
+  /** Playwright's `evaluate` takes twice the processor time, and a capture makes many calls. */
+  async call<Method extends keyof PageApi>(
     method: Method,
     ...[argument]: Parameters<PageApi[Method]>
-  ): Promise<Awaited<ReturnType<PageApi[Method]>>> {
-    return callIn(this.page.mainFrame(), method, argument);
+  ): Promise<Reply<Method>> {
+    const { result, exceptionDetails } = await this.send('Runtime.evaluate', {
+      expression: expressionFor(method, argument),
+      awaitPromise: true,
+      userGesture: true,
+    });
+    if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
+    return parseReply<Reply<Method>>(result.value as string);
   }
 
   async setScreen(next: Screen): Promise<void> {
@@ -133,7 +146,7 @@ export class Tab {
       right(area) <= right(viewport) &&
       bottom(area) <= bottom(viewport);
     if (!inView) await this.call('holdEvents');
-    const { data } = await this.session.send('Page.captureScreenshot', {
+    const { data } = await this.send('Page.captureScreenshot', {
       clip: { ...area, scale: scale / (this.screen?.density ?? 1) },
       captureBeyondViewport: !inView,
       optimizeForSpeed: true,
@@ -160,18 +173,16 @@ async function handOverSvg(request: Request): Promise<void> {
     await callIn(request.frame(), 'noteSvgFile', { url: asked.url(), bytes: body.toString('latin1') });
 }
 
-/** JSON crosses the boundary as one string, which is far quicker than Playwright's walk through each value. */
-export async function callIn<Method extends keyof PageApi>(
+type Reply<Method extends keyof PageApi> = Awaited<ReturnType<PageApi[Method]>>;
+
+/** JSON crosses the boundary as one string, which is far quicker than a walk through each value. */
+const expressionFor = (method: keyof PageApi, argument: unknown): string =>
+  `__designGateCall(${JSON.stringify(JSON.stringify(argument === undefined ? [method] : [method, argument]))})`;
+
+const parseReply = <Value>(reply: string): Value => (JSON.parse(reply) as { value: Value }).value;
+
+export const callIn = async <Method extends keyof PageApi>(
   frame: Frame,
   method: Method,
   argument: unknown,
-): Promise<Awaited<ReturnType<PageApi[Method]>>> {
-  const reply = await frame.evaluate(
-    async (request) => {
-      const [name, value] = JSON.parse(request) as [keyof PageApi, never];
-      return JSON.stringify([await window.__designGate[name](value)]);
-    },
-    JSON.stringify([method, argument]),
-  );
-  return (JSON.parse(reply) as [Awaited<ReturnType<PageApi[Method]>>])[0];
-}
+): Promise<Reply<Method>> => parseReply<Reply<Method>>(await frame.evaluate<string>(expressionFor(method, argument)));

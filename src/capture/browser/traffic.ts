@@ -76,6 +76,10 @@ export class Traffic {
     return this.abandoned.size > 0;
   }
 
+  get hasIncidents(): boolean {
+    return this.incidents.length > 0 || this.hasAbandoned;
+  }
+
   waitingFor(): string[] {
     return [...this.open].map((request) => `the request to ${addressOf(request)}`);
   }

@@ -64,7 +64,7 @@ export async function startOwn(project: Project): Promise<DevStorybook> {
   const server = execa(
     process.execPath,
     [
-      packageFile('dist', 'exit-with-parent.js'),
+      packageFile('dist', 'private-server.js'),
       storybookProgram(project),
       ...['dev', '--ci', '--no-version-updates', '--host', '127.0.0.1', '--port', port],
       ...usualFlags(project),

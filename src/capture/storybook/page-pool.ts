@@ -84,14 +84,9 @@ export class PooledPage {
     }
   }
 
-  /** Like `inUsed`, if the page was loaded for this very setting and has rendered none of `rungs`. */
-  async inUnrelated<Result>(
-    setting: Setting,
-    rungs: readonly string[],
-    work: Work<Result>,
-  ): Promise<Result | undefined> {
-    const isUnrelated = isDeepStrictEqual(this.loadedFor, setting) && !this.rendered.some((id) => rungs.includes(id));
-    return isUnrelated ? this.inUsed(setting, work) : undefined;
+  /** Whether the page has rendered none of `rungs`, and was loaded for this very `setting`, if one is given. */
+  isUnrelated(rungs: readonly string[], setting?: Setting): boolean {
+    return (!setting || isDeepStrictEqual(this.loadedFor, setting)) && !this.rendered.some((id) => rungs.includes(id));
   }
 
   noteRender(id: string): void {

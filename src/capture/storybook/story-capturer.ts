@@ -12,13 +12,21 @@ import { renderHung } from '../../wording/errors/storybook';
 import type { BrowserHost } from '../browser/launch';
 import type { Device, Screen, Tab } from '../browser/tab';
 import { capturePage, incidentFindings } from '../capture-page';
-import { asRenderFault, atRightScale, type Capture, type Capturer, type Rescale } from '../capturer';
+import {
+  asRenderFault,
+  atRightScale,
+  type Capture,
+  type Capturer,
+  type Provisional,
+  type Rescale,
+  type SoundCapture,
+} from '../capturer';
 import type { CaptureOptions } from '../options';
-import { measurePage } from '../screenshot';
+import { measurePage, type Prepared } from '../screenshot';
 import { densitiesFor, showsScrollbars, type CaptureTarget } from '../target';
-import { despiteReloads, unlessFrozen, within } from '../timeouts';
+import { despiteReloads, within } from '../timeouts';
 import { loadStory } from './describe';
-import { OrderCheck } from './order-check';
+import { imageOf, type FirstRender, type OrderCheck } from './order-check';
 import type { PooledPage } from './page-pool';
 import type { Setting } from './preview-page';
 import type { StoryEntry } from './story-index';
@@ -47,75 +55,78 @@ export class StoryCapturer implements Capturer {
     return (await this.browsers.any()).system;
   }
 
-  async captureInUsedPage(target: CaptureTarget): Promise<Capture | undefined> {
-    const { page, order, setup } = this;
-    order.held.delete(setup.rung.id);
-    if (order.leaks) return undefined;
-    // A framework draws random numbers as it starts, so every used page gives a story other ones than a clean page.
-    let drewRandom = false;
-    const capture = await atRightScale(target, (next) =>
-      page.inUsed(this.settingFor(next), async (tab) => {
-        // A pass against an export is recorded as it is, so it needs all that a report shows.
-        const taken = await this.renderAndCapture(tab, next, !!next.design, async () => {
-          order.held.set(setup.rung.id, {
-            contents: digest(await tab.call('readContents')),
-            rungs: page.rendered,
-            target: next,
-          });
-        });
-        drewRandom = await within(this.config.timeout, tab.call('hasDrawnRandom'), frozenInCapture);
-        return taken;
-      }),
+  async captureInUsedPage(target: CaptureTarget): Promise<Provisional | undefined> {
+    this.order.awaited.delete(this.setup.rung.id);
+    if (this.order.leaks) return undefined;
+    return atRightScale(target, (next) =>
+      this.page.inUsed(this.settingFor(next), (tab) => this.captureProvisionally(tab, next)),
     );
-    if (capture && !drewRandom) order.noteFirst(setup.rung.id, capture, page.rendered);
-    return capture;
   }
 
-  /** Renders the rung again, after none of the rungs that came before it, and compares what the page holds. */
+  private async captureProvisionally(tab: Tab, target: CaptureTarget): Promise<Provisional | Rescale> {
+    // A pass against an export is recorded as it is, so it needs all that a report shows.
+    const options = { ...(await this.renderFor(tab, target, !!target.design)), contents: true };
+    const prepared = await measurePage(tab, options, target);
+    const capture = await this.capturePrepared(tab, options, target, prepared);
+    if ('rescale' in capture) return capture;
+    const { contents = '', drewRandom, scrollers } = prepared.measured;
+    const first: FirstRender = { target, rungs: this.page.rendered, contents: digest(contents) };
+    this.order.awaited.set(this.setup.rung.id, first);
+
+    const inFull = async (): Promise<SoundCapture | undefined> => {
+      // A framework draws random numbers as it starts, so every used page gives a story other ones than a clean page.
+      if (capture.fatal || drewRandom) return undefined;
+      const { facts } = capture;
+      const [detail, source] = await Promise.all([
+        facts.elements ? undefined : tab.call('readDetail'),
+        scrollers.length || facts.findings.length > this.page.bootIncidents.length ? undefined : tab.call('readSource'),
+      ]);
+      first.exactly = { image: imageOf(capture), source: source && digest(source) };
+      return { ...capture, facts: { ...facts, ...detail } };
+    };
+    // Whatever goes wrong is met again, and reported, by the capture in a clean page.
+    return { capture, inFull: () => within(this.config.timeout, inFull(), frozenInCapture).catch(() => undefined) };
+  }
+
+  /** Renders the rung again, after none of the rungs that came before it, and compares. */
   async isIndependent(): Promise<boolean> {
-    const { page, order, config } = this;
-    const first = order.held.get(this.setup.rung.id);
-    order.held.delete(this.setup.rung.id);
+    const { page, order } = this;
+    const first = order.awaited.get(this.setup.rung.id);
+    order.awaited.delete(this.setup.rung.id);
     if (!first || order.leaks) return !first;
     const setting = this.settingFor(first.target);
-    const read = async (tab: Tab): Promise<string> => {
-      const options = await this.renderFor(tab, first.target, false);
-      await unlessFrozen(
-        config.timeout * (3 + 2 * options.actions.length),
-        measurePage(tab, { ...options, rules: [] }, first.target),
-      );
+    const check = (tab: Tab): Promise<boolean> => this.rendersAs(tab, first);
+    const inUsed = async (): Promise<boolean | undefined> =>
+      page.isUnrelated(first.rungs, first.exactly && setting) ? page.inUsed(setting, check) : undefined;
+    const agrees = await inUsed()
+      .then((used) => used ?? this.inCleanPage(first.target, check))
+      .catch(() => false);
+    order.leaks ||= !agrees;
+    return agrees;
+  }
+
+  /** A page that is drawn from the same source needs no second screenshot. */
+  private async rendersAs(tab: Tab, { target, contents, exactly }: FirstRender): Promise<boolean> {
+    const options = { ...(await this.renderFor(tab, target, false)), rules: [], contents: true };
+    const prepared = await measurePage(tab, options, target);
+    const holdsSame = digest(prepared.measured.contents ?? '') === contents;
+    if (!exactly) {
       this.noteTraces(tab.traffic.takeIncidents().length > 0);
-      return digest(await tab.call('readContents'));
-    };
-    const inClean = (): Promise<string> =>
-      page.inClean(setting, (tab) => loadStory(tab, [this.entry], setting.epoch, config.timeout).then(() => read(tab)));
-    const isUnrelated = !page.rendered.some((id) => first.rungs.includes(id));
-    // Whatever went wrong is met again, and reported, by the capture that follows.
-    const contents = await Promise.resolve(isUnrelated ? page.inUsed(setting, read) : undefined)
-      .then((used) => used ?? inClean())
-      .catch(() => undefined);
-    order.leaks ||= contents !== first.contents;
-    return contents === first.contents;
+      return holdsSame;
+    }
+    const source =
+      holdsSame && exactly.source && (await within(this.config.timeout, tab.call('readSource'), frozenInCapture));
+    if (source && digest(source) === exactly.source && !tab.traffic.hasIncidents) {
+      this.noteTraces(false);
+      return true;
+    }
+    const capture = await this.capturePrepared(tab, options, target, prepared);
+    return !('rescale' in capture) && !capture.fatal && imageOf(capture) === exactly.image;
   }
 
   async capture(target: CaptureTarget): Promise<Capture> {
-    const { page, order } = this;
-    const { id } = this.setup.rung;
-    const work = (tab: Tab): Promise<Capture | Rescale> => this.renderAndCapture(tab, target, true);
-    const earlier = order.toAvoid(id);
-    const second = earlier && (await page.inUnrelated(this.settingFor(target), earlier, work));
-    if (second && !('rescale' in second) && order.agrees(id, second)) return second;
-    const clean = await this.captureInCleanPage(target);
-    order.agrees(id, clean);
-    return clean;
-  }
-
-  private async captureInCleanPage(target: CaptureTarget): Promise<Capture> {
     const attempt = (next: CaptureTarget): Promise<Capture | Rescale> =>
-      this.page.inClean(this.settingFor(next), async (tab) => {
-        await loadStory(tab, [this.entry], this.settingFor(next).epoch, this.config.timeout);
-        return this.renderAndCapture(tab, next, true);
-      });
+      this.inCleanPage(next, async (tab) => this.capturePrepared(tab, await this.renderFor(tab, next, true), next));
     try {
       return await atRightScale(target, (next) => despiteReloads(() => attempt(next)));
     } catch (error) {
@@ -125,6 +136,14 @@ export class StoryCapturer implements Capturer {
         findings: tab ? incidentFindings([...bootIncidents, ...tab.traffic.takeIncidents()], false) : [],
       };
     }
+  }
+
+  private inCleanPage<Result>(target: CaptureTarget, work: (tab: Tab) => Promise<Result>): Promise<Result> {
+    const setting = this.settingFor(target);
+    return this.page.inClean(setting, async (tab) => {
+      await loadStory(tab, [this.entry], setting.epoch, this.config.timeout);
+      return work(tab);
+    });
   }
 
   private settingFor(target: CaptureTarget): Setting {
@@ -165,13 +184,13 @@ export class StoryCapturer implements Capturer {
     this.page.noteTraces({ incidents, input });
   }
 
-  private async renderAndCapture(
+  private async capturePrepared(
     tab: Tab,
+    options: CaptureOptions,
     target: CaptureTarget,
-    detail: boolean,
-    onMeasured?: () => Promise<void>,
+    prepared?: Prepared,
   ): Promise<Capture | Rescale> {
-    const capture = await capturePage(tab, { ...(await this.renderFor(tab, target, detail)), onMeasured }, target);
+    const capture = await capturePage(tab, options, target, prepared);
     const findings = 'rescale' in capture ? [] : capture.fatal ? capture.findings : capture.facts.findings;
     const incidents = findings.filter(({ rule }) => INCIDENT_RULES.some((own) => own === rule));
     this.noteTraces(incidents.length > this.page.bootIncidents.length);

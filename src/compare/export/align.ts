@@ -16,7 +16,9 @@ export interface Aligned {
   leftOver: Marks;
 }
 
-const [OPEN, TENTATIVE, DONE] = [0, 1, 2];
+const OPEN = 0;
+const TENTATIVE = 1;
+const DONE = 2;
 /** Levels within which a pixel has found its place, and from which one that has none counts as ink. */
 const [CLOSE, INKED] = [6, 24];
 
@@ -104,6 +106,42 @@ function findLeftOver(design: Pixels, edges: EdgeMap, owners: Uint16Array): Mark
   return { data, width, height };
 }
 
+/** What `align` works on. */
+interface Canvas {
+  built: Uint8Array;
+  design: Uint8Array;
+  states: Uint8Array;
+  owners: Uint16Array;
+}
+
+/**
+ * Takes the pixels of a row that need no work, from `column` on, and returns the first that does. Nearly all are done
+ * already, or have the design's colour. This loop stands alone, as V8 then keeps it in integers.
+ */
+function takeEqual(
+  { built, design, states, owners }: Canvas,
+  columns: Int32Array,
+  column: number,
+  row: number,
+  sourceRow: number,
+  owner: number,
+): number {
+  for (; column < columns.length; column++) {
+    const pixel = row + column;
+    const state = states[pixel];
+    if (state === DONE) continue;
+    const source = sourceRow + (columns[column] ?? 0);
+    const from = source * 3;
+    const at = pixel * 3;
+    const taker = owners[source] ?? 0;
+    if (state !== OPEN || taker > owner) break;
+    if (design[from] !== built[at] || design[from + 1] !== built[at + 1] || design[from + 2] !== built[at + 2]) break;
+    if (!taker) owners[source] = owner;
+    states[pixel] = DONE;
+  }
+  return column;
+}
+
 const isSameColour = (a: Buffer, from: number, b: Buffer, at: number): boolean =>
   a[from] === b[at] && a[from + 1] === b[at + 1] && a[from + 2] === b[at + 2];
 
@@ -112,6 +150,7 @@ export function align({ built, design, scale }: Pair, edges: EdgeMap, pieces: Lo
   const data = Buffer.from(built.data);
   const states = new Uint8Array(area(built));
   const owners = new Uint16Array(area(design));
+  const canvas = { built: built.data, design: design.data, states, owners };
   const colour = new Uint8Array(3);
   const claim = (piece: Located, owner: number): void => {
     const [left, top, toX, toY] = mapEdges((side) => edgesOf(piece.box)[side] + piece.offsets[side]);
@@ -144,26 +183,27 @@ export function align({ built, design, scale }: Pair, edges: EdgeMap, pieces: Lo
       mapAlong(piece, patch, 'x').map((x) => Math.max(0, Math.min(design.width - 1, x))),
       mapAlong(piece, patch, 'y'),
     ];
+    const nearest = Int32Array.from(columns, (x) => x + 0.5);
+    const mayBeEqual = isSameText || !isText;
     for (let row = 0; row < patch.height; row++) {
       const y = patch.y + row;
       const fromY = Math.max(0, Math.min(design.height - 1, rows[row] ?? 0));
       const sourceRow = (Math.round(fromY) * design.width) | 0;
-      for (let column = 0, pixel = (y * built.width + patch.x) | 0; column < patch.width; column++, pixel++) {
-        if (states[pixel] === DONE) continue;
+      const first = (y * built.width + patch.x) | 0;
+      for (let column = 0; column < patch.width; column++) {
+        if (mayBeEqual) column = takeEqual(canvas, nearest, column, first, sourceRow, index + 1);
+        const pixel = first + column;
+        if (column >= patch.width || states[pixel] === DONE) continue;
         const fromX = columns[column] ?? 0;
-        const source = sourceRow + ((fromX + 0.5) | 0);
+        const source = sourceRow + (nearest[column] ?? 0);
         // A piece above has taken this part of the design, so it says nothing about this one.
         // But a line takes the background between its letters along, which its box may put right again.
         const owner = owners[source] ?? 0;
         if (owner > index + 1 && !isText && !(states[pixel] === TENTATIVE && pieces[owner - 1]?.reading)) continue;
         owners[source] ||= index + 1;
         const at = pixel * 3;
-        // What most pixels are. The image starts as the capture, so one that no piece has tried is already right.
-        if (
-          states[pixel] === OPEN &&
-          (isSameText || !isText) &&
-          isSameColour(design.data, source * 3, built.data, at)
-        ) {
+        // The image starts as the capture, so a pixel that no piece has tried is already right.
+        if (states[pixel] === OPEN && mayBeEqual && isSameColour(design.data, source * 3, built.data, at)) {
           states[pixel] = DONE;
           continue;
         }

@@ -7,24 +7,36 @@ export interface EdgeMap extends Size {
   data: Uint8Array;
 }
 
+const step = (source: Uint8Array, a: number, b: number): number =>
+  Math.max(
+    Math.abs((source[a] ?? 0) - (source[b] ?? 0)),
+    Math.abs((source[a + 1] ?? 0) - (source[b + 1] ?? 0)),
+    Math.abs((source[a + 2] ?? 0) - (source[b + 2] ?? 0)),
+  );
+
+function mapRow(source: Uint8Array, words: DataView, data: Uint8Array, width: number, y: number): void {
+  const rowBytes = width * 3;
+  for (let pixel = y * width + 1, end = pixel + width - 2; pixel < end; pixel++) {
+    const at = pixel * 3;
+    // Most pixels lie in a flat area. A pixel is read as one number, and the shift drops the fourth byte.
+    const isFlat =
+      !((words.getInt32(at - 3, true) << 8) ^ (words.getInt32(at + 3, true) << 8)) &&
+      !((words.getInt32(at - rowBytes, true) << 8) ^ (words.getInt32(at + rowBytes, true) << 8));
+    if (!isFlat) data[pixel] = (step(source, at - 3, at + 3) + step(source, at - rowBytes, at + rowBytes)) >> 1;
+  }
+}
+
 export function edgeMapOf({ data: source, ...size }: Pixels): EdgeMap {
   const [width, height] = [size.width | 0, size.height | 0];
   const data = new Uint8Array(width * height);
+  const words = new DataView(source.buffer, source.byteOffset, source.length);
   const rowBytes = width * 3;
-  const step = (a: number, b: number): number =>
-    Math.max(
-      Math.abs((source[a] ?? 0) - (source[b] ?? 0)),
-      Math.abs((source[a + 1] ?? 0) - (source[b + 1] ?? 0)),
-      Math.abs((source[a + 2] ?? 0) - (source[b + 2] ?? 0)),
-    );
   for (let y = 1; y < height - 1; y++) {
     const row = y * rowBytes;
     // Most rows of a page are like the one above.
     if (y > 1 && !source.compare(source, row - 2 * rowBytes, row + rowBytes, row - rowBytes, row + 2 * rowBytes))
       data.copyWithin(y * width, (y - 1) * width, y * width);
-    else
-      for (let x = 1, at = row + 3; x < width - 1; x++, at += 3)
-        data[y * width + x] = (step(at - 3, at + 3) + step(at - rowBytes, at + rowBytes)) >> 1;
+    else mapRow(source, words, data, width, y);
   }
   return { data, width, height };
 }

@@ -47,7 +47,12 @@ export function fitGlyphs(
     new Float32Array(width),
     new Float32Array(width),
   ];
+  const inks = new Float32Array(width);
+  for (let row = 0; row < wanted.length; row += width)
+    for (let x = 0; x < width; x++) inks[x] = (inks[x] ?? 0) + (wanted[row + x] ?? 0) ** 2;
+  const goodEnough = windowed(inks, half).map((ink) => ink * TEXT.inPlace + 1e-3);
   for (const shift of shiftsUpTo(TEXT.drift * fontSize, sigma * 0.7)) {
+    if (bestCost.every((cost, x) => cost <= (goodEnough[x] ?? 0))) break;
     const moved = blurred(levelled, 'x', sigma, shift).data;
     const [costs, excess] = [new Float32Array(width), new Float32Array(width)];
     const [from, to] = [margin + Math.max(0, Math.ceil(-shift)), width - margin - Math.max(0, Math.ceil(shift))];

@@ -1,4 +1,4 @@
-import type { Capturer } from '../../capture/capturer';
+import type { Capturer, SoundCapture } from '../../capture/capturer';
 import { validate } from '../../capture/validate';
 import { isMachineCode } from '../../model/codes';
 import { GateError, type Problem } from '../../model/errors';
@@ -73,7 +73,8 @@ export class BaseCaptures {
 
   private async visit(base: string, wanted: Wanted): Promise<void> {
     const [unit, { signal }] = [this.units.get(base), this];
-    const putOff = new Set<string>();
+    /** The rungs that need a second turn, each with what a used page gave, if that could be used. */
+    const putOff = new Map<string, SoundCapture | undefined>();
     await unit?.visit(
       async (planned) => {
         const ids = planned.map(({ rung }) => rung.id);
@@ -83,8 +84,11 @@ export class BaseCaptures {
           if (one.problem) this.noteBroken(rung.id, one.problem);
           else if (this.store.has(rung.id)) this.hasRendered = true;
           else if (this.broken.has(rung.id) || !(await wanted(rung))) continue;
-          else if (await one.capturer.captureInUsedPage?.({})) putOff.add(rung.id);
-          else await this.keep(rung, one.capturer);
+          else {
+            const taken = await one.capturer.captureInUsedPage?.({});
+            if (taken) putOff.set(rung.id, await taken.inFull());
+            else await this.keep(rung, one.capturer);
+          }
         }
       },
       { signal },
@@ -93,7 +97,8 @@ export class BaseCaptures {
       await unit?.visit(
         async (planned) => {
           for (const one of planned.toReversed())
-            if (!one.problem && putOff.has(one.rung.id)) await this.keep(one.rung, one.capturer);
+            if (!one.problem && putOff.has(one.rung.id))
+              await this.keep(one.rung, one.capturer, putOff.get(one.rung.id));
         },
         { turn: 'second', signal },
       );
@@ -101,8 +106,11 @@ export class BaseCaptures {
     if (ids && !signal?.aborted) this.store.savePlan(base, ids);
   }
 
-  private async keep({ id, rules }: Rung, capturer: Capturer): Promise<void> {
-    const capture = await capturer.capture({}).catch((error: unknown) => ({ fatal: problemOf(error) }));
+  private async keep({ id, rules }: Rung, capturer: Capturer, provisional?: SoundCapture): Promise<void> {
+    const capture =
+      provisional && (await capturer.isIndependent?.())
+        ? provisional
+        : await capturer.capture({}).catch((error: unknown) => ({ fatal: problemOf(error) }));
     if (capture.fatal) return this.noteBroken(id, capture.fatal);
     const { problem } = await validate(capture, { strict: false, allowBlank: rules.allowBlank });
     if (problem) return this.noteBroken(id, problem);

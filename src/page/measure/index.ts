@@ -1,11 +1,13 @@
 import type { ElementFacts } from '../../model/capture';
 import { area, type Box, type Point } from '../../model/geometry';
 import { changeCount } from '../activity';
+import { readContents } from '../contents';
 import { nameOf } from '../dom/describe';
 import { isSelector } from '../dom/selectors';
 import { checkInvariants, type InvariantOptions, type InvariantReport } from '../invariants';
 import { reachable } from '../invariants/reach';
 import { showHeldFrames } from '../stabilisers/animations';
+import { hasDrawnRandom } from '../time/install';
 import { spreadBackdrop } from './backdrop';
 import { colourBehind, pageColour } from './colours';
 import { readElements } from './elements';
@@ -24,6 +26,8 @@ export interface MeasureOptions extends InvariantOptions {
   component?: number;
   /** Also read what only the critic needs. */
   detail: boolean;
+  /** Also read what tells two renders apart. */
+  contents?: boolean;
   /** Also find what scrolls inside the page. */
   unroll: boolean;
   /** Take a flat backdrop for the page. */
@@ -32,7 +36,13 @@ export interface MeasureOptions extends InvariantOptions {
   edition?: number;
 }
 
-export interface Measurement extends InvariantReport {
+/** What only the critic needs. */
+export interface Detail {
+  fallbackFonts: string[];
+  elements?: ElementFacts[];
+}
+
+export interface Measurement extends InvariantReport, Detail {
   page: Box;
   viewport: Box;
   bounds: Box;
@@ -47,14 +57,14 @@ export interface Measurement extends InvariantReport {
   onBackdrop: boolean;
   masks: Box[];
   hasText: boolean;
-  fallbackFonts: string[];
-  elements?: ElementFacts[];
   scrollers: Scroller[];
   iframes: Scroller[];
   /** Elements that would show a scrollbar. */
   scrolling: string[];
   /** Controls whose open list no screenshot can show. */
   openPickers: string[];
+  contents?: string;
+  drewRandom: boolean;
   changes: number;
   badSelector?: string;
 }
@@ -83,8 +93,14 @@ const hasOpenPicker = ({ element, style }: Part): boolean =>
   element.matches(':open');
 
 /** The parts of the last measurement: those that its element indexes count into, and its subject. */
-let last: { listed: Part[]; subject: Part[] } = { listed: [], subject: [] };
+let last: Record<'parts' | 'listed' | 'subject', Part[]> = { parts: [], listed: [], subject: [] };
 export const lastMeasured = (): typeof last => last;
+
+/** Of the last measurement, for a page that has not changed since. */
+export const readDetail = (): Detail => ({
+  fallbackFonts: fallbackFonts(last.parts),
+  elements: readElements(last.listed),
+});
 
 export function measure(options: MeasureOptions): Measurement {
   const badSelector = [...options.mask, options.crop ?? '*'].find((selector) => !isSelector(selector));
@@ -105,8 +121,10 @@ export function measure(options: MeasureOptions): Measurement {
         .map(boxedParts)
         .find(({ length }) => length) ?? [])
     : undefined;
-  last = { listed, subject: cropped ?? (options.component === undefined ? [] : component) };
+  last = { parts: scene.parts, listed, subject: cropped ?? (options.component === undefined ? [] : component) };
   const inReach = options.unroll ? reachable(cropped?.flatMap(subtree) ?? listed) : [];
+  const scrollers = options.unroll ? findScrollers(inReach, listed) : [];
+  const iframes = isCurrent ? findIframes(inReach, listed) : [];
   return {
     page: scene.page,
     viewport: scene.viewport,
@@ -120,13 +138,15 @@ export function measure(options: MeasureOptions): Measurement {
     hasText: (last.subject.length ? last.subject.flatMap(subtree) : listed).some(
       (part) => lineBoxes(part).length > 0 || (part.visible && isField(part)),
     ),
-    fallbackFonts: options.detail ? fallbackFonts(scene.parts) : [],
-    elements: options.detail ? readElements(listed) : undefined,
-    scrollers: options.unroll ? findScrollers(inReach, listed) : [],
-    iframes: isCurrent ? findIframes(inReach, listed) : [],
+    // Scrolling may change the page before they could be asked for.
+    ...(options.detail || scrollers.length || iframes.length ? readDetail() : { fallbackFonts: [] }),
+    scrollers,
+    iframes,
     scrolling: inReach.filter(isScroller).map(({ element }) => nameOf(element)),
     openPickers: listed.filter(hasOpenPicker).map(({ element }) => nameOf(element)),
     ...checkInvariants(scene, options),
+    contents: options.contents ? readContents() : undefined,
+    drewRandom: hasDrawnRandom(),
     changes: changeCount(),
     badSelector,
   };

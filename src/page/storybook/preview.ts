@@ -22,6 +22,7 @@ export interface Preview {
 export interface Channel {
   on(event: string, listener: (payload: never) => void): void;
   listeners(event: string): ((payload: unknown) => void)[] | undefined;
+  transports?: { send(event: { type: string }, options?: unknown): void }[];
 }
 
 const scope = window as { __STORYBOOK_PREVIEW__?: Preview; __STORYBOOK_ADDONS_CHANNEL__?: Channel };
