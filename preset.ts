@@ -61,7 +61,7 @@ export async function viteFinal<Config extends ViteConfig>(config: Config, { con
   const project = (await import('./src/adapters/vitest/wanted')).projectForVitest(resolve(configDir));
   if (!project) return config;
   const { vitestPlugin } = await import('./src/adapters/vitest/plugin');
-  return { ...config, plugins: [...(config.plugins ?? []), vitestPlugin(project)] };
+  return { ...ignoringOutput(config, project), plugins: [...(config.plugins ?? []), vitestPlugin(project)] };
 }
 
 function attach(project: Project, address: string): void {

@@ -139,9 +139,9 @@ export class Run {
     return taking;
   }
 
-  /** Fails a unit that was planned and never taken. */
-  miss(unit: Unit, problem: Problem): void {
-    if (this.takenWhole.has(unit)) return;
+  /** Fails a unit that was planned and never asked for, also if it was taken ahead. */
+  async miss(unit: Unit, problem: Problem): Promise<void> {
+    for (const { id } of (await this.takenWhole.get(unit)) ?? []) this.fresh.delete(id);
     this.replaced.add(unit.base);
     const rung = { ...bareRung(unit.base, unit.source), story: unit.story, importPath: unit.importPath };
     this.plans.push(rung);

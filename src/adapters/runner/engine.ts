@@ -1,5 +1,6 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { constants, getPriority, setPriority } from 'node:os';
 import { packageFile } from '../../project/package-files';
 import type { Conclusion, EngineMessage, RunnerOutcome, RunnerSettings, TestedFile } from './protocol';
 
@@ -17,6 +18,12 @@ export class Engine {
 
   get isRunning(): boolean {
     return this.child.connected;
+  }
+
+  /** Lowers its priority and its browser's, so that working ahead makes no test miss a time limit. */
+  yieldToTests(): void {
+    const { pid } = this.child;
+    if (pid) setPriority(pid, Math.max(getPriority(pid), constants.priority.PRIORITY_BELOW_NORMAL));
   }
 
   /** Returns the address at which tests ask for their stories. */

@@ -140,7 +140,7 @@ export class TestRun {
     }
     const { units, stories } = await this.catalogue.storybook();
     const silent = new Set(this.selection.silentIn(files, stories).map(({ id }) => id));
-    for (const unit of units) if (silent.has(unit.story ?? '')) run.miss(unit, neverReached(runner));
+    for (const unit of units) if (silent.has(unit.story ?? '')) await run.miss(unit, neverReached(runner));
     // Vitest's filters may be meant for tests that are not stories.
     if (this.selection.isEmpty && !silent.size && !shard && runner === 'Jest')
       run.errors.push({ code: 'no-match', text: 'Jest selected no story. Check the tags and patterns.' });

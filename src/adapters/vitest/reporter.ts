@@ -31,6 +31,13 @@ const toTestedFile = (file: TestModule): TestedFile => ({
   names: file.errors().length ? null : namesIn(file, 'passed', 'failed'),
 });
 
+/** Whether all of a file's tests are sure to run. */
+function isRunWhole({ project, testLines, testIds, testNamePattern, testTagsFilter }: TestSpecification): boolean {
+  const { shard, bail, tagsFilter } = project.globalConfig;
+  const filters = [testLines, testIds, testTagsFilter, tagsFilter];
+  return !shard && !bail && !testNamePattern && !project.config.testNamePattern && !filters.some((one) => one?.length);
+}
+
 /** How Vitest records an annotation. A test's own `annotate` refuses in afterEach, and Storybook turns its files off. */
 interface Recorder {
   _testRun?: { recordArtifact?(testId: string, artifact: unknown): Promise<unknown> };
@@ -61,9 +68,14 @@ export class GateReporter implements Reporter {
   }
 
   async onTestRunStart(files: readonly TestSpecification[]): Promise<void> {
+    const { vitest } = this;
+    const gated = files.filter(({ project }) => this.gates(project));
     // A name pattern may select no story at all, and then the last verdict must stay.
-    if (files.some(({ project }) => this.gates(project)) && !this.vitest?.getGlobalTestNamePattern())
-      await this.begin();
+    if (!vitest || !gated.length || vitest.getGlobalTestNamePattern()) return;
+    await this.begin();
+    // So that the engine works ahead, in Vitest's order, and not only on the file that Vitest has come to.
+    const inOrder = await new vitest.config.sequence.sequencer(vitest).sort(gated.filter(isRunWhole));
+    for (const { moduleId } of inOrder) this.engine?.openFile({ path: moduleId, names: null });
   }
 
   async onTestModuleCollected(file: TestModule): Promise<void> {
@@ -95,7 +107,7 @@ export class GateReporter implements Reporter {
   private begin(): Promise<string> {
     if (this.address) return this.address;
     const { watch, shard } = this.vitest?.config ?? {};
-    if (!this.engine?.isRunning) this.engine = new Engine(outsideVitest());
+    if (!this.engine?.isRunning) (this.engine = new Engine(outsideVitest())).yieldToTests();
     return (this.address = this.engine.begin({
       ...this.options,
       runner: 'Vitest',
