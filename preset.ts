@@ -55,13 +55,13 @@ function ignoringOutput<Config extends ViteConfig>(config: Config, { output }: P
 }
 
 /** Storybook's Vitest addon applies this too, which is how the gate gets in with no edit to the Vitest config. */
-export async function viteFinal<Config extends ViteConfig>(config: Config, { configDir }: Options): Promise<Config> {
-  if (!process.env.VITEST)
-    return withProject(resolve(configDir), (project) => ignoringOutput(config, project)) ?? config;
+export async function viteFinal<Config extends ViteConfig>(given: Config, { configDir }: Options): Promise<Config> {
+  const config = withProject(resolve(configDir), (project) => ignoringOutput(given, project)) ?? given;
+  if (!process.env.VITEST) return config;
   const project = (await import('./src/adapters/vitest/wanted')).projectForVitest(resolve(configDir));
   if (!project) return config;
   const { vitestPlugin } = await import('./src/adapters/vitest/plugin');
-  return { ...ignoringOutput(config, project), plugins: [...(config.plugins ?? []), vitestPlugin(project)] };
+  return { ...config, plugins: [...(config.plugins ?? []), vitestPlugin(project)] };
 }
 
 function attach(project: Project, address: string): void {

@@ -2,9 +2,11 @@ import { firstLine } from '../model/errors';
 import { frozenInCapture } from '../wording/errors/capture';
 
 const RELOADED =
-  /Execution context was destroyed|Inspected target navigated|interrupted by another navigation|dynamically imported module|net::ERR_ABORTED/;
+  /Execution context was destroyed|interrupted by another navigation|dynamically imported module|net::ERR_ABORTED/;
 
 const MAX_RELOADS = 3;
+
+export const documentGone = (cause: unknown): Error => new Error('Execution context was destroyed', { cause });
 
 export const wasReloaded = (error: unknown): boolean => RELOADED.test(firstLine(error));
 

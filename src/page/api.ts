@@ -12,7 +12,7 @@ import { pageFamilies } from './measure/fonts';
 import { layOut } from './measure/lay-out';
 import { iframeAt } from './measure/scrollers';
 import { canScroll, floating, scrollStops, scrollTo, shownLines } from './scroll';
-import { forgetSession, readSession, restoreSession } from './session';
+import { addHistoryEntry, forgetSession, readSession, restoreSession } from './session';
 import { movedSince, step } from './settle';
 import { stabilisers } from './stabilisers';
 import { noteSvgFile } from './stabilisers/svg-images';
@@ -86,6 +86,7 @@ export const api = {
   resumeTime: (): void => clock.resume(),
   beforeInput: (): void => clock.nudge(),
   forgetSession,
+  addHistoryEntry,
   readSession,
   holdEvents,
   resumeEvents,

@@ -13,3 +13,5 @@ export function forgetSession(): void {
   sessionStorage.clear();
   window.name = '';
 }
+
+export const addHistoryEntry = (): void => History.prototype.pushState.call(history, history.state, '');

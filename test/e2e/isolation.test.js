@@ -96,6 +96,21 @@ test('a file costs one page load for each order, whether its stories are new or 
   expect([await loadsOf(), project.verdict().overall]).toEqual([2, 'pass']);
 });
 
+test('a plain story costs one screenshot when it is new or matches, and one more to prove a cause', async () => {
+  const project = makeProject();
+  project.env = { DEBUG: 'pw:protocol' };
+  const screenshotsWith = async (colour) => {
+    const script = `return '<p style="color: ${colour}">Text</p>'`;
+    site.knobs = { files: { a: { one: script, two: script, three: script } } };
+    const { stderr } = await run(project, 'scripted-a--{one,two,three}', '--workers', '1');
+    return stderr.match(/"Page.captureScreenshot"/g).length;
+  };
+  expect(await screenshotsWith('teal')).toBe(3);
+  await project.cli('accept', '--all', '--reason', 'first');
+  expect([await screenshotsWith('teal'), await screenshotsWith('navy')]).toEqual([3, 6]);
+  expect(project.verdict().rungs).toMatchObject(Array(3).fill({ changes: [{ property: 'color', to: '#000080' }] }));
+});
+
 test.each([/iframe\.html/, /assets\/iframe.*\.js/, /index\.json/])('one 502 on %s costs no story', async (path) => {
   let faults = 1;
   site.intercept = (pathname, _, response) => path.test(pathname) && faults-- > 0 && response.writeHead(502).end();
@@ -140,4 +155,27 @@ test('what play opened on a long page is in the image, whatever would close it',
   await run(project, 'scripted-a--*');
   expect(project.verdict().rungs.map(({ capture }) => capture.height > 1610)).toEqual(Array(5).fill(true));
   expect(new Set(Object.values(hashes(project))).size).toBe(1);
+});
+
+/** Each leaves the boxes, the text and the colours of text and background as they are. */
+const SUBTLE = {
+  'a data attribute': `return '<style>[data-on] { outline: 2px solid red }</style><p ' + (state.on ? 'data-on' : '') + '>Two</p>'`,
+  'a rule that was edited': `state.sheet.cssRules[0].style.textDecoration = state.on ? 'underline' : 'none'; return '<p>Two</p>'`,
+  'an animation': `return '<p id="two">Two</p>'`,
+  'a selection': `return '<p id="two">Two</p>'`,
+};
+const SUBTLE_PLAY = {
+  'an animation': `if (state.on) two.animate({ filter: 'blur(1px)' }, { fill: 'forwards' })`,
+  'a selection': `if (state.on) getSelection().selectAllChildren(two)`,
+};
+
+test.each(Object.keys(SUBTLE))('a new story is not taken with %s that it has only after a sibling', async (name) => {
+  const top = `document.adoptedStyleSheets.push((state.sheet = new CSSStyleSheet())); state.sheet.replaceSync('p {}')`;
+  const one = `state.on = true; return '<b>One</b>'`;
+  site.knobs = { files: { a: { top, one, two: SUBTLE[name], twoPlay: SUBTLE_PLAY[name] } } };
+  const [quick, alone] = [makeProject(), makeProject()];
+  await run(quick, 'scripted-a--{one,two}', '--workers', '1');
+  await run(alone, 'scripted-a--two');
+  expect(alone.outcomes()).toEqual({ 'scripted-a--two': 'skipped no-reference' });
+  expect(hashes(quick)).toMatchObject(hashes(alone));
 });

@@ -1,5 +1,7 @@
 // @module-tag long
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { ROOT } from '../support/paths.js';
 import { descendantsOf, stillRunning } from '../support/processes.js';
 import { makeProject } from '../support/project.js';
 
@@ -42,6 +44,39 @@ test('a cold dev server that reloads in the middle of a run costs no rung', asyn
   expect((await project.cli('run', '--workers', '2')).exitCode).toBe(0);
   expect(project.has('reloaded')).toBe(true);
   expect(project.verdict().rungs).toMatchObject(Array(3).fill({ renderValid: true, findings: [] }));
+});
+
+const LOGGING_MAIN = `import { appendFileSync } from 'node:fs';
+const note = (file, line) => appendFileSync('node_modules/' + file, JSON.stringify(line) + '\\n');
+const logging = {
+  name: 'logging',
+  configureServer(server) {
+    server.watcher.on('add', (path) => note('watched', path));
+    server.middlewares.use((request, response, next) => {
+      const [{ url, socket }, before] = [request, request.socket.bytesWritten];
+      if (url === '/@vite/client')
+        response.on('finish', () => note('sent', { status: response.statusCode, bytes: socket.bytesWritten - before, encoding: response.getHeader('content-encoding') }));
+      next();
+    });
+  },
+};
+export default {
+  framework: '@storybook/react-vite',
+  stories: ['../*.stories.jsx'],
+  addons: [${JSON.stringify(join(ROOT, 'dist', 'preset.js'))}],
+  viteFinal: (config) => ({ ...config, plugins: [...config.plugins, logging] }),
+};
+`;
+
+test('the dev server sends a module once and without its source map, and does not watch the output', async () => {
+  const stories = [...'abcd'].map((name) => [`${name}.stories.jsx`, story(name)]);
+  const project = withStorybook({ ...Object.fromEntries(stories), '.storybook/main.js': LOGGING_MAIN });
+  project.write('node_modules/watched', '');
+  expect((await project.cli('run', '--workers', '1')).exitCode).toBe(0);
+  const [first, ...later] = project.read('node_modules/sent').trim().split('\n').map(JSON.parse);
+  expect(first).toEqual({ status: 200, bytes: expect.toSatisfy((bytes) => bytes < 100_000) });
+  expect(later.map(({ status }) => status)).toEqual(Array(Math.max(3, later.length)).fill(304));
+  expect(project.read('node_modules/watched')).not.toContain('.design-gate');
 });
 
 test('SIGKILL of a run ends the Storybook that it started', async () => {

@@ -137,6 +137,10 @@ test('beside a running Storybook', { timeout: 600_000 }, async ({ onTestFinished
   const sharded = await run('--project=storybook', '--shard=2/2');
   expect([sharded.exitCode, project.verdict().shard], sharded.all).toEqual([0, { index: 2, total: 2 }]);
 
+  // The engine works ahead only on what is sure to be tested.
+  expect((await run('--project=storybook', '-t', 'Red')).exitCode).toBe(0);
+  expect(Object.keys(project.outcomes())).toEqual(['chip--red']);
+
   // Watch mode judges a story again when its file changes, with the Storybook that is there.
   const watching = start('watch', '--project=storybook', 'chip');
   onTestFinished(async () => void (watching.kill(), await watching));

@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { BrowserContextOptions, CDPSession, Frame, Page, Request } from 'playwright';
 import type { Config } from '../../model/config';
+import { messageOf } from '../../model/errors';
 import { bottom, right, type Box, type Size } from '../../model/geometry';
 import type { InstallOptions, PageApi } from '../../page/api';
 import { packageFile } from '../../project/package-files';
 import { readText } from '../../project/read';
+import { documentGone } from '../timeouts';
 import type { Renderer } from './launch';
 import { Traffic } from './traffic';
 
@@ -37,6 +39,8 @@ export class Tab {
   crashed = false;
   /** False while the pointer may be over the page. */
   pointerParked = false;
+  /** A frame of another origin, or a popup, has had a page. */
+  hasShownOthers = false;
   private screen?: Screen;
   private hasScrollbars = true;
 
@@ -49,7 +53,14 @@ export class Tab {
   ) {
     this.traffic = new Traffic(page, (request) => handOverSvg(request).catch(() => undefined));
     page.on('crash', () => (this.crashed = true));
-    page.on('popup', (popup) => void popup.close().catch(() => undefined));
+    page.on('popup', (popup) => {
+      this.hasShownOthers = true;
+      popup.close().catch(() => undefined);
+    });
+    page.on('request', (request) => {
+      if (request.isNavigationRequest() && request.frame().parentFrame())
+        this.hasShownOthers ||= new URL(request.url()).origin !== new URL(page.url()).origin;
+    });
   }
 
   static async open(
@@ -97,10 +108,12 @@ export class Tab {
     method: Method,
     ...[argument]: Parameters<PageApi[Method]>
   ): Promise<Reply<Method>> {
-    const { result, exceptionDetails } = await this.send('Runtime.evaluate', {
-      expression: expressionFor(method, argument),
-      awaitPromise: true,
-      userGesture: true,
+    if (this.crashed) throw new Error('Target crashed');
+    const request = { expression: expressionFor(method, argument), awaitPromise: true, userGesture: true };
+    const { result, exceptionDetails } = await this.send('Runtime.evaluate', request).catch((cause: unknown) => {
+      this.crashed ||= /crashed/.test(messageOf(cause));
+      // The browser has several words for a document that went during the call.
+      throw this.alive && /Protocol error/.test(messageOf(cause)) ? documentGone(cause) : cause;
     });
     if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
     return parseReply<Reply<Method>>(result.value as string);
@@ -123,6 +136,12 @@ export class Tab {
     // Each navigation applies the media type of the latest session, which is this one.
     if (last?.media?.media !== media?.media)
       await this.session.send('Emulation.setEmulatedMedia', { media: media?.media ?? '' });
+  }
+
+  /** Leaves one entry before the page's own, as a new tab has, whatever it was loaded after. */
+  async resetHistory(): Promise<void> {
+    await this.session.send('Page.resetNavigationHistory');
+    await this.call('addHistoryEntry');
   }
 
   /** For what is rendered from now on. */

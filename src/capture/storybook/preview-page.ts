@@ -62,14 +62,13 @@ export class PreviewPage {
 
   private async emptiedTab({ device, screen }: Setting): Promise<Tab> {
     const { tab } = this;
-    if (tab?.alive && tab.renderer.density === screen.layoutDensity && isDeepStrictEqual(device, this.device)) {
+    const fits = tab?.renderer.density === screen.layoutDensity && isDeepStrictEqual(device, this.device);
+    // Only the Storybook's own storage can be cleared.
+    if (tab?.alive && fits && !tab.hasShownOthers) {
       const empty = async (): Promise<Tab> => {
         await tab.call('forgetSession');
         await Promise.all([
-          tab.session.send('Storage.clearDataForOrigin', {
-            origin: this.site.root.origin,
-            storageTypes: 'local_storage,indexeddb,cache_storage,file_systems,service_workers',
-          }),
+          tab.session.send('Storage.clearDataForOrigin', { origin: this.site.root.origin, storageTypes: 'all' }),
           tab.page.context().clearCookies(),
         ]);
         return tab;
@@ -134,6 +133,7 @@ export class PreviewPage {
         Promise.race([this.start(tab, url), lostScript]),
         () => (this.neverStarted = previewUnusable(url)),
       );
+      await within(BOOT_TIMEOUT, tab.resetHistory(), () => previewUnusable(url));
     } catch (cause) {
       throw cause instanceof GateError || wasReloaded(cause) || !tab.alive ? cause : previewUnusable(url, { cause });
     }

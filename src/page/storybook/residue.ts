@@ -32,7 +32,15 @@ function keepGlobals(): () => void {
 
 /** All that a story can leave behind and that a reset cannot put back, as far as it can be seen. */
 const signature = (): string =>
-  JSON.stringify([lastingCalls, styleSignature(), strayNodes(), globalNames(), document.cookie, location.hash]);
+  JSON.stringify([
+    lastingCalls,
+    styleSignature(),
+    strayNodes(),
+    globalNames(),
+    document.cookie,
+    location.hash,
+    history.length,
+  ]);
 
 function keepAttributes(element: Element): () => void {
   const before = new Map([...element.attributes].map(({ name, value }) => [name, value]));
