@@ -15,6 +15,8 @@ const HARMLESS = [
   /(^|\/)\.(gitignore|gitattributes|gitlab-ci\.yml|travis\.yml|editorconfig|npmignore|dockerignore|DS_Store|mailmap)$/,
   /(^|\/)(\.(prettier|eslint|stylelint|markdownlint|commitlint)[\w.-]*|(prettier|eslint|stylelint|commitlint|jest|playwright|cypress)\.config\.\w+)$/,
   /(^|\/)(renovate\.json5?|azure-pipelines\.yml|bitbucket-pipelines\.yml|biome\.jsonc?)$/,
+  // Storybook's own log of its commands, which a build may write.
+  /(^|\/)storybook\.lock$/,
 ];
 /** A story can load any file of these by its address alone, and may itself be written in MDX. */
 const NEVER_HARMLESS = /(^|\/)(public|static|assets)\/|\.(stories|story)\.\w+$/;
