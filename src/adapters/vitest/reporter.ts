@@ -107,7 +107,10 @@ export class GateReporter implements Reporter {
   private begin(): Promise<string> {
     if (this.address) return this.address;
     const { watch, shard } = this.vitest?.config ?? {};
-    if (!this.engine?.isRunning) (this.engine = new Engine(outsideVitest())).yieldToTests();
+    if (!this.engine?.isRunning) {
+      this.engine = new Engine(outsideVitest());
+      this.engine.yieldToTests();
+    }
     return (this.address = this.engine.begin({
       ...this.options,
       runner: 'Vitest',

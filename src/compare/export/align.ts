@@ -106,10 +106,13 @@ function findLeftOver(design: Pixels, edges: EdgeMap, owners: Uint16Array): Mark
   return { data, width, height };
 }
 
+const isSameColour = (a: Buffer, from: number, b: Buffer, at: number): boolean =>
+  a[from] === b[at] && a[from + 1] === b[at + 1] && a[from + 2] === b[at + 2];
+
 /** What `align` works on. */
 interface Canvas {
-  built: Uint8Array;
-  design: Uint8Array;
+  built: Buffer;
+  design: Buffer;
   states: Uint8Array;
   owners: Uint16Array;
 }
@@ -131,19 +134,13 @@ function takeEqual(
     const state = states[pixel];
     if (state === DONE) continue;
     const source = sourceRow + (columns[column] ?? 0);
-    const from = source * 3;
-    const at = pixel * 3;
     const taker = owners[source] ?? 0;
-    if (state !== OPEN || taker > owner) break;
-    if (design[from] !== built[at] || design[from + 1] !== built[at + 1] || design[from + 2] !== built[at + 2]) break;
+    if (state !== OPEN || taker > owner || !isSameColour(design, source * 3, built, pixel * 3)) break;
     if (!taker) owners[source] = owner;
     states[pixel] = DONE;
   }
   return column;
 }
-
-const isSameColour = (a: Buffer, from: number, b: Buffer, at: number): boolean =>
-  a[from] === b[at] && a[from + 1] === b[at + 1] && a[from + 2] === b[at + 2];
 
 /** Builds the design again on the capture's layout. `pieces` are in paint order, and start with the whole frame. */
 export function align({ built, design, scale }: Pair, edges: EdgeMap, pieces: Located[]): Aligned {

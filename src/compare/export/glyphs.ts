@@ -8,6 +8,9 @@ export interface GlyphFit {
   unlike: Float32Array;
 }
 
+/** What a stretch with no ink may cost, as a share of nothing would allow it none. */
+const BLANK_COST = 1e-3;
+
 function shiftsUpTo(reach: number, step: number): number[] {
   const steps = Math.ceil(reach / step);
   return Array.from({ length: 2 * steps + 1 }, (_, at) => (at - steps) * step).sort(
@@ -50,7 +53,7 @@ export function fitGlyphs(
   const inks = new Float32Array(width);
   for (let row = 0; row < wanted.length; row += width)
     for (let x = 0; x < width; x++) inks[x] = (inks[x] ?? 0) + (wanted[row + x] ?? 0) ** 2;
-  const goodEnough = windowed(inks, half).map((ink) => ink * TEXT.inPlace + 1e-3);
+  const goodEnough = windowed(inks, half).map((ink) => ink * TEXT.inPlace + BLANK_COST);
   for (const shift of shiftsUpTo(TEXT.drift * fontSize, sigma * 0.7)) {
     if (bestCost.every((cost, x) => cost <= (goodEnough[x] ?? 0))) break;
     const moved = blurred(levelled, 'x', sigma, shift).data;
