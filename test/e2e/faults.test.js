@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { execa, execaSync } from 'execa';
 import getPort from 'get-port';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { findBrowser } from '../../src/capture/browser/find';
+import { browserPath } from '../support/browser.js';
 import { ROOT } from '../support/paths.js';
 import { descendantsOf, stillRunning } from '../support/processes.js';
 import { chipDesign, makeProject } from '../support/project.js';
@@ -72,7 +72,7 @@ test('a remote browser gives the pixels of a local one, and its loss is an error
   await once(server.stdout, 'data');
   const connect = ['--connect', `ws://127.0.0.1:${port}/`];
   const [project, interrupted] = [makeProject(), makeProject({ timeout: 120_000 })];
-  project.env = interrupted.env = { DESIGN_GATE_REMOTE_BROWSER: findBrowser({ root: ROOT, config: {} }) };
+  project.env = interrupted.env = { DESIGN_GATE_REMOTE_BROWSER: browserPath() };
 
   await run(project, 'hard--gif-as-background', 'hard--late-font');
   await project.cli('accept', '--all', '--reason', 'local');

@@ -1,11 +1,11 @@
-import { findBrowser } from '../../src/capture/browser/find';
+import { browserPath } from './browser.js';
 import { ROOT } from './paths.js';
 
 export const chipSource = (fill) =>
   `import React from 'react';\nexport const Chip = ({ fill = '${fill}' }) => <div className="chip" style={{ width: 120, height: 48, borderRadius: 12, background: fill }}><svg width="48" height="48"><circle cx="24" cy="24" r="8" fill="#fff" /></svg></div>;\n`;
 
 const launchOptions = {
-  executablePath: findBrowser({ root: ROOT, config: {} }),
+  executablePath: browserPath(),
   args: ['--disable-background-networking'],
 };
 
