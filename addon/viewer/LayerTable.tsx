@@ -1,7 +1,7 @@
 import React, { type ReactElement } from 'react';
 import type { Change } from '../../src/model/change';
 import type { RungResult } from '../../src/model/verdict';
-import { layersText } from '../../src/report/tally';
+import { measuredText } from '../../src/report/tally';
 import { cellsOf } from '../../src/wording/notes';
 import { Section } from './Section';
 import { UserText } from './UserText';
@@ -13,13 +13,13 @@ interface LayerTableProps {
   onPoint(change: Change | undefined): void;
 }
 
-/** What differs from the design's layers, and how many of them were checked. */
+/** What differs from the design's layers, and what was not checked. */
 export function LayerTable({ rung, onPoint }: LayerTableProps): ReactElement | null {
-  const checked = layersText(rung);
+  const checked = measuredText(rung);
   const rows = rung.changes.filter(({ layer }) => layer !== undefined);
   if (!checked) return null;
   return (
-    <Section title="Layers">
+    <Section title={rung.layers ? 'Layers' : 'Not checked'}>
       {rows.length > 0 && (
         <table className="dg-layers">
           <thead>

@@ -17,6 +17,7 @@ import { UserText } from './UserText';
 /** Each is told from its neighbours by lightness too, on a light and on a dark page. */
 const COLOURS: Record<keyof Standing, string> = {
   match: '#2f9e44',
+  partial: '#a9d8b0',
   agreed: '#74b3f5',
   todo: '#f2b632',
   fail: '#d6332f',

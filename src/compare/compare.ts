@@ -6,7 +6,7 @@ import { diffImage } from './diff-image';
 import type { Survey, SurveyOptions } from './export/survey';
 import { surveyInThread } from './export/survey-pool';
 import { EXPORT, SAME_THING } from './limits';
-import { exactChanges } from './marks';
+import { exactChanges, type Marks } from './marks';
 import { withMasks } from './masks';
 import { diffRatio } from './ratio';
 import { regionsOf } from './regions';
@@ -72,6 +72,15 @@ function distinct(regions: Box[]): Box[] {
   return kept;
 }
 
+/** With the areas that have a rule of their own, where single pixels are not marked. */
+function allMarks({ marks, deviations }: Survey): Marks {
+  const data = Uint8Array.from(marks.data);
+  for (const { kind, region } of deviations)
+    if (kind === 'text' || kind === 'corners' || kind === 'fill')
+      eachPixel(marks, region, (x, y) => (data[y * marks.width + x] = 1));
+  return { ...marks, data };
+}
+
 export interface LooseComparison extends Comparison {
   survey?: Survey;
 }
@@ -85,18 +94,15 @@ export async function compareLoosely(
 ): Promise<LooseComparison> {
   if (sameSize(exported, captured) && exported.data.equals(captured.data)) return IDENTICAL;
   const survey = await surveyInThread(exported, captured, facts, options);
-  const { pad, built, aligned, marks, deviations, frame } = survey;
+  const { pad, built, aligned, deviations, frame } = survey;
   const regions = distinct(deviations.map(({ region }) => move(intersect(region, frame.box), -pad, -pad)));
-  for (const { kind, region } of deviations)
-    if (kind === 'text' || kind === 'corners' || kind === 'fill')
-      eachPixel(marks, region, (x, y) => (marks.data[y * marks.width + x] = 1));
   const unpadded = (image: Pixels): Pixels => crop(image, frame.box, fromHex(facts.backdrop));
   const drawDiff = (): Pixels =>
     unpadded(
       diffImage(
         aligned,
         built,
-        marks,
+        allMarks(survey),
         regions.map((region) => move(region, pad, pad)),
       ),
     );

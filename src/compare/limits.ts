@@ -18,6 +18,8 @@ export const EXPORT = {
   leastArea: 2,
   /** Levels by which a box's flat fill may differ, as a colour profile can cause. */
   fill: 2,
+  /** Levels by which a shadow may differ along a whole side: two blurs round differently. */
+  shadow: 3,
   /** The factor by which a stroke's amount of ink may differ. */
   stroke: 1.35,
   /** CSS pixels by which a radius may differ, at several corners and at one. */
@@ -57,8 +59,16 @@ export const TEXT = {
   unlike: 0.012,
   /** Where a stretch differs by less than this share of its ink, both squared, no drift fits it better. */
   inPlace: 0.01,
-  /** The design's amount of ink over the capture's. Chromium draws small text heavier than Figma, light text most. */
-  ink: { dark: [0.935, 1.07], light: [0.88, 1.04] },
+  /**
+   * The design's amount of ink over the capture's, between two versions of a font. Chromium draws edges `bolder` than
+   * Figma, by up to this share of the ink that lies along them, which is measured for each line.
+   */
+  ink: { least: 0.965, dark: { most: 1.06, bolder: 0.12 }, light: { most: 1.04, bolder: 0.28 } },
+  /** The em squared below which a line has too little ink to tell its size or its weight, as a full stop has. */
+  leastInk: 0.05,
+  /** The em by which all gaps between letters may differ, plus the pixels that bolder edges take from each. */
+  spacing: 0.005,
+  spacingNoise: 0.4,
   /** Added each way, over the root of the amount, as a short word varies more. */
   inkNoise: 0.3,
   /** Levels that the ink's colour may differ by; plus a share of its contrast, where stems are too thin to reach it. */
@@ -75,9 +85,12 @@ export const TEXT = {
   kerning: 0.3,
   /** Such a line still differs if, over this many em, one side has under this share of the other's ink. */
   hidden: { width: 1.5, ink: 0.25 },
-  /** The coverage from which a pixel is inked, and the share of a row that an underline inks. */
+  /** From this many letters more or fewer, the pixels cannot miss that a line has other words. */
+  sureLetters: 3,
+  /** The share of a line's height that lies above its baseline, in most text faces. */
+  baseline: 0.8,
+  /** The coverage from which a pixel is inked. */
   inked: 0.08,
-  underline: 0.85,
 } as const;
 
 /** How the normaliser tells what a box is. Lengths are in CSS pixels. */
@@ -161,23 +174,6 @@ export const SPACING = {
   capHeight: 0.05,
   /** The share of the smaller of two things that must lie beside the other for them to be neighbours. */
   facing: 0.3,
-} as const;
-
-/** From here on the pixels cannot miss a difference. Each is at least twice what `EXPORT` lets pass. */
-export const PLAIN = {
-  /** Levels of a fill or of ink. */
-  levels: 12,
-  /** Levels times CSS pixels of a line. */
-  line: 40,
-  /** CSS pixels of a radius or a blur, and the levels that a corner must stand out by. */
-  radius: 6,
-  corner: 16,
-  /** Levels of a shadow's colour, of which half is left at the box's edge. */
-  shadow: 40,
-  /** CSS pixels beyond what Figma's layout explains. */
-  gap: 2,
-  /** Letters more or fewer. */
-  letters: 3,
 } as const;
 
 /** When a hand export of another size still shows the component. Ratios are logarithms. */

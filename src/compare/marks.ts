@@ -1,4 +1,5 @@
-import { rowOf, type Pixels } from '../image/pixels';
+import { eachPixel, rowOf, type Pixels } from '../image/pixels';
+import { bottom, boxOf, grow, holds, intersect, right, snap, type Box } from '../model/geometry';
 import { BASELINE, EXPORT } from './limits';
 
 /** One byte for each pixel; not zero where it has changed. */
@@ -30,6 +31,47 @@ function beyondNeighbours(own: Uint8Array, other: Uint8Array, at: number, rowByt
     worst = Math.max(worst, low - value, value - high);
   }
   return worst;
+}
+
+/** Pixels within which even a slight gradient changes by a level. */
+const GRADE = 4;
+
+/** How much the pixel at `at` would change if the image moved by `by` pixels. */
+function slopeAt(data: Uint8Array, at: number, rowBytes: number, by: number): number {
+  let most = 0;
+  for (const step of [-rowBytes, -3, 3, rowBytes])
+    for (let channel = at; channel < at + 3; channel++)
+      most = Math.max(most, Math.abs((data[channel] ?? 0) - (data[channel + step * by] ?? data[channel] ?? 0)));
+  return most;
+}
+
+/** The pixels in `box`, and in none of `skipped`, that differ by more than a shift within a pixel accounts for. */
+export function countDiffering(a: Pixels, b: Pixels, box: Box, skipped: Box[]): number {
+  const rowBytes = a.width * 3;
+  let count = 0;
+  eachPixel(a, intersect(box, grow(boxOf(a), -1)), (x, y) => {
+    const at = y * rowBytes + x * 3;
+    if (plainDifference(a.data, b.data, at) <= EXPORT.fill) return;
+    const beyond = Math.max(
+      beyondNeighbours(a.data, b.data, at, rowBytes),
+      beyondNeighbours(b.data, a.data, at, rowBytes),
+    );
+    const slope = (by: number): number =>
+      Math.min(slopeAt(a.data, at, rowBytes, by), slopeAt(b.data, at, rowBytes, by));
+    const noise = (slope(GRADE) ? EXPORT.thick : EXPORT.fill) + slope(1);
+    if (beyond > noise && !skipped.some((other) => holds(other, { x, y, width: 1, height: 1 }, 0))) count++;
+  });
+  return count;
+}
+
+export function countMarks(marks: Marks, box: Box = boxOf(marks)): number {
+  const shared = intersect(snap(box), boxOf(marks));
+  let count = 0;
+  for (let y = shared.y; y < bottom(shared); y++) {
+    const row = marks.data.subarray(y * marks.width + shared.x, y * marks.width + right(shared));
+    for (let at = row.indexOf(1); at >= 0; at = row.indexOf(1, at + 1)) count++;
+  }
+  return count;
 }
 
 /** Keeps what is strong, and what is faint but fills a 3×3 block. */

@@ -41,6 +41,8 @@ export interface Gap<Item> {
   wrong: boolean;
   /** How far it is beyond what they do explain. */
   beyond: number;
+  /** The line of text that it runs across. */
+  across?: Item;
 }
 
 const opposite = (side: Side): Side => ((side + 2) % 4) as Side;
@@ -122,6 +124,34 @@ export const gapsAmong = <Item extends Placed>(items: Item[]): Gap<Item>[] => [
   ...gapsAlong(items, 'x'),
   ...gapsAlong(items, 'y'),
 ];
+
+/** From the edge above a line to the one below it. A wrong line height is shared between the two gaps of its line. */
+export function gapAcross<Item extends Placed>(line: Item, gaps: Gap<Item>[]): Gap<Item> | undefined {
+  const [above, below] = (['to', 'from'] as const).map((end) =>
+    gaps.find((gap) => gap.axis === 'y' && gap[end].item === line),
+  );
+  return above && below && { ...gapBetween(above.from, below.to), across: line };
+}
+
+/** Where something has moved, the gap after it is wrong by as much the other way, though what follows has stayed. */
+export const withoutEchoes = <Item extends Placed>(wrong: Gap<Item>[]): Gap<Item>[] =>
+  wrong.filter(
+    ({ axis, from, to, excess }) =>
+      !wrong.some(
+        (before) =>
+          before.axis === axis &&
+          before.to.position <= from.position &&
+          before.excess * excess < 0 &&
+          faces(before.to.item.box, from.item.box, axis) &&
+          Math.abs(before.from.offset - to.offset) < Math.abs(excess) / 2,
+      ),
+  );
+
+/** All that a gap says by itself: its item has moved, or has more or less room before its far edge. */
+export function describeGap({ axis, to, excess }: Gap<Placed>): Pick<Change, 'kind' | 'offset'> {
+  const by = -Math.round(excess);
+  return { kind: to.side < 2 ? 'move' : 'size', offset: axis === 'x' ? { x: by, y: 0 } : { x: 0, y: by } };
+}
 
 /** The strip between a gap's edges. */
 export function stripOf({ axis, from, to }: Gap<Placed>): Box {

@@ -1,15 +1,16 @@
 import type { Pixels } from '../image/pixels';
 import type { CaptureFacts } from '../model/capture';
-import { boxOf, grow, holds, move, overlaps, toImage, type Box } from '../model/geometry';
+import { move, toImage, type Box } from '../model/geometry';
+import type { Rulings } from '../model/known';
 import type { LayerTree } from '../model/layer';
 import { NO_LEEWAY } from '../model/edges';
 import { compareLoosely, type LooseComparison } from './compare';
-import type { Survey, SurveyOptions } from './export/survey';
+import { isCorroborated, placesIn } from './corroborate';
+import type { SurveyOptions } from './export/survey';
 import { compareLayers, type LayerResult } from './layers/compare-layers';
-import type { LayerChange } from './layers/findings';
+import { keyOfChange, type LayerChange } from './layers/findings';
 import { withoutIgnored } from './layers/ignored';
 import type { PageFacts } from './layers/match';
-import { EXPORT } from './limits';
 
 /** What the layer rules need of a capture, if it was read for an export. */
 export function pageFactsOf(facts: CaptureFacts): PageFacts | undefined {
@@ -21,21 +22,16 @@ export function pageFactsOf(facts: CaptureFacts): PageFacts | undefined {
 export const inExport = (box: Box, { origin }: LayerTree, { framing, overhang }: CaptureFacts): Box =>
   move(toImage(box, { origin, scale: framing.scale }), overhang?.[0] ?? 0, overhang?.[1] ?? 0);
 
-/** Whether the two images agree wherever a change would show: in the page, and where the design has its layer. */
-function isRefuted({ region, layer }: LayerChange, survey: Survey, inDesign: (box: Box) => Box): boolean {
-  const reach = EXPORT.around * survey.scale;
-  const places = [toImage(region, survey), ...(layer ? [move(inDesign(layer.box), survey.pad, survey.pad)] : [])];
-  const seen = [...survey.deviations.map((one) => one.region), ...survey.excused];
-  const isShown = !survey.resized || places.every((place) => holds(boxOf(survey.built), place));
-  return isShown && !seen.some((one) => places.some((place) => overlaps(grow(place, reach), one)));
-}
-
 /** The layers go first, and say what the pixels need not judge. */
-export function layersFirst(facts: CaptureFacts, tree?: LayerTree): { layers?: LayerResult; options: SurveyOptions } {
+function layersFirst(
+  facts: CaptureFacts,
+  tree: LayerTree | undefined,
+  rulings: Rulings,
+): { layers?: LayerResult; options: SurveyOptions } {
   const page = pageFactsOf(facts);
   if (!tree || !page) return { options: { unmasked: true } };
   const rest = withoutIgnored(tree, page);
-  const layers = compareLayers(rest.root, rest.facts, false, rest.ignored);
+  const layers = compareLayers(rest.root, rest.facts, { ignored: rest.ignored, rulings });
   const { settled } = layers;
   const placed = <One extends { design: Box }>(one: One): One => ({
     ...one,
@@ -45,18 +41,34 @@ export function layersFirst(facts: CaptureFacts, tree?: LayerTree): { layers?: L
   return { layers, options: { unmasked: true, settled: { ...settled, blocks, ignored } } };
 }
 
-/** Holds a capture against both witnesses of a design. The pixels refute each layer difference that would plainly show, and does not. */
+/** Ruling one proposal out lets the gaps beside it be judged, which may propose more. Longer chains have not been seen. */
+const MAX_ROUNDS = 3;
+
+/**
+ * Holds a capture against both witnesses of a design. A proposal with no patch to try, such as that a layer is
+ * missing, stands only where the two images differ.
+ */
 export async function compareWithDesign(
   exported: Pixels,
   captured: Pixels,
   facts: CaptureFacts,
-  tree?: LayerTree,
+  tree: LayerTree | undefined,
+  given: Rulings,
 ): Promise<LooseComparison & { layers?: LayerResult }> {
-  const { layers, options } = layersFirst(facts, tree);
-  const comparison = await compareLoosely(exported, captured, facts, options);
-  if (!layers || !tree) return comparison;
+  const first = layersFirst(facts, tree, given);
+  const comparison = await compareLoosely(exported, captured, facts, first.options);
+  if (!tree) return comparison;
   const { survey } = comparison;
-  const stands = (change: LayerChange): boolean =>
-    !change.isPlain || (!!survey && !isRefuted(change, survey, (box) => inExport(box, tree, facts)));
-  return { ...comparison, layers: { ...layers, changes: layers.changes.filter(stands) } };
+  const placesOf = survey && placesIn(survey, (box) => move(inExport(box, tree, facts), survey.pad, survey.pad));
+  const stands = (change: LayerChange, _at: number, all: LayerChange[]): boolean =>
+    !!(change.undo ?? change.isSubtle) || (!!placesOf && isCorroborated(change, all, survey, placesOf));
+  const rulings = { ...given };
+  let { layers } = first;
+  for (let round = 0; layers && round < MAX_ROUNDS; round++) {
+    const refuted = layers.changes.filter((...one) => !stands(...one));
+    if (!refuted.length) break;
+    for (const change of refuted) rulings[keyOfChange(change)] = 'refuted';
+    ({ layers } = layersFirst(facts, tree, rulings));
+  }
+  return { ...comparison, layers };
 }

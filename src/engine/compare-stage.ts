@@ -2,11 +2,11 @@ import type { SoundCapture } from '../capture/capturer';
 import { sameShape } from '../capture/scale';
 import { compareExactly, compareLoosely, IDENTICAL, showsSameThing, type Comparison } from '../compare/compare';
 import type { Survey } from '../compare/export/survey';
-import type { LayerResult } from '../compare/layers/compare-layers';
+import { compareLayers, type LayerResult } from '../compare/layers/compare-layers';
 import { withoutIgnored } from '../compare/layers/ignored';
 import { compareStyles } from '../compare/layers/lists';
 import { RATIO_LIMIT } from '../compare/limits';
-import { compareWithDesign, layersFirst, pageFactsOf } from '../compare/witnesses';
+import { compareWithDesign, pageFactsOf } from '../compare/witnesses';
 import type { Pixels } from '../image/pixels';
 import { decode, decodeOnto, extend } from '../image/png';
 import type { CaptureFacts, Screenshot } from '../model/capture';
@@ -15,6 +15,7 @@ import type { Config } from '../model/config';
 import type { Measured, Witnessed } from '../model/decision';
 import { GateError } from '../model/errors';
 import { area, boxOf, scaleBox, type Size } from '../model/geometry';
+import type { Rulings } from '../model/known';
 import { layersIn } from '../model/layer';
 import type { Rung } from '../model/rung';
 import type { CaptureRecord } from '../model/stored';
@@ -94,7 +95,7 @@ async function againstBaseline(
 }
 
 /** The export on what lies behind the component, with room for what the component paints beyond it. */
-export async function flatten(
+async function flatten(
   { path, png }: Export,
   { facts, behind }: Pick<Screenshot, 'facts' | 'behind'>,
 ): Promise<Pixels> {
@@ -109,10 +110,10 @@ const seenInLayers = (layers: LayerResult | undefined): Witnessed[] =>
   layers?.changes.map(({ kind, region }) => ({ kind, region, witness: 'layers' })) ?? [];
 
 /** For a story with its own words, or in another theme than the export shows. */
-async function againstLayers(subject: Subject, exported: Export): Promise<Reading> {
+async function againstLayers(subject: Subject, exported: Export, rulings: Rulings): Promise<Reading> {
   const { rung, facts } = subject;
   const { stylesOnly, theme } = exported;
-  const layers = compareLayersAlone(facts, exported);
+  const layers = compareLayersAlone(facts, exported, rulings);
   if (!layers) throw noLayers(exported.path);
   const measured = {
     kind: exported.kind,
@@ -126,10 +127,17 @@ async function againstLayers(subject: Subject, exported: Export): Promise<Readin
   return { measured, layers, comparison: IDENTICAL, flattened: theme ? undefined : await flatten(exported, subject) };
 }
 
-export function compareLayersAlone(facts: CaptureFacts, { layers: tree, stylesOnly }: Export): LayerResult | undefined {
+export function compareLayersAlone(
+  facts: CaptureFacts,
+  { layers: tree, stylesOnly }: Export,
+  rulings: Rulings = {},
+): LayerResult | undefined {
   const page = pageFactsOf(facts);
   if (!tree || !page) return undefined;
-  return stylesOnly ? compareStyles(withoutIgnored(tree, page, true)) : layersFirst(facts, tree).layers;
+  const rest = withoutIgnored(tree, page, !!stylesOnly);
+  return stylesOnly
+    ? compareStyles(rest, rulings)
+    : compareLayers(rest.root, rest.facts, { isAlone: true, ignored: rest.ignored, rulings });
 }
 
 /** Above this, laying two images over each other takes more memory than a plain misfit is worth. */
@@ -147,12 +155,12 @@ function sharesWords({ layers: tree }: Export, layers: LayerResult | undefined):
   return !!lacking && lacking.length < texts / 2;
 }
 
-async function againstExport(subject: Subject, exported: Export, config: Config): Promise<Reading> {
+async function againstExport(subject: Subject, exported: Export, config: Config, rulings: Rulings): Promise<Reading> {
   const { rung, pixels, facts } = subject;
   const { size } = exported.image;
   const flattened = isFarOffInSize(size, pixels) ? undefined : await flatten(exported, subject);
   const { survey, layers, ...comparison }: Awaited<ReturnType<typeof compareWithDesign>> = flattened
-    ? await compareWithDesign(flattened, pixels, facts, exported.layers)
+    ? await compareWithDesign(flattened, pixels, facts, exported.layers, rulings)
     : { ...IDENTICAL, resized: { from: size, to: boxOf(pixels) } };
   const inCss = (size: Size): Size => scaleBox(boxOf(size), 1 / facts.framing.scale);
   const misfit = comparison.resized && {
@@ -180,12 +188,13 @@ export const compareWithReference = (
   subject: Subject,
   reference: Baseline | Export,
   config: Config,
+  rulings: Rulings = {},
 ): Promise<Reading> =>
   reference.kind === 'baseline'
     ? againstBaseline(subject, reference, config)
     : reference.stylesOnly || reference.theme
-      ? againstLayers(subject, reference)
-      : againstExport(subject, reference, config);
+      ? againstLayers(subject, reference, rulings)
+      : againstExport(subject, reference, config, rulings);
 
 /** The reason of a divergence that is a picture, if the capture is still the one that it excused, by the rule for exports. */
 async function findDivergence(

@@ -6,7 +6,7 @@ import type { Decided } from '../model/decision';
 import type { Problem } from '../model/errors';
 import type { OwnResult } from '../model/run-state';
 import { identityOf, type Rung } from '../model/rung';
-import type { Finding } from '../model/verdict';
+import type { Finding, Unchecked } from '../model/verdict';
 import { buildId } from '../project/package-files';
 import { digest } from '../project/names';
 import type { Project } from '../project/project';
@@ -97,6 +97,7 @@ export interface Judged {
   references: References;
   reading?: Reading;
   account?: Account;
+  unchecked: Unchecked[];
   accepted: Accepted;
   decided: Decided;
   at: string;
@@ -105,7 +106,7 @@ export interface Judged {
 /** Writes a rung's files, and returns its result. */
 export async function recordResult(
   project: Project,
-  { subject, references, reading, account, accepted, decided, at }: Judged,
+  { subject, references, reading, account, unchecked, accepted, decided, at }: Judged,
 ): Promise<OwnResult> {
   const { rung, png, facts } = subject;
   const { changes = [], known, found, accounted } = account ?? {};
@@ -137,6 +138,7 @@ export async function recordResult(
     match: measured?.layersOnly?.ownWords ? 'styles' : undefined,
     variableMode: measured?.layersOnly?.theme,
     layers: reading?.layers && layerCounts(reading.layers),
+    unchecked: unchecked.length ? unchecked : undefined,
     changes,
     known,
     found,

@@ -13,10 +13,11 @@ import { decide, differenceIn } from '../verdict/decide';
 import { RungFolder } from '../verdict/rung-folder';
 import { withAddedNotes } from './added-notes';
 import { findAcceptance } from './base/acceptance';
-import { compareLayersAlone, compareRung, unseenInCrop, type Compared } from './compare-stage';
-import { accountFor } from './known/known-stage';
+import { compareLayersAlone, compareRung, unseenInCrop, type Compared, type Reading } from './compare-stage';
+import { proveDifferences } from './known/known-stage';
 import { findFlakiness } from './repeat';
 import { judgementKey, recordInvalid, recordResult } from './result';
+import { uncheckedIn } from './unchecked';
 
 export interface RungSettings extends Lookup {
   previous?: OwnResult;
@@ -73,6 +74,9 @@ export interface Tried {
   isProvisional?: boolean;
 }
 
+/** What is unchecked is named by its element, which a quick capture has not read. */
+const isClean = ({ measured, survey }: Reading): boolean => !differenceIn(measured) && !survey?.unmeasured.length;
+
 /** How a capture compares with its export, if that is its reference. */
 async function compareWithExport(
   { config }: Project,
@@ -106,7 +110,7 @@ export async function tryRung(
     (previous?.pass && isUnchanged(project, rung, capture, references, previous));
   const compared = isAsBefore ? undefined : await compareWithExport(project, rung, capture, references);
   const matches =
-    (isAsBefore || (compared?.reading && !differenceIn(compared.reading.measured))) &&
+    (isAsBefore || (compared?.reading && isClean(compared.reading))) &&
     !capture.facts.findings.some(({ severity }) => severity === 'error');
   const full = matches ? capture : await taken.inFull();
   if (!full) return undefined;
@@ -150,20 +154,24 @@ async function judge(
     return { ...recordInvalid(project, rung, validity.problem, capture.facts.findings, capture.png), hasDesign };
 
   const subject = { ...capture, rung, pixels: validity.pixels };
-  const { reading, agreed, problem } = compared ?? (await compareRung(config, subject, references));
-  const listed = reading && (await accountFor(project, subject, references, reading));
+  const { reading: proposed, agreed, problem } = compared ?? (await compareRung(config, subject, references));
+  const { reading, account: listed } =
+    (proposed && (await proveDifferences(project, subject, references, proposed))) ?? {};
   // A picture that was agreed excuses all that it shows.
-  const account = agreed && !listed?.agreed ? { ...listed, changes: [], agreed } : listed;
+  const account = agreed && listed?.differences && !listed.agreed ? { ...listed, changes: [], agreed } : listed;
   const accepted = await findAcceptance(subject, references);
+  const { chosen, known = [] } = references;
+  const unchecked = reading && chosen?.kind === 'export' ? uncheckedIn(reading, capture.facts, chosen, known) : [];
   const evidence = { ...account, problem, measured: reading?.measured, findings: capture.facts.findings };
   const decided =
     (recapture && (await findFlakiness(capture, repeat, recapture))) ??
-    decide({ ...evidence, accepted: accepted.acceptance?.reason });
+    decide({ ...evidence, unchecked, isStrict: config.strict, accepted: accepted.acceptance?.reason });
   const result = await recordResult(project, {
     subject,
     references,
     reading,
     account,
+    unchecked,
     accepted,
     decided,
     at: at ?? new Date().toISOString(),

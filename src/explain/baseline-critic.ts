@@ -3,7 +3,7 @@ import type { Change } from '../model/change';
 import { toNodes, type ElementNode } from '../model/element-tree';
 import { area, formatSize, round, type Point } from '../model/geometry';
 import { groupBy } from '../model/group';
-import { changeIn, styleChange, subjectOf, tokensAt, type Found } from './element-names';
+import { changeIn, styleChange, subjectOf, tokensAt, wordsOf, type Found } from './element-names';
 
 interface Pair {
   before: ElementNode;
@@ -100,8 +100,10 @@ function changesIn(pair: Pair, pairs: Pair[]): Found[] {
   const pushed = spacing && pairs.find((other) => other.after.parent === after && moveOf(other));
   const offset = pushed && moveOf(pushed);
   if (spacing && offset) spacing.displaced = { ...subjectOf(pushed.after), offset };
-  const [from, to] = [before.text ?? '', after.text ?? ''];
-  return from === to ? changes : [changeIn(after, { kind: 'text', from, to, label: undefined }), ...changes];
+  const [from, to] = [wordsOf(before), wordsOf(after)];
+  return before.text === after.text
+    ? changes
+    : [changeIn(after, { kind: 'text', from, to, label: undefined }), ...changes];
 }
 
 /** With no change of style or content to explain it: the innermost elements that changed size, or else the first that moved. */

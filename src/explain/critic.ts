@@ -1,6 +1,7 @@
 import type { Comparison } from '../compare/compare';
 import type { CaptureFacts, ElementFacts } from '../model/capture';
 import type { Change } from '../model/change';
+import { toNodes } from '../model/element-tree';
 import { area, grow, intersect, move, overlaps, snap, toImage, type Box } from '../model/geometry';
 import { compareElements, displaces } from './baseline-critic';
 import type { Found } from './element-names';
@@ -45,7 +46,9 @@ export function critique(
   // Once an element has been displaced, pixels differ everywhere after it and say nothing new.
   const displaced = stored.some(displaces);
   const unexplained = (box: Box): boolean => !displaced && !fromStyles.some((change) => overlaps(reach(change), box));
-  const fromPixels = new PixelCritic(detail, facts).explain(withoutEchoes(regions, facts).filter(unexplained));
+  const fromPixels = new PixelCritic(detail, toNodes(facts.elements ?? []), { origin, scale }).explain(
+    withoutEchoes(regions, facts).filter(unexplained),
+  );
 
   const changes = [...fromStyles, ...fromPixels];
   return (changes.length ? changes : stored)

@@ -1,9 +1,17 @@
+import type { CaptureFacts } from '../model/capture';
 import { changeOf, type Change } from '../model/change';
 import type { ElementNode } from '../model/element-tree';
+import { boxOf, intersect, snap, toImage, type Size } from '../model/geometry';
+import { groupBy } from '../model/group';
 import type { Override, Shape } from '../model/shape';
 import type { Variable } from '../model/variables';
 
-const allText = (node: ElementNode): string[] => [...(node.text ? [node.text] : []), ...node.children.flatMap(allText)];
+export const wordsOf = ({ spaced, text }: ElementNode): string => spaced ?? text ?? '';
+
+const allText = (node: ElementNode): string[] => [
+  ...(node.text ? [wordsOf(node)] : []),
+  ...node.children.flatMap(allText),
+];
 
 /** Such as `button.save`. A bare tag is placed by the nearest ancestor that has a name. */
 export function nameOf(node: ElementNode): string {
@@ -94,6 +102,8 @@ export interface Found extends Change {
   isOfLayers?: boolean;
   /** The variable that the design binds this value to. */
   variable?: Variable;
+  /** How much of a difference it makes to the image. */
+  weight?: number;
 }
 
 export const published = ({
@@ -101,8 +111,22 @@ export const published = ({
   undo: _undo,
   isOfLayers: _layers,
   variable: _variable,
+  weight: _weight,
   ...change
 }: Found): Change => change;
+
+/** A change with its region in the capture's pixels. */
+export const inImage = (change: Found, { facts, pixels }: { facts: CaptureFacts; pixels: Size }): Found => ({
+  ...change,
+  region: intersect(snap(toImage(change.region, { origin: facts.origin, scale: facts.framing.scale })), boxOf(pixels)),
+});
+
+/** The most visible first. Equal changes count together, as they have one note. */
+export function byWeight(changes: Found[]): Found[] {
+  const total = (group: Found[]): number => group.reduce((sum, { weight = Infinity }) => sum + weight, 0);
+  const groups = groupBy(changes, ({ kind, property, from, to }) => [[kind, property, from, to].join()]);
+  return [...groups.values()].sort((a, b) => Math.sign(total(b) - total(a)) || 0).flat();
+}
 
 /** The overrides that undo some changes, each of them once. */
 export const undosOf = (changes: Pick<Found, 'undo'>[]): Override[] => [

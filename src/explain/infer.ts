@@ -42,31 +42,6 @@ export function replacedShare({ reference, candidate }: Images, box: Box, colour
   return all ? replaced / all : 0;
 }
 
-/** The radius of a box's corners in image pixels, from how much of each corner shows what is behind. */
-export function cornerRadius(image: Pixels, box: Box): number | undefined {
-  const side = Math.floor(Math.min(box.width, box.height) / 2);
-  const corners = [
-    [box.x, box.y, 1, 1],
-    [right(box) - 1, box.y, -1, 1],
-    [box.x, bottom(box) - 1, 1, -1],
-    [right(box) - 1, bottom(box) - 1, -1, -1],
-  ] as const;
-  const radii = corners.map(([x, y, across, down]) => {
-    const [outside, edge] = [colourAt(image, x, y), colourAt(image, x + across * side, y)];
-    const step = distance(outside, edge);
-    if (step < 6) return 0;
-    let cutAway = 0;
-    for (let row = 0; row < side; row++)
-      for (let column = 0; column < side; column++) {
-        const inside = Math.min(1, distance(colourAt(image, x + across * column, y + down * row), outside) / step);
-        cutAway += 1 - inside;
-        if (inside > 0.9) break;
-      }
-    return Math.sqrt(cutAway / (1 - Math.PI / 4));
-  });
-  return side < 2 ? undefined : radii.sort((a, b) => a - b)[2];
-}
-
 /** The shift, of up to `reach` pixels along one axis, that makes `box` of the candidate match the reference. */
 export function displacement(
   { reference, candidate }: Images,

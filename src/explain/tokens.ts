@@ -1,7 +1,7 @@
 import type { LivePage } from '../capture/capturer';
 import type { ElementNode } from '../model/element-tree';
 import { tokenOf } from '../model/variables';
-import { tokensAt, tokenWith, type Found } from './element-names';
+import { tokensAt, tokensWith, tokenWith, type Found } from './element-names';
 
 /** The computed properties that show whether a token gives an element the value of `property`. */
 export function computedFor(property: string): string[] {
@@ -32,6 +32,8 @@ export async function withTokens(changes: Found[], nodes: ElementNode[], live?: 
       expected &&
       ![token, origin].includes(expected) &&
       (variable ? tokens[expected] !== tokens[token] : from?.startsWith('#'));
-    return { ...change, token, tokenRole: 'used', expectedToken: isOther ? expected : undefined };
+    const mayBeWrongToken =
+      (!variable && !isOther && tokensWith(tokens, property ?? '', from ?? '').length > 0) || undefined;
+    return { ...change, token, tokenRole: 'used', expectedToken: isOther ? expected : undefined, mayBeWrongToken };
   });
 }

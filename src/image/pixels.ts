@@ -1,4 +1,4 @@
-import type { Rgb } from '../model/colour';
+import { distance, type Rgb } from '../model/colour';
 import {
   area,
   bottom,
@@ -105,6 +105,24 @@ export function totalDifference(a: Pixels, b: Pixels): number {
   let total = 0;
   for (let at = 0; at < a.data.length; at++) total += Math.abs((a.data[at] ?? 0) - (b.data[at] ?? 0));
   return total;
+}
+
+/** Whether two images have one size, and no channel differs by more than `levels`. */
+export const areAlike = (a: Pixels, b: Pixels, levels: number): boolean =>
+  sameSize(a, b) &&
+  (a.data.equals(b.data) || a.data.every((value, at) => Math.abs(value - (b.data[at] ?? 0)) <= levels));
+
+/** Enough for an order of differences. */
+const SAMPLES = 4000;
+
+/** About the sum of the levels by which two images differ in `box`. */
+export function differenceWithin(a: Pixels, b: Pixels, box: Box): number {
+  const shared = intersect(box, intersect(boxOf(a), boxOf(b)));
+  const step = Math.ceil(Math.sqrt(area(shared) / SAMPLES));
+  let total = 0;
+  for (let y = shared.y; y < bottom(shared); y += step)
+    for (let x = shared.x; x < right(shared); x += step) total += distance(colourAt(a, x, y), colourAt(b, x, y));
+  return total * step ** 2;
 }
 
 /** A buffer comes from another thread as a plain array of bytes. */

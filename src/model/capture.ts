@@ -13,7 +13,10 @@ export const elementFacts = z.object({
   /** Index of the parent in the same list, or -1. */
   parent: z.int(),
   name: z.string(),
+  /** Its own text nodes that are not white space, joined. It identifies the element in what is stored. */
   text: z.string().optional(),
+  /** That text as it reads, if there are spaces or breaks between those nodes. */
+  spaced: z.string().optional(),
   box,
   styles: z.record(z.string(), z.string()),
   /** Custom properties whose value here differs from the parent's. */

@@ -30,6 +30,10 @@ export const change = z.object({
   tokenValues: z.object({ from: z.string(), to: z.string() }).optional().describe('Of a token that was edited'),
   source: source.optional(),
   expectedToken: z.string().optional().describe('The token that it should use in place of `token`'),
+  mayBeWrongToken: z
+    .boolean()
+    .optional()
+    .describe("Other tokens have the reference's value, so `token` may be the wrong one"),
   tokenOrigin: z.string().optional().describe('The token that its value comes from, through any aliases'),
   estimated: z
     .boolean()

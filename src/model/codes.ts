@@ -33,6 +33,7 @@ const OTHER_OUTCOME = [
   'no-reference',
   'hint',
   'not-measured',
+  'unchecked',
   'blocked',
   'invariant',
   'fake-theme',

@@ -1,7 +1,7 @@
 import type { Change } from './change';
 import type { Problem } from './errors';
 import type { Point, Size } from './geometry';
-import type { Finding } from './verdict';
+import type { Finding, Unchecked } from './verdict';
 
 /** One difference, with what saw it. */
 export interface Witnessed extends Pick<Change, 'kind' | 'region'> {
@@ -48,6 +48,7 @@ export interface Beyond {
 export type Decided =
   | { code: '' | 'hint' | 'not-reviewed' }
   | { code: 'no-reference' | 'not-measured'; required?: boolean }
+  | { code: 'unchecked'; open: Unchecked[] }
   | Difference
   | Beyond
   | { code: 'diverged' | 'accepted'; agreed: string }

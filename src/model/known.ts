@@ -47,6 +47,9 @@ const difference = z.object({ change, ...evidence });
 
 const against = z.enum(['design', 'baseline']);
 
+/** The proposals that were ruled out, by their keys: as the `same` paint, or as `refuted` by the export. */
+const rulings = z.record(z.string(), z.enum(['same', 'refuted']));
+
 /** All that differs in one capture: with the patches applied, only the marks are left. */
 export const listing = z.object({
   /** A digest of the capture, the reference and the settings. */
@@ -56,6 +59,7 @@ export const listing = z.object({
   /** The hash of the reference's file. */
   reference: z.string(),
   differences: z.array(difference),
+  rulings,
 });
 
 /** What one `diverge` agreed for one rung, or for one cause in every rung. */
@@ -70,8 +74,11 @@ export const knownRecord = z.object({
   against,
   reference: z.string().optional(),
   differences: z.array(changeValues.extend({ text: z.string(), ...evidence })),
+  /** What could not be measured in the rung, and need not be. */
+  unchecked: z.array(z.string()).optional(),
 });
 
+export type Rulings = z.infer<typeof rulings>;
 export type Patch = z.infer<typeof patch>;
 export type Mark = z.infer<typeof mark>;
 export type Crop = Extract<Mark, { kind: 'crop' }>;

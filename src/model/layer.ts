@@ -12,6 +12,8 @@ export const layer = z.object({
   /** A `frame` only lays others out. An `other` cannot be measured, and is left to the pixels. */
   kind: z.enum(['frame', 'box', 'text', 'icon', 'image', 'other']),
   box,
+  /** What it has that no rule reads, so that the pixels must judge it. */
+  unread: z.string().optional(),
   /** With that of the layers above it. */
   opacity: z.number().optional(),
   paint: paint.optional(),
@@ -37,8 +39,12 @@ export const layer = z.object({
   hasUnknownColour: z.boolean().optional(),
   /** Of a text in a box of a fixed height: 0 at the top, 1 at the bottom. */
   verticalAlign: z.number().optional(),
+  /** The room between its paragraphs, if it has several. */
+  paragraphSpacing: z.number().optional(),
   /** Its lines have bullets or numbers. */
   list: z.boolean().optional(),
+  /** Which of the two its first line has. */
+  listStyle: z.enum(['disc', 'decimal']).optional(),
   /** Of an icon: the colours that it is drawn in, and the box around its paths. */
   colours: z.array(z.string()).optional(),
   drawn: box.optional(),

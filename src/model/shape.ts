@@ -45,6 +45,8 @@ export const font = z.object({
   weight: z.number(),
   /** The weight that the page asks for, where the browser only thickens a lighter face. */
   thickenedTo: z.number().optional(),
+  /** The weight that the name of its style gives, where that is another. */
+  namedWeight: z.number().optional(),
   italic: z.boolean(),
   /** Null where the font decides. */
   lineHeight: z.number().nullable(),
@@ -79,6 +81,8 @@ export const shape = z.object({
   box,
   /** The DOM gives no box for it, so this one is an estimate. */
   estimated: z.boolean().optional(),
+  /** Why no rule can read what it paints. */
+  unread: z.string().optional(),
   opacity: z.number(),
   leeway,
   paint: paint.optional(),
@@ -91,6 +95,10 @@ export const shape = z.object({
   tail: z.number().optional(),
   /** An ancestor's overflow cuts some of its letters off. */
   clipped: z.boolean().optional(),
+  /** Of an image: its `object-fit`. */
+  fit: z.string().optional(),
+  /** Of a list's marker: its `list-style-type`. */
+  marker: z.string().optional(),
   /** Of an icon: the colours that it is drawn in, and the box around its paths. */
   colours: z.array(z.string()).optional(),
   drawn: box.optional(),

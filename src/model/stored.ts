@@ -69,7 +69,7 @@ export const syncRecord = z.object({
 });
 
 /** Goes up when more of a node is kept. Layers of an earlier one are still compared, and the next sync renews them. */
-export const LAYER_DETAIL = 2;
+export const LAYER_DETAIL = 3;
 export const storedLayers = layerTree.extend({ version, detail: z.int().optional() });
 
 /** What is stored for a link that is not one frame. A set's variants are synced as frames are. */

@@ -29,6 +29,12 @@ const knownChange = change.extend({
   record: z.string().describe('The file that agrees it'),
 });
 
+const unchecked = z.object({
+  what: z.string(),
+  why: z.string(),
+  excused: z.enum(['asked', 'diverged']).optional().describe('The story asked for that, or a sign-off has recorded it'),
+});
+
 export const rungResult = rungIdentity.extend({
   ...outcome.shape,
   renderValid: z.boolean(),
@@ -51,6 +57,7 @@ export const rungResult = rungIdentity.extend({
     })
     .optional()
     .describe('The rest were left to the pixels'),
+  unchecked: z.array(unchecked).optional().describe('What neither the layers nor the pixels could measure'),
   changes: z.array(change).describe('What differs and is not known, the largest first'),
   known: z.array(knownChange).optional().describe('What differs as agreed'),
   hasDesign: z.boolean().optional().describe('It has an export, whether or not it was compared with it'),
@@ -111,6 +118,7 @@ const cause = z.object({
 
 const standing = z.object({
   match: z.int(),
+  partial: z.int().default(0).describe('They match in all that was measured, and have something unchecked'),
   agreed: z.int().describe('They differ as intended, or have a baseline in place of their design'),
   todo: z.int().describe('They have drift to fix'),
   fail: z.int(),
@@ -177,6 +185,7 @@ export type BaseSummary = z.infer<typeof baseSummary>;
 export type Cause = z.infer<typeof cause>;
 export type Gone = z.infer<typeof gone>;
 export type KnownChange = z.infer<typeof knownChange>;
+export type Unchecked = z.infer<typeof unchecked>;
 export type Parity = z.infer<typeof parity>;
 export type Standing = z.infer<typeof standing>;
 export type Finding = z.infer<typeof finding>;

@@ -1,7 +1,7 @@
 import { union, type Box } from '../model/geometry';
 import { groupBy } from '../model/group';
 import type { Leeway, Override, Shape } from '../model/shape';
-import { override, under } from './dom/override';
+import { force, override, under } from './dom/override';
 import { lineage } from './dom/tree';
 import { onUndo } from './dom/undo';
 import { lastMeasured } from './measure';
@@ -19,12 +19,12 @@ function apply(overrides: Override[]): (() => void)[] {
     if (!part) return [];
     // The body stands for the root too, where tokens are declared and refer to each other.
     const targets = part.parent ? [part.element] : [document.documentElement, part.element];
-    return targets.map((target) => override(target, styles, pseudo === '::placeholder' ? undefined : pseudo));
+    return targets.map((target) => force(target, styles, pseudo === '::placeholder' ? undefined : pseudo));
   });
 }
 
 function endTrial(): void {
-  for (const undo of undos.splice(0)) undo();
+  for (const undo of undos.splice(0).reverse()) undo();
 }
 
 /** Replaces the styles that are on trial. */

@@ -4,6 +4,7 @@ import { formatSize } from '../model/geometry';
 import type { RungResult, Verdict } from '../model/verdict';
 import { escapeMarkdown as text } from '../wording/escape';
 import { describeChange, MAX_NOTES } from '../wording/notes';
+import { describeUnchecked } from '../wording/reasons';
 import { count, formatRatio } from '../wording/words';
 import { summarise, tally } from './tally';
 
@@ -78,6 +79,7 @@ function observed({
   notes,
   findings,
   match,
+  unchecked,
 }: RungResult): string {
   if (!renderValid || !capture) return `There is no valid render. The cause is ${code}.`;
   const compared =
@@ -92,6 +94,7 @@ function observed({
   return [
     `The image is ${formatSize(capture)} px, on a ${capture.background} page.`,
     compared,
+    !match && unchecked && `Something was ${describeUnchecked(unchecked)}.`,
     largest && `The largest change is ${largest.text}.`,
     findings.length > 0 &&
       `It has ${count(findings.length, 'finding')}: ${[...new Set(findings.map(({ rule }) => rule))].join(', ')}.`,

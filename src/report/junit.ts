@@ -1,6 +1,6 @@
 import type { RungResult, Verdict } from '../model/verdict';
 import { escapeXml } from '../wording/escape';
-import { layersText, ratioText, tally } from './tally';
+import { measuredText, ratioText, tally } from './tally';
 
 type PathOf = (image: string) => string;
 
@@ -9,7 +9,7 @@ function testCase(rung: RungResult, pathOf: PathOf): string {
   const ratio = ratioText(rung);
   const details = [
     ratio && `diffRatio / threshold: ${ratio}`,
-    layersText(rung),
+    measuredText(rung),
     ...notes.map(({ text }) => text),
     ...findings.map(({ rule, text }) => `${rule}: ${text}`),
     ...Object.values(images),

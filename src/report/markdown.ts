@@ -3,7 +3,7 @@ import { escapeMarkdown as text } from '../wording/escape';
 import { noteText } from '../wording/notes';
 import { inventoryLines, overallWord, overviewOf, resemblanceText } from './overview';
 import { barOf, byComponent, describeDrift, legendOf, parityIn, parityLine, wayIn } from './parity';
-import { comparedNothing, layersText, NOTHING_COMPARED, ratioText, summarise, worstFirst } from './tally';
+import { comparedNothing, measuredText, NOTHING_COMPARED, ratioText, summarise, worstFirst } from './tally';
 
 /** GitHub takes 65,536 characters in a comment; the rest is left for what a workflow adds. */
 const MAX_LENGTH = 60_000;
@@ -59,7 +59,7 @@ function row(rung: RungResult): string {
   const said = [
     rung.reason,
     resemblanceText(rung),
-    layersText(rung),
+    measuredText(rung),
     ...rung.notes.map(noteText),
     ...rung.findings.map((finding) => `${finding.rule}: ${finding.text}`),
   ];

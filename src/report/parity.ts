@@ -7,6 +7,13 @@ import { count } from '../wording/words';
 /** In the order in which they are shown. */
 export const STANDINGS: { key: keyof Standing; words: string; forOne: string; glyph: string; square: string }[] = [
   { key: 'match', words: 'match their design', forOne: 'matches its design', glyph: '█', square: '🟩' },
+  {
+    key: 'partial',
+    words: 'match in what was measured',
+    forOne: 'matches in what was measured',
+    glyph: '▞',
+    square: '🟪',
+  },
   { key: 'agreed', words: 'differ as agreed', forOne: 'differs as agreed', glyph: '▓', square: '🟦' },
   { key: 'todo', words: 'have drift to fix', forOne: 'has drift to fix', glyph: '▒', square: '🟨' },
   { key: 'fail', words: 'fail', forOne: 'fails', glyph: 'x', square: '🟥' },
@@ -21,10 +28,12 @@ export const parityIn = ({ parity }: Pick<Verdict, 'parity'>): Parity | undefine
   parity && totalOf(parity) > parity.noDesign ? parity : undefined;
 
 export const countsOf = (standing: Standing): { key: keyof Standing; text: string }[] =>
-  STANDINGS.filter(({ key }) => standing[key] || key !== 'unchecked').map(({ key, words, forOne }) => ({
-    key,
-    text: `${standing[key]} ${standing[key] === 1 ? forOne : words}`,
-  }));
+  STANDINGS.filter(({ key }) => standing[key] || (key !== 'unchecked' && key !== 'partial')).map(
+    ({ key, words, forOne }) => ({
+      key,
+      text: `${standing[key]} ${standing[key] === 1 ? forOne : words}`,
+    }),
+  );
 
 export const describeStanding = (standing: Standing): string =>
   countsOf(standing)

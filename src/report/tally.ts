@@ -1,5 +1,6 @@
 import { isDifference } from '../model/codes';
 import type { RungResult, Verdict } from '../model/verdict';
+import { describeUnchecked } from '../wording/reasons';
 import { count, formatRatio, listSome, shellWord } from '../wording/words';
 
 export interface Tally {
@@ -53,18 +54,16 @@ const RANK = { error: 0, fail: 1, skipped: 2, pass: 3 } as const;
 export const worstFirst = (rungs: RungResult[]): RungResult[] =>
   rungs.toSorted((a, b) => RANK[a.status] - RANK[b.status]);
 
-export const themeText = (mode: string): string =>
-  `with the variables of "${mode}": there is no picture of that, so pixels were not compared`;
-
-/** How a rung was compared with its layers, if it was. */
-export function layersText({ layers, match, variableMode }: RungResult): string | undefined {
+function layersText({ layers, match, variableMode }: RungResult): string | undefined {
   if (!layers) return undefined;
-  const left = layers.unmeasured?.map(({ layer, what }) => `"${layer}" (${what})`) ?? [];
-  const rest = left.length
-    ? `; ${match || variableMode ? 'not measured' : 'left to the pixels'}: ${listSome(left)}`
-    : '';
-  return `${layers.checked} of ${count(layers.total, 'layer')} checked${match ? ', styles only: words and pixels were not compared' : ''}${variableMode ? `, ${themeText(variableMode)}` : ''}${rest}`;
+  const left =
+    (match ?? variableMode) ? [] : (layers.unmeasured?.map(({ layer, what }) => `"${layer}" (${what})`) ?? []);
+  return `${layers.checked} of ${count(layers.total, 'layer')} checked${left.length ? `; left to the pixels: ${listSome(left)}` : ''}`;
 }
+
+/** How much of its design a rung was held against. */
+export const measuredText = (rung: RungResult): string =>
+  [layersText(rung), rung.unchecked && describeUnchecked(rung.unchecked)].filter(Boolean).join('; ');
 
 export function ratioText({ diffRatio, threshold, thresholdOverridden }: RungResult): string | undefined {
   return diffRatio === null

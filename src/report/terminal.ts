@@ -5,20 +5,12 @@ import { groupBy } from '../model/group';
 import { designsOfCauses } from '../model/selection';
 import type { RungResult, Verdict } from '../model/verdict';
 import { oneLine, printable } from '../wording/escape';
+import { describeUnchecked } from '../wording/reasons';
 import { noteText, placeOf } from '../wording/notes';
 import { count, listSome } from '../wording/words';
 import { inventoryLines, overallWord, overviewOf, resemblanceText, type Overview } from './overview';
 import { parityLine, wayIn } from './parity';
-import {
-  comparedNothing,
-  layersText,
-  nextStep,
-  NOTHING_COMPARED,
-  ratioText,
-  summarise,
-  themeText,
-  worstFirst,
-} from './tally';
+import { comparedNothing, measuredText, nextStep, NOTHING_COMPARED, ratioText, summarise, worstFirst } from './tally';
 
 const MAX_WARNINGS = 12;
 const MAX_CAUSES = 8;
@@ -49,7 +41,7 @@ export function describeFailure(rung: RungResult, { output, cwd }: Place): strin
     rung.reason,
     resemblanceText(rung),
     ratio && `diffRatio / threshold: ${ratio}`,
-    layersText(rung),
+    measuredText(rung),
     ...[...rung.notes.map((note) => `• ${noteText(note)}`), ...findings].map(oneLine),
     ...images,
     nextStep(rung),
@@ -108,12 +100,11 @@ function failures(rungs: RungResult[], place: Place, describe = describeFailure)
 
 function remarks(rungs: RungResult[], limit: number): string[] {
   const sound = rungs.filter(({ pass }) => pass !== false);
-  const said = sound.flatMap(({ id, findings, notes, blockedBy, reason, match, variableMode }) => [
+  const said = sound.flatMap(({ id, findings, notes, blockedBy, reason, unchecked }) => [
     ...(blockedBy ? [{ id, label: colours.dim('SKIP'), text: reason }] : []),
     ...findings.map(({ rule, text }) => ({ id, label: colours.yellow('WARN'), text: `${rule}: ${text}` })),
     ...(reason ? [] : notes).map(({ text }) => ({ id, label: colours.dim('NOTE'), text })),
-    ...(variableMode ? [{ id, label: colours.dim('NOTE'), text: `layers only, ${themeText(variableMode)}` }] : []),
-    ...(match ? [{ id, label: colours.dim('NOTE'), text: 'styles only: words and pixels were not compared' }] : []),
+    ...(unchecked ? [{ id, label: colours.dim('NOTE'), text: describeUnchecked(unchecked) }] : []),
   ]);
   // What holds for many rungs is said once.
   const lines = [...groupBy(said, ({ label, text }) => [label + text]).values()].map(

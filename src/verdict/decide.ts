@@ -1,7 +1,7 @@
 import { isDifference, isRenderCode } from '../model/codes';
 import type { Beyond, Decided, Difference, Measured } from '../model/decision';
 import type { Problem } from '../model/errors';
-import type { Finding, Outcome } from '../model/verdict';
+import type { Finding, Outcome, Unchecked } from '../model/verdict';
 import { reasonOf } from '../wording/reasons';
 
 /** Everything that a rung's outcome depends on. Notes are not here, so no opinion can change it. */
@@ -9,15 +9,19 @@ export interface Evidence {
   /** A bad reference, or a missing tool. */
   problem?: Problem;
   measured?: Measured;
+  /** How many differences were proved, known ones included. `measured` only gives a failure its code. */
+  differences?: number;
   /** Why all of its differences are known. */
   agreed?: string;
   /** Why this very change from a base was signed off. */
   accepted?: string;
   beyond?: Beyond;
   findings: Finding[];
+  unchecked?: Unchecked[];
+  isStrict?: boolean;
 }
 
-/** Undefined if the capture matches its reference. */
+/** The first rule that a comparison breaks. Undefined if it proposes nothing. */
 export function differenceIn(measured: Measured): Difference | undefined {
   const { misfit, resized, ratio, threshold, changes, repainted, moved } = measured;
   const rules: [Difference['code'], unknown][] = [
@@ -33,10 +37,17 @@ export function differenceIn(measured: Measured): Difference | undefined {
   return code && { code, measured };
 }
 
-export function decide({ problem, measured, agreed, accepted, beyond, findings }: Evidence): Decided {
+/** The failure of a rung that must be measured in full, if something that nobody has excused was not. */
+export function leftUnchecked(unchecked: Unchecked[] = []): Decided | undefined {
+  const open = unchecked.filter(({ excused }) => !excused);
+  return open.length ? { code: 'unchecked', open } : undefined;
+}
+
+export function decide(evidence: Evidence): Decided {
+  const { problem, measured, differences, agreed, accepted, beyond, findings, unchecked, isStrict } = evidence;
   if (problem) return problem;
-  const difference = measured && measured.kind !== 'hint' ? differenceIn(measured) : undefined;
-  if (difference && !agreed && !accepted) return beyond ?? difference;
+  if (measured && differences && !agreed && !accepted)
+    return beyond ?? differenceIn(measured) ?? { code: 'regions', measured };
 
   const finding = findings.find(({ severity }) => severity === 'error');
   if (finding) return { code: 'invariant', finding };
@@ -44,7 +55,8 @@ export function decide({ problem, measured, agreed, accepted, beyond, findings }
   if (!measured) return { code: 'no-reference' };
   if (measured.kind === 'hint') return { code: 'hint' };
   if (measured.layersOnly?.checked === 0) return { code: 'not-measured' };
-  return difference && agreed ? { code: 'diverged', agreed } : { code: '' };
+  const passed: Decided = differences && agreed ? { code: 'diverged', agreed } : { code: '' };
+  return (isStrict ? leftUnchecked(unchecked) : undefined) ?? passed;
 }
 
 function statusOf(decided: Decided): Outcome['status'] {
@@ -55,7 +67,7 @@ function statusOf(decided: Decided): Outcome['status'] {
   const isUiFault =
     isDifference(code) ||
     isRenderCode(code) ||
-    ['invariant', 'fake-theme', 'flaky', 'not-reviewed', 'no-result'].includes(code);
+    ['invariant', 'fake-theme', 'flaky', 'not-reviewed', 'no-result', 'unchecked'].includes(code);
   return isUiFault ? 'fail' : 'error';
 }
 

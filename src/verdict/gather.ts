@@ -4,11 +4,13 @@ import type { Decided } from '../model/decision';
 import type { Problem } from '../model/errors';
 import type { OwnResult, Policy } from '../model/run-state';
 import type { RungResult, Verdict } from '../model/verdict';
-import { outcomeOf } from './decide';
+import { leftUnchecked, outcomeOf } from './decide';
 import { applyLadder } from './ladder';
 
-function breachOf({ code, source, pass, notes }: OwnResult, policy: Policy): Decided | undefined {
+function breachOf({ code, source, pass, notes, unchecked }: OwnResult, policy: Policy): Decided | undefined {
   if (policy.requireReference && (code === 'no-reference' || code === 'not-measured')) return { code, required: true };
+  const partial = policy.requireReference && pass && leftUnchecked(unchecked);
+  if (partial) return partial;
   const isUnreviewed = source === 'route' && pass !== false && !notes.some(({ by }) => by === 'person');
   return policy.requireReview && isUnreviewed ? { code: 'not-reviewed' } : undefined;
 }

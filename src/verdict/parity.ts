@@ -4,15 +4,16 @@ import type { Parity, RungResult, Standing } from '../model/verdict';
 import { describeCause, describeChange } from '../wording/notes';
 import { leadersOf } from './causes';
 
-export function standingOf({ hasDesign, pass, code, known = [], reference }: RungResult): keyof Standing {
+export function standingOf({ hasDesign, pass, code, known = [], reference, unchecked }: RungResult): keyof Standing {
   if (!hasDesign) return 'noDesign';
   if (!pass) return pass === null ? 'unchecked' : 'fail';
   if (known.some(({ todo }) => todo)) return 'todo';
-  return code === 'diverged' || reference?.kind === 'baseline' ? 'agreed' : 'match';
+  if (code === 'diverged' || reference?.kind === 'baseline') return 'agreed';
+  return unchecked ? 'partial' : 'match';
 }
 
 export function countStandings(rungs: RungResult[]): Standing {
-  const counts = { match: 0, agreed: 0, todo: 0, fail: 0, unchecked: 0, noDesign: 0 };
+  const counts = { match: 0, partial: 0, agreed: 0, todo: 0, fail: 0, unchecked: 0, noDesign: 0 };
   for (const rung of rungs) counts[standingOf(rung)]++;
   return counts;
 }

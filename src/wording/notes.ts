@@ -31,6 +31,18 @@ export function describeMove({ x, y }: Point): string {
   return `moved ${steps.filter(Boolean).join(' and ')}`;
 }
 
+const describeRoom = ({ x, y }: Point): string =>
+  `: has ${Math.abs(x || y)} px ${(x || y) > 0 ? 'more' : 'less'} room before its ${x ? 'right' : 'bottom'} edge`;
+
+/** What can be said of a shape that differs, with no value. */
+const SHAPES: Record<string, string> = {
+  icon: 'this icon has another shape in the design',
+  picture: 'its picture is another, or is cropped or turned in another way',
+  background: 'its background differs from the design',
+  edge: 'its border is drawn differently',
+  shadow: 'its shadow differs from the design',
+};
+
 function describeToken({ token, tokenRole, expectedToken }: Change): string {
   if (!token || !tokenRole) return '';
   if (expectedToken) return ` (from ${token}, and should be var(${expectedToken}))`;
@@ -48,12 +60,14 @@ function predicateOf(change: Change): string {
     case 'text':
       return from === null ? ': its wording differs from the design' : `: text ${quote(from)} → ${quote(to ?? '')}`;
     case 'size':
+      if (offset) return describeRoom(offset);
       return `: size ${from} → ${to} px${change.guess ? ' (a guess)' : ''}`;
     case 'move':
       if (property) return `: ${property} ${quote(from ?? '')} → ${quote(to ?? '')}`;
       return ` ${describeMove(offset ?? { x: 0, y: 0 })}`;
     case 'missing':
       if (property === 'box-shadow') return `: the design has a shadow or a ring around it, and it has none`;
+      if (property?.startsWith('border')) return `: the design has a line along it, and it has no ${property}`;
       if (property === 'content') return `: something that the design has is missing, ${place}`;
       return from
         ? `: something ${from} that the reference has is missing, ${place}`
@@ -63,9 +77,9 @@ function predicateOf(change: Change): string {
         ? `: has something ${to} that the reference has not, ${place}`
         : ` is new${property ? ' (it was hidden)' : ''}`;
     case 'shape':
-      return property ? ': this icon has another shape in the design' : `: is drawn differently in ${place}`;
+      return `: ${SHAPES[property ?? ''] ?? `is drawn differently in ${place}`}`;
     case 'pixels':
-      return from ? `: colour ${from} → ${to} in ${place}` : `: differs in ${place}`;
+      return from ? `: ${property ? 'fill ' : ''}colour ${from} → ${to} in ${place}` : `: differs in ${place}`;
   }
 }
 
@@ -74,6 +88,7 @@ export function cellsOf({ kind, property, from, to, offset }: Change): [string, 
   if (kind === 'missing' || kind === 'extra')
     return kind === 'missing' ? ['layer', 'there', 'missing'] : ['element', 'none', 'there'];
   if (kind === 'move' && !property) return ['place', '', describeMove(offset ?? { x: 0, y: 0 })];
+  if (kind === 'size' && offset) return ['room', '', describeRoom(offset).slice(2)];
   return [kind === 'text' ? 'words' : spokenProperty(property ?? kind), from ?? '', to ?? ''];
 }
 
@@ -88,18 +103,35 @@ function sentenceFor(change: Change): string {
   return subject + predicateOf(change);
 }
 
-/** One note for each change, in their order. The same change in many elements has one cause, and is said once. */
-export function notesOn(changes: Change[]): Note[] {
-  const alike = groupBy(changes, (change) => [
-    (change.kind === 'missing' || change.kind === 'extra' ? describeChange(change) : predicateOf(change)) +
-      (change.source ? placeOf(change.source) : ''),
-  ]);
-  return [...alike.values()].slice(0, MAX_NOTES).map(([first, ...others]) => ({
-    text: `${describeChange(first)}${others.length ? `, as in ${count(others.length, 'other element')}` : ''}`,
+const wholeOf = (change: Change): string =>
+  change.kind === 'missing' || change.kind === 'extra' ? describeChange(change) : predicateOf(change);
+
+/** What the changes of one edit share: its token, its declaration, or else all that is said of them. */
+function editOf(change: Change): string {
+  const { tokenValues, token, source, property } = change;
+  if (tokenValues) return JSON.stringify([token, tokenValues]);
+  return source && property ? `${placeOf(source)} ${property}` : wholeOf(change) + (source ? placeOf(source) : '');
+}
+
+function noteOn([first, ...others]: [Change, ...Change[]]): Note {
+  const rest = others.every((other) => wholeOf(other) === wholeOf(first))
+    ? `, as in ${count(others.length, 'other element')}`
+    : `, with ${count(others.length, 'other change')} from the same declaration`;
+  return {
+    text: describeChange(first) + (others.length ? rest : ''),
     by: 'critic',
     box: first.region,
     source: first.source,
-  }));
+  };
+}
+
+/** One note for each edit, in the order of the changes. If there are too many, the last one counts the rest. */
+export function notesOn(changes: Change[]): Note[] {
+  const notes = [...groupBy(changes, (change) => [editOf(change)]).values()].map(noteOn);
+  if (notes.length <= MAX_NOTES) return notes;
+  const shown = notes.slice(0, MAX_NOTES - 1);
+  const rest = count(notes.length - shown.length, 'more difference');
+  return [...shown, { text: `and ${rest}, which the verdict has in this rung's changes`, by: 'critic' }];
 }
 
 export const modelNote = (text: string): Note => ({ text: `(model) ${text}`, by: 'model' });
@@ -110,7 +142,15 @@ export function describeCause(change: Change): string {
   if (tokenValues) return `${token} ${tokenValues.from} → ${tokenValues.to}`;
   if (kind !== 'style')
     return describeChange(element ? { ...change, layer: undefined, label: undefined } : { ...change, layer, label });
-  if (tokenOrigin) return `${tokenOrigin} ${from} → ${to}`;
+  const used = change.tokenRole === 'used' ? token : tokenOrigin;
+  if (used && (change.mayBeWrongToken ?? change.expectedToken)) {
+    const instead = change.expectedToken
+      ? `in place of ${change.expectedToken}`
+      : "and another token has the design's value";
+    return `${spokenProperty(property ?? '')} ${from} → ${to}: ${used} is used, ${instead}`;
+  }
+  if (used && tokenOrigin)
+    return `${used} ${from} → ${to}${used === tokenOrigin ? '' : ` (an alias of ${tokenOrigin})`}`;
   return `${spokenProperty(property ?? '')} ${from} → ${to}${element ? ` on ${element}` : ''}`;
 }
 

@@ -1,6 +1,7 @@
 import { CODES, type Code } from '../model/codes';
 import type { Decided, Difference } from '../model/decision';
 import { formatSize } from '../model/geometry';
+import type { Unchecked } from '../model/verdict';
 import { describeMove } from './notes';
 import { count, formatRatio, listSome } from './words';
 
@@ -52,6 +53,9 @@ function describeDifference(difference: Difference): string {
   return `${said.replace(/\.$/, '')}. Only its words differ: if they are the story's own, set match: 'styles'.`;
 }
 
+export const describeUnchecked = (unchecked: Unchecked[]): string =>
+  `not checked: ${listSome(unchecked.map(({ what, why }) => `${what} (${why})`))}`;
+
 function detailOf(decided: Decided): string {
   if ('text' in decided) return decided.text;
   if ('measured' in decided) return describeDifference(decided);
@@ -64,6 +68,8 @@ function detailOf(decided: Decided): string {
       return decided.required ? 'a reference is required. Add an export, or accept a baseline.' : '';
     case 'not-measured':
       return `none of the design's layers could be measured, and no pixels are compared here. Give the rung an export with its own words and theme, or accept a baseline.`;
+    case 'unchecked':
+      return `${describeUnchecked(decided.open)}. Make that measurable, or record it with \`design-gate diverge\`.`;
     case 'hint':
       return 'the reference comes from a third-party renderer, so it is shown and cannot gate';
     case 'not-reviewed':

@@ -1,30 +1,27 @@
 // Whole runs in which the layers and the pixels both have their say. The exports are drawn here, and are no Figma renders.
 import sharp from 'sharp';
-import { beforeAll, expect, test } from 'vitest';
-import { outlineText, textWidth } from '../../scripts/outline-text.js';
+import { expect, test } from 'vitest';
+import { textWidth } from '../../scripts/outline-text.js';
+import {
+  BLUE,
+  card,
+  cardNode,
+  draw,
+  INK,
+  PALE,
+  paper,
+  plainTile,
+  rect,
+  TEAL,
+  testTwins,
+  TEXT,
+  tile,
+  write,
+} from '../support/drawings.js';
 import { FONT_CSS } from '../support/fonts.js';
 import { judgePages, said } from '../support/markup.js';
 import { frame, node, shadow, solid, stroke, text } from '../support/nodes.js';
 
-const [BLUE, TEAL, PALE, INK] = ['#3b82f6', '#0f766e', '#f1f5f9', '#1e1e1e'];
-const draw = (width, height, shapes) =>
-  sharp(
-    Buffer.from(
-      `<svg xmlns="http://www.w3.org/2000/svg" width="${width * 2}" height="${height * 2}" viewBox="0 0 ${width} ${height}">${shapes}</svg>`,
-    ),
-  )
-    .png()
-    .toBuffer();
-const rect = (x, y, width, height, rest) => `<rect x="${x}" y="${y}" width="${width}" height="${height}" ${rest}/>`;
-const write = (words, x, y, keys) => outlineText(words, { x, y, height: 24, size: 16, fill: INK, ...keys });
-const TEXT = `font: 16px/24px Inter; color: ${INK}`;
-const tile = (css, inside = '') =>
-  `<div class="tile" style="box-sizing: border-box; width: 120px; height: 40px; background: ${TEAL}; ${css}">${inside}</div>`;
-const card = (css, inside) =>
-  `<div class="card" style="box-sizing: border-box; width: 240px; padding: 8px; background: ${PALE}; ${TEXT}; ${css}">${inside}</div>`;
-const paper = (height, shapes) => draw(240, height, rect(0, 0, 240, height, `fill="${PALE}"`) + shapes);
-const cardNode = (height, ...children) => frame([0, 0, 240, height], { fills: solid(PALE) }, ...children);
-const plainTile = draw(120, 40, rect(0, 0, 120, 40, `fill="${TEAL}"`));
 const LONG = 'Supporting words that continue well beyond the edge';
 const CUT = 'overflow: hidden; white-space: nowrap; text-overflow: ellipsis';
 const plus = (x, size = 24) =>
@@ -195,27 +192,7 @@ const CASES = {
   },
 };
 
-let results;
-beforeAll(async () => {
-  const pages = Object.entries(CASES).flatMap(([name, { right, wrong, ...design }]) =>
-    [right, ...wrong.map(([markup]) => markup)].map((markup, at) => [
-      `${name} ${at}`,
-      { ...design, markup: `<link rel="stylesheet" href="/fonts.css">${markup}` },
-    ]),
-  );
-  const { rungs, close } = await judgePages(Object.fromEntries(pages), {
-    extras: { '/fonts.css': ['text/css', FONT_CSS] },
-  });
-  close();
-  results = said(rungs);
-});
-
-test.each(Object.entries(CASES))('%s passes, and its twins fail', (name, { wrong }) => {
-  expect([0, ...wrong.map((_, at) => at + 1)].map((at) => results[`${name} ${at}`])).toEqual([
-    'pass',
-    ...wrong.map(([, note]) => expect.stringMatching(note)),
-  ]);
-});
+testTwins(CASES);
 
 test("with the story's own words, a plain wrapper is not the component, and nothing measured is no pass", async () => {
   const button = frame(

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { compareElements } from '../../src/explain/baseline-critic';
-import { notesOn } from '../../src/wording/notes';
+import { changeOf } from '../../src/model/change';
+import { describeCause, notesOn } from '../../src/wording/notes';
 
 const row = (name, y, changes) => ({
   parent: 0,
@@ -55,4 +56,35 @@ test('a change is data, whatever words its element shows', () => {
       region: a.box,
     },
   ]);
+});
+
+const styled = (property, more) =>
+  changeOf({ kind: 'style', element: 'p', property, from: '1px', to: '2px', region: a.box, ...more });
+const said = (changes) => notesOn(changes).map(({ text }) => text);
+
+test('notes that do not fit are counted', () => {
+  const many = said(Array.from({ length: 12 }, (_, at) => styled(`property-${at}`)));
+  expect(many).toHaveLength(8);
+  expect(many.at(-1)).toMatch(/^and 5 more differences/);
+});
+
+test('one declaration has one note, and two on one line have two', () => {
+  const source = { file: 'text.css', line: 3 };
+  const sizes = ['13px', '15px', '19px'].map((to) => styled('font-size', { to, source }));
+  expect(said([...sizes, styled('gap', { source })])).toEqual([
+    'p: font-size 1px → 13px, with 2 other changes from the same declaration',
+    'p: gap 1px → 2px',
+  ]);
+});
+
+test.each([
+  [{}, '--brand #555c75 → #4338ca (an alias of --indigo-700)'],
+  [{ expectedToken: '--muted' }, 'text colour #555c75 → #4338ca: --brand is used, in place of --muted'],
+  [
+    { mayBeWrongToken: true },
+    "text colour #555c75 → #4338ca: --brand is used, and another token has the design's value",
+  ],
+])('a cause with %j says whether the token or its value is wrong', (more, text) => {
+  const used = { from: '#555c75', to: '#4338ca', token: '--brand', tokenRole: 'used', tokenOrigin: '--indigo-700' };
+  expect(describeCause(styled('color', { ...used, ...more }))).toBe(text);
 });

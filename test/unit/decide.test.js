@@ -18,21 +18,36 @@ const misfit = (changes) => ({
   ...changes,
 });
 const region = { kind: 'pixels', witness: 'pixels' };
+const guessed = { what: 'its size', why: 'the scale was guessed' };
 const problem = { code: 'reference-missing', text: 'why' };
 const broken = [{ rule: 'overlap', severity: 'error', text: 'two buttons' }];
 
 test.each([
   [{ measured: measured() }, 'pass', true, ''],
   [{ measured: measured({ ratio: 0.05 }) }, 'pass', true, ''],
-  [{ measured: measured({ ratio: 0.0501 }) }, 'fail', false, 'ratio'],
-  [{ measured: measured({ changes: [region] }) }, 'fail', false, 'regions'],
-  [{ measured: measured({ changes: [region] }), agreed: 'agreed' }, 'pass', true, 'diverged'],
-  [{ measured: measured({ changes: [region] }), agreed: 'agreed', findings: broken }, 'fail', false, 'invariant'],
+  [{ measured: measured({ ratio: 0.0501 }), differences: 1 }, 'fail', false, 'ratio'],
+  [{ measured: measured({ changes: [region] }), differences: 1 }, 'fail', false, 'regions'],
+  [{ measured: measured({ changes: [region] }), differences: 1, agreed: 'agreed' }, 'pass', true, 'diverged'],
+  [
+    { measured: measured({ changes: [region] }), differences: 1, agreed: 'agreed', findings: broken },
+    'fail',
+    false,
+    'invariant',
+  ],
   [{ measured: measured({ kind: 'hint', ratio: 1 }) }, 'skipped', null, 'hint'],
-  [{ measured: measured({ misfit: misfit() }) }, 'error', false, 'reference-mismatch'],
-  [{ measured: measured({ misfit: misfit({ sameComponent: true }) }) }, 'fail', false, 'size'],
-  [{ measured: measured({ changes: [region, { kind: 'style', witness: 'layers' }] }) }, 'fail', false, 'layers'],
+  [{ measured: measured({ misfit: misfit() }), differences: 1 }, 'error', false, 'reference-mismatch'],
+  [{ measured: measured({ misfit: misfit({ sameComponent: true }) }), differences: 1 }, 'fail', false, 'size'],
+  [
+    { measured: measured({ changes: [region, { kind: 'style', witness: 'layers' }] }), differences: 2 },
+    'fail',
+    false,
+    'layers',
+  ],
   [{ measured: measured({ layersOnly: { checked: 0 } }) }, 'skipped', null, 'not-measured'],
+  [{ measured: measured({ changes: [region] }), differences: 0 }, 'pass', true, ''],
+  [{ measured: measured(), unchecked: [guessed] }, 'pass', true, ''],
+  [{ measured: measured(), unchecked: [guessed], isStrict: true }, 'fail', false, 'unchecked'],
+  [{ measured: measured(), unchecked: [{ ...guessed, excused: 'asked' }], isStrict: true }, 'pass', true, ''],
   [{}, 'skipped', null, 'no-reference'],
   [{ findings: broken }, 'fail', false, 'invariant'],
   [{ problem }, 'error', false, 'reference-missing'],
@@ -49,7 +64,9 @@ test.each([
 
 test('a mismatch names a font that did not load before anything else', () => {
   expect(
-    outcomeOf(decide({ findings: [], measured: measured({ misfit: misfit(), fallbackFonts: ['Inter'] }) })).reason,
+    outcomeOf(
+      decide({ findings: [], measured: measured({ misfit: misfit(), fallbackFonts: ['Inter'] }), differences: 1 }),
+    ).reason,
   ).toMatch(/^reference-mismatch: the font "Inter" .*80×20.*120×20/);
 });
 

@@ -17,7 +17,7 @@ async function differencesOf(id, state, withLayers) {
     ['design', state].map((name) => decode(readFileSync(file(`${name}.png`)), fromHex(facts.backdrop))),
   );
   const tree = withLayers && existsSync(file('layers.json')) ? layerTree.parse(json('layers.json')) : undefined;
-  const { layers, survey } = await compareWithDesign(design, built, facts, tree);
+  const { layers, survey } = await compareWithDesign(design, built, facts, tree, {});
   const said = layers?.changes.map(({ property, from, to }) => `${property} ${from} → ${to}`);
   return [...new Set(said?.length ? said : survey?.deviations.map(({ kind }) => kind))];
 }

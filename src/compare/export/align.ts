@@ -1,6 +1,6 @@
 import { colourAt, eachPixel, type Pixels } from '../../image/pixels';
 import { distance } from '../../model/colour';
-import { area, boxOf, fromEdges, grow, intersect, snap, type Box } from '../../model/geometry';
+import { area, boxOf, fromEdges, grow, intersect, roundOut, snap, type Box } from '../../model/geometry';
 import { edgesOf, mapEdges } from '../../model/edges';
 import { bandsOf, reachOf } from '../bands';
 import type { Marks } from '../marks';
@@ -150,8 +150,8 @@ export function align({ built, design, scale }: Pair, edges: EdgeMap, pieces: Lo
   const canvas = { built: built.data, design: design.data, states, owners };
   const colour = new Uint8Array(3);
   const claim = (piece: Located, owner: number): void => {
-    const [left, top, toX, toY] = mapEdges((side) => edgesOf(piece.box)[side] + piece.offsets[side]);
-    eachPixel(design, snap(fromEdges(left, top, toX, toY)), (x, y) => (owners[y * design.width + x] ||= owner));
+    const [left, top, toX, toY] = mapEdges((side) => edgesOf(snap(piece.box))[side] + piece.offsets[side]);
+    eachPixel(design, roundOut(fromEdges(left, top, toX, toY)), (x, y) => (owners[y * design.width + x] ||= owner));
   };
   const apart = (values: Uint8Array, from: number, at: number): number =>
     Math.max(

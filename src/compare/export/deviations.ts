@@ -9,6 +9,7 @@ import { changesBeyondEdges, faintChanges, type Marks } from '../marks';
 import type { Gap, Placed, Side } from '../spacing';
 import { compareCorners, readStrokes, type Pair, type StrokeReading } from './find-edges';
 import { outlineFor, type Located } from './locate';
+import { besideSides, shadowDifferences } from './shadows';
 import type { LineReading } from './text';
 
 /** CSS pixels. A smaller box has no room between its strokes to tell them from its fill. */
@@ -25,11 +26,28 @@ export type Deviation = { region: Box } & (
   /** How much larger each corner's radius is in the design, in CSS pixels. */
   | { kind: 'corners'; located: Located; larger: (number | undefined)[] }
   | { kind: 'stroke'; located: Located; side: Side; design?: Stroke }
+  | { kind: 'shadow'; located: Located }
   | { kind: 'fill'; located: Located; design: Rgb; built: Rgb }
   /** The design shows something there that no shape accounts for. */
   | { kind: 'left-over' }
   | { kind: 'pixels' }
 );
+
+/** A part of an element at which the two images cannot be held against each other. */
+export interface Unmeasured {
+  element: number;
+  part: string;
+  why: string;
+}
+
+/** Every other part is judged by its own rule, or else pixel by pixel. What has its layer's values needs neither. */
+export function unmeasuredIn(located: Located, scale: number): Unmeasured[] {
+  const { element, tail } = located.shape;
+  if (located.isSettled) return [];
+  if (tail) return [{ element, part: 'the last word', why: 'Figma and a browser truncate a text in other places' }];
+  const hasDashes = located.shape.kind === 'box' && outlineFor(located, scale).isDashed;
+  return hasDashes ? [{ element, part: 'the corners', why: 'dashes fall elsewhere in the design' }] : [];
+}
 
 export function textDeviations(located: Located): Deviation[] {
   const { reading } = located;
@@ -49,6 +67,15 @@ export function cornerDeviations(pair: Pair, located: Located): Deviation[] {
   const over = (limit: number, sign: number): number => known.filter((value) => value * sign > limit + noise).length;
   const differs = [1, -1].some((sign) => over(EXPORT.loneRadius + noise, sign) > 0 || over(EXPORT.radius, sign) >= 3);
   return differs ? [{ kind: 'corners', located, larger, region: snap(located.box) }] : [];
+}
+
+export function shadowDeviations(pair: Pair, located: Located): Deviation[] {
+  const { box, shape, isSettled } = located;
+  if (isSettled || Math.min(box.width, box.height) < SMALLEST_BOX * pair.scale) return [];
+  const sides = shadowDifferences(pair, located).map((levels) => levels > EXPORT.shadow);
+  return sides.some(Boolean) && !shape.unread
+    ? [{ kind: 'shadow', located, region: besideSides(located, sides, pair.scale) }]
+    : [];
 }
 
 /** A browser floors a border to whole pixels of the screen. That shows where a width is no usual one, on either side. */
@@ -74,6 +101,8 @@ export function strokeDeviations(pair: Pair, located: Located): Deviation[] {
     (softShadows(shape.paint).length || Math.min(box.width, box.height) < SMALLEST_BOX * pair.scale)
   )
     return [];
+  // What lies along a picture's edge is its content.
+  if (shape.kind === 'graphic' && !outline.strokeWidth) return [];
   const factor = located.isSettled ? EXPORT.settledStroke : EXPORT.stroke;
   return ([0, 1, 2, 3] as const).flatMap((side): Deviation[] => {
     if (outline.isDashed && !shape.paint?.strokes?.[(side + 3) % 4] && !shape.paint?.outline) return [];

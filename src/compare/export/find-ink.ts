@@ -33,7 +33,10 @@ const REACHES: Reach[] = [
 ];
 /** The widest search costs a hundred times the first, so it is given up once it has failed this often. */
 const MAX_UNMATCHED = 8;
-const ALIKE = 0.85;
+/** Pixels. In smaller cells, half a pixel's shift would make a line unlike itself. */
+const LEAST_CELL = 2;
+/** From this likeness on, no better match is looked for. */
+export const ALIKE = 0.85;
 /** Below this, it is something else. */
 export const UNLIKE = 0.6;
 
@@ -156,7 +159,12 @@ function matchInRow(search: Search, box: Box, y: number, expected: number, reach
   const found = { x, y: y + down - 4, growth };
   return {
     ...found,
-    likeness: likenessAt(search, box, found, Math.max(1, Math.round(Math.min(fontSize || box.height, box.width) / 8))),
+    likeness: likenessAt(
+      search,
+      box,
+      found,
+      Math.max(LEAST_CELL, Math.round(Math.min(fontSize || box.height, box.width) / 8)),
+    ),
   };
 }
 

@@ -2,10 +2,10 @@ import { area, bottom, grow, intersect, move, right, snap, type Box, type Point 
 import { edgesOf, mapEdges } from '../../model/edges';
 import type { Edges, Shape } from '../../model/shape';
 import { bandsOf } from '../bands';
-import { EXPORT } from '../limits';
+import { EXPORT, TEXT } from '../limits';
 import type { Side } from '../spacing';
 import { findEdge, type Outline, type Pair } from './find-edges';
-import { findInk, UNLIKE, type Match, type Search } from './find-ink';
+import { ALIKE, findInk, UNLIKE, type Match, type Search } from './find-ink';
 import type { LineReading } from './text';
 
 /** A shape, and where it lies in the design. Boxes and offsets are in image pixels. */
@@ -52,13 +52,14 @@ function expectedAfter(
   return { x, y: last.offsets[1] + rounded(shape) - rounded(last.shape) };
 }
 
-function locateInk(search: Search, shape: Shape, box: Box, expected: Point): Located {
-  const match = findInk(
-    search,
-    snap(box),
-    expected,
-    shape.kind === 'text' ? (shape.font?.size ?? 0) * search.scale : 0,
-  );
+/** `places` are where it may be expected, the likeliest first. */
+function locateInk(search: Search, shape: Shape, box: Box, [expected, other]: [Point, Point?]): Located {
+  // An underline lies at another height in the design, and would pull the letters off their place.
+  const letters = snap(shape.font?.decoration === 'underline' ? { ...box, height: box.height * TEXT.baseline } : box);
+  const fontSize = shape.kind === 'text' ? (shape.font?.size ?? 0) * search.scale : 0;
+  const first = findInk(search, letters, expected, fontSize);
+  const second = other && first.likeness < ALIKE ? findInk(search, letters, other, fontSize) : first;
+  const match = second.likeness >= ALIKE ? second : first;
   const found = match.likeness >= (shape.kind === 'text' ? UNLIKE : ICON_UNLIKE);
   const { x, y, growth } = found ? match : { ...expected, growth: 0 };
   if (found) search.taken.push(move(box, x, y));
@@ -132,19 +133,22 @@ export function locateShapes(
 ): Located[] | undefined {
   const located = new Map<Shape, Located>();
   const known: Located[] = [];
-  // A picture is found by its edges: its content may be flat, or scaled to fit.
+  // A picture is found by its edges: its content may be flat, or scaled to fit. So is a slider, however thin.
   const isInk = ({ shape, box }: Pick<Located, 'shape' | 'box'>): boolean =>
     shape.kind === 'text' ||
-    (shape.kind === 'graphic' && (!!shape.colours || Math.min(box.width, box.height) < LARGEST_ICON * pair.scale));
+    (shape.kind === 'graphic' &&
+      (!!shape.colours || (shape.unread ? Math.max : Math.min)(box.width, box.height) < LARGEST_ICON * pair.scale));
+  // What lies far from its place may have swapped it with a neighbour, and then says nothing of what follows.
+  let steady: Located | undefined;
   for (const { shape, box } of shapes.filter(isInk)) {
-    const one = locateInk(
-      search,
-      shape,
-      shape.kind === 'text' ? box : grow(box, Math.ceil(pair.scale)),
-      expectedAfter(known.at(-1), { shape, box }, pair.scale),
-    );
+    const expected = expectedAfter(known.at(-1), { shape, box }, pair.scale);
+    const one = locateInk(search, shape, shape.kind === 'text' ? box : grow(box, Math.ceil(pair.scale)), [
+      expected,
+      steady === known.at(-1) ? undefined : expectedAfter(steady, { shape, box }, pair.scale),
+    ]);
     located.set(shape, { ...one, box });
     if (one.found[0]) known.push(one);
+    if (one.found[0] && Math.abs(one.offsets[1] - (steady?.offsets[1] ?? 0)) < FAR * pair.scale) steady = one;
     if (located.size >= EXPORT.sample && known.length < located.size * EXPORT.leastFound) return undefined;
   }
   for (const { shape, box } of shapes.filter((one) => !isInk(one))) {

@@ -5,6 +5,7 @@ import {
   area,
   boxOf,
   grow,
+  holds,
   intersect,
   move,
   overlaps,
@@ -28,11 +29,14 @@ import {
   dropSmall,
   fillDeviations,
   markPixels,
+  shadowDeviations,
   strokeDeviations,
   strokeStrips,
   textDeviations,
+  unmeasuredIn,
   type Deviation,
   type PlacedShape,
+  type Unmeasured,
 } from './deviations';
 import { edgeMapOf } from './edge-map';
 import type { Pair } from './find-edges';
@@ -52,8 +56,10 @@ export interface Survey extends Pair {
   marks: Marks;
   /** The sizes differ by more than Figma's layout explains. */
   resized: boolean;
-  /** Gaps that differ by what the layers say is the font's doing. */
-  excused: Box[];
+  /** The room between all neighbours, whether or not it deviates. */
+  gaps: Extract<Deviation, { kind: 'gap' }>[];
+  /** What no rule could judge. */
+  unmeasured: Unmeasured[];
   /** The export shows something else, so nothing was looked for to the end. */
   isUnlike?: boolean;
 }
@@ -123,6 +129,10 @@ function leftOverDeviations(leftOver: Marks, built: Pixels, masks: Box[], scale:
     }));
 }
 
+/** A box that shares a side with the one around it sees that one's shadow. */
+const outermost = (shadows: Deviation[]): Deviation[] =>
+  shadows.filter((one, at) => !shadows.slice(0, at).some(({ region }) => holds(region, one.region)));
+
 function isResized(
   frame: Located,
   view: Pick<Survey, 'scale' | 'origin'>,
@@ -190,7 +200,8 @@ export function surveyExport(
       deviations,
       marks: exactChanges(aligned, pair.built),
       located: [],
-      excused: [],
+      gaps: [],
+      unmeasured: [],
       isUnlike: true,
     };
   }
@@ -205,10 +216,11 @@ export function surveyExport(
 
   const placedFrame = placedOf(frame, view, 'frame');
   const gaps = gapsAmong([placedFrame, ...located.map((one) => placedOf(one, view))])
-    .filter(({ wrong, from, to }) => wrong && (from.item !== placedFrame || to.item !== placedFrame))
+    .filter(({ from, to }) => from.item !== placedFrame || to.item !== placedFrame)
     .map((gap) => ({ kind: 'gap' as const, gap, region: snap(toImage(stripOf(gap), view)) }));
-  const excused = gaps.filter(
-    ({ gap, region }) => isFontsDoing(gap, region, spared, slack) || isPastIgnored(gap, region, ignored, view),
+  const wrongGaps = gaps.filter(
+    ({ gap, region }) =>
+      gap.wrong && !isFontsDoing(gap, region, spared, slack) && !isPastIgnored(gap, region, ignored, view),
   );
   const lines = located.filter(({ reading }) => reading);
   const boxes = located.filter(
@@ -234,14 +246,23 @@ export function surveyExport(
   const deviations: Deviation[] = [
     ...lines.flatMap(textDeviations),
     ...blocks.flatMap((block) => hiddenLines(pair, block, view)),
-    ...gaps.filter((gap) => !excused.includes(gap)),
+    ...wrongGaps,
     ...boxes.flatMap((box) => [
       ...cornerDeviations(pair, box),
       ...strokeDeviations(pair, box),
       ...fillDeviations(pair, aligned, box),
     ]),
+    ...outermost(boxes.flatMap((box) => shadowDeviations(pair, box))),
     ...leftOverDeviations(leftOver, pair.built, masks, scale),
     ...regionsOf(marks, scale).map((region): Deviation => ({ kind: 'pixels', region })),
   ];
-  return { ...base, aligned, located, deviations, marks, excused: excused.map(({ region }) => region) };
+  return {
+    ...base,
+    aligned,
+    located,
+    deviations,
+    marks,
+    gaps,
+    unmeasured: located.flatMap((one) => unmeasuredIn(one, scale)),
+  };
 }

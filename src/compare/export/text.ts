@@ -4,6 +4,7 @@ import { widthLeeway } from '../../model/edges';
 import { EXPORT, TEXT } from '../limits';
 import { coverageOf, inkOf, rowSums, sumOf, type Coverage, type Ink } from './coverage';
 import type { Pair } from './find-edges';
+import { edgeInk, spacingDifference, underlineRows } from './letters';
 import { fitGlyphs } from './glyphs';
 import type { Located } from './locate';
 
@@ -22,11 +23,14 @@ export interface LineReading {
   ends: [number, number];
   /** The most that a glyph's shape differs. */
   unlike: number;
-  wrong: ('words' | 'colour' | 'ink' | 'width' | 'size')[];
+  /** The design has a line under it. */
+  hasUnderline: boolean;
+  wrong: ('words' | 'colour' | 'ink' | 'width' | 'size' | 'spacing' | 'underline')[];
 }
 
-/** A line without the rows above and below its letters, where the edge of its box may lie. */
-const core = (line: Box): Box => snap({ ...line, y: line.y + line.height / 10, height: line.height * 0.8 });
+/** A line from the top of its letters to their baseline. The edge of its box and its underline lie beyond. */
+const core = (line: Box): Box =>
+  snap({ ...line, y: line.y + line.height / 10, height: line.height * (TEXT.baseline - 0.1) });
 
 const total = ({ data }: Coverage): number => sumOf(data);
 
@@ -52,17 +56,6 @@ function clearEdges(coverages: readonly Coverage[]): void {
     for (let y = 0; y < coverage.height; y++)
       if ((coverage.data[y * coverage.width] ?? 0) > TEXT.inked && inkedShare(coverage, y) === 1)
         clearRows(coverages, y - 1, y + 2);
-}
-
-/** Figma draws an underline thinner than a browser can, and at another height, so it only has to be there. */
-function clearUnderlines(wide: readonly Coverage[], margin: number, fontSize: number): void {
-  const rows = wide.map((coverage) => {
-    const line = columnsOf(coverage, margin, coverage.width - 2 * margin);
-    const all = Array.from({ length: line.height }, (_, y) => y);
-    return all.filter((y) => y > line.height * 0.7 && inkedShare(line, y) >= TEXT.underline);
-  });
-  const [from, to] = [Math.min(...rows.flat()), Math.max(...rows.flat())];
-  if (rows.every(({ length }) => length) && to - from <= fontSize * TEXT.kerning) clearRows(wide, from - 1, to + 2);
 }
 
 /** Whether one side lacks a stretch of the other's letters, as when something covers them. */
@@ -119,7 +112,10 @@ export function compareLine(
   ] as const;
   clearEdges(wide);
   clearBars(wide);
-  if (shape.font?.decoration === 'underline') clearUnderlines(wide, margin, fontSize);
+  const underlines = wide.map((coverage) => underlineRows(columnsOf(coverage, margin, box.width), fontSize));
+  const isUnderlined = shape.font?.decoration === 'underline';
+  // Figma draws an underline thinner than a browser can, and at another height, so it only has to be there.
+  if (isUnderlined && underlines.flat().length) clearRows(wide, Math.min(...underlines.flat()) - 1, box.height);
   const [candidate, reference] = [columnsOf(wide[0], margin, box.width), columnsOf(wide[1], margin, box.width)];
 
   const density = total(reference) / Math.max(1, total(candidate));
@@ -142,19 +138,26 @@ export function compareLine(
   const growth = there.width - box.width + ends[1] - ends[0];
   const width = 1 + growth / box.width;
   const ink = (density * there.width) / box.width;
-  const [least, most] = TEXT.ink[contrast(own.ink, [0, 0, 0]) > contrast(own.paper, [0, 0, 0]) ? 'light' : 'dark'];
+  const { most, bolder } = TEXT.ink[contrast(own.ink, [0, 0, 0]) > contrast(own.paper, [0, 0, 0]) ? 'light' : 'dark'];
+  const least = TEXT.ink.least - (bolder * edgeInk(candidate)) / total(candidate);
   const noise = TEXT.inkNoise / Math.sqrt(total(candidate));
+  const hasInk = total(candidate) >= TEXT.leastInk * fontSize ** 2;
   const height = spreadOf(reference) / Math.max(1e-6, spreadOf(candidate));
   const grown = Math.min(Math.abs(width - 1), Math.abs(height - 1));
   const checks = {
-    size: !shape.clipped && width > 1 === height > 1 && grown > TEXT.size + TEXT.sizeNoise / fontSize,
-    words: !found[0] || !!otherGlyphs,
+    size: hasInk && !shape.clipped && width > 1 === height > 1 && grown > TEXT.size + TEXT.sizeNoise / fontSize,
+    words: !!otherGlyphs || (!found[0] && !hasInk),
     colour: isOtherColour,
-    ink: ink < least - noise || ink > most + noise,
+    ink: hasInk && (ink < least - noise || ink > most + noise),
     width: Math.abs(growth) > widthLeeway(box.width, fontSize) + scale / 2,
+    spacing:
+      isSolid &&
+      spacingDifference(wide[1], wide[0], there.width / box.width) > TEXT.spacingNoise + TEXT.spacing * fontSize,
+    underline: isUnderlined && !!underlines[0]?.length && !underlines[1]?.length,
   };
   return {
     width,
+    hasUnderline: !!underlines[1]?.length,
     otherGlyphs,
     drifts,
     ends,
@@ -162,6 +165,8 @@ export function compareLine(
     height,
     colours: { design: wanted.ink, built: own.ink },
     unlike: unlike.reduce((most, value) => Math.max(most, value), 0),
-    wrong: (['words', 'colour', 'ink', 'width', 'size'] as const).filter((check) => !isSame && checks[check]),
+    wrong: (['words', 'colour', 'ink', 'width', 'size', 'spacing', 'underline'] as const).filter(
+      (check) => !isSame && checks[check],
+    ),
   };
 }

@@ -4,7 +4,7 @@ import type { Size } from '../../model/geometry';
 import { groupBy } from '../../model/group';
 import type { Paint, Shadow, Shape } from '../../model/shape';
 import { isRing, reachOf, softShadows, type Band } from '../bands';
-import { PLAIN, VALUE } from '../limits';
+import { VALUE } from '../limits';
 import type { LayerNode } from './pairs';
 import {
   castsOwnShadow,
@@ -19,15 +19,7 @@ import {
   type Line,
   type Surface,
 } from './scene';
-import {
-  colourAnswer,
-  gradientAnswer,
-  levelsBetween,
-  opacityAnswer,
-  sameColour,
-  type Answer,
-  type Differs,
-} from './values';
+import { colourAnswer, gradientAnswer, opacityAnswer, sameColour, type Answer, type Differs } from './values';
 
 const SIDE_NAMES = ['top', 'right', 'bottom', 'left'];
 
@@ -77,10 +69,7 @@ function fillRule({ wanted, found }: BoxPair): Answer {
   // A fill that cannot be seen need not be built, and a see-through one follows what lies behind it.
   const isSame = wanted.colour && found.colour && sameColour(wanted.colour, found.colour);
   if (isSame || (from && to ? !colour : !showsFill(wanted) && !showsFill(found))) return undefined;
-  return {
-    ...(colour ?? { property: 'background-color', from: from ?? 'transparent', to: to ?? 'transparent' }),
-    isPlain: levelsBetween(wanted.colour, found.colour, wanted.behind) >= PLAIN.levels,
-  };
+  return colour ?? { property: 'background-color', from: from ?? 'transparent', to: to ?? 'transparent' };
 }
 
 /** A browser floors a border's width to whole pixels of the screen, and draws at least one. */
@@ -110,14 +99,6 @@ function describeBands(wanted: Band[], found: Band[], density: number): Differs 
   ].filter((one) => !!one);
   return only && !others.length ? only : whole;
 }
-
-/** Whether a line that only one side has could not be missed. */
-const isPlainLine = (bands: Band[], { colour, behind }: Surface<unknown>): boolean =>
-  bands.some(
-    (band) =>
-      band.width * Math.min(levelsBetween(band.colour, colour, colour), levelsBetween(band.colour, behind, behind)) >=
-      PLAIN.line,
-  );
 
 /** The styles that give the page the design's strokes and shadows. Only a border that is there already takes room. */
 function edgeStyles({ wanted, found }: BoxPair): Record<string, string> {
@@ -168,7 +149,6 @@ function sideRule(pair: BoxPair, side: number, { lines, density }: BoxScope): (D
   return {
     ...describeBands(from, to, density),
     via: isShadow ? 'box-shadow' : to.some(({ via }) => via === 'outline') ? 'outline' : 'border',
-    isPlain: a.length && b.length ? false : isPlainLine(a, wanted) || isPlainLine(b, found),
   };
 }
 
@@ -221,8 +201,7 @@ function radiusRule({ wanted, found, hidden }: BoxPair): Answer {
   );
   if (worst <= slack) return undefined;
   const spell = (radii: number[]): string => (new Set(radii).size > 1 ? radii : radii.slice(0, 1)).map(inPx).join(' ');
-  const isPlain = worst >= PLAIN.radius && levelsBetween(wanted.colour, wanted.behind, wanted.behind) >= PLAIN.corner;
-  return { property: 'border-radius', from: spell(wanted.radii), to: spell(found.radii), isPlain };
+  return { property: 'border-radius', from: spell(wanted.radii), to: spell(found.radii) };
 }
 
 function shadowRule(pair: BoxPair): Answer {
@@ -242,24 +221,23 @@ function shadowRule(pair: BoxPair): Answer {
     return undefined;
   if ([wanted, found].some((one) => one.shadows.length && !castsOwnShadow(one)) && (!design.length || !built.length))
     return { unmeasured: 'the shadow of what it holds' };
-  const isStrong = ({ colour, blur, inset }: Shadow): boolean =>
-    !inset && blur >= PLAIN.radius && levelsBetween(colour, wanted.behind, wanted.behind) >= PLAIN.shadow;
   return {
     property: 'box-shadow',
     from: shadowsOf(wanted),
     to: shadowsOf(found),
     undo: { ...edgeStyles(pair), filter: 'none' },
-    isPlain: (!design.length || !built.length) && [...design, ...built].some(isStrong),
   };
 }
 
 /** Compares what two boxes paint. Their sizes and places are the spacing rules'. */
 export function boxRules(pair: BoxPair, scope: BoxScope): Answer[] {
+  const owners = [...pair.wanted.parts.map(({ owner }) => owner.layer), ...pair.found.parts.map(({ owner }) => owner)];
+  const unread = owners.map((owner): Answer => (owner.unread ? { unmeasured: owner.unread } : undefined));
   const [[design], [built]] = [linesOf(pair.wanted), linesOf(pair.found)];
   if (design && built && isThin(pair.wanted.box) && isThin(pair.found.box))
-    return [lineRule(design, built, scope.density)];
+    return [lineRule(design, built, scope.density), ...unread];
   const fill = fillRule(pair);
   // Another opacity gives every colour of the box another value.
   const isFaded = fill && 'property' in fill && fill.property === 'opacity';
-  return [fill, radiusRule(pair), ...(isFaded ? [] : [...strokeRule(pair, scope), shadowRule(pair)])];
+  return [fill, radiusRule(pair), ...(isFaded ? [] : [...strokeRule(pair, scope), shadowRule(pair)]), ...unread];
 }

@@ -1,22 +1,23 @@
-import { ancestry, toNodes, type ElementNode } from '../../model/element-tree';
+import { toNodes } from '../../model/element-tree';
 import { apart, formatSize, grow, overlaps, snap, type Box, type Point } from '../../model/geometry';
 import { groupBy } from '../../model/group';
+import type { Rulings } from '../../model/known';
 import type { Layer } from '../../model/layer';
 import type { Shape } from '../../model/shape';
 import { reachOf } from '../bands';
-import { MATCH, PLAIN, SCENE } from '../limits';
+import { MATCH, SCENE } from '../limits';
+import { blockRules, markerOf } from './block-rules';
 import { boxRules, ownerOf, type BoxPair } from './box-rules';
-import { Findings, type LayerChange } from './findings';
+import { Findings, keyOfChange, type LayerChange } from './findings';
 import { hasSamePaths, iconAnchor, iconRules } from './icon-rules';
 import type { Ignored } from './ignored';
-import { componentIn, match, type PageFacts } from './match';
+import { componentIn, match, withFrameFor, type PageFacts } from './match';
 import { boxOfNodes, boxOfRuns, type TextPair } from './match-text';
 import { placeBox, placeText, rowsOf, type Placement } from './placement';
-import { hiddenSides, isVisible, linesOf, visibleBands } from './scene';
-import { orderChanges, spacingChanges } from './spacing-rules';
+import { hiddenSides, isVisible, linesOf } from './scene';
+import { orderChanges, spacingChanges, wrongGapsAmong } from './spacing-rules';
 import { likenessOf, textRules } from './text-rules';
 import { judgeUnpaired, type Scope } from './unpaired';
-import { levelsBetween } from './values';
 
 /** What has all of its layer's values, so that only the rasteriser can make its edges differ. */
 export interface Settled {
@@ -33,19 +34,14 @@ export interface LayerResult {
   /** The layers that paint, and what was left unmeasured of each that was. */
   total: number;
   unmeasured: { layer: string; what: string }[];
+  /** CSS pixels by which its wrong gaps are wrong, in all. */
+  misplacement: number;
   settled: Settled;
   pairs: Findings['pairs'];
 }
 
 const displaces = ({ kind, property }: LayerChange): boolean =>
-  kind !== 'style' || /^(font-|letter-|line-|text-transform|vertical-)/.test(property ?? '');
-
-function isBulleted({ nodes, runs }: TextPair, shapes: Shape[], elements: ElementNode[]): boolean {
-  const holders = ancestry(elements[runs[0].lines[0].element]).slice(0, 2);
-  const isBullet = ({ pseudo, text, element }: Shape): boolean =>
-    (pseudo === '::marker' || (pseudo === '::before' && !!text)) && holders.some(({ index }) => index === element);
-  return !!nodes[0].layer.list || shapes.some(isBullet);
-}
+  kind !== 'style' || /^(font-|letter-|line-|list-|paragraph-|text-transform|vertical-)/.test(property ?? '');
 
 function placeSurface({ wanted, found, hidden }: BoxPair): Placement {
   // A stroke outside the box may be built inside a larger one.
@@ -54,14 +50,10 @@ function placeSurface({ wanted, found, hidden }: BoxPair): Placement {
     Math.abs(width - found.box.width) + Math.abs(height - found.box.height);
   const design = misfit(grow(wanted.box, reach)) < misfit(wanted.box) ? grow(wanted.box, reach) : wanted.box;
   const placed = placeBox(wanted.parts[0].owner, found.parts[0].owner, { design, page: found.box }, 'box');
-  const ground = wanted.behind;
   return {
     ...placed,
     offsets: placed.offsets.map((offset, edge) => (hidden[(edge + 3) % 4] ? undefined : offset)),
     precision: placed.precision + Math.min(1, Math.abs(reach)),
-    isPlain: [wanted.colour, visibleBands(wanted, 0)[0]?.colour].some(
-      (colour) => levelsBetween(colour, ground, ground) >= PLAIN.levels,
-    ),
   };
 }
 
@@ -71,8 +63,10 @@ function judgeBoxes(scope: Scope): { placements: Placement[]; same: Shape[] } {
   const [placements, same]: [Placement[], Shape[]] = [[], []];
   for (const [wanted, found] of matches.boxes) {
     const [{ layer }, shape] = [wanted.parts[0].owner, found.parts[0].owner];
-    if (shape.kind === 'graphic' && !wanted.image && !shape.pseudo) {
-      findings.add(layer, shape, { unmeasured: 'the page draws a picture or a native control there' });
+    const owners = found.parts.map(({ owner }) => owner);
+    const cut = owners.find(({ kind, unread }) => kind === 'graphic' && unread);
+    if (cut ?? (shape.kind === 'graphic' && !wanted.image && !shape.pseudo)) {
+      findings.add(layer, shape, { unmeasured: cut?.unread ?? 'the page draws a picture there' });
       continue;
     }
     const inPage = hiddenSides(matches.page, found);
@@ -84,7 +78,7 @@ function judgeBoxes(scope: Scope): { placements: Placement[]; same: Shape[] } {
     const agreed = boxRules(pair, scope).map((answer) =>
       findings.add(layer, ownerOf(pair, answer && 'property' in answer ? answer.property : ''), answer),
     );
-    if (agreed.every(Boolean)) same.push(...found.parts.map(({ owner }) => owner));
+    if (agreed.every(Boolean)) same.push(...owners);
     // An edge that cannot be seen says nothing.
     if (isVisible(wanted) && isVisible(found)) placements.push(placeSurface(pair));
   }
@@ -94,7 +88,7 @@ function judgeBoxes(scope: Scope): { placements: Placement[]; same: Shape[] } {
 function judgeIcons({ matches, findings }: Scope): Placement[] {
   return [...matches.icons].flatMap(([node, shape]) => {
     findings.add(node.layer, shape, ...iconRules(node.layer, shape));
-    const anchor = shape.font ? undefined : iconAnchor(node.layer, shape);
+    const anchor = (shape.font ?? shape.unread) ? undefined : iconAnchor(node.layer, shape);
     const identity =
       hasSamePaths(node.layer, shape) && shape.drawn ? formatSize(snap({ ...shape.drawn, x: 0, y: 0 })) : undefined;
     return anchor ? [{ ...placeBox(node, shape, anchor, 'graphic'), identity }] : [];
@@ -118,29 +112,47 @@ function settledOf(same: TextPair[], boxes: Shape[], changes: LayerChange[], ign
   return settled;
 }
 
-function distinct(changes: LayerChange[]): LayerChange[] {
-  const key = ({ kind, shape, property, from, to, layer }: LayerChange): string =>
-    JSON.stringify([kind, shape?.element, shape?.pseudo, property, from, to, shape ? '' : layer?.box]);
-  return [...groupBy(changes, (change) => [key(change)]).values()].map(([first, ...others]) => ({
-    ...first,
-    isPlain: first.isPlain && others.every(({ isPlain }) => isPlain),
-  }));
+const distinct = (changes: LayerChange[]): LayerChange[] =>
+  [...groupBy(changes, (change) => [keyOfChange(change)]).values()].map(([first]) => first);
+
+export interface LayerOptions {
+  /** The story has its own words, so the design's are left out. */
+  ownWords?: boolean;
+  /** No pixels are compared, which would show whether two codings paint the same. */
+  isAlone?: boolean;
+  ignored?: Ignored[];
+  rulings?: Rulings;
 }
 
-/** Finds each layer's counterpart in the page, and compares their values. With `ownWords`, the words are left out. */
-export function compareLayers(root: Layer, facts: PageFacts, ownWords = false, ignored: Ignored[] = []): LayerResult {
-  const matches = match(componentIn(root, facts.frame), facts, ownWords);
-  const [findings, elements] = [new Findings(), toNodes(facts.elements)];
+/** Finds each layer's counterpart in the page, and proposes each value that differs. */
+export function compareLayers(root: Layer, page: PageFacts, options: LayerOptions = {}): LayerResult {
+  const { ownWords = false, isAlone = ownWords, ignored = [], rulings = {} } = options;
+  const component = componentIn(root, page.frame);
+  const facts = withFrameFor(component, page);
+  const matches = match(component, facts, ownWords);
+  const [findings, elements] = [new Findings(rulings), toNodes(facts.elements)];
   const lines = { design: matches.design.surfaces.flatMap(linesOf), page: matches.page.surfaces.flatMap(linesOf) };
-  const scope = { facts, matches, findings, ownWords, lines, density: facts.density };
+  const scope = {
+    facts,
+    matches,
+    findings,
+    ownWords,
+    isAlone,
+    standIns: new Set<Shape>(),
+    lines,
+    density: facts.density,
+  };
 
   const [sameTexts, resized] = [[] as TextPair[], new Set<TextPair>()];
   for (const pair of matches.texts) {
-    const answers = textRules(pair, ownWords);
+    const answers = [
+      ...textRules(pair, ownWords),
+      ...blockRules(pair, markerOf(pair, facts.shapes, elements), ownWords),
+    ];
     if (answers.map(({ layer, shape, answer }) => findings.add(layer, shape, answer)).every(Boolean))
       sameTexts.push(pair);
     const isTaller = answers.some(
-      ({ answer }) => answer && 'property' in answer && /size|height/.test(answer.property),
+      ({ answer }) => answer && 'property' in answer && /size|height|paragraph/.test(answer.property),
     );
     if (isTaller || (ownWords && rowsOf(pair).design !== rowsOf(pair).page)) resized.add(pair);
   }
@@ -148,7 +160,9 @@ export function compareLayers(root: Layer, facts: PageFacts, ownWords = false, i
   const boxes = judgeBoxes(scope);
   judgeUnpaired(scope);
 
-  const texts = matches.texts.flatMap((pair) => placeText(pair, isBulleted(pair, facts.shapes, elements)));
+  const texts = matches.texts.flatMap((pair) =>
+    placeText(pair, !!(pair.nodes[0].layer.list ?? markerOf(pair, facts.shapes, elements))),
+  );
   const order = new Map(matches.nodes.map((node, at) => [node, at]));
   const items = [...texts, ...icons, ...boxes.placements].sort(
     (a, b) => (order.get(a.node) ?? 0) - (order.get(b.node) ?? 0),
@@ -158,16 +172,21 @@ export function compareLayers(root: Layer, facts: PageFacts, ownWords = false, i
     const element = facts.elements.findLastIndex(({ box }) => apart(box, facts.frame) < SCENE.coincident / 2);
     items.unshift(placeBox(top, { element, box: facts.frame, leeway: facts.leeway }, matches.frame, 'frame'));
   }
-  const swaps = ownWords ? [] : orderChanges(items);
+  const isStanding = (change: LayerChange): boolean => !rulings[keyOfChange(change)];
+  const swaps = ownWords ? [] : orderChanges(items).filter(isStanding);
   const unlike = ignored.filter(({ place, page }) => !page || apart(place, page) > MATCH.samePlace);
   const displaced = [
     ...findings.changes.filter(displaces).map(({ region }) => region),
     ...unlike.map(({ place }) => place),
   ];
-  const spacing = swaps.length ? swaps : spacingChanges(items, { elements, ownWords, displaced, resized });
+  const wrong = wrongGapsAmong(items);
+  const spacing = swaps.length
+    ? swaps
+    : spacingChanges(items, wrong, { elements, ownWords, displaced, resized, isStanding });
   const changes = distinct([...swaps, ...findings.changes, ...spacing]);
   return {
     changes,
+    misplacement: wrong.reduce((sum, { excess }) => sum + Math.abs(excess), 0),
     pairs: findings.pairs,
     total: matches.nodes.filter(({ layer }) => layer.kind !== 'frame').length,
     unmeasured: [...findings.unmeasured]

@@ -24,7 +24,8 @@ function sizeRule(layer: Layer, shape: Shape): Answer {
   if (iconAnchor(layer, shape) && !isScaled(layer, shape)) return undefined;
   // Without its paths, a picture or a glyph may hold the icon with any margin.
   const hasMargin = !sameSize(layer.box, layer.drawn ?? layer.box, 1);
-  if (shape.estimated || shape.font || !layer.drawn || (!shape.drawn && !hasMargin)) return { unmeasured: 'its size' };
+  if (shape.estimated || shape.unread || shape.font || !layer.drawn || (!shape.drawn && !hasMargin))
+    return { unmeasured: 'its size' };
   const [from, to] = [formatSize(layer.box), formatSize(shape.box)];
   return { property: 'size', from, to, undo: { width: inPx(layer.box.width), height: inPx(layer.box.height) } };
 }

@@ -1,4 +1,5 @@
 import { bottom, move, right, type Box, type Point } from '../../model/geometry';
+import type { Rulings } from '../../model/known';
 import { layersIn, type Layer } from '../../model/layer';
 import { compareLayers, type LayerResult } from './compare-layers';
 import type { Remaining } from './ignored';
@@ -65,11 +66,12 @@ function withItems(root: Layer, list: List, items: Layer[]): Layer {
  * Compares a page that has its own words. A list of the design is first given as many items as the page has, and each
  * item is then held against whichever of the design's it is most like, as another one may be selected.
  */
-export function compareStyles({ root, facts, ignored }: Remaining): LayerResult {
-  let best = compareLayers(root, facts, true, ignored);
+export function compareStyles({ root, facts, ignored }: Remaining, rulings?: Rulings): LayerResult {
+  const compare = (design: Layer): LayerResult => compareLayers(design, facts, { ownWords: true, ignored, rulings });
+  let best = compare(root);
   let tries = 0;
   const improves = (design: Layer): boolean => {
-    const result = best.changes.length && tries++ < MAX_TRIES ? compareLayers(design, facts, true, ignored) : best;
+    const result = best.changes.length && tries++ < MAX_TRIES ? compare(design) : best;
     const isBetter = result.changes.length < best.changes.length;
     if (isBetter) best = result;
     return isBetter;

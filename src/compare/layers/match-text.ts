@@ -109,6 +109,19 @@ export function anchorOf({ nodes, runs }: TextPair): Anchor {
   };
 }
 
+/** A layer of several paragraphs stands for any number of the story's own. */
+function addParagraphs(pair: TextPair, runs: PageRun[], taken: Set<unknown>): void {
+  if (pair.nodes[0].layer.paragraphSpacing === undefined) return;
+  const [first] = pair.runs;
+  const belongs = (run: PageRun | undefined): boolean =>
+    !!run && (pair.runs.includes(run) || (!taken.has(run) && run.font.size === first.font.size));
+  let [from, to] = [runs.indexOf(first), runs.indexOf(first)];
+  while (belongs(runs[from - 1])) from--;
+  while (belongs(runs[to + 1])) to++;
+  pair.runs = [runs[from] ?? first, ...runs.slice(from + 1, to + 1)];
+  for (const run of pair.runs) taken.add(run);
+}
+
 /** Finds each text layer's counterpart: by its words, then among equal words by place, and last by place alone. */
 export function matchTexts(nodes: LayerNode[], runs: PageRun[], frame: Anchor, ownWords: boolean): TextPair[] {
   const pairs: TextPair[] = [];
@@ -155,5 +168,6 @@ export function matchTexts(nodes: LayerNode[], runs: PageRun[], frame: Anchor, o
   const singly = found.map((run): TextPair['runs'] => [run]);
   if (ownWords && wanted.length === found.length) inSameOrder(wanted, singly).forEach(add);
   else pairByPlace(wanted, singly, ({ width, height }) => MATCH.text + height + (ownWords ? width : 0));
+  if (ownWords) for (const pair of pairs) addParagraphs(pair, runs, taken);
   return pairs;
 }

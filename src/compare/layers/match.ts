@@ -1,6 +1,6 @@
 import type { ElementFacts } from '../../model/capture';
 import { isIconGlyph } from '../../model/font-names';
-import { apart, area, centreOf, type Box } from '../../model/geometry';
+import { apart, area, centreOf, join, type Box } from '../../model/geometry';
 import type { Layer } from '../../model/layer';
 import type { Leeway, Shape } from '../../model/shape';
 import { MATCH, SCENE } from '../limits';
@@ -52,6 +52,13 @@ export function componentIn(root: Layer, built: Box): Layer {
   return root.kind === 'frame' && only && !others.length && only.kind !== 'text' && misfit(only) < misfit(root)
     ? componentIn(only, built)
     : root;
+}
+
+/** A frame with no fill reaches around all that it holds, and an element's box not around what hangs out of it. */
+export function withFrameFor({ kind, box }: Layer, facts: PageFacts): PageFacts {
+  const whole = facts.shapes.reduce((all, shape) => (shape.kind === 'text' ? all : join(all, shape.box)), facts.frame);
+  const misfit = ({ width, height }: Box): number => Math.abs(box.width - width) + Math.abs(box.height - height);
+  return kind === 'frame' && misfit(whole) < misfit(facts.frame) ? { ...facts, frame: whole } : facts;
 }
 
 /** A glyph of an icon font is an icon, as it is in the page. */

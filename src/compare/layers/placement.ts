@@ -12,8 +12,6 @@ export interface Placement extends Placed {
   node: LayerNode;
   shape: Counterpart;
   text?: TextPair;
-  /** The pixels show where it is. */
-  isPlain: boolean;
 }
 
 /** The height of capitals in em, as in most text faces. Trimmed text is measured from their top. */
@@ -40,7 +38,6 @@ export function placeBox(
     leeway: shape.leeway,
     offsets: shape.estimated ? [] : offsets,
     precision: SPACING.precision,
-    isPlain: kind === 'frame',
   };
 }
 
@@ -105,7 +102,6 @@ export function placeText(text: TextPair, isBulleted: boolean): Placement[] {
     offsets: [isBulleted ? undefined : left, middle - centreOf(shape.box).y, isCut ? undefined : toRight],
     precision: SPACING.precision + mixed + (trimmed ? size * SPACING.capHeight : 0),
     letterSpacing: shape.font?.letterSpacing,
-    isPlain: isOneRow && !isCut && level.length === lines.length,
   });
   return isOneRow
     ? [place(top, rows.y + rows.height / 2)]

@@ -7,14 +7,16 @@ import {
   holds,
   intersect,
   move,
+  overlaps,
   right,
   type Box,
   type Point,
   type Size,
 } from '../../model/geometry';
+import { groupBy } from '../../model/group';
 import type { Gradient, Paint, Shadow } from '../../model/shape';
 import { bandsOf, flatten, softShadows, type Band, type Sides } from '../bands';
-import { SCENE } from '../limits';
+import { SCENE, VALUE } from '../limits';
 import { sameColour } from './values';
 
 /** What one layer or one element paints in a box. */
@@ -186,7 +188,7 @@ export function visibleBands({ sides, colour, behind }: Surface<unknown>, side: 
 }
 
 export const showsFill = ({ image, fill, colour, behind }: Surface<unknown>): boolean =>
-  image || (!!fill && !(colour && behind && sameColour(colour, behind)));
+  image || (!!fill && alphaOf(fill) > VALUE.alpha && !(colour && behind && sameColour(colour, behind)));
 
 export const isVisible = (surface: Surface<unknown>): boolean =>
   showsFill(surface) ||
@@ -218,15 +220,23 @@ export function linesOf<Owner>(surface: Surface<Owner>): Line<Owner>[] {
   );
 }
 
-/** The line that runs along most of `strip`. */
+/** A line that runs along most of `strip`, alone or with others of its colour, as the borders of a table's cells do. */
 export function lineAlong<Owner>(lines: Line<Owner>[], strip: Box): Line<Owner> | undefined {
-  const side = strip.width > strip.height ? 'width' : 'height';
-  return lines.find(({ box }) => {
-    const shared = intersect(grow(strip, SCENE.lineReach), box);
-    return (
-      box.width > box.height === (side === 'width') && area(shared) > 0 && shared[side] >= strip[side] * SCENE.most
-    );
-  });
+  const [axis, side] = strip.width > strip.height ? (['x', 'width'] as const) : (['y', 'height'] as const);
+  const reach = grow(strip, SCENE.lineReach);
+  const along = lines
+    .filter(({ box }) => box.width > box.height === (side === 'width') && overlaps(reach, box))
+    .map((line) => ({ line, part: intersect(reach, line.box) }));
+  const runsAlong = (some: typeof along): boolean => {
+    let [covered, end] = [0, -Infinity];
+    for (const { part } of some.toSorted((a, b) => a.part[axis] - b.part[axis])) {
+      covered += Math.max(0, part[axis] + part[side] - Math.max(end, part[axis]));
+      end = Math.max(end, part[axis] + part[side]);
+    }
+    return covered >= strip[side] * SCENE.most;
+  };
+  const groups = [...along.map((one) => [one]), ...groupBy(along, ({ line }) => [line.band.colour]).values()];
+  return groups.find(runsAlong)?.[0]?.line;
 }
 
 /** Whether surfaces of one colour cover most of `box` between them. */

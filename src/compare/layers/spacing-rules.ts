@@ -3,8 +3,18 @@ import type { ElementNode } from '../../model/element-tree';
 import { grow, holds, join, overlaps, type Box } from '../../model/geometry';
 import { groupBy } from '../../model/group';
 import type { Layer } from '../../model/layer';
-import { PLAIN, SPACING } from '../limits';
-import { describeSwap, extentOf, gapsAmong, stripOf, swapsAmong, type Gap } from '../spacing';
+import { SPACING } from '../limits';
+import {
+  describeGap,
+  describeSwap,
+  extentOf,
+  gapAcross,
+  gapsAmong,
+  stripOf,
+  swapsAmong,
+  withoutEchoes,
+  type Gap,
+} from '../spacing';
 import { spacersBetween, type End, type Spacer } from '../spacing-styles';
 import { changeFrom, type LayerChange } from './findings';
 import type { TextPair } from './match-text';
@@ -123,13 +133,13 @@ function byAlignment(before: WrongGap, gaps: WrongGap[]): LayerChange | undefine
   const [ahead, behind] = [before.to.position - before.from.position, after.to.position - after.from.position];
   const [from, to] = [nameOf(ahead + before.excess, behind + after.excess), nameOf(ahead, behind)];
   return from && to && from !== to
-    ? { ...changeFrom(item.node.layer, item.shape, { property: 'alignment', from, to }), undo: undefined }
+    ? changeFrom(item.node.layer, item.shape, { property: 'alignment', from, to, undo: null })
     : undefined;
 }
 
 /** A single line's height shows only in the room above and below it. */
-function byLineHeight({ axis, from, to, excess }: WrongGap): LayerChange | undefined {
-  for (const { node, shape, text } of axis === 'y' ? [from.item, to.item] : []) {
+function byLineHeight({ axis, from, to, across, excess }: WrongGap): LayerChange | undefined {
+  for (const { node, shape, text } of across ? [across] : axis === 'y' ? [from.item, to.item] : []) {
     const answer = text && lineHeightRule(text);
     const fits = answer && Math.sign(parseFloat(answer.from) - parseFloat(answer.to)) === Math.sign(excess);
     if (answer && (fits || answer.to === 'normal')) return changeFrom(node.layer, shape, answer);
@@ -142,7 +152,7 @@ function wrongSizes(items: Placement[], isOwn: (item: Placement, axis: number) =
   const wrong = items.flatMap((item) =>
     (['x', 'y'] as const).flatMap((axis, at) => {
       const gap = item.kind !== 'text' && item.kind !== 'graphic' && isOwn(item, at) ? extentOf(item, axis) : undefined;
-      return gap?.wrong ? [{ item, axis, gap }] : [];
+      return gap?.wrong ? [{ item, axis }] : [];
     }),
   );
   return wrong
@@ -150,7 +160,7 @@ function wrongSizes(items: Placement[], isOwn: (item: Placement, axis: number) =
       ({ item, axis }) =>
         !wrong.some((other) => other.axis === axis && other.item !== item && holds(item.box, other.item.box)),
     )
-    .map(({ item, axis, gap }) => {
+    .map(({ item, axis }) => {
       const property = axis === 'x' ? 'width' : 'height';
       const from = inPx(item.node.layer.box[property]);
       const undo = {
@@ -159,28 +169,13 @@ function wrongSizes(items: Placement[], isOwn: (item: Placement, axis: number) =
         [`max-${property}`]: from,
         'box-sizing': 'border-box',
       };
-      return changeFrom(item.node.layer, item.shape, {
-        property,
-        from,
-        to: inPx(item.box[property]),
-        undo,
-        isPlain: isPlain(gap),
-      });
+      return changeFrom(item.node.layer, item.shape, { property, from, to: inPx(item.box[property]), undo });
     });
 }
 
-const isPlain = ({ from, to, beyond }: WrongGap): boolean =>
-  from.item.isPlain && to.item.isPlain && beyond >= PLAIN.gap;
-
-/** What can be said of a gap that no style accounts for: how wide it is on each side. */
 function byDistance(gap: WrongGap): LayerChange {
-  const { axis, from, to, excess } = gap;
-  const { node, shape, box } = to.item;
-  const [by, base] = [-Math.round(excess), { layer: node.layer, shape, region: box, isPlain: isPlain(gap) }];
-  if (to.side < 2) return { ...base, kind: 'move', offset: axis === 'x' ? { x: by, y: 0 } : { x: 0, y: by } };
-  const property = axis === 'x' ? 'width' : 'height';
-  const region = join(box, from.item.box);
-  return { ...base, region, kind: 'style', property, from: inPx(box[property] - by), to: inPx(box[property]) };
+  const { node, shape, box } = gap.to.item;
+  return { ...describeGap(gap), layer: node.layer, shape, region: box };
 }
 
 const SHORTHANDS: [name: string, sides: string[]][] = [
@@ -202,12 +197,7 @@ function withShorthands(changes: LayerChange[]): LayerChange[] {
     const joined = group.filter(({ property }) => !sides || sides.some((side) => property === familyOf(first) + side));
     const undo = Object.fromEntries(joined.flatMap((change) => Object.entries(change.undo ?? {})));
     if (!sides) return group.map((change) => (change.property === 'gap' ? { ...change, undo } : change));
-    const merged = {
-      ...first,
-      property: familyOf(first) + name,
-      undo,
-      isPlain: joined.every((change) => change.isPlain),
-    };
+    const merged = { ...first, property: familyOf(first) + name, undo };
     return [merged, ...group.filter((change) => !joined.includes(change))];
   });
 }
@@ -220,6 +210,8 @@ export interface SpacingScope {
   displaced: Box[];
   /** Texts whose rows in the page are not the design's in height or in number. */
   resized: Set<TextPair>;
+  /** Whether a change has not been ruled out. */
+  isStanding(change: LayerChange): boolean;
 }
 
 /** Swapped neighbours leave every gap around them wrong, and are one change. */
@@ -231,30 +223,36 @@ export const orderChanges = (items: Placement[]): LayerChange[] =>
     region: join(swap[0].box, swap[1].box),
   }));
 
+/** The room between a text's own lines is the line height rule's. */
+export function wrongGapsAmong(items: Placement[]): WrongGap[] {
+  const gaps = gapsAmong(items).filter(({ from, to }) => !(from.item.text && from.item.text === to.item.text));
+  const across = items.flatMap((item) => (item.text && lineHeightRule(item.text) && gapAcross(item, gaps)) ?? []);
+  return [...gaps, ...across].filter(({ wrong }) => wrong);
+}
+
 /** One change for each cause, however many things it moves. `items` are in document order. */
 export function spacingChanges(
   items: Placement[],
-  { elements, ownWords, displaced, resized }: SpacingScope,
+  wrong: WrongGap[],
+  { elements, ownWords, displaced, resized, isStanding }: SpacingScope,
 ): LayerChange[] {
   const isMoved = ownWords || displaced.length > 0;
-  const besideResized = ({ axis, from, to }: WrongGap): boolean =>
-    axis === 'y' && [from, to].some(({ item }) => item.text && resized.has(item.text));
-  const wrong = gapsAmong(items).filter(
-    ({ wrong: isWrong, from, to }) => isWrong && !(from.item.text && from.item.text === to.item.text),
-  );
+  const besideResized = ({ axis, from, to, across }: WrongGap): boolean =>
+    axis === 'y' && [from.item, to.item, across].some((item) => item?.text && resized.has(item.text));
   // What other words push about says nothing, and a coincidence of values must not make it a change.
   const isRigid = ({ from, to }: WrongGap): boolean =>
     Math.abs(to.item.leeway.narrowed[to.side] - from.item.leeway.narrowed[from.side]) < SPACING.rigid;
+  const between = wrong.filter(({ across }) => !across);
+  const bySpacing = (gap: WrongGap): LayerChange | undefined =>
+    (isRigid(gap) || !isMoved ? byStyles(gap, elements) : undefined) ?? byAlignment(gap, between);
   const causes = wrong
     .filter((gap) => !besideResized(gap))
     .flatMap((gap) => {
-      const cause =
-        byLineHeight(gap) ??
-        (isRigid(gap) || !isMoved ? byStyles(gap, elements) : undefined) ??
-        byAlignment(gap, wrong);
-      return cause ? [{ ...cause, isPlain: isPlain(gap) }] : [];
+      const cause = byLineHeight(gap) ?? (gap.across ? undefined : bySpacing(gap));
+      return cause ? [{ ...cause, isInferred: true }] : [];
     });
-  if (causes.length) return withShorthands(causes);
+  const named = withShorthands(causes).filter(isStanding);
+  if (named.length) return named;
 
   const holdsResized = ({ box }: Placement): boolean =>
     items.some((item) => item.text && resized.has(item.text) && holds(box, item.box));
@@ -265,13 +263,14 @@ export function spacingChanges(
         !holdsResized(item) &&
         !displaced.some((box) => overlaps(box, item.box))
       : item.kind === 'box' && !item.node.layer.hugs?.[axis] && !(axis && holdsResized(item)),
-  );
+  ).filter(isStanding);
   if (sizes.length || ownWords) return sizes;
   const isApart = (gap: WrongGap): boolean => {
     const row = grow(stripOf(gap), Math.abs(gap.excess));
     return gap.axis === 'y' && !displaced.some((box) => box.y < row.y + row.height && box.y + box.height > row.y);
   };
-  return wrong
+  return withoutEchoes(between)
     .filter((gap) => Math.abs(gap.excess) > SPACING.doubtful && !besideResized(gap) && (!isMoved || isApart(gap)))
-    .map(byDistance);
+    .map(byDistance)
+    .filter(isStanding);
 }

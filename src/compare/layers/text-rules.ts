@@ -2,7 +2,7 @@ import { inPx } from '../../model/css';
 import { familyKey } from '../../model/font-names';
 import type { Layer } from '../../model/layer';
 import type { Font, Shape } from '../../model/shape';
-import { PLAIN, VALUE } from '../limits';
+import { TEXT, VALUE } from '../limits';
 import { boxOfNodes, boxOfRuns, lettersOf, wordsOf, type TextPair } from './match-text';
 import { colourAnswer, gradientAnswer, type Answer, type Differs } from './values';
 
@@ -38,8 +38,9 @@ function familyRule({ family }: Font, found: Font): Answer {
   return { property: 'font-family', from: family, to: found.family, undo: { 'font-family': JSON.stringify(family) } };
 }
 
-function weightRule({ weight }: Font, found: Font): Answer {
+function weightRule({ weight, namedWeight }: Font, found: Font): Answer {
   const drawn = found.weight === weight ? (found.thickenedTo ?? weight) : found.weight;
+  if (drawn === namedWeight) return { unmeasured: `its weight, which is ${weight} by number and ${drawn} by name` };
   return unless(drawn === weight, 'font-weight', String(weight), String(drawn));
 }
 
@@ -139,9 +140,12 @@ function wordsRule({ nodes, runs }: TextPair, from: string, to: string, ownWords
     property: 'text',
     from: words[0],
     to: words[1],
-    isPlain: isWhole && Math.abs(from.length - to.length) >= PLAIN.letters,
+    isSubtle: !isWhole || Math.abs(from.length - to.length) < TEXT.sureLetters,
   };
 }
+
+const hasEffects = ({ nodes, runs }: TextPair): boolean =>
+  [...nodes.flatMap(({ layer }) => layer.runs ?? []), ...runs].some(({ font }) => font.effects);
 
 /** Compares run by run. Line height and alignment show only in where lines are, so a single line's are the spacing rules'. */
 export function textRules(pair: TextPair, ownWords: boolean): TextAnswer[] {
@@ -166,12 +170,14 @@ export function textRules(pair: TextPair, ownWords: boolean): TextAnswer[] {
     answers.push(...fontRules(font, built.font, owner, shape).map((answer) => ({ layer: owner, shape, answer })));
   }
   if (runs.some(({ lines }) => lines.length > 1)) answers.push({ ...whole, answer: lineHeightRule(pair) });
+  const unread = whole.layer.unread ?? (hasEffects(pair) ? 'its effects' : undefined);
+  if (unread) answers.push({ ...whole, answer: { unmeasured: unread } });
   return answers;
 }
 
 /**
  * What equal values say about a text's pixels: that each `line` is the same, or only that the `block` is, since its
- * lines may break at other words. Undefined if it has more to it than its values.
+ * lines may break at other words. Undefined if they say nothing of them.
  */
 export function likenessOf(
   { nodes, runs }: TextPair,
@@ -179,7 +185,7 @@ export function likenessOf(
 ): 'line' | 'block' | undefined {
   const fonts = [...nodes.flatMap(({ layer }) => layer.runs ?? []), ...runs].map(({ font }) => font);
   const lines = runs.flatMap((run) => run.lines);
-  if (fonts.some(({ effects }) => effects) || lines.some(({ clipped }) => clipped)) return undefined;
+  if (lines.some(({ clipped }) => clipped)) return undefined;
   const isCut = lines.some(({ tail }) => tail !== undefined);
   if (rows.design === 1 && rows.page === 1 && !isCut) return fonts.some(({ position }) => position) ? 'block' : 'line';
   const design = boxOfNodes(nodes);

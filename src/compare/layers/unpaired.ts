@@ -3,7 +3,7 @@ import { apart, CORNER_DEPTH, grow, holds, overlaps, type Box } from '../../mode
 import type { Layer } from '../../model/layer';
 import { NO_LEEWAY } from '../../model/edges';
 import type { Shape } from '../../model/shape';
-import { MATCH, PLAIN } from '../limits';
+import { MATCH } from '../limits';
 import { boxRules, lineRule, ownerOf, type BoxPair, type BoxScope } from './box-rules';
 import type { Findings } from './findings';
 import type { Matches, PageFacts } from './match';
@@ -20,13 +20,16 @@ import {
   type Scene,
   type Surface,
 } from './scene';
-import { levelsBetween, type Answer } from './values';
+import type { Answer } from './values';
 
 export interface Scope extends BoxScope {
   facts: PageFacts;
   matches: Matches;
   findings: Findings;
   ownWords: boolean;
+  isAlone: boolean;
+  /** The pictures that may draw a layer, and so are not new. */
+  standIns: Set<Shape>;
 }
 
 /** What a scene shows in a place where it has no box: the colour of a larger box, or of several smaller ones. */
@@ -37,8 +40,6 @@ function groundIn<Owner>(scene: Scene<Owner>, owner: Owner, box: Box, like: Surf
 }
 
 const differs = (answers: Answer[]): boolean => answers.some((answer) => answer && 'property' in answer);
-const arePlain = (answers: Answer[]): boolean =>
-  answers.some((answer) => answer && 'isPlain' in answer && answer.isPlain);
 
 function addAnswers({ findings }: Scope, pair: BoxPair, answers: Answer[]): void {
   const { layer } = pair.wanted.parts[0].owner;
@@ -47,37 +48,45 @@ function addAnswers({ findings }: Scope, pair: BoxPair, answers: Answer[]): void
 }
 
 /** Whether the page may draw a layer in a way that has no shape of its own. If so, notes that. */
-function isDrawnOtherwise({ facts, findings }: Scope, layer: Layer, place: Box): boolean {
-  const inPicture = ({ kind, paint, box, estimated }: Shape): boolean =>
-    (kind === 'graphic' || (!!paint?.image && !paint.gradient)) &&
-    holds(box, place, estimated ? MATCH.estimated : MATCH.within);
+function isDrawnOtherwise({ facts, findings, standIns }: Scope, layer: Layer, place: Box): boolean {
+  const picture = facts.shapes.findLast(
+    ({ kind, paint, box, estimated, unread }) =>
+      (kind === 'graphic' || (!!paint?.image && !paint.gradient)) &&
+      // Its box is no measure of what it paints: a slider's thumb reaches beyond its track.
+      holds(box, place, (estimated ?? unread) ? MATCH.estimated : MATCH.within) &&
+      !(layer.runs && unread),
+  );
   const why = facts.masks.some((mask) => overlaps(mask, place))
     ? 'it lies under a mask'
-    : facts.shapes.some(inPicture) && 'the page draws a picture there';
+    : picture && (picture.unread ?? 'the page draws a picture there');
   if (why) findings.unmeasured.set(layer, why);
+  if (picture) standIns.add(picture);
   return !!why;
 }
 
-/** Whether a later layer's opaque fill hides all of this one. */
-function isCovered(nodes: LayerNode[], node: LayerNode): boolean {
-  return nodes.slice(nodes.indexOf(node) + 1).some(({ layer: { paint, opacity = 1, box } }) => {
+/** The parts of later layers that hide what lies under them. A photograph is taken to be opaque. */
+function coversOf(nodes: LayerNode[], node: LayerNode): { box: Box; isSure: boolean }[] {
+  return nodes.slice(nodes.indexOf(node) + 1).flatMap(({ layer: { kind, paint, opacity = 1, box } }) => {
+    const isSure = !!paint?.fill && alphaOf(paint.fill) * opacity === 1;
     const flat = grow(box, -Math.max(0, ...(paint?.radii ?? [])) * CORNER_DEPTH);
-    return !!paint?.fill && alphaOf(paint.fill) * opacity === 1 && holds(flat, node.layer.box, 0);
+    return (isSure || kind === 'image') && overlaps(box, node.layer.box) ? [{ box: isSure ? flat : box, isSure }] : [];
   });
 }
 
-function addMissing(scope: Scope, node: LayerNode, isPlain: boolean): void {
+function addMissing(scope: Scope, node: LayerNode): void {
   const { layer } = node;
-  if (isCovered(scope.matches.nodes, node)) return;
+  const over = coversOf(scope.matches.nodes, node);
+  if (over.some(({ box, isSure }) => isSure && holds(box, layer.box, 0))) return;
   if (scope.ownWords && lineageOf(node).some((one) => one.layer.optional))
     scope.findings.unmeasured.set(layer, 'a property of the component hides it');
   else {
     const region = scope.matches.inPage(layer.box);
-    scope.findings.changes.push({ kind: 'missing', layer, region, label: layer.runs && wordsOf(layer), isPlain });
+    const covers = over.flatMap(({ box }) => (holds(box, layer.box) ? [] : [scope.matches.inPage(box)]));
+    scope.findings.propose({ kind: 'missing', layer, region, covers, label: layer.runs && wordsOf(layer) });
   }
 }
 
-function addExtra({ matches, findings, ownWords }: Scope, shape: Shape, box: Box, isPlain: boolean): void {
+function addExtra({ matches, findings, ownWords }: Scope, shape: Shape, box: Box): void {
   const place = matches.inDesign(box);
   const mayShowIt = ({ layer }: LayerNode): boolean =>
     ownWords && layer.hidesOptional
@@ -86,7 +95,7 @@ function addExtra({ matches, findings, ownWords }: Scope, shape: Shape, box: Box
         layer.kind !== 'text' &&
         layer.kind !== 'box' &&
         (layer.box === matches.frame.design || holds(layer.box, place, MATCH.within + 1));
-  if (!matches.nodes.some(mayShowIt)) findings.changes.push({ kind: 'extra', shape, region: box, isPlain });
+  if (!matches.nodes.some(mayShowIt)) findings.propose({ kind: 'extra', shape, region: box });
 }
 
 /** A layer with no box of its own may be drawn by a border, by other boxes of its colour, or not at all. */
@@ -107,8 +116,7 @@ function judgeLayerBox(scope: Scope, wanted: Surface<LayerNode>): void {
   const pair = { wanted, found: groundIn(matches.page, bare, box, wanted), hidden: [] };
   const answers = boxRules(pair, scope);
   const isPicture = wanted.image && !wanted.gradient;
-  if (isPicture || (differs(answers) && (element < 0 || isThin(wanted.box))))
-    addMissing(scope, node, isPicture || arePlain(answers));
+  if (isPicture || (differs(answers) && (element < 0 || isThin(wanted.box)))) addMissing(scope, node);
   else addAnswers(scope, pair, answers);
 }
 
@@ -133,19 +141,18 @@ function judgePageBox(scope: Scope, found: Surface<Shape>): void {
       pair,
       answers.filter((answer) => answer && 'property' in answer),
     );
-  else if (differs(answers)) addExtra(scope, shape, found.box, arePlain(answers));
+  else if (differs(answers)) addExtra(scope, shape, found.box);
 }
 
-/** Whether ink of this colour stands out from what a scene has behind it. A picture or several colours may be anything. */
-function standsOut(scene: Scene<unknown>, box: Box, colour: string | null | undefined): boolean {
-  const under = scene.surfaces.findLast((other) => holds(other.box, grow(box, -1)));
-  const ground = under ? under.colour : scene.backdrop;
-  return (
-    !colour ||
-    !ground ||
-    levelsBetween(colour, ground, ground) >= PLAIN.levels ||
-    levelsBetween(colour, ground, ground) === 0
-  );
+/** A drawing that is missing, and boxes that are new in its place, are one thing in two codings. */
+function dropOtherCodings({ changes, unmeasured }: Findings): void {
+  const drawings = changes.filter(({ kind, layer }) => kind === 'missing' && layer?.kind === 'icon');
+  for (const drawing of drawings) {
+    const boxes = changes.filter(({ kind, region }) => kind === 'extra' && holds(drawing.region, region, MATCH.within));
+    if (!boxes.length || !drawing.layer) continue;
+    unmeasured.set(drawing.layer, 'the page builds this drawing from boxes');
+    for (const change of [drawing, ...boxes]) changes.splice(changes.indexOf(change), 1);
+  }
 }
 
 /** Judges what has no counterpart: it is missing or new, unless the other side paints the same in another way. */
@@ -161,14 +168,14 @@ export function judgeUnpaired(scope: Scope): void {
     const { kind, box, drawn = box } = layer;
     if (kind === 'other') findings.unmeasured.set(layer, 'it is turned, blended, blurred or masked');
     else if ((kind === 'text' || kind === 'icon') && !isDrawnOtherwise(scope, layer, matches.inPage(drawn)))
-      addMissing(scope, node, standsOut(matches.design, box, layer.runs?.[0]?.font.colour ?? layer.colours?.[0]));
+      addMissing(scope, node);
   }
   for (const wanted of matches.design.surfaces)
     if (!paired.has(wanted) && isVisible(wanted)) judgeLayerBox(scope, wanted);
   for (const found of matches.page.surfaces) if (!paired.has(found) && isVisible(found)) judgePageBox(scope, found);
   for (const shape of facts.shapes) {
     const isContent = shape.kind === 'graphic' ? !shape.pseudo : !!shape.text;
-    const isPlain = (): boolean => standsOut(matches.page, shape.box, shape.font?.colour ?? shape.colours?.[0]);
-    if (isContent && !paired.has(shape)) addExtra(scope, shape, shape.box, isPlain());
+    if (isContent && !paired.has(shape) && !scope.standIns.has(shape)) addExtra(scope, shape, shape.box);
   }
+  if (scope.isAlone) dropOtherCodings(findings);
 }

@@ -2,17 +2,17 @@ import { alphaOf, distance, faded, fromHex, stack } from '../../model/colour';
 import { round, type Size } from '../../model/geometry';
 import { colourOfGradient, describeGradient } from '../../model/gradient';
 import type { Gradient } from '../../model/shape';
-import { PLAIN, VALUE } from '../limits';
+import { VALUE } from '../limits';
 
 /** A property whose value in the page is not the design's. */
 export interface Differs {
   property: string;
   from: string;
   to: string;
-  /** The styles that give the page the design's value, if they are not just `property: from`. */
-  undo?: Record<string, string>;
-  /** The pixels could not miss it. */
-  isPlain?: boolean;
+  /** The styles that give the page the design's value, if they are not just `property: from`. Null if none do. */
+  undo?: Record<string, string> | null;
+  /** The pixels could miss it, so they cannot refute it. */
+  isSubtle?: boolean;
 }
 
 /** A property that the layers cannot judge. */
@@ -25,10 +25,6 @@ export type Answer = Differs | Unmeasured | undefined;
 
 export const sameColour = (a: string, b: string): boolean =>
   distance(fromHex(a), fromHex(b)) <= VALUE.colour && Math.abs(alphaOf(a) - alphaOf(b)) <= VALUE.alpha;
-
-/** The levels between two colours as they show on `ground`. Nothing is sure on a picture. */
-export const levelsBetween = (a: string | undefined, b: string | undefined, ground?: string): number =>
-  ground ? distance(fromHex(stack(a ?? ground, ground)), fromHex(stack(b ?? ground, ground))) : 0;
 
 export const opacityAnswer = (wanted: number, found: number): Differs | undefined =>
   Math.abs(wanted - found) > VALUE.alpha
@@ -61,7 +57,5 @@ export function gradientAnswer(wanted: Background, found: Background): Differs |
   );
   const levels = Math.max(...(design ?? []).map((colour, at) => distance(colour, built?.[at] ?? colour)));
   const spell = ({ gradient, size }: Background): string => (gradient ? describeGradient(gradient, size) : 'none');
-  return levels > VALUE.gradient
-    ? { property: 'background-image', from: spell(wanted), to: spell(found), isPlain: levels >= PLAIN.levels }
-    : undefined;
+  return levels > VALUE.gradient ? { property: 'background-image', from: spell(wanted), to: spell(found) } : undefined;
 }

@@ -10,7 +10,7 @@ const MAX_CHANGES = 100;
 
 /** What a result says of a rung's differences, and what its decision needs of them. */
 export type Account = Pick<OwnResult, 'changes' | 'known' | 'found' | 'accounted'> &
-  Pick<Evidence, 'agreed' | 'beyond'>;
+  Pick<Evidence, 'agreed' | 'beyond' | 'differences'>;
 
 /** One change of each kind is kept before a second of any, so that the limit hides none. */
 export function limited<One extends Change>(changes: One[]): One[] {
@@ -49,6 +49,7 @@ export function accountOf({ known, unknown, found }: Partition): Account {
     }));
   const reasons = [...new Set(agreed.toSorted((a, b) => a.at.localeCompare(b.at)).map(({ reason }) => reason))];
   return {
+    differences: known.length + unknown.length,
     changes: limited(said.map(({ change }) => change)),
     known: agreed.length ? limited(agreed) : undefined,
     found: found.length ? found : undefined,

@@ -1,12 +1,12 @@
 import { EXPORT } from '../../compare/limits';
-import { published, type Found } from '../../explain/element-names';
+import { inImage, published, type Found } from '../../explain/element-names';
+import { foundInLayers } from '../../explain/layer-changes';
 import { changeOf, type Change } from '../../model/change';
 import { area, boxOf, formatSize, grow, holds, intersect, join, overlaps, union, type Box } from '../../model/geometry';
 import type { ListedDifference, Mark } from '../../model/known';
 import type { Export } from '../../references/exports';
 import type { Baseline } from '../../references/find';
 import type { Reading, Subject } from '../compare-stage';
-import { fromLayers, inImage } from '../explain-stage';
 import { cropOf, lengthMarks, paintRegions } from './marks';
 import type { Names } from './patches';
 
@@ -52,7 +52,7 @@ function untoldValues(subject: Subject, reading: Reading, reference: Baseline | 
   const keyOf = ({ kind, layer, owner, property, from, to }: Found): string =>
     JSON.stringify([kind, layer, owner, property, from, to]);
   const keys = new Set(told.map(keyOf));
-  return fromLayers(reading, reference, subject.facts)
+  return foundInLayers(reading.layers?.changes ?? [], reference.layers, subject.facts)
     .filter((change) => !keys.has(keyOf(change)))
     .map((change) => inImage(change, subject));
 }

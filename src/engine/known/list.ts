@@ -1,6 +1,7 @@
 import { wasReloaded } from '../../capture/timeouts';
-import { collide, published, undosOf, type Found } from '../../explain/element-names';
+import { byWeight, collide, published, type Found } from '../../explain/element-names';
 import { findSources } from '../../explain/sources/sources';
+import { isSameCause } from '../../model/cause';
 import { changeValues } from '../../model/change';
 import { toNodes, type ElementNode } from '../../model/element-tree';
 import { isRenderFault } from '../../model/errors';
@@ -8,11 +9,12 @@ import type { Known, ListedDifference, Listing } from '../../model/known';
 import type { Project } from '../../project/project';
 import type { Export } from '../../references/exports';
 import type { Baseline } from '../../references/find';
+import { differenceIn } from '../../verdict/decide';
 import type { Reading, Subject } from '../compare-stage';
-import { explain } from '../explain-stage';
-import { Trials } from '../trials';
+import { prove } from '../prove/prove';
+import { Prover, type Trial } from '../prove/prover';
 import { leftoversOf } from './leftovers';
-import { partition, type Partition } from './partition';
+import { hasSameValues, partition, type Partition } from './partition';
 import { Names, patchesOf } from './patches';
 import { recall } from './recall';
 
@@ -29,11 +31,12 @@ function asRecorded({ difference, entry }: Partition['known'][number]): ListedDi
   return { ...difference, change, follows: entry.follows };
 }
 
+export type Listed = Pick<Listing, 'differences' | 'rulings'>;
+
 /** Lists one capture's differences, so that with their patches applied nothing is left but their marks. */
 class Lister {
   private readonly nodes: ElementNode[];
   private readonly names: Names;
-  private readonly trials: Trials;
 
   constructor(
     private readonly project: Project,
@@ -44,31 +47,26 @@ class Lister {
   ) {
     this.nodes = toNodes(subject.facts.elements ?? []);
     this.names = new Names(this.nodes);
-    this.trials = new Trials(project.config, subject, reference);
   }
 
-  async list(): Promise<ListedDifference[]> {
+  async list(): Promise<Listed> {
     return this.listBeside(await recall(this.subject, this.reading, this.names, this.records));
   }
 
   /** Starts from the page in which some known differences have the reference's values. */
-  private async listBeside(recalled: Found[]): Promise<ListedDifference[]> {
-    const { live } = this.subject;
-    const start =
-      live && recalled.length
-        ? await this.trials.with(live, undosOf(recalled))
-        : { subject: this.subject, reading: this.reading };
-    const { subject, reading } = start;
+  private async listBeside(recalled: Found[]): Promise<Listed> {
+    const prover = new Prover(this.project.config, this.subject, this.reading, this.reference);
+    const { rulings } = prover;
     const known = await this.withPatches(recalled);
-    if (!reading) return known;
-    if (this.records.length && !reading.layers?.changes.some(({ undo }) => undo)) {
-      const all = [...known, ...(await leftoversOf({ subject, reading }, this.reference, this.names, []))];
-      const sorted = await partition({ ...scopeOf(this.reference), differences: all }, this.records);
-      if (!sorted.unknown.length) return sorted.known.map(asRecorded);
+    await prover.keepAll(recalled);
+    if (!differenceIn(prover.state.reading.measured)) return { differences: known, rulings };
+    if (this.records.length && !prover.state.reading.layers?.changes.some(({ undo }) => undo)) {
+      const sorted = await this.sort([...known, ...(await this.leftIn(prover.state, []))]);
+      if (!sorted.unknown.length) return { differences: sorted.known.map(asRecorded), rulings };
     }
 
-    const trials = this.trials.after(start);
-    const changes = await explain(subject, reading, trials);
+    const { proved, left } = await prove(prover, (change) => this.isKnown(change));
+    const changes = this.reference.kind === 'baseline' ? [...left, ...proved] : byWeight([...left, ...proved]);
     // What differs even with the value that was recorded has another value in the reference now.
     const touched = changes.flatMap(({ undo, owner, property }) =>
       undo?.length ? undo : owner && property ? [{ ...owner, styles: { [property]: '' } }] : [],
@@ -76,27 +74,39 @@ class Lister {
     const holding = recalled.filter(({ undo = [] }) => !collide(undo, touched));
     if (holding.length < recalled.length) return this.listBeside(holding);
 
-    const patched = subject.live ? changes.filter(({ undo }) => undo?.length) : [];
-    const described = changes.filter((change) => !patched.includes(change));
-    const end = subject.live && patched.length ? await trials.with(subject.live, undosOf(patched)) : start;
-    const left = end.reading
-      ? await leftoversOf({ ...end, reading: end.reading }, this.reference, this.names, described)
-      : [];
-    const byChange = new Map<Found | undefined, ListedDifference>([
-      ...(await this.withPatches(patched)).map((one, at) => [patched[at], one] as const),
-      ...left.slice(0, described.length).map((one, at) => [described[at], one] as const),
+    const marked = await this.leftIn(prover.state, left);
+    const listed = new Map<Found | undefined, ListedDifference>([
+      ...(await this.withPatches(proved)).map((one, at) => [proved[at], one] as const),
+      ...marked.slice(0, left.length).map((one, at) => [left[at], one] as const),
     ]);
-    const all = [...changes.flatMap((change) => byChange.get(change) ?? []), ...left.slice(described.length), ...known];
+    const differences = [
+      ...changes.flatMap((change) => listed.get(change) ?? []),
+      ...marked.slice(left.length),
+      ...known,
+    ];
     // Only what fails is looked for in the sources.
-    const unknown = new Set<ListedDifference | undefined>(
-      (await partition({ ...scopeOf(this.reference), differences: all }, this.records)).unknown,
-    );
-    const failing = changes.filter((change) => unknown.has(byChange.get(change)));
+    const unknown = new Set<ListedDifference | undefined>((await this.sort(differences)).unknown);
+    const failing = changes.filter((change) => unknown.has(listed.get(change)));
+    const { live } = this.subject;
     for (const [change, source] of live ? await findSources(this.project, live, failing, this.nodes) : []) {
-      const listed = byChange.get(change);
-      if (listed) listed.change = { ...listed.change, source };
+      const difference = listed.get(change);
+      if (difference) difference.change = { ...difference.change, source };
     }
-    return all;
+    return { differences, rulings };
+  }
+
+  private isKnown(change: Found): boolean {
+    return this.records.some(({ cause, differences }) =>
+      differences.some((entry) => (cause ? isSameCause : hasSameValues)(change, entry)),
+    );
+  }
+
+  private sort(differences: ListedDifference[]): Promise<Partition> {
+    return partition({ ...scopeOf(this.reference), differences }, this.records);
+  }
+
+  private async leftIn(state: Trial, described: Found[]): Promise<ListedDifference[]> {
+    return differenceIn(state.reading.measured) ? leftoversOf(state, this.reference, this.names, described) : [];
   }
 
   private async withPatches(changes: Found[]): Promise<ListedDifference[]> {
@@ -124,9 +134,8 @@ export function listDifferences(
   reading: Reading,
   reference: Baseline | Export,
   records: Known[],
-): Promise<ListedDifference[]> {
-  const list = (given: Subject): Promise<ListedDifference[]> =>
-    new Lister(project, given, reading, reference, records).list();
+): Promise<Listed> {
+  const list = (given: Subject): Promise<Listed> => new Lister(project, given, reading, reference, records).list();
   // A page that does not stand being restyled has still been judged.
   return list(subject).catch((error: unknown) =>
     isRenderFault(error) || wasReloaded(error) ? list({ ...subject, live: undefined }) : Promise.reject(error),

@@ -1,6 +1,7 @@
 import { isSameMark } from '../../compare/same-mark';
 import { isSameCause, sameFrom } from '../../model/cause';
 import type { ChangeValues } from '../../model/change';
+import { withoutSpaces } from '../../model/text';
 import type { Known, KnownDifference, ListedDifference, Listing, Mark } from '../../model/known';
 import { shortHash } from '../../model/selection';
 
@@ -18,9 +19,9 @@ export const keyOfEntry = ({ path, cause, differences }: Known, entry: KnownDiff
 };
 
 /** A layer outlasts the classes of its element. */
-function hasSameValues(a: ChangeValues, b: ChangeValues): boolean {
+export function hasSameValues(a: ChangeValues, b: ChangeValues): boolean {
   const keyOf = ({ kind, layer, element, label, property, to, offset }: ChangeValues): string =>
-    JSON.stringify([kind, layer ?? element, label, property, to, offset?.x, offset?.y]);
+    JSON.stringify([kind, layer ?? element, label && withoutSpaces(label), property, to, offset?.x, offset?.y]);
   return keyOf(a) === keyOf(b) && sameFrom(a, b);
 }
 

@@ -4,6 +4,7 @@ import type { ElementNode } from '../../model/element-tree';
 import { groupBy } from '../../model/group';
 import type { Patch } from '../../model/known';
 import type { Override } from '../../model/shape';
+import { withoutSpaces } from '../../model/text';
 
 /** CSS pixels by which a size that follows from text can differ between two systems. */
 const SIZE_SLACK = 1;
@@ -12,6 +13,9 @@ type Named = ReturnType<typeof subjectOf> & { node: ElementNode };
 
 const tagOf = (element: string): string => /([\w-]+)(?:[.#[]\S*)?$/.exec(element)?.[1] ?? '';
 
+const keyOf = ({ element, label }: Pick<Patch, 'element' | 'label'>): string =>
+  JSON.stringify([element, label && withoutSpaces(label)]);
+
 /** The elements of a page, by the names that patches know them by. */
 export class Names {
   readonly all: Named[];
@@ -19,11 +23,11 @@ export class Names {
 
   constructor(nodes: ElementNode[]) {
     this.all = nodes.map((node) => ({ ...subjectOf(node), node }));
-    this.alike = groupBy(this.all, ({ element, label }) => [JSON.stringify([element, label])]);
+    this.alike = groupBy(this.all, (named) => [keyOf(named)]);
   }
 
-  private like({ element, label }: Pick<Patch, 'element' | 'label'>): Named[] {
-    return this.alike.get(JSON.stringify([element, label])) ?? [];
+  private like(named: Pick<Patch, 'element' | 'label'>): Named[] {
+    return this.alike.get(keyOf(named)) ?? [];
   }
 
   addressOf(index: number): Pick<Patch, 'element' | 'label' | 'nth'> {

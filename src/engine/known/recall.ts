@@ -1,5 +1,5 @@
 import type { LivePage } from '../../capture/capturer';
-import { collide, subjectOf, type Found } from '../../explain/element-names';
+import { collide, inImage, subjectOf, type Found } from '../../explain/element-names';
 import { computedFor } from '../../explain/tokens';
 import { changeOf, changeValues } from '../../model/change';
 import type { ElementNode } from '../../model/element-tree';
@@ -7,7 +7,6 @@ import { grow, overlaps } from '../../model/geometry';
 import type { Known, KnownDifference } from '../../model/known';
 import type { Override } from '../../model/shape';
 import type { Reading, Subject } from '../compare-stage';
-import { inImage } from '../explain-stage';
 import { overridesFor, type Names } from './patches';
 
 /** CSS pixels around an element in which its shadow, its margin or its ring shows. */

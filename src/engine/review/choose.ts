@@ -74,7 +74,7 @@ function checkCauses({ causes }: Verdict, ids: string[]): void {
 
 /** What `diverge --all` takes. Another shape than the export's is more likely the export's fault, and takes its id. */
 const differsFromDesign = ({ reference, code }: OwnResult): boolean =>
-  reference?.kind === 'export' && isDifference(code);
+  reference?.kind === 'export' && (isDifference(code) || code === 'unchecked');
 
 /** The results that an accept or a diverge takes. */
 export function choose(

@@ -49,7 +49,7 @@ export async function rungEdits(
   agreement: Agreement,
   causes: Change[],
 ): Promise<Edit[]> {
-  const own = readKnown(project, id);
+  const own = readKnown(project, id).filter(({ differences }) => differences.length);
   const { unknown } = await partition(listing, [...own, ...readKnown(project)]);
   const isRepeat =
     own.length > 0 && own.every(({ reason, todo }) => reason === agreement.reason && todo === agreement.todo);
@@ -65,6 +65,13 @@ export async function rungEdits(
       ? adding(project, { version: 1, rung: id, ...agreement, against, reference, differences })
       : []),
   ];
+}
+
+/** The edits that record what could not be measured in a rung. */
+export function uncheckedEdits(project: Project, { id, unchecked = [] }: OwnResult, agreement: Agreement): Edit[] {
+  const open = unchecked.filter(({ excused }) => !excused).map(({ what }) => what);
+  if (!open.length) return [];
+  return adding(project, { version: 1, rung: id, ...agreement, against: 'design', differences: [], unchecked: open });
 }
 
 /** The edits that agree a change for every rung. One example of each property shows how to find it in a page. */

@@ -15,7 +15,7 @@ import { outputIn, previousRun, requireRun } from '../../verdict/verdict-file';
 import { listSome } from '../../wording/words';
 import { acceptanceEdits, baselineEdits, moveEdits } from './accept';
 import { choose, type Choice, type Chosen } from './choose';
-import { causeEdits, listingOf, rungEdits, type Agreement } from './diverge';
+import { causeEdits, listingOf, rungEdits, uncheckedEdits, type Agreement } from './diverge';
 import { write, type PlannedPart } from './history';
 import { rejudgeAround, type Rejudged } from './rejudge';
 
@@ -125,13 +125,11 @@ class Planner {
         this.parts.push({ kind: 'diverge', id, base: id, story: null, isCause: true, edits });
       }
       for (const result of results) {
-        const edits = await rungEdits(
-          this.project,
-          result.id,
-          listingOf(result, this.folderOf(result)),
-          agreement,
-          agreed,
-        );
+        const edits = uncheckedEdits(this.project, result, agreement);
+        if (!edits.length || result.changes.length)
+          edits.push(
+            ...(await rungEdits(this.project, result.id, listingOf(result, this.folderOf(result)), agreement, agreed)),
+          );
         this.parts.push({ ...result, kind: 'diverge', edits });
       }
       if (results.length + causes.length) this.requireReason();

@@ -3,12 +3,12 @@ import type { Deviation } from '../../compare/export/deviations';
 import { readStrokes } from '../../compare/export/find-edges';
 import { outlineFor, type Located } from '../../compare/export/locate';
 import type { Survey } from '../../compare/export/survey';
-import { EXPORT } from '../../compare/limits';
+import { EXPORT, SCENE } from '../../compare/limits';
 import type { Side } from '../../compare/spacing';
 import { blend, distance, fromHex, toHex } from '../../model/colour';
 import { describeShadows, describeStroke, inPx } from '../../model/css';
 import { ancestry } from '../../model/element-tree';
-import { apart, grow, holds, overlaps, round, type Box } from '../../model/geometry';
+import { apart, grow, holds, intersect, overlaps, round, type Box } from '../../model/geometry';
 import { mapEdges } from '../../model/edges';
 import type { Shadow, Shape, Stroke } from '../../model/shape';
 import { styleGuess, type Context, type Guess } from './guess';
@@ -121,7 +121,13 @@ export function strokeGuesses(
         : built && design && distance(fromHex(built.colour), fromHex(design.colour)) <= 4
           ? [`${property}-width`, [inPx(design.width), inPx(built.width)]]
           : [property, [describeStroke(design), describeStroke(built)]];
-  return [styleGuess(context, alike(deviation, all), name, values, styles)];
+  // A clear border may show a gradient, whose colours are right as they are.
+  const clear = shape.paint?.strokes?.[(deviation.side + 3) % 4];
+  const widthOnly =
+    clear && design && !built && clear.width !== design.width
+      ? [styleGuess(context, [shape], 'border-width', [inPx(design.width), inPx(clear.width)])]
+      : [];
+  return [...widthOnly, styleGuess(context, alike(deviation, all), name, values, styles)];
 }
 
 /** For each solid border that is dashed in the design. Its edges are then found in the wrong places, if at all. */
@@ -145,18 +151,35 @@ export function dashGuesses(context: Context, survey: Survey): Guess[] {
   return shapes.length ? [styleGuess(context, shapes, 'border-style', ['dashed', 'solid'])] : [];
 }
 
+/** Each costs a trial. */
+const MAX_STACKINGS = 2;
+
+/** For two boxes that overlap where the images differ: that the design has the other one on top. */
+export function stackingGuesses(context: Context, { located, deviations }: Survey): Guess[] {
+  const boxes = located.filter(({ shape }) => shape.kind !== 'text' && (shape.paint?.fill ?? shape.fit));
+  const differsIn = (shared: Box): boolean =>
+    Math.min(shared.width, shared.height) > SCENE.thin && deviations.some(({ region }) => overlaps(region, shared));
+  const crossing = boxes.filter((one) =>
+    boxes.some(({ box }) => !holds(box, one.box) && !holds(one.box, box) && differsIn(intersect(box, one.box))),
+  );
+  return crossing
+    .slice(0, MAX_STACKINGS)
+    .map(({ shape }) =>
+      styleGuess(context, [shape], 'stacking order', ['above', 'below'], { 'z-index': String(2 ** 30) }),
+    );
+}
+
 export function fillGuesses(
   context: Context,
   deviation: Extract<Deviation, { kind: 'fill' }>,
   all: Deviation[],
-  backdrop: string,
 ): Guess[] {
   const { shape } = deviation.located;
   const fill = styleGuess(context, alike(deviation, all), 'background-color', [
     toHex(deviation.design),
     shape.paint?.fill ?? 'transparent',
   ]);
-  return [...opacityGuesses(context, shape, all, backdrop), fill];
+  return [...opacityGuesses(context, shape, all), fill];
 }
 
 /** Levels by which a fill may miss the colour that an opacity would give it. */
@@ -170,11 +193,11 @@ function fadingOf({ design, built }: Extract<Deviation, { kind: 'fill' }>, backd
 }
 
 /** For a shape that is drawn see-through, or whose design is. Designers mostly fade in steps of 5%. */
-export function opacityGuesses(context: Context, shape: Shape, all: Deviation[] = [], backdrop = '#ffffff'): Guess[] {
+export function opacityGuesses(context: Context, shape: Shape, all: Deviation[] = []): Guess[] {
   const node = ancestry(context.nodes[shape.element]).find(({ styles }) => styles.opacity);
   const built = Number(node?.styles.opacity ?? 1);
   const fill = all.find((one) => one.kind === 'fill' && one.located.shape === shape);
-  const share = fill?.kind === 'fill' ? fadingOf(fill, backdrop) : undefined;
+  const share = fill?.kind === 'fill' ? fadingOf(fill, context.backdrop) : undefined;
   // With nothing else on it, a paler fill is likelier than a see-through one.
   const isFaded = node ?? all.some((one) => one.kind === 'text' && holds(shape.box, one.located.shape.box));
   const measured = share && isFaded ? [Math.round(built * share * 20) / 20, round(built * share, 2)] : [];
@@ -251,7 +274,9 @@ export function ringGuesses(context: Context, region: Box, colour: string): Gues
       ),
     ];
   }
-  const node = context.nodes.findLast(({ box }) => apart(box, region) <= AROUND_BOX);
+  const node = context.nodes.findLast(
+    ({ box, styles }) => !styles.fill && !styles.stroke && apart(box, region) <= AROUND_BOX,
+  );
   return (node ? [1, 2] : []).map((width) =>
     styleGuess(context, [{ element: node?.index ?? -1 }], 'border', [describeStroke({ width, colour }), 'none'], {
       outline: `${inPx(width)} solid ${colour}`,

@@ -1,6 +1,8 @@
+import type { Survey } from '../../compare/export/survey';
+import type { CaptureFacts } from '../../model/capture';
 import { changeOf, type Change } from '../../model/change';
-import type { ElementNode } from '../../model/element-tree';
-import { boxOf } from '../../model/geometry';
+import { toNodes, type ElementNode } from '../../model/element-tree';
+import { apart, boxOf, move, scaleBox, type Box } from '../../model/geometry';
 import type { Override, Shape } from '../../model/shape';
 import { subjectOf, type Found } from '../element-names';
 
@@ -15,7 +17,21 @@ export interface Context {
   nodes: ElementNode[];
   shapes: Shape[];
   families: string[];
+  backdrop: string;
+  /** The index of the component's own element. */
+  top: number;
 }
+
+/** Notes quote the elements of the rung's own capture. `tried` has the shapes that the survey found. */
+export function contextOf(own: CaptureFacts, tried: CaptureFacts, families: string[] = []): Context {
+  const nodes = toNodes(own.elements ?? []);
+  const away = ({ box }: ElementNode): number => apart(box, own.frame ?? box);
+  const top = nodes.reduce((best, node, at) => (away(node) <= away(nodes[best] ?? node) ? at : best), 0);
+  return { nodes, top, families, shapes: tried.shapes ?? [], backdrop: tried.backdrop };
+}
+
+export const onPage = ({ scale, origin }: Survey, region: Box): Box =>
+  move(scaleBox(region, 1 / scale), origin.x, origin.y);
 
 /** A change in the element that paints a shape. */
 export function changeOfShape(

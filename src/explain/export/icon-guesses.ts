@@ -1,10 +1,24 @@
 import type { Located } from '../../compare/export/locate';
 import type { Survey } from '../../compare/export/survey';
+import { EXPORT } from '../../compare/limits';
 import { colourAt, commonColour, eachPixel, type Pixels } from '../../image/pixels';
-import { distance } from '../../model/colour';
+import { distance, toHex } from '../../model/colour';
 import { inPx } from '../../model/css';
-import { formatSize, grow, holds, join, move, overlaps, snap, type Box, type Size } from '../../model/geometry';
-import { changeOfShape, type Context, type Guess } from './guess';
+import {
+  area,
+  formatSize,
+  grow,
+  holds,
+  intersect,
+  join,
+  move,
+  overlaps,
+  snap,
+  type Box,
+  type Size,
+} from '../../model/geometry';
+import { mainRecolouring, replacedShare } from '../infer';
+import { changeOfShape, styleGuess, type Context, type Guess } from './guess';
 
 /** Levels from which a pixel is a part of an icon. */
 const INKED = 40;
@@ -62,4 +76,53 @@ export function iconSizeGuesses(context: Context, survey: Survey): Guess[] {
       changeOfShape(context, shape, { kind: 'size', from: formatSize(size), to: formatSize(own) }),
     ),
   }));
+}
+
+/** The share of a region that must lie on an icon for it to be that icon's. */
+const ON_ICON = 0.6;
+/** The likeness, and the share of its ink, from which an icon has the same shape in another colour. */
+const RECOLOURED = 0.9;
+
+export const iconAt = ({ located, scale }: Survey, region: Box): Located | undefined =>
+  located.findLast(
+    ({ shape, match, box }) =>
+      shape.kind === 'graphic' &&
+      match &&
+      !shape.text &&
+      area(intersect(grow(box, (EXPORT.around + 1) * scale), region)) >= area(region) * ON_ICON,
+  );
+
+/** The two colours of an icon that has its shape. */
+export function iconRecolouring(
+  survey: Survey,
+  { box, found, match }: Located,
+): { from: string; to: string } | undefined {
+  const images = { reference: survey.aligned, candidate: survey.built };
+  const change = found[0] && (match?.likeness ?? 0) > RECOLOURED ? mainRecolouring(images, snap(box)) : undefined;
+  return change && replacedShare(images, snap(box), change.found) > RECOLOURED
+    ? { from: toHex(change.wanted), to: toHex(change.found) }
+    : undefined;
+}
+
+export function iconColourGuesses(context: Context, survey: Survey, region: Box): Guess[] {
+  const icon = iconAt(survey, region);
+  const colours = icon && iconRecolouring(survey, icon);
+  if (!icon || !colours) return [];
+  const like = context.shapes.filter(
+    (shape) =>
+      shape === icon.shape ||
+      (shape.colours?.join() === colours.to &&
+        survey.deviations.some((one) => iconAt(survey, one.region)?.shape === shape)),
+  );
+  return [styleGuess(context, like, 'icon-color', [colours.from, colours.to], { color: colours.from })];
+}
+
+/** For pixels that differ in a photograph, which may be fitted to its box in another way. `region` is on the page. */
+export function pictureGuesses(context: Context, region: Box): Guess[] {
+  const image = context.shapes.findLast(({ fit, box }) => fit && holds(box, region, EXPORT.around));
+  if (!image?.fit) return [];
+  const built = image.fit;
+  return ['cover', 'contain', 'fill']
+    .filter((fit) => fit !== built)
+    .map((fit) => styleGuess(context, [image], 'object-fit', [fit, built]));
 }

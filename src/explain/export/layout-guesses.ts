@@ -1,12 +1,13 @@
 import type { PlacedShape } from '../../compare/export/deviations';
+import type { Located } from '../../compare/export/locate';
 import { placedOf, type Survey } from '../../compare/export/survey';
-import { describeSwap, gapsAmong, swapsAmong, type Gap, type Placed } from '../../compare/spacing';
+import { describeSwap, extentOf, gapsAmong, swapsAmong, type Gap, type Placed } from '../../compare/spacing';
 import { sideProperty, sidesOf, spacersBetween, type End, type Spacer } from '../../compare/spacing-styles';
 import { inPx } from '../../model/css';
 import { ancestry, type ElementNode } from '../../model/element-tree';
-import { join, type Box } from '../../model/geometry';
+import { formatSize, join, type Box, type Size } from '../../model/geometry';
 import { edgesOf, mapEdges } from '../../model/edges';
-import type { Leeway, Override, Shape } from '../../model/shape';
+import type { Leeway, Override } from '../../model/shape';
 import type { Painted } from '../../page/trial';
 import { nameOf, type Found } from '../element-names';
 import { changeOfShape, styleGuess, type Context, type Guess } from './guess';
@@ -16,7 +17,7 @@ type WrongGap = Gap<PlacedShape>;
 /** Beyond this many CSS pixels, an alignment is a likelier cause than a spacing. */
 const FAR = 6;
 
-const endOf = ({ nodes }: Context, { item, side }: WrongGap['from'], top: number): End => ({
+const endOf = ({ nodes, top }: Context, { item, side }: WrongGap['from']): End => ({
   node: nodes[item.kind === 'frame' ? top : item.located.shape.element],
   side,
   inner: item.kind === 'text',
@@ -128,10 +129,10 @@ function alignmentGuesses(context: Context, { axis, from, to }: WrongGap): Guess
   );
 }
 
-function sizeGuesses(context: Context, { axis, from, to, excess }: WrongGap, top: number): Guess[] {
+function sizeGuesses(context: Context, { axis, from, to, excess }: WrongGap): Guess[] {
   const property = axis === 'x' ? 'width' : 'height';
   return [to, from].flatMap(({ item }) => {
-    const element = item.kind === 'frame' ? top : item.located.shape.element;
+    const element = item.kind === 'frame' ? context.top : item.located.shape.element;
     const node = context.nodes[element];
     if (!node || item.kind === 'text') return [];
     const wanted = inPx(Math.round(node.box[property] + excess));
@@ -147,25 +148,35 @@ function sizeGuesses(context: Context, { axis, from, to, excess }: WrongGap, top
   });
 }
 
-/** The styles that could give a gap its width in the design. `top` is the component's own element. */
-export function layoutGuesses(context: Context, gap: WrongGap, top: number): Guess[] {
-  const spacers = spacersBetween(endOf(context, gap.from, top), endOf(context, gap.to, top));
+/** Only the line height parts two lines of one text, even if the right one moves what follows out of place. */
+export const isWithinText = ({ axis, from: { item: a }, to: { item: b } }: WrongGap): boolean =>
+  axis === 'y' &&
+  a.kind === 'text' &&
+  b.kind === 'text' &&
+  !b.label &&
+  a.located.shape.element === b.located.shape.element;
+
+/** The styles that could give a gap its width in the design. */
+export function layoutGuesses(context: Context, gap: WrongGap): Guess[] {
+  const spacers = spacersBetween(endOf(context, gap.from), endOf(context, gap.to));
   const guessesFor = (set: boolean): Guess[] =>
     spacers.filter(({ value }) => !!value === set).flatMap((spacer) => spacerGuesses(context, spacer, gap));
   const aligned = alignmentGuesses(context, gap);
-  const all = [
-    ...(Math.abs(gap.excess) > FAR ? aligned : []),
-    ...guessesFor(true),
-    ...(gap.axis === 'y' ? lineHeightGuesses(context, gap) : []),
-    ...(Math.abs(gap.excess) > FAR ? [] : aligned),
-    ...sizeGuesses(context, gap, top),
-    ...guessesFor(false),
-  ];
+  const all = isWithinText(gap)
+    ? lineHeightGuesses(context, gap)
+    : [
+        ...(Math.abs(gap.excess) > FAR ? aligned : []),
+        ...guessesFor(true),
+        ...(gap.axis === 'y' ? lineHeightGuesses(context, gap) : []),
+        ...(Math.abs(gap.excess) > FAR ? [] : aligned),
+        ...sizeGuesses(context, gap),
+        ...guessesFor(false),
+      ];
   return [...new Map(all.map((guess) => [JSON.stringify(guess.overrides), guess])).values()];
 }
 
 /** How far the gaps of a layout are from the design's, given where a survey found each shape. */
-export function misplacement(survey: Survey, before: Painted, after: Painted): number {
+function misplacement(survey: Survey, before: Painted, after: Painted): number {
   if (after.shapes.length !== before.shapes.length) return Infinity;
   const places = new Map(
     survey.located.map((located) => [before.shapes.indexOf(located.shape), placedOf(located, survey)]),
@@ -188,33 +199,28 @@ export function misplacement(survey: Survey, before: Painted, after: Painted): n
       return placed ? [moved(placed, placed.located.shape.box, shape.box, shape.leeway)] : [];
     }),
   ];
-  return gapsAmong(items).reduce(
+  const sizes = items.slice(0, 1).flatMap((whole) => [extentOf(whole, 'x') ?? [], extentOf(whole, 'y') ?? []].flat());
+  return [...gapsAmong(items), ...sizes.map((size) => ({ ...size, wrong: false }))].reduce(
     (sum, { excess, wrong }) => sum + (wrong ? 2 + Math.min(20, Math.abs(excess)) : Math.min(2, Math.abs(excess)) / 4),
     0,
   );
 }
 
-/** What can be said of a gap that no guess mended. */
-export function describeGap(context: Context, { axis, from, to, excess }: WrongGap, top: number): Found {
-  const shapeOf = ({ kind, located }: PlacedShape): Pick<Shape, 'element' | 'pseudo'> =>
-    kind === 'frame' ? { element: top } : located.shape;
-  const by = -Math.round(excess);
-  if (to.side < 2)
-    return changeOfShape(context, shapeOf(to.item), {
-      kind: 'move',
-      offset: axis === 'x' ? { x: by, y: 0 } : { x: 0, y: by },
-    });
-  // Only the room up to this edge was measured, and not which style makes it.
-  const property = axis === 'x' ? 'width' : 'height';
-  const built = Math.round(to.item.box[property]);
-  if (built - by <= 0) return changeOfShape(context, shapeOf(to.item), { kind: 'pixels' });
-  return changeOfShape(context, shapeOf(to.item), {
-    kind: 'style',
-    property,
-    from: inPx(built - by),
-    to: inPx(built),
-    guess: from.item !== to.item || undefined,
-  });
+/** Where two guesses do about as well, the earlier is the likelier. */
+const LATER_GUESS = 0.004;
+
+/** The two of `guesses` that bring the layout nearest to the design. `painted` has the page as it is, and then with each. */
+export function likeliestLayouts({ shapes }: Context, survey: Survey, guesses: Guess[], painted: Painted[]): Guess[] {
+  const [unchanged, ...layouts] = painted;
+  if (!unchanged) return [];
+  const before = { ...unchanged, shapes };
+  const now = misplacement(survey, before, unchanged);
+  return guesses
+    .map((guess, at) => ({ guess, cost: misplacement(survey, before, layouts[at] ?? unchanged) + at * LATER_GUESS }))
+    .filter(({ cost }) => cost < now - 1)
+    .sort((a, b) => a.cost - b.cost)
+    .slice(0, 2)
+    .map(({ guess }) => guess);
 }
 
 /** From this likeness on, something that was found in another place is surely the same thing. */
@@ -232,4 +238,16 @@ export function describeSwaps(context: Context, survey: Survey): Found[] {
       region: join(swap[0].box, swap[1].box),
     });
   });
+}
+
+/** A box's size in each image. */
+export function describeSize(
+  context: Context,
+  { shape, offsets: [left, top, toX, toY] }: Located,
+  scale: number,
+): Found {
+  const { width, height } = shape.box;
+  const whole = (size: Size): string => formatSize({ width: Math.round(size.width), height: Math.round(size.height) });
+  const design = { width: width + (toX - left) / scale, height: height + (toY - top) / scale };
+  return changeOfShape(context, shape, { kind: 'size', from: whole(design), to: whole(shape.box) });
 }

@@ -1,83 +1,47 @@
 import { softShadows } from '../../compare/bands';
 import type { Deviation } from '../../compare/export/deviations';
+import { keyOfDeviation } from '../../compare/export/distance';
 import type { Located } from '../../compare/export/locate';
 import type { Survey } from '../../compare/export/survey';
-import { EXPORT } from '../../compare/limits';
-import { colourAt, commonColour, eachPixel, type Pixels } from '../../image/pixels';
+import { isThin, sideOf } from '../../compare/layers/scene';
+import { EXPORT, SCENE } from '../../compare/limits';
+import { describeGap } from '../../compare/spacing';
+import { colourAt } from '../../image/pixels';
+import { changeOf } from '../../model/change';
 import { distance, toHex } from '../../model/colour';
+import type { ElementNode } from '../../model/element-tree';
 import { apart, area, bottom, grow, intersect, overlaps, snap, type Box } from '../../model/geometry';
 import { edgesOf, mapEdges } from '../../model/edges';
 import type { Found } from '../element-names';
-import { mainRecolouring, replacedShare } from '../infer';
-import { changeOfShape, type Context } from './guess';
+import { PixelCritic } from '../pixel-critic';
+import { causesFirst, shortBoxes } from './causes';
+import { changeOfShape, onPage, type Context } from './guess';
+import { iconAt, iconRecolouring } from './icon-guesses';
+import { describeSize, describeSwaps } from './layout-guesses';
+import { isFlat, isMissing } from './missing';
+import { paintGuesses } from './paint-guesses';
+import { describeLine } from './text-guesses';
 
-export const isFlat = (image: Pixels, box: Box): boolean => {
-  const usual = commonColour(image, box);
-  let others = 0;
-  eachPixel(image, box, (x, y) => (others += Number(distance(colourAt(image, x, y), usual) > 12)));
-  return others <= area(box) * 0.02;
-};
+/** More than a result's notes can hold. The rest are still listed, by their places. */
+const MAX_DESCRIBED = 40;
+/** The share of a region that must lie in an element for it to be that element's. */
+const HELD = 0.9;
 
-/** Every gap asks about every region near it, and a region can be most of a screen. */
-const missing = new WeakMap<Deviation, boolean>();
-
-/** Whether the design shows something in this region, and the capture nothing. */
-export function isMissing(survey: Survey, deviation: Deviation): boolean {
-  const known = missing.get(deviation) ?? showsInDesignOnly(survey, deviation);
-  missing.set(deviation, known);
-  return known;
-}
-
-function showsInDesignOnly({ built, aligned }: Survey, { kind, region }: Deviation): boolean {
-  return (
-    kind === 'left-over' ||
-    (kind === 'pixels' &&
-      isFlat(built, region) &&
-      !isFlat(aligned, grow(region, 2)) &&
-      distance(commonColour(built, region), commonColour(aligned, grow(region, 4))) <= 6)
+function describeIcon(context: Context, survey: Survey, icon: Located): Found {
+  if (isFlat(survey.aligned, snap(icon.box))) return changeOfShape(context, icon.shape, { kind: 'extra' });
+  const colours = iconRecolouring(survey, icon);
+  return changeOfShape(
+    context,
+    icon.shape,
+    colours ? { kind: 'pixels', ...colours } : { kind: 'shape', property: 'icon' },
   );
-}
-
-function describeIcon(context: Context, survey: Survey, { shape, box, found, match }: Located): Found {
-  if (isFlat(survey.aligned, snap(box))) return changeOfShape(context, shape, { kind: 'extra' });
-  const images = { reference: survey.aligned, candidate: survey.built };
-  const change = found[0] && (match?.likeness ?? 0) > 0.9 ? mainRecolouring(images, snap(box)) : undefined;
-  return change && replacedShare(images, snap(box), change.found) > 0.9
-    ? changeOfShape(context, shape, {
-        kind: 'style',
-        property: 'icon-color',
-        from: toHex(change.wanted),
-        to: toHex(change.found),
-      })
-    : changeOfShape(context, shape, { kind: 'shape', property: 'icon' });
-}
-
-/** Pixels that fade away from a box's edge in the design alone are its shadow. */
-function missingShadow(context: Context, survey: Survey, region: Box): Found | undefined {
-  const { scale, located, built, aligned } = survey;
-  const owner = located.findLast(
-    ({ shape, box }) =>
-      shape.kind === 'box' &&
-      !softShadows(shape.paint).length &&
-      region.width > box.width * 0.7 &&
-      bottom(region) > bottom(box) + scale &&
-      region.y < bottom(box) + 3 * scale &&
-      overlaps(grow(box, 4 * scale), region),
-  );
-  if (!owner) return undefined;
-  const darker = [1.5, 3].map((below) => {
-    const [x, y] = [Math.round(owner.box.x + owner.box.width / 2), Math.round(bottom(owner.box) + below * scale)];
-    return colourAt(built, x, y)[1] - colourAt(aligned, x, y)[1];
-  });
-  const [near = 0, far = 0] = darker;
-  return near > far && far > 0 ? lackingShadow(context, owner) : undefined;
 }
 
 const lackingShadow = (context: Context, { shape }: Located): Found =>
   changeOfShape(context, shape, { kind: 'missing', property: 'box-shadow' });
 
 /** The design paints beyond a box that fills the whole capture, so that is its shadow or its ring. */
-export function describeLackingRim(context: Context, { located, frame, design, scale }: Survey): Found[] {
+function describeLackingRim(context: Context, { located, frame, design, scale }: Survey): Found[] {
   const whole = located.find(
     ({ shape, box, found }) => shape.kind === 'box' && found.every(Boolean) && apart(box, frame.box) <= scale,
   );
@@ -89,17 +53,29 @@ export function describeLackingRim(context: Context, { located, frame, design, s
   return isPainted && whole.offsets[0] >= frame.offsets[0] + scale / 2 ? [lackingShadow(context, whole)] : [];
 }
 
-/** What can be said of a region from the shapes around it. Undefined leaves it to the pixel critic. */
-export function describeRegion(context: Context, survey: Survey, deviation: Deviation, onPage: Box): Found | undefined {
-  const { region } = deviation;
-  const holds = ({ box }: Located, by: number): boolean =>
-    area(intersect(grow(box, by * survey.scale), region)) >= area(region) * 0.6;
-  const icon = survey.located.findLast(
-    (one) => one.shape.kind === 'graphic' && one.match && !one.shape.text && holds(one, 4),
+const SIDES = ['top', 'right', 'bottom', 'left'];
+
+/** A line that only the design has, along the whole side of an element. `line` is on the page. */
+function lackingBorder(context: Context, line: Box): Found | undefined {
+  const sideAt = ({ box }: ElementNode): number =>
+    SIDES.findIndex((_, side) => apart(sideOf(box, side, 1), line) <= 2 * SCENE.lineReach);
+  const node = isThin(line) ? context.nodes.findLast((one) => sideAt(one) >= 0) : undefined;
+  return (
+    node &&
+    changeOfShape(
+      context,
+      { element: node.index },
+      { kind: 'missing', property: `border-${SIDES[sideAt(node)]}`, region: line },
+    )
   );
+}
+
+/** What can be said of a region from the shapes around it. Undefined leaves it to the pixel critic. */
+function describeRegion(context: Context, survey: Survey, deviation: Deviation): Found | undefined {
+  const { region } = deviation;
+  const icon = iconAt(survey, region);
   if (icon && !(icon.found[0] && deviation.kind === 'left-over')) return describeIcon(context, survey, icon);
-  const shadow = missingShadow(context, survey, region);
-  if (shadow || !isMissing(survey, deviation)) return shadow;
+  if (!isMissing(survey, deviation)) return undefined;
 
   // Ink that runs on from a line of text is more of its words.
   const line = survey.located.find(
@@ -112,10 +88,71 @@ export function describeRegion(context: Context, survey: Survey, deviation: Devi
   );
   if (line && deviation.kind === 'pixels')
     return changeOfShape(context, line.shape, { kind: region.height > line.box.height / 4 ? 'text' : 'shape' });
-  const holder = context.nodes.findLastIndex(({ box }) => area(intersect(grow(box, 1), onPage)) >= area(onPage) * 0.9);
-  return changeOfShape(
-    context,
-    { element: holder },
-    { kind: 'missing', property: 'content', region: onPage, label: undefined },
-  );
+  const place = onPage(survey, region);
+  const border = lackingBorder(context, place);
+  if (border) return border;
+  const element = context.nodes.findLastIndex(({ box }) => area(intersect(grow(box, 1), place)) >= area(place) * HELD);
+  return changeOfShape(context, { element }, { kind: 'missing', property: 'content', region: place, label: undefined });
+}
+
+/** What leaves every gap around it wrong, so that no value is worth trying. Regions are on the page. */
+export function describeWhole(context: Context, survey: Survey): Found[] {
+  if (!survey.deviations.length) return [];
+  if (survey.isUnlike) return [changeOf({ kind: 'pixels', region: onPage(survey, survey.frame.box) })];
+  return [...describeSwaps(context, survey), ...describeLackingRim(context, survey)];
+}
+
+/** Says where the images differ. A value is guessed only if it has not `failed` a trial. Regions are on the page. */
+export function describeDeviations(context: Context, survey: Survey, failed: Set<string>): Found[] {
+  const pixels = new PixelCritic({ reference: survey.aligned, candidate: survey.built }, context.nodes, survey);
+  const describe = (deviation: Deviation): Found[] => {
+    const region = onPage(survey, deviation.region);
+    switch (deviation.kind) {
+      case 'gap': {
+        const { kind, located } = deviation.gap.to.item;
+        return [
+          changeOfShape(
+            context,
+            kind === 'frame' ? { element: context.top } : located.shape,
+            describeGap(deviation.gap),
+          ),
+        ];
+      }
+      case 'text':
+        return [
+          isFlat(survey.aligned, deviation.region)
+            ? changeOfShape(context, deviation.located.shape, { kind: 'extra' })
+            : describeLine(context, deviation, survey),
+        ];
+      case 'fill': {
+        const [from, to] = [toHex(deviation.design), toHex(deviation.built)];
+        return [changeOfShape(context, deviation.located.shape, { kind: 'pixels', property: 'fill', from, to })];
+      }
+      case 'shadow': {
+        const { shape } = deviation.located;
+        return [
+          softShadows(shape.paint).length
+            ? changeOfShape(context, shape, { kind: 'shape', property: 'shadow', region })
+            : { ...lackingShadow(context, deviation.located), region },
+        ];
+      }
+      case 'corners':
+      case 'stroke': {
+        const [guess] = failed.has(keyOfDeviation(deviation)) ? [] : paintGuesses(context, survey, deviation);
+        const where = { kind: 'shape', property: deviation.kind === 'stroke' ? 'edge' : null, region } as const;
+        return (
+          guess?.changes.map((change) => ({ ...change, guess: true })) ?? [
+            changeOfShape(context, deviation.located.shape, where),
+          ]
+        );
+      }
+      default: {
+        const known = describeRegion(context, survey, deviation);
+        return known ? [known] : pixels.explain([deviation.region]).map((change) => ({ ...change, region }));
+      }
+    }
+  };
+  const described = causesFirst(survey).slice(0, MAX_DESCRIBED).flatMap(describe);
+  described.push(...shortBoxes(survey).map((box) => describeSize(context, box, survey.scale)));
+  return [...new Map(described.map((change) => [JSON.stringify(change), change])).values()];
 }

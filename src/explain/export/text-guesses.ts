@@ -3,7 +3,7 @@ import type { Deviation } from '../../compare/export/deviations';
 import type { Located } from '../../compare/export/locate';
 import type { Survey } from '../../compare/export/survey';
 import type { LineReading } from '../../compare/export/text';
-import { PLAIN } from '../../compare/limits';
+import { EXPORT } from '../../compare/limits';
 import { distance, fromHex, toHex, type Rgb } from '../../model/colour';
 import { inPx } from '../../model/css';
 import { snap } from '../../model/geometry';
@@ -80,7 +80,9 @@ export function textGuesses(context: Context, lines: TextDeviation[], scale: num
       located.shape.text &&
       context.shapes.filter(({ element, kind }) => kind === 'text' && element === located.shape.element).length === 1,
   );
-  const advance = run ? run.located.box.width / scale / (run.located.shape.text?.length ?? 1) : font.size / 2;
+  const advance = run
+    ? run.located.box.width / scale / Math.max(1, (run.located.shape.text?.length ?? 1) - 1)
+    : font.size / 2;
   const spacing = font.letterSpacing + (width - 1) * advance;
   // Designers space letters by whole percents of the size.
   for (const value of new Set([0, (Math.round((spacing / font.size) * 100) * font.size) / 100]))
@@ -88,7 +90,7 @@ export function textGuesses(context: Context, lines: TextDeviation[], scale: num
       add(
         guess('letter-spacing', inPx(value), inPx(font.letterSpacing)),
         [1, 1 + (value - font.letterSpacing) / advance, 1],
-        value ? 0.02 : 0,
+        wrong('spacing') && !wrong('ink') ? -0.05 : value ? 0.02 : 0,
       );
 
   const [first] = found;
@@ -123,6 +125,9 @@ export function textGuesses(context: Context, lines: TextDeviation[], scale: num
   unranked.forEach((one, at) =>
     ranked.push([(isSet[at - unranked.length + 3] ?? !usual) ? -0.5 + at / 100 : 0.06 + at / 100, one]),
   );
+  // An underline adds ink, and other glyphs wherever it runs.
+  if (lines.some(({ reading }) => reading.hasUnderline) && font.decoration === 'none')
+    ranked.push([-2, guess('text-decoration-line', 'underline', 'none')]);
   return ranked.sort(([a], [b]) => a - b).map(([, one]) => one);
 }
 
@@ -154,7 +159,7 @@ function otherShade({ box }: Located, { aligned, built }: Survey): { from: strin
   const ends = [0, 0.75].map((share) => snap({ ...box, x: box.x + box.width * share, width: box.width / 4 }));
   const [end] = ends
     .map((part) => ({ from: inkOf(aligned, part).ink, to: inkOf(built, part).ink }))
-    .filter(({ from, to }) => distance(from, to) > PLAIN.levels)
+    .filter(({ from, to }) => distance(from, to) > 2 * EXPORT.thick)
     .sort((a, b) => distance(b.from, b.to) - distance(a.from, a.to));
   return end && { from: toHex(end.from), to: toHex(end.to) };
 }
@@ -171,8 +176,6 @@ export function describeLine(context: Context, deviation: TextDeviation, survey:
   if (shade) return changeOfShape(context, shape, { kind: 'pixels', ...shade, region: shape.box });
   if (!found[0] || !wrong.includes('colour'))
     return changeOfShape(context, shape, { kind: 'shape', region: shape.box });
-  const from = toHex(colours.design);
-  return shape.font?.colour
-    ? changeOfShape(context, shape, { kind: 'style', property: 'color', from, to: shape.font.colour, guess: true })
-    : changeOfShape(context, shape, { kind: 'pixels', from, to: toHex(colours.built), region: shape.box });
+  const [from, to] = [toHex(colours.design), toHex(colours.built)];
+  return changeOfShape(context, shape, { kind: 'pixels', from, to, region: shape.box });
 }

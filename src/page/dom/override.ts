@@ -1,3 +1,5 @@
+import { unnoticed } from '../activity';
+
 /** Applies styles without a change to the document, which the page could observe. Returns the undo. */
 export function override(element: Element, styles: Record<string, string>, pseudoElement?: string): () => void {
   const frame = Object.fromEntries(
@@ -13,11 +15,29 @@ export function override(element: Element, styles: Record<string, string>, pseud
   return () => animation.cancel();
 }
 
+/** Like `override`, which loses to `!important`. So a style that it leaves as it was is set inline too. */
+export function force(element: Element, styles: Record<string, string>, pseudoElement?: string): () => void {
+  if (pseudoElement || !(element instanceof HTMLElement)) return override(element, styles, pseudoElement);
+  const computed = getComputedStyle(element);
+  const before = Object.keys(styles).map((property) => computed.getPropertyValue(property));
+  const cancel = override(element, styles);
+  const stuck = Object.entries(styles).filter(
+    ([property, value], at) => before[at] !== value && before[at] === computed.getPropertyValue(property),
+  );
+  if (!stuck.length) return cancel;
+  const inline = element.getAttribute('style');
+  unnoticed(() => stuck.forEach(([property, value]) => element.style.setProperty(property, value, 'important')));
+  return () => {
+    cancel();
+    unnoticed(() => (inline === null ? element.removeAttribute('style') : (element.style.cssText = inline)));
+  };
+}
+
 /** Reads something while overrides hold. */
 export function under<Result>(undos: (() => void)[], read: () => Result): Result {
   try {
     return read();
   } finally {
-    for (const undo of undos) undo();
+    for (const undo of undos.toReversed()) undo();
   }
 }

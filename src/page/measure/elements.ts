@@ -1,11 +1,12 @@
 import type { ElementFacts } from '../../model/capture';
 import { round } from '../../model/geometry';
 import { nameOf, tidy } from '../dom/describe';
-import { allRoots } from '../dom/tree';
+import { allRoots, childNodesOf } from '../dom/tree';
 import { COLOUR_FUNCTION, hexOf } from './colours';
 import type { Part } from './scene';
 
 const MAX_ELEMENTS = 2000;
+const MAX_TEXT = 400;
 
 /** The properties that the critic can quote, each with the value that is not worth storing. */
 const BOX_STYLES: Record<string, string> = {
@@ -47,6 +48,13 @@ function ownText({ element, texts }: Part): string {
       : element.value || element.placeholder;
   return tidy(texts.map(({ data }) => data).join(''));
 }
+
+const spacedText = ({ element }: Part): string =>
+  tidy(
+    childNodesOf(element)
+      .map((node) => (node instanceof Text ? node.data : node instanceof HTMLBRElement ? ' ' : ''))
+      .join(''),
+  );
 
 function stylesOf(part: Part, hasText: boolean): Record<string, string> {
   const { style, element } = part;
@@ -119,11 +127,13 @@ export function readElements(parts: Part[]): ElementFacts[] {
     const declared =
       tokens === inherited ? [] : Object.entries(tokens).filter(([name, value]) => inherited[name] !== value);
     const text = ownText(part);
+    const spaced = part.texts.length > 1 ? spacedText(part) : text;
     const { x, y, width, height } = part.box;
     return {
       parent: (part.parent && indexOf.get(part.parent)) ?? -1,
       name: part === body ? 'body' : nameOf(part.element),
-      text: text.slice(0, 400) || undefined,
+      text: text.slice(0, MAX_TEXT) || undefined,
+      spaced: spaced === text ? undefined : spaced.slice(0, MAX_TEXT),
       box: { x: round(x, 2), y: round(y, 2), width: round(width, 2), height: round(height, 2) },
       styles: stylesOf(part, !!text),
       tokens: declared.length ? Object.fromEntries(declared) : undefined,

@@ -1,6 +1,7 @@
 import { weightInName } from '../../model/font-names';
 import { unnoticed } from '../activity';
 import { sharedPen } from './colours';
+import { sampleOf } from './fonts';
 
 /** What the browser calls the font file that it draws with. Only its debugging protocol tells. */
 export interface Face {
@@ -17,7 +18,7 @@ let probes: HTMLElement[] = [];
 
 /** The face that `text` is drawn in, once `learnFaces` has told it. A face has the same key in every page. */
 export function faceOf({ fontFamily, fontWeight, fontStyle }: CSSStyleDeclaration, text: string): Face | undefined {
-  const [pen, letter] = [sharedPen(), /[\p{L}\p{N}]/u.exec(text)?.[0]];
+  const [pen, letter] = [sharedPen(), /[\p{L}\p{N}]/u.exec(sampleOf(text))?.[0]];
   if (!pen || !letter) return undefined;
   const font = (pen.font = `${fontStyle} ${fontWeight} 100px ${fontFamily}`);
   // Fonts are split into files by script, and the letters of a script lie close together.

@@ -1,4 +1,4 @@
-import { area, intersect, union, type Box } from '../../model/geometry';
+import { area, holds, intersect, union, type Box } from '../../model/geometry';
 import { paintOf } from './box-paint';
 import { colourBehind, hexOf, over } from './colours';
 import { drawnExtent, isDecorated, paints } from './paint';
@@ -82,6 +82,9 @@ export function possibleComponents(scene: Scene): Part[][] {
   ];
 }
 
+/** CSS pixels by which a line may reach beyond a box with no ink there: a side bearing and the last letter spacing. */
+const OVERFLOW = 1.5;
+
 /** The box of some parts, and the box around all that they draw. */
 export function boundsOf(parts: Part[]): { box: Box; extent: Box } | undefined {
   const box = union(parts.map((part) => part.box));
@@ -92,7 +95,13 @@ export function boundsOf(parts: Part[]): { box: Box; extent: Box } | undefined {
       drawnExtent(part),
       ...(part.visible ? pseudosOf(part) : []).map((pseudo) => pseudoExtent(part, pseudo)),
     ]);
-  return box && { box, extent: union([box, ...drawn]) ?? box };
+  if (!box) return undefined;
+  // A line's box is taller than its letters, so only its ends count.
+  const lines = parts
+    .flatMap(subtree)
+    .flatMap(lineBoxes)
+    .map((line) => ({ ...box, x: line.x, width: line.width }));
+  return { box, extent: union([box, ...drawn, ...lines.filter((line) => !holds(box, line, OVERFLOW))]) ?? box };
 }
 
 function pseudoExtent(host: Part, pseudo: Pseudo): Box | undefined {

@@ -5,9 +5,9 @@ import { isBackdrop } from './backdrop';
 import { radiiOf } from './box-paint';
 import { colourBehind, hexOf } from './colours';
 import { boundsOf, possibleComponents, storyRoot } from './find-component';
-import { holderOf, holderStyles, type Holder, type Layout } from './lay-out';
+import { holderOf, holderStyles, openContainers, type Holder, type Layout } from './lay-out';
 import { drawnExtent, paints } from './paint';
-import { lineBoxes, readScene, subtree, type Part } from './scene';
+import { contentBox, lineBoxes, readScene, subtree, type Part } from './scene';
 
 /** What is known of an export, in its own pixels. */
 export interface ExportOutline {
@@ -158,8 +158,17 @@ function isInFilledBox({ parts: [part] }: Candidate, matte: string | undefined):
   );
 }
 
+/** A decorator is a plain `div`. A landmark's padding is the component's own, and so is that around a row with a limit. */
+function isInOwnPadding({ parts: [part] }: Candidate, height: number): boolean {
+  const wrapper = part?.parent;
+  if (!part || !wrapper?.parent || wrapper.element === storyRoot()) return false;
+  const padding = wrapper.box.height - contentBox(wrapper).height;
+  const isOwn = wrapper.element.localName !== 'div' || (part.style.maxWidth !== 'none' && !paints(part));
+  return isOwn && Math.abs(wrapper.box.height - height) < padding;
+}
+
 function marginOptions(candidate: Candidate, { size, content, matte }: ExportOutline, scale: number): Option[] {
-  if (!content || isInFilledBox(candidate, matte)) return [];
+  if (!content || isInFilledBox(candidate, matte) || isInOwnPadding(candidate, size.height / scale)) return [];
   const [wanted, whole] = [scaleBox(content, 1 / scale), scaleBox(boxOf(size), 1 / scale)];
   const isBox = paintsOwnBox(candidate.parts);
   const { bounds, width } = isBox
@@ -206,8 +215,9 @@ function canvasFor(
     : undefined;
 }
 
-/** Finds what the export shows, at which scale and width. With no fit, it is the nearest way to show the first component. */
+/** Finds what the export shows, at which scale and width. With no fit, it is the nearest way to show the first component or its padding. */
 export function fitExport(outline: ExportOutline): ExportFit | null {
+  openContainers();
   const candidates = possibleComponents(readScene()).flatMap((parts, index) => {
     const bounds = boundsOf(parts);
     // With other words, a wrapper could have the export's size only by chance.
@@ -240,8 +250,16 @@ export function fitExport(outline: ExportOutline): ExportFit | null {
   const free = outline.anyScale
     ? search((candidate) => scalesFor(candidate, outline), [first], tightOptions)
     : undefined;
+  const padded = candidates.filter(
+    ({ parts: [part] }) =>
+      part &&
+      part.style.padding !== '0px' &&
+      subtree(part)
+        .slice(1)
+        .some((one) => first.parts.includes(one)),
+  );
   const nearest = outline.scales
-    .flatMap((scale) => tightOptions(first, outline, scale))
+    .flatMap((scale) => [first, ...padded].flatMap((candidate) => tightOptions(candidate, outline, scale)))
     .sort((a, b) => a.error * a.scale - b.error * b.scale);
   return free ?? nearest[0] ?? null;
 }

@@ -20,8 +20,12 @@ function isAvailable(family: string, { fontWeight, fontStyle }: CSSStyleDeclarat
 const familiesIn = ({ fontFamily }: CSSStyleDeclaration): string[] =>
   fontFamily.split(',').map((family) => family.replaceAll('"', '').trim());
 
-/** The first family of the stack that the browser has. `known` keeps the answers of one measurement. */
-export function usedFamily(style: CSSStyleDeclaration, sample: string, known: Map<string, string>): string {
+/** The first word, or else the digits. Spaces and marks may come from another font of the stack than the letters. */
+export const sampleOf = (text: string): string => (/\p{L}+/u.exec(text) ?? /\p{N}+/u.exec(text))?.[0] ?? text;
+
+/** The first family of the stack that draws a text. `known` keeps the answers of one measurement. */
+export function usedFamily(style: CSSStyleDeclaration, text: string, known: Map<string, string>): string {
+  const sample = sampleOf(text);
   const key = `${style.fontFamily} ${sample[0]}`;
   const family =
     known.get(key) ??

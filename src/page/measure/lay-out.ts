@@ -4,7 +4,7 @@ import { override, under } from '../dom/override';
 import { lineage } from '../dom/tree';
 import { restyle } from '../dom/undo';
 import { possibleComponents, storyRoot } from './find-component';
-import { readScene, type Part } from './scene';
+import { contentBox, readScene, type Part } from './scene';
 
 const widthOf = (element: Element): number => element.getBoundingClientRect().width;
 const sized = (width: number): Record<string, string> => ({
@@ -62,6 +62,12 @@ export const holderStyles = (
   ...(element !== storyRoot() && { flex: 'none', 'min-width': '0' }),
 });
 
+/** A size container takes no width from its content, so it has none in a root that shrinks to fit. */
+export function openContainers(): void {
+  const isCollapsed = (part: Part): boolean => /size/.test(part.style.containerType) && contentBox(part).width < 1;
+  if (readScene().parts.some(isCollapsed)) restyle(storyRoot(), sized(document.documentElement.clientWidth));
+}
+
 export interface Layout extends Pick<Framing, 'component' | 'width' | 'room' | 'canvas' | 'edition'> {
   /** Use `width` even for a component that would not fill it. */
   always?: boolean;
@@ -69,6 +75,7 @@ export interface Layout extends Pick<Framing, 'component' | 'width' | 'room' | '
 
 /** Arranges the page around the component, as its export shows it. */
 export function layOut({ component = 0, width, room, canvas, always, edition }: Layout): void {
+  if (width) openContainers();
   const [part] = possibleComponents(readScene())[component] ?? [];
   if (!part) return;
   const holder = width && holderOf(part, edition);

@@ -11,6 +11,7 @@ import { contentBox, onPage, subtree, type Part } from './scene';
 import { fitLines } from './text-lines';
 import { isField, textRunsOf } from './text-runs';
 import { fontOf, zoomOf } from './text-style';
+import { unreadColour, unreadOutline } from './unread';
 
 const GRAPHIC = 'svg, img, canvas, video, iframe, embed, object, progress, meter';
 const MAX_COLOURS = 8;
@@ -42,27 +43,29 @@ function iconFacts(svg: Part): Pick<Shape, 'colours' | 'drawn'> {
 
 const isMasked = (style: CSSStyleDeclaration): boolean => style.maskImage !== 'none';
 
+/** The browser draws these from parts that no script can reach, however they are styled. */
+const isNativeControl = (part: Part): boolean =>
+  part.element instanceof HTMLInputElement &&
+  !isField(part) &&
+  (part.style.appearance !== 'none' || !/checkbox|radio/.test(part.element.type));
+
 function boxItem(part: Part): Item | undefined {
   const { element, style, box } = part;
   const paint = paintOf(style, box, zoomOf(part));
   const radii = radiiOf(style, box, zoomOf(part));
-  const isNativeControl = element instanceof HTMLInputElement && !isField(part) && style.appearance !== 'none';
-  if (element.matches(GRAPHIC) || isNativeControl || isMasked(style)) {
-    const facts =
-      element instanceof SVGSVGElement
-        ? iconFacts(part)
-        : isMasked(style) && paint?.fill
-          ? { colours: [paint.fill] }
-          : {};
-    return {
-      part,
-      boxes: ownBox,
-      shape: { kind: 'graphic', paint: { radii, ...(!isMasked(style) && paint) }, ...facts },
-    };
+  const item = (shape: Item['shape']): Item => ({ part, boxes: ownBox, shape });
+  // A fill under a mask is how an icon is given a colour.
+  if (isMasked(style) && paint?.fill && !part.children.length)
+    return item({ kind: 'graphic', paint: { radii }, colours: [paint.fill] });
+  const unread = isNativeControl(part) ? 'the page has a native control there' : unreadOutline(part, style, box);
+  if (element.matches(GRAPHIC) || isNativeControl(part) || (unread && paint)) {
+    const facts = element instanceof SVGSVGElement ? iconFacts(part) : {};
+    const fit = element instanceof HTMLImageElement ? style.objectFit : undefined;
+    return item({ kind: 'graphic', paint: { radii, ...paint }, unread, fit, ...facts });
   }
   // A box that paints nothing can still round the corners of what it holds.
   const clips = style.overflow !== 'visible' && style.borderRadius !== '0px';
-  return paint || clips ? { part, boxes: ownBox, shape: { kind: 'box', paint: paint ?? { radii } } } : undefined;
+  return paint || clips ? item({ kind: 'box', paint: paint ?? { radii }, unread: unreadColour(part) }) : undefined;
 }
 
 function pseudoItem(part: Part, pseudo: Pseudo, families: Map<string, string>): Item[] {
@@ -71,7 +74,9 @@ function pseudoItem(part: Part, pseudo: Pseudo, families: Map<string, string>): 
   const [paint, text] = [paintOf(style, box), wordsIn(style).trim()];
   if (style.visibility !== 'visible' || !Number(style.opacity) || !(paint || text || style.content.startsWith('url')))
     return [];
-  const isBox = paint && !estimated && !text && !isMasked(style) && /^(none|matrix\(1, 0, 0, 1,)/.test(style.transform);
+  const unread = isMasked(style) ? undefined : unreadOutline(part, style, box);
+  const isBox =
+    paint && !estimated && !text && !unread && !isMasked(style) && /^(none|matrix\(1, 0, 0, 1,)/.test(style.transform);
   const font = text ? fontOf(style, part, text, families) : undefined;
   const ink = isMasked(style) ? paint?.fill : font && isIconGlyph(text, font.family) ? font.colour : undefined;
   return [
@@ -84,6 +89,7 @@ function pseudoItem(part: Part, pseudo: Pseudo, families: Map<string, string>): 
         kind: isBox ? 'box' : 'graphic',
         pseudo: name,
         estimated,
+        unread,
         paint: isMasked(style) ? undefined : paint,
         font,
         text: text || undefined,
@@ -99,7 +105,14 @@ function markerItem(part: Part): Item[] {
   const size = parseFloat(style.fontSize);
   const x = contentBox(part).x - (style.listStylePosition === 'outside' ? size * 1.5 : 0);
   const fixed = { x, y: box.y, width: size * 1.4, height: parseFloat(style.lineHeight) || size * 1.2 };
-  return [{ part, boxes: ownBox, fixed, shape: { kind: 'graphic', pseudo: '::marker', estimated: true } }];
+  return [
+    {
+      part,
+      boxes: ownBox,
+      fixed,
+      shape: { kind: 'graphic', pseudo: '::marker', estimated: true, marker: style.listStyleType },
+    },
+  ];
 }
 
 /** What a part and those inside it paint, in reading order. */

@@ -7,6 +7,7 @@ import { faceOf, weightOf } from './faces';
 import { usedFamily } from './fonts';
 import { gradientOf } from './gradients';
 import type { Part } from './scene';
+import { hasEffects } from './unread';
 
 const lineageOf = (part: Part | undefined): Part[] => (part ? [part, ...lineageOf(part.parent)] : []);
 
@@ -37,25 +38,6 @@ function decorationOf(part: Part): string {
   );
   return holder?.style.textDecorationLine ?? 'none';
 }
-
-/** Styles that change how letters look, and that a design's values say nothing of. */
-const PLAIN: Record<string, string> = {
-  'text-shadow': 'none',
-  '-webkit-text-stroke-width': '0px',
-  'font-stretch': '100%',
-  'font-variant-caps': 'normal',
-  'font-variant-numeric': 'normal',
-  'word-spacing': '0px',
-  'text-decoration-style': 'solid',
-  'text-indent': '0px',
-  'writing-mode': 'horizontal-tb',
-};
-
-const hasEffects = (style: CSSStyleDeclaration, part: Part): boolean =>
-  Object.entries(PLAIN).some(([property, plain]) => style.getPropertyValue(property) !== plain) ||
-  /"(?!kern|liga|calt|clig|rlig)/.test(style.fontFeatureSettings) ||
-  (style.textDecorationLine !== 'none' && style.textDecorationColor !== style.color) ||
-  lineageOf(part).some(({ style: own }) => own.filter !== 'none' || own.mixBlendMode !== 'normal');
 
 /** The font that `text` is drawn in. `style` is the part's, or that of its pseudo-element. */
 export function fontOf(style: CSSStyleDeclaration, part: Part, text: string, families: Map<string, string>): Font {

@@ -4,6 +4,7 @@ import { bindingsOf, pinned } from './bindings';
 import { boxOfNode, childrenOf, iconOf, lineOf, PATHS } from './figures';
 import type { DesignNode } from './node';
 import { blends, nodePaint, radiiOf, runsOf, shown } from './paints';
+import { unreadIn } from './properties';
 
 interface Place {
   origin: Point;
@@ -41,12 +42,18 @@ function layoutOf(node: DesignNode): Pick<Layer, 'padding' | 'gap' | 'hugs' | 'f
 function textOf(node: DesignNode): Partial<Layer> {
   const { textAutoResize: resize = 'NONE', textAlignVertical: align = 'TOP', leadingTrim } = node.style ?? {};
   const grows = resize === 'HEIGHT' || resize === 'WIDTH_AND_HEIGHT';
+  const list = node.lineTypes?.some((type) => type !== 'NONE') || undefined;
+  const spacing = (list ? node.style?.listSpacing : node.style?.paragraphSpacing) ?? 0;
+  // Between a list and a paragraph either spacing may apply.
+  const isUniform = new Set(node.lineTypes).size <= 1;
   return {
     runs: runsOf(node),
     bound: bindingsOf(node, {}),
     hugs: [resize === 'WIDTH_AND_HEIGHT', grows],
     verticalAlign: grows ? undefined : ({ CENTER: 0.5, BOTTOM: 1 }[align] ?? 0),
-    list: node.lineTypes?.some((type) => type !== 'NONE') || undefined,
+    list,
+    listStyle: ({ ORDERED: 'decimal', UNORDERED: 'disc' } as const)[node.lineTypes?.[0] ?? ''],
+    paragraphSpacing: isUniform && node.characters?.trim().includes('\n') ? spacing : undefined,
     trimmed: leadingTrim === 'CAP_HEIGHT' || undefined,
   };
 }
@@ -88,6 +95,7 @@ function reduce(node: DesignNode, above: Place): Layer[] {
     box,
     opacity: opacity < 1 ? opacity : undefined,
     optional: isOptional(node) || undefined,
+    unread: unreadIn(node),
   };
   if (place.clip && !overlaps(grow(box, 0.5), place.clip)) return [];
   if (node.type === 'TEXT')

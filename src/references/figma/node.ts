@@ -42,6 +42,9 @@ const textStyle = z.object({
   textAutoResize: word,
   leadingTrim: word,
   fontVariantPosition: word,
+  paragraphSpacing: number,
+  paragraphIndent: number,
+  listSpacing: number,
   opentypeFlags: z.record(z.string(), z.number()).optional(),
   fills: paints,
 });
@@ -63,6 +66,12 @@ export const figmaNode = z.object({
   strokes: paints,
   strokeWeight: number,
   strokeAlign: word,
+  strokeCap: word,
+  strokeJoin: word,
+  cornerSmoothing: number,
+  itemReverseZIndex: flag,
+  maskType: word,
+  fillOverrideTable: z.record(z.string(), z.unknown()).nullish(),
   strokeDashes: z.array(z.number()).optional(),
   arcData: z.object({ startingAngle: z.number(), endingAngle: z.number(), innerRadius: z.number() }).optional(),
   individualStrokeWeights: z
@@ -75,6 +84,8 @@ export const figmaNode = z.object({
       z.object({
         type: z.string(),
         visible: flag,
+        blendMode: word,
+        showShadowBehindNode: flag,
         radius: number,
         spread: number,
         color: colour.optional(),

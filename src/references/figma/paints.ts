@@ -1,4 +1,5 @@
 import { alphaOf, stack, toHex } from '../../model/colour';
+import { weightInName } from '../../model/font-names';
 import { round, type Size } from '../../model/geometry';
 import { slopeBetween } from '../../model/gradient';
 import type { Layer } from '../../model/layer';
@@ -108,10 +109,13 @@ function fontIn(style: TextStyle, { fills, strokes, effects = [] }: DesignNode):
     effects.some(({ visible }) => visible !== false) ||
     !!style.textCase?.startsWith('SMALL_CAPS') ||
     Object.entries(style.opentypeFlags ?? {}).some(([feature, on]) => on && !SPACING_FEATURES.includes(feature));
+  const weight = style.fontWeight ?? 400;
+  const named = weightInName(` ${style.fontStyle?.replaceAll('-', '')}`);
   return {
     family: style.fontFamily ?? '',
     size: round(style.fontSize ?? 0, 2),
-    weight: style.fontWeight ?? 400,
+    weight,
+    namedWeight: named === weight ? undefined : named,
     italic: style.italic ?? /italic|oblique/i.test(style.fontStyle ?? ''),
     lineHeight: style.lineHeightPx ? round(style.lineHeightPx, 2) : null,
     letterSpacing: round(style.letterSpacing ?? 0, 3),

@@ -4,7 +4,7 @@ import { openProject, type Project } from '../../../project/project';
 import { coverageOfSets } from '../../../references/figma/links';
 import { inventoryLines, overallWord, overviewOf } from '../../../report/overview';
 import { barOf, byComponent, describeDrift, legendOf, parityIn, parityLine, wayIn } from '../../../report/parity';
-import { layersText, ratioText, summarise, worstFirst } from '../../../report/tally';
+import { measuredText, ratioText, summarise, worstFirst } from '../../../report/tally';
 import { RungFolder } from '../../../verdict/rung-folder';
 import { coverageOfSet } from '../../../wording/links';
 import { count, listSome } from '../../../wording/words';
@@ -86,7 +86,7 @@ function showStatus(project: Project, options: Common): void {
       rung.id,
       rung.stale && '(stale)',
       ratioText(rung),
-      (rung.match ?? rung.variableMode) && layersText(rung),
+      rung.unchecked && measuredText(rung),
       rung.reason.split('\n')[0],
     ]
       .filter(Boolean)

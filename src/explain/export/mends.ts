@@ -1,0 +1,80 @@
+import { strokeStrips, type Deviation } from '../../compare/export/deviations';
+import { distanceOf, keyOfDeviation, newDeviations } from '../../compare/export/distance';
+import { compareCorners } from '../../compare/export/find-edges';
+import { outlineFor, type Located } from '../../compare/export/locate';
+import type { Survey } from '../../compare/export/survey';
+import { countMarks } from '../../compare/marks';
+import { distance } from '../../model/colour';
+import { grow, overlaps, type Box } from '../../model/geometry';
+import type { Guess } from './guess';
+import { isWithinText } from './layout-guesses';
+
+/** By how much a line must come nearer to the design's, as it can also slip under a limit by chance. */
+const LEAST_GAIN = 0.02;
+
+const isSameShape = ({ shape: a }: Located, { shape: b }: Located): boolean =>
+  a.kind === b.kind && a.element === b.element && a.pseudo === b.pseudo;
+
+/** How far a box's corners are from the design's, even where they pass. */
+export function cornerErrorOf(survey: Survey, located: Located): number {
+  const box = survey.located.find((other) => isSameShape(other, located));
+  const larger = box ? compareCorners(survey, outlineFor(box, survey.scale), box.offsets) : [];
+  return Math.abs(larger.reduce<number>((sum, value) => sum + (value ?? 0), 0));
+}
+
+/** How far the lines of an element are from the design's, even where they pass. Ink varies most, and width least. */
+function lineErrorOf(survey: Survey, located: Located): number {
+  const lines = survey.located.filter((other) => isSameShape(other, located));
+  const error = ({ match, reading }: Located): number =>
+    1 -
+    (match?.likeness ?? 0) +
+    (reading
+      ? Math.abs(Math.log(reading.ink)) / 2 +
+        2 * Math.abs(Math.log(reading.width)) +
+        distance(reading.colours.design, reading.colours.built) / 255
+      : 0);
+  return lines.reduce((sum, line) => sum + error(line), 0) / Math.max(1, lines.length);
+}
+
+/** Where the paint deviates on the elements that a guess restyles. */
+export const deviationsOn = (survey: Survey | undefined, { overrides }: Guess): Deviation[] =>
+  survey?.deviations.filter(
+    ({ kind, region }) =>
+      kind !== 'gap' &&
+      survey.located.some(
+        ({ shape, box }) => overrides.some(({ element }) => element === shape.element) && overlaps(box, region),
+      ),
+  ) ?? [];
+
+const marksIn = ({ marks, scale }: Survey, regions: Box[]): number =>
+  regions.reduce((sum, region) => sum + countMarks(marks, grow(region, scale)), 0);
+
+/** The share of a deviation's marked pixels that may be left, as a neighbour's or a corner's. */
+const LEFT = 0.25;
+
+const clears = (regions: Box[], before: Survey, after: Survey): boolean =>
+  marksIn(after, regions) <= marksIn(before, regions) * LEFT;
+
+/** Whether a trial has made a deviation go, with the pixels that it was seen in, and the whole better for it. */
+export function mends(deviation: Deviation, guess: Guess, before: Survey, after: Survey): boolean {
+  const key = keyOfDeviation(deviation);
+  if (after.deviations.some((other) => keyOfDeviation(other) === key)) return false;
+  if (deviation.kind === 'gap' && isWithinText(deviation.gap)) return true;
+  if (distanceOf(after) >= distanceOf(before)) return false;
+  // An opacity changes every colour inside, so it holds only if all of them are right with it.
+  if (guess.changes.some(({ property }) => property === 'opacity')) return !deviationsOn(after, guess).length;
+  if (deviation.kind === 'gap' || deviation.kind === 'fill') return true;
+  if (deviation.kind === 'shadow')
+    return !newDeviations(before, after).some(({ region }) => overlaps(region, deviation.region));
+  if (deviation.kind === 'text')
+    return (
+      deviation.reading.wrong.includes('underline') ||
+      lineErrorOf(after, deviation.located) <= lineErrorOf(before, deviation.located) - LEAST_GAIN
+    );
+  if (!('located' in deviation)) return clears([deviation.region], before, after);
+  const { kind, located, region } = deviation;
+  const hasOtherFault = after.deviations.some(
+    (other) => other.kind !== kind && 'located' in other && isSameShape(other.located, located),
+  );
+  return hasOtherFault || clears([region, ...strokeStrips(located, before.scale)], before, after);
+}
