@@ -11,6 +11,8 @@ export type Overlay = {
   /** From the component's top left corner to the image's, in CSS pixels. */
   offset: Point;
   /** As the capture had it. */
-  layout?: Layout & { onBackdrop?: boolean };
+  layout?: Layout;
+  /** The capture took a flat backdrop for the page, as every baseline does. */
+  isBaseline: boolean;
   opacity: number;
 } | null;

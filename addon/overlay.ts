@@ -5,7 +5,14 @@ import { layOut } from '../src/page/measure/lay-out';
 import { readScene } from '../src/page/measure/scene';
 import type { Overlay } from './overlay-event';
 /** Lays an image over the story and keeps it there, whatever moves the story. Returns the undo. */
-export function showOverlay({ url, scale, offset, opacity, layout = {} }: NonNullable<Overlay>): () => void {
+export function showOverlay({
+  url,
+  scale,
+  offset,
+  opacity,
+  layout = {},
+  isBaseline,
+}: NonNullable<Overlay>): () => void {
   const image = Object.assign(document.createElement('img'), {
     id: 'design-gate-overlay',
     alt: '',
@@ -27,8 +34,7 @@ export function showOverlay({ url, scale, offset, opacity, layout = {} }: NonNul
       isOutdated = false;
       undoAll();
       layOut(layout);
-      // The capture took what lies on the backdrop for the component.
-      if (layout.onBackdrop) spreadBackdrop();
+      if (isBaseline) spreadBackdrop();
       component = possibleComponents(readScene())[layout.component ?? 0]?.[0]?.element;
     }
     const { x = 0, y = 0 } = component?.getBoundingClientRect() ?? {};

@@ -19,6 +19,7 @@ function overlayOf(rung: RungResult | undefined, opacity: number, width: number 
     url: new URL(url, location.href).href,
     scale,
     opacity,
+    isBaseline: rung.reference?.kind === 'baseline',
     layout: width ? { ...layout, width, always: true } : layout,
     offset: { x: origin.x - anchor.x, y: origin.y - anchor.y },
   };

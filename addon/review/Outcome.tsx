@@ -6,6 +6,7 @@ import type { PlannedSignOff } from './plan-sign-off';
 
 const WHY_LEFT = {
   stale: 'out of date, and in need of a new run',
+  'no-design': 'with a baseline and no design, so there is nothing to fix later',
   'other-cause': 'with another cause, which is not ticked',
   'something-else': 'with something else, which is listed above',
 };

@@ -17,7 +17,7 @@ export interface PlannedSignOff {
   /** The rungs that the ticks cover in full, whether or not they were then taken out. */
   covered: RungResult[];
   /** They have a ticked cause, and will still fail. */
-  left: { rung: RungResult; why: 'stale' | 'other-cause' | 'something-else' }[];
+  left: { rung: RungResult; why: 'stale' | 'no-design' | 'other-cause' | 'something-else' }[];
 }
 
 const hasDesign = ({ reference }: RungResult): boolean => reference?.kind === 'export';
@@ -27,7 +27,10 @@ const idsOf = (rungs: RungResult[]): string[] => rungs.map(({ id }) => id);
 export function planSignOff(all: RungResult[], { causes, rungs: ticked, except, isTodo }: Ticks): PlannedSignOff {
   const kept = (rungs: RungResult[]): RungResult[] =>
     [...new Set(rungs)].filter((rung) => !rung.stale && (ticked.includes(rung) || !except.includes(rung.id)));
-  const { taken, left } = rungsOfCauses(all, causes);
+  // A look that is to be fixed later must not become a baseline.
+  const intended = causes.filter((id) => !isTodo('cause', id));
+  const { taken } = rungsOfCauses(all, intended);
+  const touched = all.filter((rung) => rung.causes?.some((id) => causes.includes(id)));
   const baselines = kept([...taken, ...ticked.filter((rung) => !hasDesign(rung))]);
   const seenIn = designsOfCauses(all, causes);
   const explained = seenIn.filter((rung) => rung.explained && rung.causes?.every((id) => causes.includes(id)));
@@ -43,16 +46,20 @@ export function planSignOff(all: RungResult[], { causes, rungs: ticked, except, 
     ...designCauses.filter((id) => isTodo('cause', id) === later),
     ...idsOf(named.filter((rung) => isLater(rung) === later)),
   ];
+  const whyLeft = (rung: RungResult): PlannedSignOff['left'][number]['why'] => {
+    if (rung.stale) return 'stale';
+    if (!hasDesign(rung) && rung.causes?.some((id) => causes.includes(id) && !intended.includes(id)))
+      return 'no-design';
+    return rung.explained ? 'other-cause' : 'something-else';
+  };
   const covered = [...new Set([...taken, ...explained, ...ticked])].filter(({ stale }) => !stale);
   return {
     baselines,
     designs,
     covered,
-    left: [...taken, ...left]
-      .filter((rung) => !covered.includes(rung))
-      .map((rung) => ({ rung, why: rung.stale ? 'stale' : rung.explained ? 'other-cause' : 'something-else' })),
+    left: touched.filter((rung) => !covered.includes(rung)).map((rung) => ({ rung, why: whyLeft(rung) })),
     line: {
-      causes: areBaselinesWhole && taken.length ? causes : [],
+      causes: areBaselinesWhole && taken.length ? intended : [],
       ids: idsOf(baselines.filter((rung) => !areBaselinesWhole || !taken.includes(rung))),
       intended: chosen(false),
       todo: chosen(true),

@@ -3,7 +3,7 @@ import type { Box } from '../model/geometry';
 import { Tab } from './browser/tab';
 import type { CaptureOptions } from './options';
 import { USUAL_SCALES } from './scale';
-import { editionOf, type CaptureTarget, type DesignImage } from './target';
+import type { CaptureTarget, DesignImage } from './target';
 
 /** How the page was arranged for its reference. */
 export interface Arrangement extends Pick<Framing, 'component' | 'width' | 'room' | 'canvas'> {
@@ -20,16 +20,14 @@ async function fitToExport(
   design: DesignImage,
   keepWidth: boolean,
 ): Promise<Arrangement> {
-  const { size, content, matte, isTight, scale: named, scaleFrom, layers } = design;
-  const anyScale = !scaleFrom || scaleFrom === 'metadata';
-  const scales = [...new Set([...(named ? [named] : []), ...(anyScale ? USUAL_SCALES : [])])];
+  const { size, content, matte, isTight, scale: named, layers } = design;
   const fit = await tab.call('fitExport', {
     size,
     content,
     matte,
     isTight,
-    scales,
-    anyScale,
+    scales: named ? [named] : [...USUAL_SCALES],
+    anyScale: !named,
     keepWidth: keepWidth || !!layers?.ownWords?.hugs,
     ownWords: !!layers?.ownWords,
   });
@@ -49,7 +47,7 @@ export async function arrange(tab: Tab, options: CaptureOptions, target: Capture
     : { target, component, width, room, canvas };
   if (arrangement.width ?? arrangement.room ?? arrangement.canvas) {
     const { target: _target, ...layout } = arrangement;
-    await tab.call('layOut', { ...layout, edition: editionOf(target) });
+    await tab.call('layOut', layout);
   }
   return arrangement;
 }

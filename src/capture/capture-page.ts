@@ -1,6 +1,6 @@
 import { encode } from '../image/png';
-import type { Framing, Incident } from '../model/capture';
-import type { Finding } from '../model/verdict';
+import type { Framing, Incident, Screenshot } from '../model/capture';
+import type { Finding, Unchecked } from '../model/verdict';
 import { fatalIncident } from '../wording/errors/capture';
 import { problemOf } from '../wording/errors/run';
 import type { Arrangement } from './arrange';
@@ -10,30 +10,29 @@ import { withCascade } from './cascade';
 import { cropShot, type Cropped } from './crop-shot';
 import type { CaptureOptions } from './options';
 import { measurePage, retake, screenshotPage, type PageShot, type Prepared } from './screenshot';
-import { appendScrollContent, unrollFindings } from './scroll-content';
+import { appendScrollContent, leftUnrolled } from './scroll-content';
 import { settle } from './settle';
-import type { CaptureTarget } from './target';
+import { scaleOf, type CaptureTarget } from './target';
 import { unlessFrozen } from './timeouts';
 import { unroll } from './unroll';
 import { unrollIframes } from './unroll-iframes';
 
-function framingFindings({ design }: CaptureTarget, { scale, canvas }: Framing): Finding[] {
-  const texts = {
-    'size-unchecked':
-      design?.scaleFrom === 'size' &&
-      `the export's scale (${Number(scale.toFixed(3))}) was guessed from its size, so a UI of the wrong size could pass. Put the scale in its name, as in name@2x.png.`,
-    'canvas-unchecked':
-      design &&
-      canvas &&
-      `the export shows ${canvas} around the component, and the story does not. It was taken for Figma's canvas. Export the component alone to be sure.`,
-  };
-  return Object.entries(texts).flatMap(([rule, text]) => (text ? [{ rule, severity: 'warn', text }] : []));
+/** What had to be assumed to frame a story as its export shows it. */
+function assumedIn({ design }: CaptureTarget, { scale, canvas }: Framing): Unchecked[] {
+  const guessed = `the export's scale, ${Number(scale.toFixed(3))}, was guessed from it; put the scale in its name, as in name@2x.png`;
+  return [
+    design?.scaleFrom === 'size' && { what: 'its size', why: guessed },
+    design &&
+      canvas && {
+        what: 'what lies around it',
+        why: `the export's ${canvas} was taken for Figma's canvas; export the component alone`,
+      },
+  ].filter((one) => !!one);
 }
 
-const pickerFinding = (element: string): Finding => ({
-  rule: 'not-captured',
-  severity: 'warn',
-  text: `${element} is open, and the browser draws its list or picker outside the page, so that is not in the image`,
+const openPicker = (element: string): Unchecked => ({
+  what: `the open list of ${element}`,
+  why: 'the browser draws it outside the page',
 });
 
 const scrollbarFinding = (element: string): Finding => ({
@@ -50,7 +49,17 @@ function livePage(tab: Tab, options: CaptureOptions, arrangement: Arrangement): 
     await settle(tab, options);
     return cropWhole(tab, quick, await retake(tab, quick, arrangement));
   };
+  const captureAsBaseline = async (): Promise<Screenshot> => {
+    const { target, component, width, room, canvas } = arrangement;
+    const framing = { rule: 'paint', scale: scaleOf(target), forExport: true } as const;
+    await tab.call('tryStyles', []);
+    await settle(tab, options);
+    const shot = await bounded(retake(tab, quick, { component, width, room, canvas, target: { framing } }));
+    const { pixels, facts } = await cropWhole(tab, quick, shot);
+    return { png: await encode(pixels), facts };
+  };
   return {
+    captureAsBaseline,
     captureWith: (overrides) => bounded(captureWith(overrides)),
     paintedWith: (kept, trials) => bounded(tab.call('tryStyles', kept).then(() => tab.call('paintedUnder', trials))),
     tokensBehind: (questions) => bounded(tab.call('tryStyles', []).then(() => tab.call('tokensBehind', questions))),
@@ -68,9 +77,6 @@ async function cropWhole(tab: Tab, options: CaptureOptions, shot: PageShot): Pro
   const cropped = await cropShot(tab, options, shot);
   const { view, facts } = cropped;
   const findings = [
-    ...framingFindings(arrangement.target, facts.framing),
-    ...measured.openPickers.map(pickerFinding),
-    ...(shot.findings ?? []),
     ...(tab.renderer.system === 'darwin' ? measured.scrolling.slice(0, 1).map(scrollbarFinding) : []),
     ...((await options.inspect?.(measured, tab)) ?? []),
   ];
@@ -80,16 +86,18 @@ async function cropWhole(tab: Tab, options: CaptureOptions, shot: PageShot): Pro
     ...(await unroll(tab, options, measured.scrollers)),
   ];
   const { pixels, elements, sheets } = await appendScrollContent(
-    { pixels: cropped.pixels, origin: facts.origin },
+    { pixels: cropped.pixels, origin: facts.origin, scale: facts.framing.scale },
     contents,
     view.padding,
     measured.elements,
   );
-  return {
-    ...cropped,
-    pixels,
-    facts: { ...facts, findings: [...findings, ...unrollFindings(contents)], sheets, elements },
-  };
+  const unchecked = [
+    ...assumedIn(arrangement.target, facts.framing),
+    ...measured.openPickers.map(openPicker),
+    ...(shot.unchecked ?? []),
+    ...leftUnrolled(contents),
+  ];
+  return { ...cropped, pixels, facts: { ...facts, findings, unchecked, sheets, elements } };
 }
 
 async function finishCapture(tab: Tab, options: CaptureOptions, shot: PageShot): Promise<SoundCapture> {

@@ -16,6 +16,8 @@ import { wasReloaded } from './timeouts';
 export interface LivePage {
   /** Captures again with these styles in place of any that were tried before. */
   captureWith(overrides: Override[]): Promise<Omit<Screenshot, 'png'> & { pixels: Pixels }>;
+  /** Ends the trials, and captures all that a baseline sees, in the layout that an export has given the page. */
+  captureAsBaseline(): Promise<Screenshot>;
   /** What would be painted with `kept` and each of `trials`, which is far quicker than a capture. */
   paintedWith(kept: Override[], trials: Override[][]): Promise<Painted[]>;
   /** Ends the trials, and says which custom property is behind each value. */
@@ -37,6 +39,8 @@ export interface SoundCapture extends Screenshot {
   observed?: Observed;
   /** The page that it was taken in, until that is given to another rung. */
   live?: LivePage;
+  /** The same render for the other kind of reference: whole for a baseline, or framed for an export. */
+  alternate?: Screenshot;
 }
 
 /** A fatal render may still have an image, which helps to see what went wrong. */

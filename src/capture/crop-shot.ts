@@ -12,7 +12,7 @@ import type { CaptureOptions } from './options';
 import { withOverhang } from './overhang';
 import { shotScaleFor } from './scale';
 import type { PageShot } from './screenshot';
-import { editionOf, isForExport, scaleOf } from './target';
+import { isForExport, scaleOf } from './target';
 
 function hasPlainRim({ pixels, padding }: View): boolean {
   const { width, height } = pixels;
@@ -54,13 +54,7 @@ export async function cropShot(tab: Tab, options: CaptureOptions, shot: PageShot
   };
   const { design } = target;
   const cut = await frame(view, ruleFor(target, measured, options), arrangement, measured);
-  const mayOverhang =
-    design &&
-    editionOf(target) > 1 &&
-    !design.layers?.areCut &&
-    !options.crop &&
-    !options.fullPage &&
-    hasPlainRim(view);
+  const mayOverhang = design && !design.layers?.areCut && !options.crop && !options.fullPage && hasPlainRim(view);
   const framed: Awaited<ReturnType<typeof withOverhang>> =
     mayOverhang && measured.subject ? await withOverhang(view, cut, measured.subject, tab.renderer.density) : cut;
   const { pixels, origin, framing, overhang } = framed;
@@ -70,7 +64,7 @@ export async function cropShot(tab: Tab, options: CaptureOptions, shot: PageShot
       ? await screenshotBehind(tab, shot, view, framed)
       : undefined;
   const read = (): Promise<Painted> => (design?.layers ? readPaintedWithFaces(tab) : tab.call('readPainted'));
-  const { shapes, leeway, frame: ownBox } = design || target.hasDivergence ? await read() : {};
+  const { shapes, leeway, frame: ownBox } = design ? await read() : {};
   return {
     view,
     pixels,
@@ -82,9 +76,7 @@ export async function cropShot(tab: Tab, options: CaptureOptions, shot: PageShot
         width,
         room,
         canvas,
-        onBackdrop: measured.onBackdrop || undefined,
         forExport: isForExport(target) || undefined,
-        edition: target.framing ? target.framing.edition : editionOf(target),
       },
       origin,
       backdrop: behind ? toHex(commonColour(behind, boxOf(behind))) : declared,
@@ -94,7 +86,7 @@ export async function cropShot(tab: Tab, options: CaptureOptions, shot: PageShot
       browser: tab.renderer.version,
       browserKind: tab.renderer.kind,
       place:
-        framing.rule === 'paint' && editionOf(target) > 1
+        framing.rule === 'paint'
           ? { x: Math.round(origin.x - measured.corner.x), y: Math.round(origin.y - measured.corner.y) }
           : undefined,
       background: measured.background,

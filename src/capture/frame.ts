@@ -18,8 +18,8 @@ import {
 import type { Measurement } from '../page/measure';
 import type { Arrangement } from './arrange';
 import { clip, clipToFit, snapTo, type Clip, type View } from './clip';
-import { fits, misfitOf, sameShape, shotScaleFor } from './scale';
-import { densitiesFor, scaleOf, type CaptureTarget, type DesignImage } from './target';
+import { fits, misfitOf, sameShape } from './scale';
+import { densityOf, scaleOf, type CaptureTarget, type DesignImage } from './target';
 
 export interface Framed extends Clip {
   framing: Framing;
@@ -37,31 +37,24 @@ export function ruleFor(
   if (request.fullPage && !request.crop) return 'page';
   if (!measured.subject) return 'paint';
   if (target.design) return 'export';
-  return request.crop && (!target.framing || target.framing.rule === 'paint' || target.framing.rule === 'page')
-    ? 'box'
-    : (target.framing?.rule ?? 'paint');
-}
-
-/** The part of the page that an export with a margin shows, or that the baseline in its place does. */
-function marginArea(extent: Box, { window, target: { framing } }: Arrangement): Box | undefined {
-  if (window) return move(window, extent.x, extent.y);
-  if (!framing?.margin || !framing.fit) return undefined;
-  const { x, y, width, height } = scaleBox(framing.fit.cut, 1 / shotScaleFor(framing.scale));
-  return { x: extent.x + x, y: extent.y + y, width: extent.width + width, height: extent.height + height };
+  return 'box';
 }
 
 /** The part of the page that the screenshot must hold. */
 export function areaFor(
   rule: Framing['rule'] | 'export',
   { page, bounds, masks, subject, viewport }: Measurement,
-  arrangement: Arrangement,
+  { window }: Arrangement,
 ): Box {
   const wanted =
     rule === 'page'
       ? page
       : rule === 'paint' || !subject
         ? (union([bounds, ...masks]) ?? bounds)
-        : grow(union([subject.extent, marginArea(subject.extent, arrangement)]) ?? subject.extent, MARGIN);
+        : grow(
+            union([subject.extent, window && move(window, subject.extent.x, subject.extent.y)]) ?? subject.extent,
+            MARGIN,
+          );
   const onPage = intersect(roundOut(wanted), page);
   return area(onPage) ? onPage : roundOut(viewport);
 }
@@ -124,7 +117,7 @@ export async function frame(
   measured: Measurement,
 ): Promise<Framed> {
   const { subject, page, viewport, masks, background } = measured;
-  const [scale, density] = [scaleOf(target), densitiesFor(target).layoutDensity];
+  const [scale, density] = [scaleOf(target), densityOf(target)];
   if (rule === 'page' && target.design) return frameForExport(view, [{ rule, box: page }], target.design);
   if (rule === 'page')
     return {
@@ -138,15 +131,11 @@ export async function frame(
     return { ...(await clip(onPage, painted ?? roundOut(viewport), scale)), framing: { rule: 'paint', scale } };
   }
 
-  if (target.design && window) return frameWithMargin(view, snapTo(subject.extent, density), window, target.design);
-  const choices = [...boxesOf(subject, density), { rule: 'ink' as const, box: inkOnPage(view) ?? snap(subject.box) }];
-  if (target.design && !isTrimmed) return frameForExport(view, choices, target.design);
-  const chosen = choices.find((choice) => choice.rule === (isTrimmed ? 'ink' : rule)) ?? {
-    rule: 'box' as const,
-    box: snap(subject.box),
-  };
-  return {
-    ...(await clip(view, chosen.box, scale, target.framing?.fit)),
-    framing: { rule: chosen.rule, scale, fit: target.framing?.fit, margin: target.framing?.margin },
-  };
+  const box = snapTo(subject.box, density);
+  if (!target.design) return { ...(await clip(view, box, scale)), framing: { rule: 'box', scale } };
+  if (window) return frameWithMargin(view, snapTo(subject.extent, density), window, target.design);
+  const ink = { rule: 'ink', box: inkOnPage(view) ?? box } as const;
+  return isTrimmed
+    ? { ...(await clip(view, ink.box, scale)), framing: { rule: ink.rule, scale } }
+    : frameForExport(view, [...boxesOf(subject, density), ink], target.design);
 }

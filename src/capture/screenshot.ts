@@ -1,7 +1,7 @@
 import { checkPixelLimit } from '../image/png';
 import { area, intersect, scaleBox, type Box } from '../model/geometry';
 import { LIMITS } from '../model/limits';
-import type { Finding } from '../model/verdict';
+import type { Unchecked } from '../model/verdict';
 import type { Measurement, MeasureOptions } from '../page/measure';
 import { badMaskOrCrop, cropMissing } from '../wording/errors/capture';
 import { act } from './actions';
@@ -10,25 +10,24 @@ import { Tab } from './browser/tab';
 import type { Rescale } from './capturer';
 import { areaFor, boxesOf, ruleFor } from './frame';
 import type { CaptureOptions } from './options';
-import { densityFor, fits, guessScale, shotScaleFor } from './scale';
+import { densityFor, guessScale, shotScaleFor } from './scale';
 import { scrollThrough, type Scrolled } from './scroll-through';
 import { settle } from './settle';
 import { stableScreenshot, type Take } from './stable-screenshot';
-import { editionOf, isForExport, scaleOf, type CaptureTarget } from './target';
+import { isForExport, scaleOf, type CaptureTarget } from './target';
 import { unlessFrozen } from './timeouts';
 
 export interface PageShot extends Take {
   measured: Measurement;
   arrangement: Arrangement;
   area: Box;
-  findings?: Finding[];
+  unchecked?: Unchecked[];
 }
 
 function measureOptions(
   { mask, crop, strict, detail, contents, rules, fullPage, unroll = true }: CaptureOptions,
   { target, component = 0 }: Arrangement,
 ): MeasureOptions {
-  const findsComponent = !fullPage && (!!target.design || (target.framing?.rule ?? 'paint') !== 'paint');
   return {
     mask,
     crop,
@@ -36,10 +35,9 @@ function measureOptions(
     detail,
     contents,
     rules,
-    edition: editionOf(target),
-    unroll: unroll && !isForExport(target),
-    component: findsComponent ? component : undefined,
-    backdrop: !fullPage && !crop && !target.design && (!target.framing || target.framing.onBackdrop),
+    unroll: unroll && !target.design,
+    component: !fullPage && target.design ? component : undefined,
+    backdrop: !fullPage && !crop && !target.design,
   };
 }
 
@@ -54,7 +52,7 @@ async function prepare(
   const still = await settle(tab, options, isPlain ? measureOptions(options, { target }) : undefined);
   if (still.measured) return { arrangement: { target }, measured: still.measured };
 
-  if (width) await tab.call('layOut', { width, always: true, edition: editionOf(target) });
+  if (width) await tab.call('layOut', { width, always: true });
   // Before the actions, which may open something at a place; and after them, as that may be what the export shows.
   const early = await arrange(tab, options, target);
   const moved = width ?? early.width ?? early.room ?? early.canvas;
@@ -87,9 +85,8 @@ async function prepare(
 /** Settles the scale of an export of a whole page or a crop by its size, where its name did not. */
 function withGuessedScale(target: CaptureTarget, { subject, page }: Measurement): CaptureTarget {
   const { design } = target;
-  if (!design || (design.scaleFrom && design.scaleFrom !== 'metadata')) return target;
+  if (!design || design.scale) return target;
   const sizes = subject ? boxesOf(subject).map(({ box }) => box) : [page];
-  if (sizes.some((size) => design.scale && fits(size, design.size, design.scale))) return target;
   const scale = guessScale(sizes, design.size);
   return scale ? { ...target, design: { ...design, scale, scaleFrom: 'size' } } : target;
 }
@@ -177,5 +174,5 @@ export async function screenshotPage(
   const target = options.fullPage || options.crop ? withGuessedScale(first, measured) : arrangement.target;
   if (densityFor(scaleOf(target)) !== densityFor(scaleOf(first))) return { rescale: target };
   const shot = await unlessFrozen(options.timeout, retake(tab, options, { ...arrangement, target }, measured));
-  return { ...shot, findings: scrolled?.findings };
+  return { ...shot, unchecked: scrolled?.unchecked };
 }

@@ -1,11 +1,11 @@
 import { colourAt, filled, inkBox, paste, type Pixels } from '../image/pixels';
-import { checkPixelLimit, decode } from '../image/png';
+import { checkPixelLimit, decode, resize } from '../image/png';
 import type { CaptureFacts, ElementFacts } from '../model/capture';
 import type { Rgb } from '../model/colour';
-import { boxOf, join, move, type Box, type Point, type Size } from '../model/geometry';
-import type { Finding } from '../model/verdict';
+import { boxOf, join, move, scaleBox, snap, type Box, type Point, type Size } from '../model/geometry';
+import type { Unchecked } from '../model/verdict';
 import type { Clip } from './clip';
-import { MAX_STOPS, type ScrollContent } from './unroll';
+import { MAX_LENGTH, type ScrollContent } from './unroll';
 
 /** The room above each sheet, with a dashed line through it. */
 const GAP = 17;
@@ -44,7 +44,7 @@ function relocate(placed: Placed[], elements?: ElementFacts[]): Pick<CaptureFact
 
 /** Lays the whole content of each scroller under the picture, as a sheet. */
 export async function appendScrollContent(
-  { pixels, origin }: Clip,
+  { pixels, origin, scale }: Clip & { scale: number },
   contents: ScrollContent[],
   padding: Rgb,
   elements?: ElementFacts[],
@@ -53,17 +53,18 @@ export async function appendScrollContent(
     width: Math.max(above.width, sheet.width),
     height: above.height + GAP + sheet.height,
   });
-  checkPixelLimit(contents.map(sizeOf).reduce(under, pixels), 'scrolled');
+  const scaled = (size: Size): Size => snap(scaleBox(boxOf(size), scale));
+  checkPixelLimit(contents.map((content) => scaled(sizeOf(content))).reduce(under, pixels), 'scrolled');
 
   const placed: (Placed & { sheet: Pixels; top: number })[] = [];
   let size: Size = pixels;
   for (const content of contents) {
-    const sheet = await stitch(content, padding);
+    const sheet = await resize(await stitch(content, padding), scaled(sizeOf(content)));
     // The dashes over an empty sheet would make a blank render look sound.
     if (!inkBox(sheet, colourAt(sheet, 0, 0))) continue;
     const { port, offset } = content;
     const top = size.height + GAP;
-    const shift = { x: origin.x - port.x + offset.x, y: origin.y + top - port.y + offset.y };
+    const shift = { x: origin.x - port.x + offset.x, y: origin.y + top / scale - port.y + offset.y };
     placed.push({ content, sheet, top, shift });
     size = under(size, sheet);
   }
@@ -78,11 +79,10 @@ export async function appendScrollContent(
   return { pixels: whole, ...relocate(placed, elements) };
 }
 
-export function unrollFindings(contents: ScrollContent[]): Finding[] {
-  const names = new Set(contents.filter(({ complete }) => !complete).map(({ name }) => name));
-  return [...names].map((name) => ({
-    rule: 'scroll-unchecked',
-    severity: 'warn',
-    text: `${name} was not captured to its end (the limit is ${MAX_STOPS.scroller} screenfuls of one element, and ${MAX_STOPS.rung} of all). An iframe must show whole, and hold no other. Give the story less content.`,
-  }));
-}
+export const leftUnrolled = (contents: ScrollContent[]): Unchecked[] =>
+  contents
+    .filter(({ complete }) => !complete)
+    .map(({ name }) => ({
+      what: `the end of ${name}`,
+      why: `it scrolls further than ${MAX_LENGTH.scroller} px, or is an iframe that is cut or holds another`,
+    }));

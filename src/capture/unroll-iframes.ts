@@ -1,12 +1,11 @@
 import type { Frame } from 'playwright';
 import { boxOf, intersect, move, type Point } from '../model/geometry';
-import { EDITION } from '../model/edition';
 import type { Measurement } from '../page/measure';
 import type { Scroller } from '../page/measure/scrollers';
 import { callIn, type Tab } from './browser/tab';
 import { settle, type SettleOptions } from './settle';
 import { unlessFrozen } from './timeouts';
-import { MAX_STOPS, unroll, type ScrollContent, type View } from './unroll';
+import { stopsFor, unroll, type ScrollContent, type View } from './unroll';
 
 const ORIGIN = { x: 0, y: 0 };
 
@@ -26,10 +25,10 @@ async function walkDocument(tab: Tab, view: View, options: SettleOptions, iframe
   const [x = 0, y = 0] = stops.at(-1) ?? [];
   const wanted: [number, number][] = [[0, 0], ...stops.slice(0, -1)];
   const tiles: ScrollContent['tiles'] = [];
-  const area = boxOf(iframe.port);
+  const [area, maxStops] = [boxOf(iframe.port), stopsFor(iframe)];
   const scrollTo = (stop: [number, number]): Promise<Point> =>
     unlessFrozen(options.timeout * 2, view.call('scrollTo', stop));
-  for (const stop of wanted.slice(0, MAX_STOPS.scroller)) {
+  for (const stop of wanted.slice(0, maxStops)) {
     const at = await scrollTo(stop);
     await settle(tab, options);
     tiles.push({ at, area, viewport: area, changes: 0, screenshot: await view.screenshot(area, area, 1) });
@@ -43,7 +42,7 @@ async function walkDocument(tab: Tab, view: View, options: SettleOptions, iframe
     ...iframe,
     offset: { x: x - left, y },
     tiles: placed,
-    complete: wanted.length <= MAX_STOPS.scroller && !iframe.isCut,
+    complete: wanted.length <= maxStops && !iframe.isCut,
   };
 }
 
@@ -70,7 +69,6 @@ export async function unrollIframes(
       strict: false,
       detail: false,
       unroll: true,
-      edition: EDITION,
     });
     for (const content of await unroll(tab, options, inner.scrollers, view))
       contents.push({

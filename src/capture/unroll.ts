@@ -6,8 +6,15 @@ import { settle, type SettleOptions } from './settle';
 import { stableScreenshot, type Take } from './stable-screenshot';
 import { unlessFrozen } from './timeouts';
 
-/** A virtual list or an endless feed has no end that is worth reaching. */
-export const MAX_STOPS = { scroller: 20, rung: 60 };
+/** CSS pixels of content, as a virtual list or an endless feed has no end that is worth reaching: 20 screens, and 60. */
+export const MAX_LENGTH = { scroller: 14_400, rung: 43_200 };
+/** CSS pixels that a stop counts for at least, so that a tiny window costs no more than 200 screenshots. */
+const LEAST_STOP = 72;
+
+const lengthOfStop = ({ port }: Scroller): number => Math.max(LEAST_STOP, port.height);
+
+export const stopsFor = (scroller: Scroller, left = MAX_LENGTH.rung): number =>
+  Math.ceil(Math.min(left, MAX_LENGTH.scroller) / lengthOfStop(scroller));
 
 /** The content of one scroller, a screenshot for each stop. */
 export interface ScrollContent extends Scroller {
@@ -69,10 +76,10 @@ export async function unroll(
   view: View = tab,
 ): Promise<ScrollContent[]> {
   const contents: ScrollContent[] = [];
-  let left = MAX_STOPS.rung;
+  let left = MAX_LENGTH.rung;
   for (const [index, scroller] of [...scrollers.entries()].reverse()) {
-    const walked = await walk(tab, view, options, index, Math.min(left, MAX_STOPS.scroller));
-    left -= walked.tiles.length;
+    const walked = await walk(tab, view, options, index, stopsFor(scroller, left));
+    left -= walked.tiles.length * lengthOfStop(scroller);
     contents.unshift({ ...scroller, ...walked });
   }
   return contents;

@@ -72,10 +72,10 @@ async function sameCrop(now: Crop, known: Crop, { isExact, isNewReference }: Mar
     });
 }
 
-/** Whether a mark of this capture is one that was agreed. */
+/** Whether a mark of this capture looks like one that was agreed. */
 export async function isSameMark(now: Mark, known: Mark, rule: MarkRule): Promise<boolean> {
   const isNear = (a: number, b: number): boolean => Math.abs(a - b) <= (rule.isExact ? 0 : KNOWN.length);
-  if (now.kind === 'gap') return known.kind === 'gap' && now.between === known.between && isNear(now.by, known.by);
+  if (now.kind === 'gap') return known.kind === 'gap' && isNear(now.by, known.by);
   if (now.kind === 'size')
     return known.kind === 'size' && isNear(now.by.width, known.by.width) && isNear(now.by.height, known.by.height);
   return known.kind === 'crop' && sameCrop(now, known, rule);

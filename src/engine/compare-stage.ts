@@ -1,7 +1,5 @@
-import type { SoundCapture } from '../capture/capturer';
 import { sameShape } from '../capture/scale';
-import { compareExactly, compareLoosely, IDENTICAL, showsSameThing, type Comparison } from '../compare/compare';
-import type { Survey } from '../compare/export/survey';
+import { IDENTICAL, showsSameThing } from '../compare/compare';
 import { compareLayers, type LayerResult } from '../compare/layers/compare-layers';
 import { withoutIgnored } from '../compare/layers/ignored';
 import { compareStyles } from '../compare/layers/lists';
@@ -14,85 +12,22 @@ import { fromHex } from '../model/colour';
 import type { Config } from '../model/config';
 import type { Measured, Witnessed } from '../model/decision';
 import { GateError } from '../model/errors';
-import { area, boxOf, scaleBox, type Size } from '../model/geometry';
+import { area, boxOf, scaleBox, snap, toImage, type Size } from '../model/geometry';
 import type { Rulings } from '../model/known';
 import { layersIn } from '../model/layer';
 import type { Rung } from '../model/rung';
-import type { CaptureRecord } from '../model/stored';
 import type { Export } from '../references/exports';
 import type { Baseline, References } from '../references/find';
 import { decoding } from '../references/image-file';
-import { differenceIn, type Evidence } from '../verdict/decide';
+import type { Evidence } from '../verdict/decide';
 import { noLayers } from '../wording/errors/project';
 import { problemOf } from '../wording/errors/run';
-
-export interface Subject extends Omit<SoundCapture, 'png'> {
-  /** A trial's capture is never encoded. */
-  png?: Buffer;
-  rung: Rung;
-  pixels: Pixels;
-}
-
-export interface Reading {
-  measured: Measured;
-  comparison: Comparison;
-  survey?: Survey;
-  layers?: LayerResult;
-  /** The reference as it was compared, if that is not the file itself. */
-  flattened?: Pixels;
-}
+import { againstBaseline } from './against-baseline';
+import { withIconShapes } from './icon-changes';
+import { seenInPixels, type Reading, type Subject } from './reading';
 
 const exportLimit = ({ rules }: Rung, { hasText }: CaptureFacts): number =>
   RATIO_LIMIT[rules.kind ?? (hasText ? 'text' : 'opaque')];
-
-/** What differs from a baseline that a tight crop does not show. */
-export function unseenInCrop(
-  { background, place }: CaptureRecord,
-  facts: CaptureFacts,
-): Pick<Measured, 'repainted' | 'moved'> {
-  const moved = place && facts.place && { x: facts.place.x - place.x, y: facts.place.y - place.y };
-  return {
-    repainted: background === facts.background ? undefined : { from: background, to: facts.background },
-    moved: moved?.x || moved?.y ? moved : undefined,
-  };
-}
-
-/** A baseline that names no kind of browser was most likely made by the headless shell, which is looked for first. */
-function otherBrowser(record: CaptureRecord, { browser, browserKind }: CaptureFacts): Measured['browsers'] {
-  if (browserKind && browserKind !== (record.browserKind ?? 'headless shell'))
-    return {
-      then: `${record.browser} (${record.browserKind ?? 'probably the headless shell'})`,
-      now: `${browser} (${browserKind})`,
-      isOtherKind: true,
-    };
-  return record.browser === browser ? undefined : { then: record.browser, now: browser };
-}
-
-async function againstBaseline(
-  { rung, png, pixels, facts }: Subject,
-  baseline: Baseline,
-  config: Config,
-): Promise<Reading> {
-  const { record } = baseline;
-  const comparison = png?.equals(baseline.png)
-    ? IDENTICAL
-    : await compareExactly(
-        await decoding(baseline.path, decode(baseline.png, fromHex(facts.backdrop))),
-        pixels,
-        facts,
-        !record?.masked,
-      );
-  const measured: Measured = {
-    kind: 'baseline',
-    ratio: comparison.ratio,
-    threshold: rung.rules.threshold ?? RATIO_LIMIT.baseline,
-    changes: seenInPixels(comparison, config),
-    resized: comparison.resized,
-    ...(config.regions && record && unseenInCrop(record, facts)),
-    browsers: record && otherBrowser(record, facts),
-  };
-  return { measured, comparison };
-}
 
 /** The export on what lies behind the component, with room for what the component paints beyond it. */
 async function flatten(
@@ -103,9 +38,6 @@ async function flatten(
   return decoding(path, behind ? decodeOnto(whole, behind) : decode(whole, fromHex(facts.backdrop)));
 }
 
-const seenInPixels = ({ regions }: Comparison, config: Config): Witnessed[] =>
-  config.regions ? regions.map((region) => ({ kind: 'pixels', region, witness: 'pixels' })) : [];
-
 const seenInLayers = (layers: LayerResult | undefined): Witnessed[] =>
   layers?.changes.map(({ kind, region }) => ({ kind, region, witness: 'layers' })) ?? [];
 
@@ -113,8 +45,11 @@ const seenInLayers = (layers: LayerResult | undefined): Witnessed[] =>
 async function againstLayers(subject: Subject, exported: Export, rulings: Rulings): Promise<Reading> {
   const { rung, facts } = subject;
   const { stylesOnly, theme } = exported;
-  const layers = compareLayersAlone(facts, exported, rulings);
-  if (!layers) throw noLayers(exported.path);
+  const values = compareLayersAlone(facts, exported, rulings);
+  if (!values) throw noLayers(exported.path);
+  const layers = await withIconShapes(values, subject, exported);
+  const view = { origin: facts.origin, scale: facts.framing.scale };
+  const regions = layers.changes.flatMap(({ kind, region }) => (kind === 'shape' ? [snap(toImage(region, view))] : []));
   const measured = {
     kind: exported.kind,
     ratio: null,
@@ -124,7 +59,12 @@ async function againstLayers(subject: Subject, exported: Export, rulings: Ruling
     fallbackFonts: facts.fallbackFonts,
     exportChanged: exported.changed,
   };
-  return { measured, layers, comparison: IDENTICAL, flattened: theme ? undefined : await flatten(exported, subject) };
+  return {
+    measured,
+    layers,
+    comparison: { ...IDENTICAL, regions },
+    flattened: theme ? undefined : await flatten(exported, subject),
+  };
 }
 
 export function compareLayersAlone(
@@ -196,30 +136,15 @@ export const compareWithReference = (
       ? againstLayers(subject, reference, rulings)
       : againstExport(subject, reference, config, rulings);
 
-/** The reason of a divergence that is a picture, if the capture is still the one that it excused, by the rule for exports. */
-async function findDivergence(
-  { rung, pixels, facts }: Subject,
-  { divergence }: References,
-): Promise<string | undefined> {
-  if (divergence?.record?.background !== facts.background) return undefined;
-  const excused = await decoding(divergence.path, decode(divergence.png));
-  const { ratio, regions, resized } = await compareLoosely(excused, pixels, facts, {
-    unmasked: !divergence.record.masked,
-  });
-  return resized || regions.length || ratio > exportLimit(rung, facts) ? undefined : divergence.record.reason;
-}
-
-export interface Compared extends Pick<Evidence, 'problem' | 'agreed'> {
+export interface Compared extends Pick<Evidence, 'problem'> {
   reading?: Reading;
 }
 
-/** Compares a capture with its reference and, if it differs, with the capture that a divergence excused. */
 export async function compareRung(config: Config, subject: Subject, references: References): Promise<Compared> {
   const { chosen, problem } = references;
   if (!chosen) return { problem };
   try {
-    const reading = await compareWithReference(subject, chosen, config);
-    return { reading, agreed: differenceIn(reading.measured) && (await findDivergence(subject, references)) };
+    return { reading: await compareWithReference(subject, chosen, config) };
   } catch (error) {
     if (error instanceof GateError) return { problem: problemOf(error) };
     throw error;

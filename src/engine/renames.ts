@@ -163,11 +163,12 @@ async function findRenamedBaselines(
 ): Promise<OwnResult[]> {
   const folderOf = ({ id }: OwnResult): RungFolder => new RungFolder(project, id);
   const [first] = fresh;
-  const unused = first ? await findUnused(folderOf(first).readCapture(first).facts.system) : [];
+  const unused = first ? await findUnused(folderOf(first).readCapture(first).shot.facts.system) : [];
   if (!unused.length) return [];
 
   const pictures = fresh.map((result) => {
-    const { hash, png, facts } = folderOf(result).readCapture(result);
+    const { png, facts } = folderOf(result).readCapture(result).shot;
+    const hash = digest(png);
     return {
       result,
       id: result.id,

@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import type { LayerResult } from '../compare/layers/compare-layers';
 import { encode, isPng, sizeOfPng } from '../image/png';
 import { levelsFor } from '../invariants/levels';
 import type { Screenshot } from '../model/capture';
+import { isDifference } from '../model/codes';
 import type { Decided } from '../model/decision';
 import type { Problem } from '../model/errors';
 import type { OwnResult } from '../model/run-state';
@@ -11,13 +13,15 @@ import { buildId } from '../project/package-files';
 import { digest } from '../project/names';
 import type { Project } from '../project/project';
 import type { References } from '../references/find';
+import { divergenceFiles } from '../references/paths';
 import { outcomeOf } from '../verdict/decide';
 import { RungFolder } from '../verdict/rung-folder';
 import { notesOn } from '../wording/notes';
 import { EXPORT_CHANGED } from '../wording/reasons';
 import type { Accepted } from './base/acceptance';
-import type { Reading, Subject } from './compare-stage';
-import { exportFindings } from './export-findings';
+import type { Reading, Subject } from './reading';
+import { isOlderRecord } from './against-baseline';
+import { ignoreFindings } from './ignore-findings';
 import type { Account } from './known/account';
 
 const MAX_REGIONS = 50;
@@ -81,15 +85,31 @@ export function comparisonKey(
 
 /** Changes when anything that the result depends on does. */
 export function judgementKey(project: Project, rung: Rung, shot: Screenshot, references: References): string {
-  const { known, divergence, counterpart, acceptances } = references;
+  const { known, counterpart, acceptances } = references;
   return keyOf([
     comparisonKey(project, rung, shot, references),
     references.chosen?.path,
     known,
-    divergence?.hash,
-    divergence?.record,
+    hasOldDivergence(project, rung),
     counterpart && [counterpart.against, counterpart.broken, acceptances],
   ]);
+}
+
+const hasOldDivergence = (project: Project, { id }: Rung): boolean => existsSync(divergenceFiles(project, id).record);
+
+/** Whether a difference may be the doing of another browser, or of an earlier release. */
+function isRefreshable(
+  project: Project,
+  { rung, facts }: Subject,
+  { chosen, counterpart }: References,
+  reading?: Reading,
+): boolean {
+  const isOlder = chosen?.kind === 'baseline' && !!chosen.record && isOlderRecord(chosen.record, facts);
+  return (
+    rung.source === 'story' &&
+    !counterpart &&
+    (isOlder || !!reading?.measured.browsers || hasOldDivergence(project, rung))
+  );
 }
 
 export interface Judged {
@@ -110,11 +130,11 @@ export async function recordResult(
 ): Promise<OwnResult> {
   const { rung, png, facts } = subject;
   const { changes = [], known, found, accounted } = account ?? {};
-  const { chosen, exported, divergence, absence, counterpart } = references;
-  const agreement = known?.toSorted((a, b) => b.at.localeCompare(a.at))[0] ?? divergence?.record;
+  const { chosen, exported, absence, counterpart } = references;
+  const agreement = known?.toSorted((a, b) => b.at.localeCompare(a.at))[0];
   const signature = accepted.acceptance ?? (chosen?.kind === 'baseline' ? chosen.signature : undefined);
   const signed = decided.code === 'diverged' ? agreement : signature;
-  const { component, width, onBackdrop } = facts.framing;
+  const { component, width } = facts.framing;
   const { measured, comparison, flattened } = reading ?? {};
   const folder = new RungFolder(project, rung.id);
   const hash = digest(png);
@@ -125,7 +145,7 @@ export async function recordResult(
       !reading || measured?.layersOnly?.theme ? undefined : flattened ? await encode(flattened, 2) : chosen?.png,
     diff: comparison?.detail && (await encode(comparison.detail.drawDiff(), 2)),
   });
-  folder.saveCapture({ version: 1, rung, hash, at, facts }, subject.behind);
+  folder.saveCapture({ rung, at, shot: subject, alternate: subject.alternate });
   if (counterpart) folder.saveCounterpart(counterpart);
   const outcome = outcomeOf(decided);
   return {
@@ -145,11 +165,12 @@ export async function recordResult(
     accounted,
     hasDesign: exported?.kind === 'export' || undefined,
     against: counterpart?.against,
+    refreshable: (isDifference(decided.code) && isRefreshable(project, subject, references, reading)) || undefined,
     notes: notesOn(changes),
     findings: [
       ...facts.findings,
       ...accepted.findings,
-      ...(chosen?.kind === 'baseline' ? [] : exportFindings(rung, chosen)),
+      ...(chosen?.kind === 'baseline' ? [] : ignoreFindings(rung, chosen)),
       ...(absence ? [{ rule: 'no-reference', severity: 'warn', text: absence } as const] : []),
     ],
     regions: comparison?.regions.slice(0, MAX_REGIONS) ?? [],
@@ -158,6 +179,7 @@ export async function recordResult(
           kind: chosen.kind,
           path: chosen.path,
           hash: chosen.hash,
+          layersHash: chosen.kind !== 'baseline' && chosen.layers ? keyOf([chosen.layers.root]) : undefined,
           madeAt: chosen.madeAt,
           variant: chosen.kind === 'baseline' ? undefined : chosen.variant,
           why: chosen.kind !== 'baseline' && chosen.changed ? EXPORT_CHANGED : undefined,
@@ -174,7 +196,7 @@ export async function recordResult(
       crop: facts.framing.rule,
       origin: facts.origin,
       anchor: facts.anchor,
-      layout: component || width || onBackdrop ? { component, width, onBackdrop } : undefined,
+      layout: component || width ? { component, width } : undefined,
       background: facts.background,
       place: facts.place,
       browser: facts.browser,

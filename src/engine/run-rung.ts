@@ -1,10 +1,12 @@
 import type { Capture, Capturer, SoundCapture } from '../capture/capturer';
+import { wasReloaded } from '../capture/timeouts';
 import { validate } from '../capture/validate';
 import { tokenMismatches } from '../explain/variables';
 import { invariantFindings } from '../invariants/check';
-import type { Screenshot } from '../model/capture';
+import { isFramed, type Screenshot } from '../model/capture';
 import type { Config } from '../model/config';
 import { toNodes } from '../model/element-tree';
+import { isRenderFault } from '../model/errors';
 import type { OwnResult } from '../model/run-state';
 import type { Rung } from '../model/rung';
 import type { Project } from '../project/project';
@@ -12,8 +14,10 @@ import { captureTargetFor, findReferences, type Counterpart, type Lookup, type R
 import { decide, differenceIn } from '../verdict/decide';
 import { RungFolder } from '../verdict/rung-folder';
 import { withAddedNotes } from './added-notes';
+import { unseenInCrop } from './against-baseline';
 import { findAcceptance } from './base/acceptance';
-import { compareLayersAlone, compareRung, unseenInCrop, type Compared, type Reading } from './compare-stage';
+import { compareLayersAlone, compareRung, type Compared } from './compare-stage';
+import type { Reading } from './reading';
 import { proveDifferences } from './known/known-stage';
 import { findFlakiness } from './repeat';
 import { judgementKey, recordInvalid, recordResult } from './result';
@@ -44,7 +48,7 @@ async function withTokenFindings(capture: Capture, { chosen }: References): Prom
 
 function equalsBaseline({ png, facts }: Screenshot, { chosen }: References): boolean {
   if (chosen?.kind !== 'baseline') return false;
-  return png.equals(chosen.png) && !(chosen.record && Object.values(unseenInCrop(chosen.record, facts)).some(Boolean));
+  return png.equals(chosen.png) && !!chosen.record && !Object.values(unseenInCrop(chosen, facts)).some(Boolean);
 }
 
 const isUnchanged = (
@@ -131,6 +135,23 @@ async function captureAndJudge(
   });
 }
 
+/** An export frames only its component, and a baseline in its place must see the whole page. A plain match is not accepted. */
+async function captureForAccepting(
+  { live }: SoundCapture,
+  { chosen }: References,
+  reading?: Reading,
+): Promise<Screenshot | undefined> {
+  const mayBeAccepted =
+    reading &&
+    chosen?.kind !== 'baseline' &&
+    (chosen?.kind === 'hint' || reading.measured.layersOnly || differenceIn(reading.measured));
+  return mayBeAccepted ? live?.captureAsBaseline().catch(ignoreRenderFault) : undefined;
+}
+
+/** A page that does not stand being captured twice has still been judged. */
+const ignoreRenderFault = (error: unknown): Promise<undefined> =>
+  isRenderFault(error) || wasReloaded(error) ? Promise.resolve(undefined) : Promise.reject(error);
+
 async function judge(
   project: Project,
   rung: Rung,
@@ -154,20 +175,17 @@ async function judge(
     return { ...recordInvalid(project, rung, validity.problem, capture.facts.findings, capture.png), hasDesign };
 
   const subject = { ...capture, rung, pixels: validity.pixels };
-  const { reading: proposed, agreed, problem } = compared ?? (await compareRung(config, subject, references));
-  const { reading, account: listed } =
-    (proposed && (await proveDifferences(project, subject, references, proposed))) ?? {};
-  // A picture that was agreed excuses all that it shows.
-  const account = agreed && listed?.differences && !listed.agreed ? { ...listed, changes: [], agreed } : listed;
+  const { reading: proposed, problem } = compared ?? (await compareRung(config, subject, references));
+  const { reading, account } = (proposed && (await proveDifferences(project, subject, references, proposed))) ?? {};
+  const alternate = capture.alternate ?? (await captureForAccepting(capture, references, proposed));
   const accepted = await findAcceptance(subject, references);
-  const { chosen, known = [] } = references;
-  const unchecked = reading && chosen?.kind === 'export' ? uncheckedIn(reading, capture.facts, chosen, known) : [];
+  const unchecked = uncheckedIn(reading, capture.facts, references);
   const evidence = { ...account, problem, measured: reading?.measured, findings: capture.facts.findings };
   const decided =
     (recapture && (await findFlakiness(capture, repeat, recapture))) ??
     decide({ ...evidence, unchecked, isStrict: config.strict, accepted: accepted.acceptance?.reason });
   const result = await recordResult(project, {
-    subject,
+    subject: { ...subject, alternate },
     references,
     reading,
     account,
@@ -182,8 +200,12 @@ async function judge(
 /** Judges a result's stored capture again, with no browser, and against the same base. */
 export async function runStored(project: Project, result: OwnResult, lookup: Lookup = {}): Promise<OwnResult> {
   const folder = new RungFolder(project, result.id);
-  const { rung, facts, png, behind, at } = folder.readCapture(result);
-  const stored: Capturer = { system: async () => facts.system, capture: async () => ({ png, facts, behind }) };
+  const { rung, at, shot, alternate } = folder.readCapture(result);
+  const stored: Capturer = {
+    system: async () => shot.facts.system,
+    capture: async ({ design }) =>
+      alternate && !!design !== isFramed(shot) ? { ...alternate, alternate: shot } : { ...shot, alternate },
+  };
   const counterpartOf = async (): Promise<Counterpart> => {
     const { image, ...rest } = folder.readCounterpart();
     // What the styles showed is in the listing.

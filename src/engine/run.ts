@@ -12,7 +12,7 @@ import { headCommit } from '../project/git';
 import type { Importers } from '../project/impact/graph';
 import { ReferenceFiles } from '../project/impact/reference-files';
 import { takeSnapshot } from '../project/impact/snapshot';
-import { asBuilt, findStale } from '../project/impact/stale';
+import { asBuilt, findStale, modulesAmong } from '../project/impact/stale';
 import { lockOutput, type OutputLock } from '../project/lock';
 import { digest } from '../project/names';
 import type { Project } from '../project/project';
@@ -23,7 +23,7 @@ import { discardReports } from '../report/files';
 import { replaceEvidence } from '../report/route-evidence';
 import { ProgressLog } from '../verdict/progress';
 import { previousRun, writeVerdict } from '../verdict/verdict-file';
-import { duplicateId, OUTPUT_LOST, problemOf, tooManyRungs, UNFINISHED } from '../wording/errors/run';
+import { duplicateId, OUTPUT_LOST, problemOf, staleBuild, tooManyRungs, UNFINISHED } from '../wording/errors/run';
 import { listSome, nearest } from '../wording/words';
 import type { Base } from './base/base';
 import { findGone } from './known/gone';
@@ -76,6 +76,8 @@ export class Run {
   private readonly plans: Rung[] = [];
   private readonly progress: ProgressLog;
   private readonly snapshotKey: string;
+  /** The files that were edited after the static build was made. */
+  private readonly unbuilt: string[];
   private readonly referenceFiles: ReferenceFiles;
   private readonly common: Omit<RunRecord, 'results' | 'errors'>;
 
@@ -97,10 +99,7 @@ export class Run {
     this.previous = new Map(last?.results.map((rung) => [rung.id, { ...rung, stale: isStale(rung) || undefined }]));
     const current = settings.snapshot ?? takeSnapshot(project, Object.keys(importers ?? {}));
     const { snapshot, unbuilt } = asBuilt(project, current, settings.build);
-    if (unbuilt.length)
-      settings.onNotice?.(
-        `The build is older than your edits to ${listSome(unbuilt)}, so its results are stale. Build Storybook again.`,
-      );
+    this.unbuilt = unbuilt;
     this.snapshotKey = digest(JSON.stringify(snapshot.files));
     const head = headCommit(project.root);
     const sources = {
@@ -159,6 +158,7 @@ export class Run {
     try {
       await Promise.allSettled(this.takenWhole.values());
       if (!this.lock.isHeld()) this.errors.push(OUTPUT_LOST);
+      this.checkBuild();
       if (this.catalogue.knowsStories && !this.errors.length && !base?.problem) await this.recordRenames();
       if (base?.problem && !signal?.aborted && !this.errors.some(({ text }) => text === base.problem?.text))
         this.errors.push(base.problem);
@@ -189,6 +189,17 @@ export class Run {
       process.off('exit', this.keepFinished);
       await Promise.all([this.lock.release(), base?.close()]);
     }
+  }
+
+  /** A build that lacks an edit to one of its own modules is an error. Any other file only may have changed it. */
+  private checkBuild(): void {
+    const { project, unbuilt, settings } = this;
+    const lacking = modulesAmong(project, unbuilt, this.plans, settings.importers);
+    if (lacking.length) this.errors.push(staleBuild(lacking));
+    else if (unbuilt.length)
+      settings.onNotice?.(
+        `The build is older than your edits to ${listSome(unbuilt)}, so its results are stale. Build Storybook again.`,
+      );
   }
 
   private async recordRenames(): Promise<void> {

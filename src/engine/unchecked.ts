@@ -1,27 +1,26 @@
 import { subjectOf } from '../explain/element-names';
 import type { CaptureFacts } from '../model/capture';
 import { toNodes } from '../model/element-tree';
-import type { Known } from '../model/known';
 import type { Unchecked } from '../model/verdict';
 import type { Export } from '../references/exports';
-import type { Reading } from './compare-stage';
+import type { References } from '../references/find';
+import type { Reading } from './reading';
 
 /** More say nothing new in a view. The layers' count still has them. */
 const MAX_UNCHECKED = 20;
-
-/** What framing has assumed, by the rule of its finding. */
-const ASSUMED: Record<string, Unchecked> = {
-  'size-unchecked': { what: 'its size', why: "the export's scale was guessed from it" },
-  'canvas-unchecked': { what: 'what lies around it', why: "that was taken for Figma's canvas" },
-};
 
 /** With no pixels to fall back on, a layer that could not be measured was not checked at all. */
 function withoutPixels({ layers }: Reading, { stylesOnly, theme }: Export): Unchecked[] {
   const switched = stylesOnly?.switched.length;
   const excused = switched ? undefined : 'asked';
   const whole = stylesOnly
-    ? { what: 'words and pixels', why: switched ? 'its args are not those that Figma renders' : 'styles only' }
-    : { what: 'pixels', why: `there is no picture with the variables of "${theme}"` };
+    ? {
+        what: 'words, and pixels but for icons',
+        why: switched
+          ? `its args change ${stylesOnly.switched.map((name) => `"${name}"`).join(', ')}, and Figma renders only the default`
+          : 'styles only',
+      }
+    : { what: 'pixels but for icons', why: `there is no picture with the variables of "${theme}"` };
   const left = layers?.unmeasured.map(({ layer, what }) => ({ what: `layer "${layer}"`, why: what })) ?? [];
   return [whole, ...left].map((one) => ({ ...one, excused }));
 }
@@ -34,15 +33,29 @@ function leftByPixels({ survey }: Reading, facts: CaptureFacts): Unchecked[] {
   }));
 }
 
-/** What neither the layers nor the pixels have measured of a design. */
-export function uncheckedIn(reading: Reading, facts: CaptureFacts, exported: Export, known: Known[]): Unchecked[] {
-  const all: Unchecked[] = [
-    ...facts.findings.flatMap(({ rule }) => ASSUMED[rule] ?? []),
+function leftOfDesign(reading: Reading, facts: CaptureFacts, exported: Export): Unchecked[] {
+  const asked = [
+    ...(facts.masks.length ? [{ what: 'what is masked', why: 'it has a mask' }] : []),
+    ...(exported.layers?.ignore ?? []).map((name) => ({ what: `layer "${name}"`, why: 'it is ignored' })),
+  ];
+  return [
     ...(reading.measured.layersOnly ? withoutPixels(reading, exported) : leftByPixels(reading, facts)),
-    ...(facts.masks.length ? [{ what: 'what is masked', why: 'it has a mask', excused: 'asked' } as const] : []),
-    ...(exported.layers?.ignore ?? []).map(
-      (name) => ({ what: `layer "${name}"`, why: 'it is ignored', excused: 'asked' }) as const,
-    ),
+    ...asked.map((one) => ({ ...one, excused: 'asked' as const })),
+  ];
+}
+
+const NO_RECORD = { what: "the page's colour", why: 'the baseline has lost its .json; restore it, or accept again' };
+
+/** What the capture does not hold, and what neither the layers nor the pixels have measured. */
+export function uncheckedIn(
+  reading: Reading | undefined,
+  facts: CaptureFacts,
+  { chosen, known = [] }: References,
+): Unchecked[] {
+  const all: Unchecked[] = [
+    ...(facts.unchecked ?? []),
+    ...(reading && chosen?.kind === 'export' ? leftOfDesign(reading, facts, chosen) : []),
+    ...(chosen?.kind === 'baseline' && !chosen.record ? [NO_RECORD] : []),
   ];
   const recorded = new Set(known.flatMap(({ unchecked = [] }) => unchecked));
   return [...new Map(all.map((one) => [one.what, one])).values()]

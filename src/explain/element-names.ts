@@ -3,6 +3,7 @@ import { changeOf, type Change } from '../model/change';
 import type { ElementNode } from '../model/element-tree';
 import { boxOf, intersect, snap, toImage, type Size } from '../model/geometry';
 import { groupBy } from '../model/group';
+import type { Place } from '../model/known';
 import type { Override, Shape } from '../model/shape';
 import type { Variable } from '../model/variables';
 
@@ -102,6 +103,10 @@ export interface Found extends Change {
   isOfLayers?: boolean;
   /** The variable that the design binds this value to. */
   variable?: Variable;
+  /** Which of the layers with its layer's name it is. */
+  nth?: number;
+  /** Where its record has it, if its patch is of another element. */
+  place?: Place;
   /** How much of a difference it makes to the image. */
   weight?: number;
 }
@@ -112,6 +117,8 @@ export const published = ({
   isOfLayers: _layers,
   variable: _variable,
   weight: _weight,
+  nth: _nth,
+  place: _place,
   ...change
 }: Found): Change => change;
 

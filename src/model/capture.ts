@@ -3,7 +3,7 @@ import { system } from './config';
 import type { Size } from './geometry';
 import { box, framing, point, rungSchema } from './rung';
 import { edges, leeway, shape } from './shape';
-import { finding } from './verdict';
+import { finding, unchecked } from './verdict';
 
 /** Full Chromium draws text otherwise than the headless shell of the same version. */
 export const browserKind = z.enum(['headless shell', 'full']);
@@ -42,6 +42,7 @@ export const captureFacts = z.object({
   masks: z.array(box),
   hasText: z.boolean().default(true),
   findings: z.array(finding),
+  unchecked: z.array(unchecked).optional(),
   fallbackFonts: z.array(z.string()),
   /** What is painted, in document order, and how the image's own edges could move. Only for an export. */
   shapes: z.array(shape).optional(),
@@ -63,6 +64,7 @@ export const storedCapture = z.object({
   hash: z.string(),
   at: z.string(),
   facts: captureFacts,
+  alternate: z.object({ hash: z.string(), facts: captureFacts }).optional(),
 });
 
 export type Framing = z.infer<typeof framing>;
@@ -91,3 +93,6 @@ export interface Screenshot {
   /** The same area without the component, as a PNG, where that is not one known colour. */
   behind?: Buffer;
 }
+
+/** Whether it was framed and read for an export. */
+export const isFramed = ({ facts }: Pick<Screenshot, 'facts'>): boolean => !!facts.shapes;

@@ -22,7 +22,7 @@ export function causeKeyOf(change: ChangeValues & Pick<Change, 'guess'>): string
   if (kind === 'style' && !guess) return JSON.stringify(tokenOrigin ? [tokenOrigin, to] : [property, element, to]);
   const isWhole =
     kind === 'text' ? from !== null : (kind === 'missing' || kind === 'extra') && !property && !from && !to;
-  return isWhole ? JSON.stringify([kind, element ?? layer, to]) : undefined;
+  return isWhole ? JSON.stringify([kind, element ?? layer, change.look ?? to]) : undefined;
 }
 
 export function isSameCause(a: ChangeValues, b: ChangeValues): boolean {

@@ -23,6 +23,7 @@ export const change = z.object({
   designRegion: box.optional().describe('Where that layer or element is, in pixels of the reference image'),
   cause: z.string().optional().describe("The id of the verdict's cause that it belongs to"),
   label: z.string().optional().describe('The words that the element shows'),
+  look: z.string().optional().describe('The size and the paint of something that is new'),
   tokenRole: z
     .enum(['edited', 'expected', 'used'])
     .optional()
@@ -63,6 +64,7 @@ export const changeValues = change.pick({
   kind: true,
   element: true,
   label: true,
+  look: true,
   layer: true,
   property: true,
   from: true,

@@ -63,6 +63,7 @@ const INPUT = [
   'too-large',
   'no-app',
   'no-base',
+  'stale-build',
 ] as const;
 
 const MACHINE = [

@@ -17,15 +17,16 @@ const patch = z.object({
   built: styles,
 });
 
-/** A difference that no style undoes. Lengths are in CSS pixels. */
+/** A difference that no style undoes. Lengths are in CSS pixels, and `at` is its place in the reference. */
 const mark = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('gap'), between: z.string(), by: z.number() }),
+  z.object({ kind: z.literal('gap'), between: z.string(), by: z.number(), at: box.optional() }),
   z.object({ kind: z.literal('size'), by: size }),
   z.object({
     kind: z.literal('crop'),
     /** A PNG of the reference above the build: its file's name in a record, and else its bytes in base64. */
     image: z.string(),
     scale: z.number().positive(),
+    at: box.optional(),
     /** The lines of text in it, in its pixels. Each system draws them differently, so `styles` stands for them. */
     texts: z.array(box),
     /** A hash of the words and styles of the elements in it. */
@@ -33,7 +34,16 @@ const mark = z.discriminatedUnion('kind', [
   }),
 ]);
 
+/** Where a difference is in its reference. It outlasts the names of elements, and tells like ones apart. */
+const place = z.object({
+  /** In CSS pixels. */
+  box,
+  /** Which of the layers with its layer's name it is. */
+  nth: z.int().optional(),
+});
+
 const evidence = {
+  place: place.optional(),
   /** Its values were measured, and identify it. Else only its marks do. */
   hasValues: z.boolean(),
   patches: z.array(patch),
@@ -67,6 +77,8 @@ export const knownRecord = z.object({
   version,
   rung: z.string().optional(),
   cause: z.object({ id: z.string(), text: z.string() }).optional(),
+  /** Of a cause: the start of the hash of each capture that it was agreed in. */
+  captures: z.array(z.string()).optional(),
   todo: z.boolean(),
   reason: z.string(),
   by: z.string(),
@@ -79,6 +91,7 @@ export const knownRecord = z.object({
 });
 
 export type Rulings = z.infer<typeof rulings>;
+export type Place = z.infer<typeof place>;
 export type Patch = z.infer<typeof patch>;
 export type Mark = z.infer<typeof mark>;
 export type Crop = Extract<Mark, { kind: 'crop' }>;

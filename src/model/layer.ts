@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { box, point } from './rung';
+import { box, point, size } from './rung';
 import { font, paint } from './shape';
 import type { Variables } from './variables';
 
@@ -12,6 +12,8 @@ export const layer = z.object({
   /** A `frame` only lays others out. An `other` cannot be measured, and is left to the pixels. */
   kind: z.enum(['frame', 'box', 'text', 'icon', 'image', 'other']),
   box,
+  /** Its box in the export, where a list of another length has moved it. */
+  exported: box.optional(),
   /** What it has that no rule reads, so that the pixels must judge it. */
   unread: z.string().optional(),
   /** With that of the layers above it. */
@@ -59,6 +61,8 @@ export type Layer = z.infer<typeof layer>;
 export const layerTree = z.object({
   root: layer,
   origin: point,
+  /** The size of all that it draws. */
+  size: size.optional(),
   /** The BOOLEAN and TEXT properties that drive its layers, with the values that it shows. */
   properties: z.record(z.string(), z.union([z.string(), z.boolean()])).optional(),
 });

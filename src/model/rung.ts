@@ -17,14 +17,10 @@ export const framing = z.object({
   room: z.number().optional(),
   /** The colour that was painted behind the component, as its export has it. */
   canvas: z.string().optional(),
-  /** A flat backdrop that fills the viewport counted as the page. */
-  onBackdrop: z.literal(true).optional(),
-  /** The export has a margin around the component, which `fit` adds. */
+  /** The export has a margin around the component. */
   margin: z.literal(true).optional(),
-  /** It shows what an export would, and so nothing that is scrolled out of sight. */
+  /** It was laid out as for an export, and so with no scrollbars. */
   forExport: z.literal(true).optional(),
-  /** Which rules of rendering it was made by; 1 if absent. See `EDITION`. */
-  edition: z.int().optional(),
   /** How up to one CSS pixel of rounding was absorbed: what to add to the area that is cut, and to the final size. */
   fit: z.object({ cut: box, size }).optional(),
 });

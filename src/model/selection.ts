@@ -24,8 +24,9 @@ export const designsOfCauses = <Rung extends Signable>(rungs: Rung[], ids: strin
 function imageOf({ id, capture, against, reference }: Signable): string {
   const { hash, background = '#ffffff', place: { x, y } = { x: 0, y: 0 } } = capture ?? {};
   const shown = [id, hash, ...(background === '#ffffff' ? [] : [background]), ...(x || y ? [x, y] : [])];
-  // An acceptance is of a pair of images.
-  return [...shown, ...(against && reference ? [reference.hash] : [])].join(' ');
+  // An acceptance and a known difference are of a pair of images.
+  const isPair = against ?? reference?.kind === 'export';
+  return [...shown, ...(isPair && reference ? [reference.hash, reference.layersHash ?? []].flat() : [])].join(' ');
 }
 
 /** A prime whose square is still an exact number. */

@@ -29,7 +29,7 @@ const knownChange = change.extend({
   record: z.string().describe('The file that agrees it'),
 });
 
-const unchecked = z.object({
+export const unchecked = z.object({
   what: z.string(),
   why: z.string(),
   excused: z.enum(['asked', 'diverged']).optional().describe('The story asked for that, or a sign-off has recorded it'),
@@ -77,12 +77,15 @@ export const rungResult = rungIdentity.extend({
       path: z.string(),
       hash: z.string(),
       madeAt: z.string(),
+      layersHash: z.string().optional().describe("Of an export's layers"),
       why: z.string().optional(),
       variant: z.string().optional().describe('Which variant of a component set it is'),
       overrides: z.string().optional().describe('For a baseline, the export that it was accepted in place of'),
     })
     .nullable(),
-  signOff: signature.optional().describe('Of the divergence or acceptance that excuses it, or else of its baseline'),
+  signOff: signature
+    .optional()
+    .describe('Of the known difference or the acceptance that excuses it, or else of its baseline'),
   images: z
     .object({ candidate: z.string(), reference: z.string(), diff: z.string() })
     .partial()
@@ -93,10 +96,7 @@ export const rungResult = rungIdentity.extend({
       scale: z.number(),
       origin: point.describe('Where on the page its top left corner lies, in CSS pixels'),
       anchor: point.optional().describe('Where on the page the component starts'),
-      layout: framing
-        .pick({ component: true, width: true, onBackdrop: true })
-        .optional()
-        .describe('How the story was laid out for it'),
+      layout: framing.pick({ component: true, width: true }).optional().describe('How the story was laid out for it'),
       background: z.string(),
       place: point.optional().describe("Where it lies in its story's root, or in the viewport if it is fixed there"),
       crop: framing.shape.rule,
@@ -104,6 +104,7 @@ export const rungResult = rungIdentity.extend({
       at: z.string(),
     })
     .optional(),
+  refreshable: z.boolean().optional().describe('It may differ only by its renderer or its release: see `refresh`'),
   blockedBy: z.array(z.string()).optional(),
   stale: z.boolean().optional(),
 });

@@ -11,7 +11,8 @@ import { fitExport } from './measure/fit-export';
 import { pageFamilies } from './measure/fonts';
 import { layOut } from './measure/lay-out';
 import { iframeAt } from './measure/scrollers';
-import { canScroll, floating, scrollStops, scrollTo, shownLines } from './scroll';
+import { valuesOf } from './patch';
+import { canScroll, shownInViewport, scrollStops, scrollTo, shownLines } from './scroll';
 import { addHistoryEntry, forgetSession, readSession, restoreSession } from './session';
 import { movedSince, step } from './settle';
 import { stabilisers } from './stabilisers';
@@ -23,16 +24,7 @@ import { listenToStorybook, renderPhase, renderStory, unmountStory } from './sto
 import { rememberPristinePage, type Residue } from './storybook/residue';
 import { clock } from './time/clock';
 import { installTime } from './time/install';
-import {
-  followTokens,
-  hideSubject,
-  paintedUnder,
-  readPainted,
-  tokensBehind,
-  traceEdits,
-  tryStyles,
-  valuesOf,
-} from './trial';
+import { followTokens, hideSubject, paintedUnder, readPainted, tokensBehind, traceEdits, tryStyles } from './trial';
 import { closeScroller, openScroller, readTile, reveal } from './unroll';
 
 let resetPage: (() => Residue) | undefined;
@@ -98,7 +90,7 @@ export const api = {
   scrollStops,
   scrollTo,
   canScroll,
-  floating,
+  shownInViewport,
   shownLines,
   holdScrollEvents,
   readSource,

@@ -1,6 +1,7 @@
 import { allRoots, queryAll } from './dom/tree';
+import { UNREAD } from './measure/styles';
 
-/** Frameworks number these by what was rendered before, and none of them paints. */
+/** Frameworks number these by what was rendered before. What a style makes of them is read from the styles. */
 const GENERATED = /^(id|for|name|aria-|data-|href$|xlink:href$|form$|list$|popovertarget$)/;
 
 function drawingOf(canvas: HTMLCanvasElement): string {
@@ -17,7 +18,7 @@ const attributesOf = (element: Element): string[] =>
   [...element.attributes]
     .filter(({ name, value }) => !GENERATED.test(name) && (value || !/^(class|style)$/.test(name)))
     .map(({ name, value }) => name + (name === 'class' ? [...element.classList].sort().join() : value))
-    .map((text) => text.replace(/url\(["']?#[^)]*\)/g, ''))
+    .map(withoutIds)
     .sort();
 
 /** What a field shows that its attributes do not say. */
@@ -30,12 +31,33 @@ function stateOf(element: Element): unknown {
   return element instanceof HTMLImageElement && [element.currentSrc, element.naturalWidth];
 }
 
+/** With the unread ones, all that says how a box and its text are painted. */
+const PAINTED = [
+  ...['color', 'background', 'border-color', 'border-style', 'border-width', 'border-radius', 'box-shadow', 'outline'],
+  ...['opacity', 'visibility', 'font', 'letter-spacing', 'text-decoration', 'text-transform', 'text-shadow', 'content'],
+  ...['fill', 'stroke', 'transform', 'rotate', 'translate', 'scale', 'filter', 'z-index', 'accent-color'],
+  ...Object.keys({ ...UNREAD.outline, ...UNREAD.colour }),
+];
+/** A pseudo-element has no box to read. */
+const PLACED = ['inset', 'width', 'height'];
+
+const withoutIds = (text: string): string => text.replace(/url\(["']?#[^)]*\)/g, '');
+
+function stylesOf(element: Element): string[] {
+  const read = (style: CSSStyleDeclaration, names: string[]): string =>
+    withoutIds(names.map((name) => style.getPropertyValue(name)).join(';'));
+  const pseudos = ['::before', '::after']
+    .map((name) => getComputedStyle(element, name))
+    .filter(({ content }) => content !== 'none');
+  return [read(getComputedStyle(element), PAINTED), ...pseudos.map((style) => read(style, [...PAINTED, ...PLACED]))];
+}
+
 function contentOf(element: Element): unknown[] {
   const { x, y, width, height } = element.getBoundingClientRect();
-  const { color, backgroundColor, opacity, visibility } = getComputedStyle(element);
   return [
     element.localName,
-    [x, y, width, height, color, backgroundColor, opacity, visibility],
+    [x, y, width, height],
+    stylesOf(element),
     attributesOf(element),
     [...element.childNodes].map((node) => (node instanceof Text ? node.data : '')).join(''),
     element instanceof HTMLCanvasElement && drawingOf(element),

@@ -1,5 +1,6 @@
 import type { Point } from '../model/geometry';
-import { describe } from './dom/describe';
+import { groupBy } from '../model/group';
+import { nameOf } from './dom/describe';
 import { queryAll } from './dom/tree';
 import { restyle } from './dom/undo';
 import { nextFrame } from './native';
@@ -33,11 +34,19 @@ export function canScroll(): boolean {
   return !isHidden && (scrollHeight > innerHeight + 1 || scrollWidth > innerWidth + 1);
 }
 
-/** Names what floats over the page, as a tooltip or a menu does. */
-export const floating = (): string[] =>
-  queryAll('*')
-    .filter((element) => /fixed|absolute/.test(getComputedStyle(element).position))
-    .filter((element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true }))
-    .map(describe);
+/** Names what the viewport shows: what floats over the page, and the words in its flow. */
+export function shownInViewport(): string[] {
+  const isShown = (element: Element): boolean => {
+    const { top, bottom } = element.getBoundingClientRect();
+    const hasWords = [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
+    return (
+      (/fixed|absolute/.test(getComputedStyle(element).position) || (hasWords && bottom > 0 && top < innerHeight)) &&
+      element.checkVisibility({ opacityProperty: true, visibilityProperty: true })
+    );
+  };
+  // Words may change as the page is read, so they count by their place.
+  const names = queryAll('*').filter(isShown).map(nameOf);
+  return [...groupBy(names, (name) => [name])].flatMap(([name, all]) => all.map((_, at) => `${name} ${at}`));
+}
 
 export const shownLines = (): string[] => document.body.innerText.split('\n');

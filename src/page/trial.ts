@@ -1,27 +1,16 @@
 import { union, type Box } from '../model/geometry';
 import { groupBy } from '../model/group';
 import type { Leeway, Override, Shape } from '../model/shape';
-import { force, override, under } from './dom/override';
+import { override, under } from './dom/override';
 import { lineage } from './dom/tree';
 import { onUndo } from './dom/undo';
 import { lastMeasured } from './measure';
 import { tokensOf } from './measure/elements';
 import { readScene, type Part } from './measure/scene';
 import { readShapes } from './measure/shapes';
+import { applyPatches } from './patch';
 
 let undos: (() => void)[] = [];
-
-/** A placeholder takes its styles from its field. */
-function apply(overrides: Override[]): (() => void)[] {
-  const { listed } = lastMeasured();
-  return overrides.flatMap(({ element, pseudo, styles }) => {
-    const part = listed[element];
-    if (!part) return [];
-    // The body stands for the root too, where tokens are declared and refer to each other.
-    const targets = part.parent ? [part.element] : [document.documentElement, part.element];
-    return targets.map((target) => force(target, styles, pseudo === '::placeholder' ? undefined : pseudo));
-  });
-}
 
 function endTrial(): void {
   for (const undo of undos.splice(0).reverse()) undo();
@@ -30,7 +19,7 @@ function endTrial(): void {
 /** Replaces the styles that are on trial. */
 export function tryStyles(overrides: Override[]): void {
   endTrial();
-  undos = apply(overrides);
+  undos = applyPatches(overrides);
   onUndo(endTrial);
 }
 
@@ -58,7 +47,7 @@ export function readPainted(): Painted {
 
 /** What would be painted under each set of overrides, with no frame drawn. */
 export const paintedUnder = (trials: Override[][]): Painted[] =>
-  trials.map((overrides) => under(apply(overrides), readPainted));
+  trials.map((overrides) => under(applyPatches(overrides), readPainted));
 
 export interface TokenQuestion extends Pick<Shape, 'element' | 'pseudo'> {
   properties: string[];
@@ -108,14 +97,6 @@ function tokenBehind({ element: index, pseudo, properties, values }: TokenQuesti
 
 export const tokensBehind = (questions: TokenQuestion[]): (TokensBehind | null)[] => questions.map(tokenBehind);
 
-/** The values that the page has for the properties of each override. */
-export const valuesOf = (overrides: Override[]): Record<string, string>[] =>
-  overrides.map(({ element, pseudo, styles }) => {
-    const target = lastMeasured().listed[element]?.element;
-    const style = target && getComputedStyle(target, pseudo);
-    return Object.fromEntries(Object.keys(styles).map((name) => [name, style?.getPropertyValue(name) ?? '']));
-  });
-
 /**
  * Puts each of `edits` back alone. Says which of them only follow from another, as an alias does, and for each
  * question the first of the rest that changes its answer.
@@ -134,7 +115,7 @@ export function traceEdits({ edits, questions }: { edits: Override[]; questions:
     ...questions.map(({ element, properties }) => read(element, properties)),
   ];
   const now = readAll();
-  const moved = edits.map((edit) => under(apply([edit]), readAll).map((value, at) => value !== now[at]));
+  const moved = edits.map((edit) => under(applyPatches([edit]), readAll).map((value, at) => value !== now[at]));
   const derived = edits.map((_, at) => moved.some((by, other) => other !== at && by[at]));
   return {
     derived,

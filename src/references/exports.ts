@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
+import { fits, USUAL_SCALES } from '../capture/scale';
 import type { DesignImage } from '../capture/target';
 import { decodeWithAlpha, densityOf, sizeOfPng } from '../image/png';
-import { area, grow, holds } from '../model/geometry';
+import { area, grow, holds, round, type Size } from '../model/geometry';
 import { layersIn, type Layer, type LayerTree } from '../model/layer';
 import { isLink, type Rung } from '../model/rung';
 import { storedLayers, syncRecord } from '../model/stored';
@@ -67,6 +68,13 @@ const SCALE_BY_DENSITY: Record<number, number> = { 144: 2, 216: 3, 288: 4 };
 export const scaleInName = (name: string): number | undefined =>
   Number(/@(\d+(?:\.\d+)?)x\b[^/\\]*$/i.exec(name)?.[1]) || undefined;
 
+/** The scale at which an image has the size of its layers. Figma rounds each side up to a whole pixel. */
+function scaleOfLayers({ root, size: drawn }: LayerTree, image: Size): number | undefined {
+  const shown = [drawn ?? root.box, root.box];
+  const scales = [...USUAL_SCALES, ...shown.map(({ width }) => round(image.width / width, 2))];
+  return scales.find((scale) => shown.some((size) => fits(size, image, scale)));
+}
+
 /** The most pixels that Figma's API renders. A larger export is decoded only once its size has been found to fit. */
 const LARGEST_RENDER = 2 ** 25;
 
@@ -115,6 +123,7 @@ export async function readExport(project: Project, rung: Rung): Promise<Export |
   const scales = [
     ['sync', synced?.scale],
     ['name', scaleInName(file.path)],
+    ['layers', stored && scaleOfLayers(stored, size)],
     ['metadata', hasScale ? undefined : SCALE_BY_DENSITY[(await decoding(file.path, densityOf(file.png))) ?? 0]],
   ] as const;
   const [scaleFrom, scale] = scales.find(([, found]) => found) ?? [];
@@ -133,6 +142,8 @@ export async function readExport(project: Project, rung: Rung): Promise<Export |
       scaleFrom,
       layers: layers && framingOf(layers, !!stylesOnly, size.width / (scale ?? 1)),
       ...(rgba ? outlineOf(rgba, size) : { transparent: true }),
+      // A fill that the layers have is the design's, and no canvas.
+      ...(layers?.root.paint?.fill && { matte: undefined }),
     },
   };
 }

@@ -19,7 +19,7 @@ import type { Export } from './exports';
 import { resolveLink } from './figma/links';
 import { readReference, type ReferenceFile } from './image-file';
 import { readKnown } from './known';
-import { baselineFiles, divergenceFiles, type FileSet } from './paths';
+import { baselineFiles, type FileSet } from './paths';
 
 export interface Signed extends ReferenceFile {
   record?: SignOff;
@@ -51,8 +51,6 @@ export interface References {
   chosen?: Baseline | Export;
   exported?: Export;
   known?: Known[];
-  /** The picture that an earlier release stored as a divergence, while its reference is the same. */
-  divergence?: Signed;
   /** What the base has, where that takes the place of a stored baseline. */
   counterpart?: Counterpart;
   /** The rung's acceptances that the base does not hold yet. */
@@ -109,26 +107,17 @@ async function readReferences(project: Project, rung: Rung, system: System, look
   if (counterpartOf && rung.source === 'story' && exported?.kind !== 'export')
     return inBase(project, rung, await counterpartOf(rung));
   const baseline = readSigned(project, baselineFiles(project, { ...rung, id: formerId }, system));
-  const picture = readSigned(project, divergenceFiles(project, rung.id));
-  const isCurrent = picture?.record && picture.record.exportHash === ((await exported?.pixelHash()) ?? null);
-  const [divergence, known] = [
-    isCurrent ? picture : undefined,
-    [...new Set([rung.id, formerId])].flatMap((id) => readKnown(project, id)),
-  ];
+  const known = [...new Set([rung.id, formerId])].flatMap((id) => readKnown(project, id));
   // Only a record can show that the baseline was accepted in place of this very export.
   // One that was accepted with no design in sight is the rung's own reference, which a design for all themes leaves alone.
   const isOwn = exported?.theme && !baseline?.record?.exportHash;
   const outdated =
     exported?.kind === 'export' && baseline && !isOwn && baseline.record?.exportHash !== (await exported.pixelHash());
-  if (baseline && !outdated) {
-    const isOlder = divergence?.record && baseline.record && divergence.record.at < baseline.record.at;
-    return { chosen: asBaseline(project, baseline), exported, known, divergence: isOlder ? undefined : divergence };
-  }
+  if (baseline && !outdated) return { chosen: asBaseline(project, baseline), exported, known };
   if (!exported) return { absence: absence ?? explainAbsence(project, rung, system) };
   return {
     chosen: { ...exported, changed: !!baseline },
     exported,
-    divergence,
     known: [...known, ...readKnown(project)],
   };
 }
@@ -148,9 +137,7 @@ export async function findReferences(
   }
 }
 
-export function captureTargetFor({ chosen, divergence }: References): CaptureTarget {
+export function captureTargetFor({ chosen }: References): CaptureTarget {
   if (!chosen) return {};
-  return chosen.kind === 'baseline'
-    ? { framing: chosen.record?.framing ?? { rule: 'paint', scale: 1 }, hasDivergence: !!divergence }
-    : { design: chosen.image, edition: divergence?.record && (divergence.record.framing.edition ?? 1) };
+  return chosen.kind === 'baseline' ? { framing: chosen.record?.framing } : { design: chosen.image };
 }

@@ -25,6 +25,7 @@ export function baselineFiles(project: Project, { id, source }: Pick<Rung, 'id' 
   return fileSet(join(project.baselines, folder, fileNameOf(id)));
 }
 
+/** The picture that the first two releases stored for a divergence. `refresh` turns it into known differences. */
 export const divergenceFiles = (project: Project, id: string): FileSet =>
   fileSet(join(project.references, 'divergences', fileNameOf(id)));
 

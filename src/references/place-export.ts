@@ -2,13 +2,25 @@ import { existsSync, readFileSync } from 'node:fs';
 import { decodeWithAlpha } from '../image/png';
 import { GateError } from '../model/errors';
 import { isLink, type Rung } from '../model/rung';
-import { isInside } from '../project/bounds';
-import { type Project } from '../project/project';
+import { isInside, readable } from '../project/bounds';
+import { posixPath, type Project } from '../project/project';
 import type { Edit } from '../project/transaction';
 import { locateExport, scaleInName } from './exports';
 import { nodeFilesOf, parseNodeFile } from './figma/node-file';
 import { checkPng, decoding } from './image-file';
 import { namedExportFile, namedExports, refFile, suffixOf } from './paths';
+
+/** The ending of layers that were kept when their image was replaced. */
+const SET_ASIDE = '.outdated';
+
+/** What to tell of the layers that some edits set aside. */
+export const describeSetAside = (project: Project, edits: Edit[]): string | undefined =>
+  edits
+    .filter(([file]) => file.endsWith(SET_ASIDE))
+    .map(
+      ([file]) =>
+        `its old layers no longer judge it, and are kept as ${posixPath(project.root, file)}. Import the new .figma.json with it.`,
+    )[0];
 
 /** Where an export of this file name must go for the rung to use it. */
 export function exportDestination(project: Project, { id, rules: { ref } }: Rung, name: string): string {
@@ -37,13 +49,17 @@ export async function exportEdits(
   const destination = exportDestination(project, rung, name);
   if (node !== undefined) parseNodeFile(node, nodeFilesOf(name)[0]);
   const isSameImage = existsSync(destination) && readFileSync(destination).equals(png);
-  // Another design's layers must not judge this one.
-  const oldLayers = node !== undefined || !isSameImage ? nodeFilesOf(destination) : [];
+  const oldLayers = (node !== undefined || !isSameImage ? nodeFilesOf(destination) : []).filter((file) =>
+    existsSync(file),
+  );
   // The same design at another scale would be found first.
   const otherScales = rung.rules.ref ? [] : namedExports(project, rung.id);
   const edits = new Map<string, Edit[1]>(
     [...oldLayers, ...otherScales].filter((file) => existsSync(file)).map((file) => [file, undefined]),
   );
+  // Another design's layers must not judge this one, and may be the only copy.
+  for (const file of node === undefined ? oldLayers : [])
+    edits.set(file + SET_ASIDE, readFileSync(readable(project, file)));
   edits.set(destination, png);
   if (node !== undefined) edits.set(nodeFilesOf(destination)[0], node);
   return [...edits];

@@ -47,7 +47,10 @@ export function inventoryLines(
   const unsigned = rungs.some(({ against: base, code }) => base && code === 'no-reference');
   const fresh = added.filter((id) => !renamed.some((rung) => rung.id === id));
   const images = unused.filter((path) => path.endsWith('.png'));
+  const refreshable = rungs.filter((rung) => rung.refreshable).map(({ id }) => id);
   return [
+    refreshable.length > 0 &&
+      `Signed off in another browser or by an earlier release (${refreshable.length}): ${listSome(refreshable)}. Renew those whose UI has not changed with: design-gate refresh`,
     !!against && rungs.some((rung) => rung.against) && `Compared with ${against.name}`,
     !!ofBase?.length && listRenames(ofBase),
     !!movable?.length && `${listRenames(movable)}. Move the references with: design-gate accept --renames`,

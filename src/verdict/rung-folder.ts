@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { counterpart, type StoredCounterpart } from '../model/base';
-import { storedCapture, type Screenshot, type StoredCapture } from '../model/capture';
+import { isFramed, storedCapture, type Screenshot, type StoredCapture } from '../model/capture';
 import { GateError } from '../model/errors';
 import { listing, type Listing } from '../model/known';
 import type { Rung } from '../model/rung';
@@ -14,6 +14,14 @@ import { readCache } from '../project/read';
 
 const IMAGES = ['candidate', 'reference', 'diff'] as const;
 const personalNotes = z.object({ hash: z.string(), notes: z.array(z.string()) });
+
+/** A rung's last sound capture. */
+export interface Captured {
+  rung: Rung;
+  at: string;
+  shot: Screenshot;
+  alternate?: Screenshot;
+}
 
 /** The output files of one rung. */
 export class RungFolder {
@@ -44,9 +52,16 @@ export class RungFolder {
     return paths;
   }
 
-  saveCapture(capture: StoredCapture, behind?: Buffer): void {
-    if (behind) store(this.project, this.file('behind.png'), behind);
-    else if (existsSync(this.file('behind.png'))) discard(this.project, this.file('behind.png'));
+  saveCapture({ rung, at, shot, alternate }: Captured): void {
+    const images = { 'behind.png': shot.behind ?? alternate?.behind, 'alternate.png': alternate?.png };
+    for (const [name, png] of Object.entries(images))
+      if (png) store(this.project, this.file(name), png);
+      else if (existsSync(this.file(name))) discard(this.project, this.file(name));
+    const stored = ({ png, facts }: Screenshot): NonNullable<StoredCapture['alternate']> => ({
+      hash: digest(png),
+      facts,
+    });
+    const capture: StoredCapture = { version: 1, rung, at, ...stored(shot), alternate: alternate && stored(alternate) };
     store(this.project, this.file('capture.json'), JSON.stringify(capture));
   }
 
@@ -88,11 +103,23 @@ export class RungFolder {
   }
 
   /** The capture that `result` was made from. */
-  readCapture(result: RungResult): StoredCapture & Screenshot {
+  readCapture(result: RungResult): Captured {
     const stored = this.holds(result) ? readCache(this.file('capture.json'), storedCapture) : undefined;
     if (!stored || stored.rung.id !== result.id || stored.hash !== result.capture?.hash) throw this.gone();
-    const behind = existsSync(this.file('behind.png')) ? readFileSync(this.file('behind.png')) : undefined;
-    return { ...stored, behind, png: readFileSync(this.file('candidate.png')) };
+    const read = (name: string): Buffer | undefined =>
+      existsSync(this.file(name)) ? readFileSync(this.file(name)) : undefined;
+    const shotOf = (name: string, { hash, facts }: NonNullable<StoredCapture['alternate']>): Screenshot => {
+      const png = read(name);
+      if (!png || digest(png) !== hash) throw this.gone();
+      return { png, facts, behind: isFramed({ facts }) ? read('behind.png') : undefined };
+    };
+    const { rung, at, alternate } = stored;
+    return {
+      rung,
+      at,
+      shot: shotOf('candidate.png', stored),
+      alternate: alternate && shotOf('alternate.png', alternate),
+    };
   }
 
   /** A person's notes last as long as the image that they are about. */

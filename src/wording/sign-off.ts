@@ -1,3 +1,4 @@
+import { oneLine } from './escape';
 import { count, listSome } from './words';
 
 interface Signed {
@@ -18,4 +19,26 @@ export function describeSignOff({ ids, causes, accepted }: Signed & { accepted: 
     accepted.length > 0 && `Accepted ${listSigned({ ids: accepted, causes: [] })}`,
     diverged.ids.length + causes.length > 0 && `Recorded the differences of ${listSigned(diverged)}`,
   ].filter((line) => line !== false);
+}
+
+export interface UndoneWrites {
+  /** Each write that was taken back, with the counts of its files. */
+  writes: { at: number; reason?: string; restored: number; removed: number }[];
+  /** The last write had not finished, and only that was taken back. */
+  wasRolledBack?: boolean;
+}
+
+/** Names what an undo took back. */
+export function describeUndo(kind: 'accept' | 'diverge', undone: Signed & UndoneWrites): string[] {
+  if (undone.wasRolledBack)
+    return [
+      'The last sign-off did not finish, and is taken back. Nothing else was undone: run this again to undo the one before it.',
+    ];
+  return [
+    `${kind === 'accept' ? 'Took back the accept of' : 'Withdrew the divergence of'} ${listSigned(undone)}`,
+    ...undone.writes.map(
+      ({ at, reason, restored, removed }) =>
+        `It was made at ${new Date(at).toISOString()}${reason ? ` for "${oneLine(reason)}"` : ''}: ${count(restored, 'file')} restored, ${removed} removed`,
+    ),
+  ];
 }

@@ -103,6 +103,6 @@ test("a wrong size is the UI's failure, unless the export is plainly of somethin
   expect(said(rungs)).toEqual({
     doubled: expect.stringMatching(/^size \| ./),
     taller: 'size | div.card: height 100px → 112px',
-    other: 'reference-mismatch',
+    other: 'reference-mismatch | the image: size 48×300 → 200×100 px',
   });
 });

@@ -15,7 +15,7 @@ function countingPage(residue = NOTHING_LEFT) {
   return page;
 }
 
-const screen = { layoutDensity: 1 };
+const screen = { density: 1 };
 
 /** Renders a story as the engine does: in the used page if that will do, else in a clean one. */
 async function render(pooled, file, traces = {}) {

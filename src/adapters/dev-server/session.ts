@@ -45,7 +45,7 @@ export class PanelSession {
         // Where Vitest gates, its run is the run.
         return project.config.vitest ? undefined : this.run(project, []);
       case 'sign-off':
-        return void (await signOff(project, { ...requestOf(request), onlyCurrent: true }));
+        return void (await signOff(project, requestOf(request)));
       case 'withdraw':
         return this.runIfReframed(project, resultsOf(project), await withdraw(project, request.decision, request.id));
       case 'undo':

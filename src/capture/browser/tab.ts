@@ -13,8 +13,6 @@ import { Traffic } from './traffic';
 export interface Screen {
   viewport: Size;
   density: number;
-  /** The density that the page is laid out for. It is 1 where the screen's is only emulated. */
-  layoutDensity: number;
   colorScheme: 'light' | 'dark';
   media?: Media;
 }

@@ -52,7 +52,7 @@ export class AppSession {
   ): Promise<Result> {
     const login = visit.signedIn && visit.url.origin === this.origin ? this.config.routes?.login : undefined;
     const { storageState, session } = (login && (await (this.signedIn ??= this.signIn(login)))) ?? {};
-    const renderer = await this.browsers.get(visit.screen.layoutDensity);
+    const renderer = await this.browsers.get(visit.screen.density);
     await renderer.network.trust(visit.url.origin);
     const tab = await Tab.open(
       renderer,
@@ -127,7 +127,7 @@ export class AppSession {
       {
         url: new URL(login.path, this.origin),
         signedIn: false,
-        screen: { viewport: DEFAULT_VIEWPORT, density: 1, layoutDensity: 1, colorScheme: 'light' },
+        screen: { viewport: DEFAULT_VIEWPORT, density: 1, colorScheme: 'light' },
       },
       async (tab) => {
         await settle(tab, options);

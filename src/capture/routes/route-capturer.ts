@@ -10,7 +10,7 @@ import type { BrowserHost } from '../browser/launch';
 import { capturePage, incidentFindings } from '../capture-page';
 import { asRenderFault, atRightScale, type Capture, type Capturer, type Rescale } from '../capturer';
 import type { CaptureOptions } from '../options';
-import { densitiesFor, type CaptureTarget } from '../target';
+import { densityOf, type CaptureTarget } from '../target';
 import { despiteReloads } from '../timeouts';
 import type { AppSession } from './app-session';
 
@@ -83,7 +83,7 @@ export function routeCapturer(browsers: BrowserHost, app: AppSession, config: Co
   const attempt = (target: CaptureTarget): Promise<Capture | Rescale> => {
     const screen = {
       viewport: rung.viewport ?? DEFAULT_VIEWPORT,
-      ...densitiesFor(target),
+      density: densityOf(target),
       colorScheme: rung.colorScheme === 'dark' ? 'dark' : 'light',
     } as const;
     return app.visit(

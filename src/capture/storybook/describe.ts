@@ -78,11 +78,11 @@ export class Describer {
   private load(page: PooledPage, stories: [StoryEntry, ...StoryEntry[]]): ReturnType<typeof loadStory> {
     const [{ importPath: file }] = stories;
     const { now, timeout } = this.config;
-    const { density = 1, layoutDensity = 1 } = page.lastSetting?.screen ?? {};
+    const { density = 1 } = page.lastSetting?.screen ?? {};
     const setting: Setting = {
       file,
       epoch: epochOf(now),
-      screen: { viewport: DEFAULT_VIEWPORT, density, layoutDensity, colorScheme: 'light' },
+      screen: { viewport: DEFAULT_VIEWPORT, density, colorScheme: 'light' },
       device: undefined,
     };
     const load = (tab: Tab): ReturnType<typeof loadStory> =>

@@ -71,7 +71,7 @@ export class PooledPage {
     const { tab, loadedFor } = this;
     const fits =
       loadedFor?.file === setting.file &&
-      loadedFor.screen.layoutDensity === setting.screen.layoutDensity &&
+      loadedFor.screen.density === setting.screen.density &&
       isDeepStrictEqual(loadedFor.device, setting.device);
     if (!tab || !fits || !this.rendered.length || !(await this.reset())) return undefined;
     try {

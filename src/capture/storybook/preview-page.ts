@@ -62,7 +62,7 @@ export class PreviewPage {
 
   private async emptiedTab({ device, screen }: Setting): Promise<Tab> {
     const { tab } = this;
-    const fits = tab?.renderer.density === screen.layoutDensity && isDeepStrictEqual(device, this.device);
+    const fits = tab?.renderer.density === screen.density && isDeepStrictEqual(device, this.device);
     // Only the Storybook's own storage can be cleared.
     if (tab?.alive && fits && !tab.hasShownOthers) {
       const empty = async (): Promise<Tab> => {
@@ -77,7 +77,7 @@ export class PreviewPage {
       if (emptied) return emptied;
     }
     await this.close();
-    const renderer = await this.browsers.get(screen.layoutDensity);
+    const renderer = await this.browsers.get(screen.density);
     await renderer.network.trust(this.site.root.origin, this.site.headers);
     this.device = device;
     return (this.tab = await Tab.open(

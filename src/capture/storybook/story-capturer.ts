@@ -23,7 +23,7 @@ import {
 } from '../capturer';
 import type { CaptureOptions } from '../options';
 import { measurePage, type Prepared } from '../screenshot';
-import { densitiesFor, showsScrollbars, type CaptureTarget } from '../target';
+import { densityOf, showsScrollbars, type CaptureTarget } from '../target';
 import { despiteReloads, within } from '../timeouts';
 import { loadStory } from './describe';
 import { imageOf, type FirstRender, type OrderCheck } from './order-check';
@@ -35,7 +35,7 @@ import type { StoryEntry } from './story-index';
 export interface StorySetup {
   rung: Rung;
   globals: Globals;
-  screen: Omit<Screen, 'density' | 'layoutDensity'>;
+  screen: Omit<Screen, 'density'>;
   device?: Device;
   now?: string;
   options: Pick<CaptureOptions, 'actions' | 'mask' | 'crop' | 'unroll' | 'width' | 'delay' | 'inspect' | 'inViewport'>;
@@ -150,7 +150,7 @@ export class StoryCapturer implements Capturer {
     return {
       file: this.entry.importPath,
       epoch: epochOf(this.setup.now ?? this.config.now),
-      screen: { ...this.setup.screen, ...densitiesFor(target) },
+      screen: { ...this.setup.screen, density: densityOf(target) },
       device: this.setup.device,
     };
   }

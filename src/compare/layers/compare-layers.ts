@@ -13,6 +13,7 @@ import { hasSamePaths, iconAnchor, iconRules } from './icon-rules';
 import type { Ignored } from './ignored';
 import { componentIn, match, withFrameFor, type PageFacts } from './match';
 import { boxOfNodes, boxOfRuns, type TextPair } from './match-text';
+import type { Anchor } from './pairs';
 import { placeBox, placeText, rowsOf, type Placement } from './placement';
 import { hiddenSides, isVisible, linesOf } from './scene';
 import { orderChanges, spacingChanges, wrongGapsAmong } from './spacing-rules';
@@ -38,6 +39,8 @@ export interface LayerResult {
   misplacement: number;
   settled: Settled;
   pairs: Findings['pairs'];
+  /** The icons that have their layer's size, with the boxes that correspond. Their shapes are not compared here. */
+  icons: (Anchor & { layer: Layer; shape: Shape })[];
 }
 
 const displaces = ({ kind, property }: LayerChange): boolean =>
@@ -188,6 +191,10 @@ export function compareLayers(root: Layer, page: PageFacts, options: LayerOption
     changes,
     misplacement: wrong.reduce((sum, { excess }) => sum + Math.abs(excess), 0),
     pairs: findings.pairs,
+    icons: [...matches.icons].flatMap(([{ layer }, shape]) => {
+      const anchor = iconAnchor(layer, shape);
+      return anchor && !shape.estimated ? [{ ...anchor, layer, shape }] : [];
+    }),
     total: matches.nodes.filter(({ layer }) => layer.kind !== 'frame').length,
     unmeasured: [...findings.unmeasured]
       .filter(([{ kind }]) => kind !== 'frame')

@@ -11,7 +11,7 @@ export type Counterpart = Pick<Shape, 'element' | 'pseudo' | 'box'>;
 export interface LayerChange
   extends
     Pick<Change, 'kind' | 'region'>,
-    Partial<Pick<Change, 'property' | 'from' | 'to' | 'offset' | 'label'>>,
+    Partial<Pick<Change, 'property' | 'from' | 'to' | 'offset' | 'label' | 'look'>>,
     Pick<Differs, 'isSubtle'> {
   layer?: Layer;
   shape?: Pick<Shape, 'element' | 'pseudo'>;

@@ -45,8 +45,7 @@ function colourRule(layer: Layer, shape: Shape): Answer {
     colours?.length === 1 ? colours[0] : undefined,
   );
   if (!wanted || !found) return undefined;
-  const answer = colourAnswer('icon-color', [wanted, layer.opacity ?? 1], [found, shape.opacity]);
-  return answer?.property === 'icon-color' ? { ...answer, undo: { color: wanted } } : answer;
+  return colourAnswer('icon-color', [wanted, layer.opacity ?? 1], [found, shape.opacity]);
 }
 
 /** An icon's shape is the pixels' to judge. */

@@ -35,6 +35,7 @@ function listsIn(root: Layer): List[] {
 const shifted = (layer: Layer, { x, y }: Point): Layer => ({
   ...layer,
   box: move(layer.box, x, y),
+  exported: layer.exported ?? layer.box,
   drawn: layer.drawn && move(layer.drawn, x, y),
   children: layer.children?.map((child) => shifted(child, { x, y })),
 });
@@ -57,7 +58,13 @@ function withItems(root: Layer, list: List, items: Layer[]): Layer {
         ? [...all.slice(0, all.indexOf(first)), ...laidOut, ...all.slice(all.indexOf(last) + 1).map(rebuild)]
         : all.map(rebuild);
     const box = { ...layer.box, width: layer.box.width + by.x, height: layer.box.height + by.y };
-    return { ...layer, box, children, fixed: by.x || by.y ? undefined : layer.fixed };
+    return {
+      ...layer,
+      box,
+      exported: layer.exported ?? layer.box,
+      children,
+      fixed: by.x || by.y ? undefined : layer.fixed,
+    };
   };
   return rebuild(root);
 }

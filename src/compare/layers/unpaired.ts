@@ -20,7 +20,7 @@ import {
   type Scene,
   type Surface,
 } from './scene';
-import type { Answer } from './values';
+import { lookOf, type Answer } from './values';
 
 export interface Scope extends BoxScope {
   facts: PageFacts;
@@ -95,7 +95,7 @@ function addExtra({ matches, findings, ownWords }: Scope, shape: Shape, box: Box
         layer.kind !== 'text' &&
         layer.kind !== 'box' &&
         (layer.box === matches.frame.design || holds(layer.box, place, MATCH.within + 1));
-  if (!matches.nodes.some(mayShowIt)) findings.propose({ kind: 'extra', shape, region: box });
+  if (!matches.nodes.some(mayShowIt)) findings.propose({ kind: 'extra', shape, region: box, look: lookOf(shape) });
 }
 
 /** A layer with no box of its own may be drawn by a border, by other boxes of its colour, or not at all. */

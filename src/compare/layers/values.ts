@@ -1,7 +1,9 @@
 import { alphaOf, distance, faded, fromHex, stack } from '../../model/colour';
+import { inPx } from '../../model/css';
 import { round, type Size } from '../../model/geometry';
 import { colourOfGradient, describeGradient } from '../../model/gradient';
-import type { Gradient } from '../../model/shape';
+import { shortHash } from '../../model/selection';
+import type { Gradient, Shape } from '../../model/shape';
 import { VALUE } from '../limits';
 
 /** A property whose value in the page is not the design's. */
@@ -58,4 +60,12 @@ export function gradientAnswer(wanted: Background, found: Background): Differs |
   const levels = Math.max(...(design ?? []).map((colour, at) => distance(colour, built?.[at] ?? colour)));
   const spell = ({ gradient, size }: Background): string => (gradient ? describeGradient(gradient, size) : 'none');
   return levels > VALUE.gradient ? { property: 'background-image', from: spell(wanted), to: spell(found) } : undefined;
+}
+
+/** Tells one new thing from another with the same name. A text's size is its font's, as its width varies by system. */
+export function lookOf({ box, font, paint, colours, drawn, opacity }: Shape): string {
+  const whole = ({ width, height }: Size): string => `${Math.round(width)}×${Math.round(height)}`;
+  const size = font ? inPx(font.size) : whole(box);
+  const colour = font?.colour ?? paint?.fill ?? colours?.join(' ');
+  return [size, colour, shortHash([paint, font?.weight, drawn && whole(drawn), opacity], 6)].filter(Boolean).join(' ');
 }

@@ -79,7 +79,7 @@ export async function checkCriteria(
   const captures = new Map(
     results
       .filter(({ renderValid }) => renderValid)
-      .map((result) => [result.id, new RungFolder(store.gate, result.id).readCapture(result)]),
+      .map((result) => [result.id, new RungFolder(store.gate, result.id).readCapture(result).shot]),
   );
   if (ids.length) await signOff(store.gate, { accept: { ids }, reason: 'recorded for an acceptance criterion' });
   const concluded: CriterionResult[] = [];

@@ -6,9 +6,10 @@ import { area, boxOf, formatSize, grow, holds, intersect, join, overlaps, union,
 import type { ListedDifference, Mark } from '../../model/known';
 import type { Export } from '../../references/exports';
 import type { Baseline } from '../../references/find';
-import type { Reading, Subject } from '../compare-stage';
+import type { Reading, Subject } from '../reading';
 import { cropOf, lengthMarks, paintRegions } from './marks';
 import type { Names } from './patches';
+import { placeOf } from './place';
 
 /** With more places than this, a record would be no list that anyone reads, and they become one. */
 const MAX_CROPS = 60;
@@ -79,6 +80,7 @@ export async function leftoversOf(
     const own = union(regions.filter((region) => ownerAt.get(region) === change));
     listed.push({
       change: published(change),
+      place: placeOf(change, subject),
       hasValues: !!change.isOfLayers || untold.includes(change),
       patches: [],
       marks: own ? [await cropOf(subject, reading, own)] : [],

@@ -2,20 +2,24 @@ import { wasReloaded } from '../../capture/timeouts';
 import { byWeight, collide, published, type Found } from '../../explain/element-names';
 import { findSources } from '../../explain/sources/sources';
 import { isSameCause } from '../../model/cause';
-import { changeValues } from '../../model/change';
+import { changeOf, changeValues } from '../../model/change';
 import { toNodes, type ElementNode } from '../../model/element-tree';
 import { isRenderFault } from '../../model/errors';
 import type { Known, ListedDifference, Listing } from '../../model/known';
+import { digest } from '../../project/names';
 import type { Project } from '../../project/project';
 import type { Export } from '../../references/exports';
 import type { Baseline } from '../../references/find';
 import { differenceIn } from '../../verdict/decide';
-import type { Reading, Subject } from '../compare-stage';
+import type { Reading, Subject } from '../reading';
 import { prove } from '../prove/prove';
 import { Prover, type Trial } from '../prove/prover';
+import { cutOffParts } from './hidden';
 import { leftoversOf } from './leftovers';
+import { cropOf } from './marks';
 import { hasSameValues, partition, type Partition } from './partition';
 import { Names, patchesOf } from './patches';
+import { placeOf } from './place';
 import { recall } from './recall';
 
 export const scopeOf = ({ kind, hash }: Baseline | Export): Pick<Listing, 'against' | 'reference'> => ({
@@ -37,6 +41,7 @@ export type Listed = Pick<Listing, 'differences' | 'rulings'>;
 class Lister {
   private readonly nodes: ElementNode[];
   private readonly names: Names;
+  private readonly capture: string;
 
   constructor(
     private readonly project: Project,
@@ -47,6 +52,7 @@ class Lister {
   ) {
     this.nodes = toNodes(subject.facts.elements ?? []);
     this.names = new Names(this.nodes);
+    this.capture = digest(subject.png ?? '');
   }
 
   async list(): Promise<Listed> {
@@ -57,11 +63,10 @@ class Lister {
   private async listBeside(recalled: Found[]): Promise<Listed> {
     const prover = new Prover(this.project.config, this.subject, this.reading, this.reference);
     const { rulings } = prover;
-    const known = await this.withPatches(recalled);
     await prover.keepAll(recalled);
-    if (!differenceIn(prover.state.reading.measured)) return { differences: known, rulings };
     if (this.records.length && !prover.state.reading.layers?.changes.some(({ undo }) => undo)) {
-      const sorted = await this.sort([...known, ...(await this.leftIn(prover.state, []))]);
+      const [known, rest] = [await this.withPatches(recalled, prover.state), await this.leftIn(prover, [])];
+      const sorted = await this.sort([...known, ...rest]);
       if (!sorted.unknown.length) return { differences: sorted.known.map(asRecorded), rulings };
     }
 
@@ -74,9 +79,9 @@ class Lister {
     const holding = recalled.filter(({ undo = [] }) => !collide(undo, touched));
     if (holding.length < recalled.length) return this.listBeside(holding);
 
-    const marked = await this.leftIn(prover.state, left);
+    const [known, marked] = [await this.withPatches(recalled, prover.state), await this.leftIn(prover, left)];
     const listed = new Map<Found | undefined, ListedDifference>([
-      ...(await this.withPatches(proved)).map((one, at) => [proved[at], one] as const),
+      ...(await this.withPatches(proved, prover.state)).map((one, at) => [proved[at], one] as const),
       ...marked.slice(0, left.length).map((one, at) => [left[at], one] as const),
     ]);
     const differences = [
@@ -102,14 +107,22 @@ class Lister {
   }
 
   private sort(differences: ListedDifference[]): Promise<Partition> {
-    return partition({ ...scopeOf(this.reference), differences }, this.records);
+    return partition({ ...scopeOf(this.reference), capture: this.capture, differences }, this.records);
   }
 
-  private async leftIn(state: Trial, described: Found[]): Promise<ListedDifference[]> {
-    return differenceIn(state.reading.measured) ? leftoversOf(state, this.reference, this.names, described) : [];
+  /** What differs with all that is proved undone, and what undoing it has cut off. The first are those `described`. */
+  private async leftIn({ state, proved }: Prover, described: Found[]): Promise<ListedDifference[]> {
+    const left = differenceIn(state.reading.measured)
+      ? await leftoversOf(state, this.reference, this.names, described)
+      : [];
+    for (const region of cutOffParts(this.subject, state.subject, proved)) {
+      const marks = [await cropOf(this.subject, this.reading, region)];
+      left.push({ change: changeOf({ kind: 'pixels', region }), hasValues: false, patches: [], marks, follows: true });
+    }
+    return left;
   }
 
-  private async withPatches(changes: Found[]): Promise<ListedDifference[]> {
+  private async withPatches(changes: Found[], { subject: patched }: Trial): Promise<ListedDifference[]> {
     const { live } = this.subject;
     const patches = live
       ? await patchesOf(
@@ -120,6 +133,7 @@ class Lister {
       : [];
     return changes.map((change, at) => ({
       change: published(change),
+      place: placeOf(change, patched),
       hasValues: true,
       patches: patches[at] ?? [],
       marks: [],

@@ -5,8 +5,9 @@ import { fromHex } from '../../model/colour';
 import { area, boxOf, grow, intersect, move, overlaps, round, snap, toImage, type Box } from '../../model/geometry';
 import type { Crop, Mark } from '../../model/known';
 import { shortHash } from '../../model/selection';
-import type { Reading, Subject } from '../compare-stage';
+import type { Reading, Subject } from '../reading';
 import type { Names } from './patches';
+import { inCss } from './place';
 
 /** CSS pixels around a difference that its crop shows, so that its edges are in it. */
 const MARGIN = 3;
@@ -19,7 +20,8 @@ export interface PlacedMark {
 }
 
 /** The gaps and the size that differ. Regions are in the capture's pixels. */
-export function lengthMarks({ pixels }: Subject, { survey, measured }: Reading, names: Names): PlacedMark[] {
+export function lengthMarks(subject: Subject, { survey, measured }: Reading, names: Names): PlacedMark[] {
+  const { pixels } = subject;
   const nameOf = ({ item, side }: { item: PlacedShape; side: number }): string => {
     const { element, label } = names.addressOf(item.located.shape.element);
     return [['left', 'top', 'right', 'bottom'][side], 'of', element || 'the whole', label && `"${label}"`]
@@ -30,7 +32,8 @@ export function lengthMarks({ pixels }: Subject, { survey, measured }: Reading, 
     if (deviation.kind !== 'gap' || !survey) return [];
     const { from, to, excess } = deviation.gap;
     const mark = { kind: 'gap', between: `${nameOf(from)} and the ${nameOf(to)}`, by: round(-excess) } as const;
-    return [{ mark, region: intersect(move(deviation.region, -survey.pad, -survey.pad), boxOf(pixels)) }];
+    const region = intersect(move(deviation.region, -survey.pad, -survey.pad), boxOf(pixels));
+    return [{ mark: { ...mark, at: inCss(region, subject) }, region }];
   });
   const [from, to] = [measured.misfit?.design ?? measured.resized?.from, measured.misfit?.ui ?? measured.resized?.to];
   if (!from || !to) return gaps;
@@ -54,11 +57,8 @@ export function paintRegions({ pixels }: Subject, { survey, comparison }: Readin
 }
 
 /** The reference and the build in a region, with the values of what the page has there. */
-export async function cropOf(
-  { facts, pixels }: Subject,
-  { comparison, measured }: Reading,
-  region: Box,
-): Promise<Crop> {
+export async function cropOf(subject: Subject, { comparison, measured }: Reading, region: Box): Promise<Crop> {
+  const { facts, pixels } = subject;
   const { scale } = facts.framing;
   const box = snap(grow(region, MARGIN * scale));
   const inImage = (onPage: Box): Box => toImage(onPage, { origin: facts.origin, scale });
@@ -80,6 +80,7 @@ export async function cropOf(
     kind: 'crop',
     image: (await encode({ data, width: box.width, height: box.height * 2 })).toString('base64'),
     scale,
+    at: inCss(region, subject),
     texts: lines.map((line) => move(snap(inImage(line.box)), -box.x, -box.y)),
     styles: isDesign ? shortHash(styles, 12) : '',
   };

@@ -6,7 +6,7 @@ import type { ElementNode } from '../../model/element-tree';
 import { grow, overlaps } from '../../model/geometry';
 import type { Known, KnownDifference } from '../../model/known';
 import type { Override } from '../../model/shape';
-import type { Reading, Subject } from '../compare-stage';
+import type { Reading, Subject } from '../reading';
 import { overridesFor, type Names } from './patches';
 
 /** CSS pixels around an element in which its shadow, its margin or its ring shows. */
@@ -15,7 +15,10 @@ const REACH = 24;
 function foundAgain(known: KnownDifference, undo: Override[], names: Names, subject: Subject): Found {
   const node = names.all[undo[0]?.element ?? -1]?.node;
   const region = node?.box ?? { x: 0, y: 0, width: 0, height: 0 };
-  return inImage({ ...changeOf({ ...changeValues.parse(known), region }), undo }, subject);
+  return inImage(
+    { ...changeOf({ ...changeValues.parse(known), region }), undo, place: known.tokenValues && known.place },
+    subject,
+  );
 }
 
 async function ofRung(live: LivePage, names: Names, subject: Subject, known: KnownDifference[]): Promise<Found[]> {
@@ -75,7 +78,7 @@ async function ofCauses(
     const node = names.all[override.element]?.node;
     if (!node || tokens[at]?.origin !== one.tokenOrigin || collide([override], taken)) return [];
     taken.push(override);
-    const own = { ...one, ...subjectOf(node), layer: undefined, estimated: true };
+    const own = { ...one, ...subjectOf(node), layer: undefined, estimated: true, place: undefined };
     return [foundAgain({ ...own, element: one.tokenOrigin ? own.element : one.element }, [override], names, subject)];
   });
 }

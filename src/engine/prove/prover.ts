@@ -6,7 +6,8 @@ import type { Rulings } from '../../model/known';
 import type { Override } from '../../model/shape';
 import type { Export } from '../../references/exports';
 import type { Baseline } from '../../references/find';
-import { compareWithReference, type Reading, type Subject } from '../compare-stage';
+import { compareWithReference } from '../compare-stage';
+import type { Reading, Subject } from '../reading';
 
 /** A capture of the page with `overrides`, and how it compares with the reference. */
 export interface Trial {

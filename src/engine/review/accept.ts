@@ -2,9 +2,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Acceptance } from '../../model/base';
-import type { Screenshot, StoredCapture } from '../../model/capture';
+import type { Screenshot } from '../../model/capture';
 import { system } from '../../model/config';
 import type { OwnResult } from '../../model/run-state';
+import type { Rung } from '../../model/rung';
 import { captureRecordOf, signOff, type Signature, type SignOff } from '../../model/stored';
 import { readable } from '../../project/bounds';
 import { fileNameOf } from '../../project/names';
@@ -71,7 +72,8 @@ export function moveEdits(project: Project, result: OwnResult): Edit[] {
 /** The edits that make a capture its rung's baseline, of which nothing is known to differ. */
 export async function baselineEdits(
   project: Project,
-  { png, rung, facts }: StoredCapture & Screenshot,
+  rung: Rung,
+  { png, facts }: Screenshot,
   signature: Signature,
 ): Promise<Edit[]> {
   const { elements } = facts;

@@ -29,6 +29,8 @@ function isAcceptableInBulk(result: OwnResult): boolean {
   );
 }
 
+const lacksAsset = ({ findings }: OwnResult): boolean => findings.some(({ rule }) => rule === 'failed-request');
+
 export interface Choice {
   /** Ids, or globs, which take what `all` would. */
   ids: string[];
@@ -47,6 +49,8 @@ export interface Chosen {
   left: string[];
   /** The ids that were not named one by one, and are left out as their captures are out of date. */
   stale: string[];
+  /** Those that are left out in the same way as their renders lack a font or an image. */
+  incomplete: string[];
 }
 
 function matching(results: OwnResult[], text: string): OwnResult[] {
@@ -114,7 +118,11 @@ export function choose(
     results: own(designsOfCauses(verdict.rungs, [id])),
   }));
   const isCurrent = ({ id }: OwnResult): boolean => !stale.has(id);
-  const chosen = new Set([...named.filter((result) => !excepted.has(result)), ...bulk.filter(isCurrent)]);
+  const incomplete = bulk.filter((result) => lacksAsset(result) && !(renames && isMovable(result)));
+  const chosen = new Set([
+    ...named.filter((result) => !excepted.has(result)),
+    ...bulk.filter((result) => isCurrent(result) && !incomplete.includes(result)),
+  ]);
   const outdated = [...bulk, ...seenIn.flatMap((cause) => cause.results)].filter((result) => !isCurrent(result));
   return {
     results: [...chosen],
@@ -124,6 +132,7 @@ export function choose(
     left: own(left)
       .filter((result) => !chosen.has(result))
       .map(({ id }) => id),
+    incomplete: [...new Set(incomplete.map(({ id }) => id))],
     stale: [...new Set(outdated.map(({ id }) => id))],
   };
 }

@@ -92,11 +92,12 @@ export function causeEdits(
       `the cause ${id} has no measured value, so it cannot be agreed for every story. Name its rungs instead.`,
     );
   const differences = [...new Map(examples.map((one) => [one.change.property, one])).values()].map((one) =>
-    entryOf({ ...one, marks: [], follows: undefined }),
+    entryOf({ ...one, marks: [], follows: undefined, place: undefined }),
   );
   return adding(project, {
     version: 1,
     cause: { id, text: describeCause(leader) },
+    captures: [...new Set(listings.map(({ capture }) => capture.slice(0, 12)))].sort(),
     ...agreement,
     against: 'design',
     differences,

@@ -7,7 +7,7 @@ import type { Project } from '../../project/project';
 import type { Assignment } from '../../references/figma/assign';
 import { assignExports, nameables } from '../../references/figma/assign';
 import { matchOnStory } from '../../references/figma/match-names';
-import { exportEdits, layerEdits } from '../../references/place-export';
+import { describeSetAside, exportEdits, layerEdits } from '../../references/place-export';
 import { importVariables, type VariablesImport } from '../../references/variables/store';
 import type { GivenFile } from '../../references/variables/token-files';
 import { write, type PlannedPart } from './history';
@@ -62,6 +62,10 @@ export function placeDrop(project: Project, plan: Planned, shown: Rung, files: D
       }
     }
     write(project, parts);
+    for (const { id, edits } of parts) {
+      const notice = describeSetAside(project, edits);
+      if (notice) dropped.problems.push(`${id}: ${notice}`);
+    }
     return dropped;
   });
 }

@@ -2,6 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { undoable } from '../../model/panel';
+import { ownResult } from '../../model/run-state';
+import { discard, store } from '../../project/bounds';
 import type { Project } from '../../project/project';
 import { readCache } from '../../project/read';
 import { journal, journalOf, keepOnlyCopiesOf, transact, type Edit } from '../../project/transaction';
@@ -18,6 +20,8 @@ const part = z.object({
   isCause: z.boolean().optional(),
   at: z.number(),
   reason: z.string().optional(),
+  /** Where its references were moved from. */
+  renamedFrom: ownResult.shape.renamedFrom,
   entries: journal,
 });
 
@@ -37,6 +41,16 @@ const numbersIn = (project: Project): number[] =>
     .filter((name) => /^\d+\.json$/.test(name))
     .map((name) => parseInt(name))
     .sort((a, b) => b - a);
+
+/** There from the start of a write until it is whole. It is empty, as a full disk has no room for more. */
+const attemptFile = (project: Project): string => join(folderOf(project), 'attempt');
+
+/** Whether the last write did not finish, and so was taken back by itself. It says so only once. */
+export function takeFailedAttempt(project: Project): boolean {
+  const hasFailed = existsSync(attemptFile(project));
+  if (hasFailed) discard(project, attemptFile(project));
+  return hasFailed;
+}
 
 /** The newest first. */
 export function readHistory(project: Project): Write[] {
@@ -58,13 +72,15 @@ export function transactWithHistory(project: Project, edits: Edit[]): void {
 /** Makes all the edits of one request as one transaction, which one undo takes back. The caller holds the lock. */
 export function write(project: Project, planned: PlannedPart[], reason?: string): void {
   if (!planned.some(({ edits }) => edits.length)) return;
+  store(project, attemptFile(project), '');
   const [numbers, at] = [numbersIn(project), Date.now()];
-  const parts = planned.map(({ edits, kind, id, base, story, isCause }) => ({
+  const parts = planned.map(({ edits, kind, id, base, story, isCause, renamedFrom }) => ({
     kind,
     id,
     base,
     story,
     isCause,
+    renamedFrom: kind === 'accept' ? renamedFrom : undefined,
     at,
     reason,
     entries: journalOf(project, edits),
@@ -74,5 +90,6 @@ export function write(project: Project, planned: PlannedPart[], reason?: string)
     ...planned.flatMap(({ edits }) => edits),
     ...numbers.slice(MAX_WRITES - 1).map((number): Edit => [fileOf(number), undefined]),
     [fileOf((numbers[0] ?? 0) + 1), JSON.stringify(parts)],
+    [attemptFile(project), undefined],
   ]);
 }

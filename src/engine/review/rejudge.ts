@@ -5,6 +5,7 @@ import type { Verdict } from '../../model/verdict';
 import { findOutdated } from '../../project/impact/stale';
 import { ReferenceFiles } from '../../project/impact/reference-files';
 import type { Project } from '../../project/project';
+import { namedExports } from '../../references/paths';
 import { discardReports } from '../../report/files';
 import { replaceEvidence } from '../../report/route-evidence';
 import { RungFolder } from '../../verdict/rung-folder';
@@ -20,12 +21,13 @@ export interface Rejudged {
   causes: string[];
 }
 
-/** A rung that is judged by the export of its former id stays so, until that is moved. */
+/** A renamed rung is judged by the export of its former id, and keeps that id's files from `prune`, until they are moved. */
 async function judgeAgain(project: Project, result: OwnResult): Promise<OwnResult> {
-  const { renamedFrom, reference, against } = result;
-  const isWaiting = renamedFrom && reference?.kind === 'export' && existsSync(join(project.root, reference.path));
-  if (!isWaiting) return { ...(await runStored(project, result)), renamedFrom: against ? renamedFrom : undefined };
-  const judged = await runStored(project, result, { formerId: renamedFrom.id });
+  const { renamedFrom, against } = result;
+  const own = await runStored(project, result);
+  if (!renamedFrom || against || own.reference) return { ...own, renamedFrom: against ? renamedFrom : undefined };
+  if (!namedExports(project, renamedFrom.id).length) return { ...own, renamedFrom };
+  const judged = await runStored(project, own, { formerId: renamedFrom.id });
   return { ...judged, renamedFrom: { ...renamedFrom, same: !!judged.pass }, judgedWith: undefined };
 }
 
@@ -33,7 +35,7 @@ async function judgeAgain(project: Project, result: OwnResult): Promise<OwnResul
 export async function rejudgeAround(
   project: Project,
   run: StoredRun | undefined,
-  parts: Pick<Part, 'id' | 'isCause'>[],
+  parts: Pick<Part, 'id' | 'isCause' | 'renamedFrom'>[],
   write: () => void,
   takesBack = false,
 ): Promise<Rejudged> {
@@ -52,10 +54,15 @@ export async function rejudgeAround(
     writeVerdict(project, { ...doubted, errors: [...run.errors, UNFINISHED] });
   }
   write();
+  const movedBack = new Map(takesBack ? parts.map(({ id, renamedFrom }) => [id, renamedFrom]) : []);
   const [references, results] = [new ReferenceFiles(project), [] as OwnResult[]];
   for (const result of run.results.filter((one) => isConcerned(one) && one.renderValid))
     if (new RungFolder(project, result.id).holds(result))
-      results.push(references.stamp(await judgeAgain(project, result)));
+      results.push(
+        references.stamp(
+          await judgeAgain(project, { ...result, renamedFrom: movedBack.get(result.id) ?? result.renamedFrom }),
+        ),
+      );
   // A cause bears on every design, and changes nothing for those in which nothing differs.
   const untouched = causes.length ? run.results.filter((one) => !isConcerned(one) && !outdated.has(one.id)) : [];
   results.push(...untouched.map((one) => references.stamp(one)));

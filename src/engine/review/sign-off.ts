@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { decodeWithAlpha } from '../../image/png';
+import { isFramed } from '../../model/capture';
 import { GateError } from '../../model/errors';
 import type { OwnResult, StoredRun } from '../../model/run-state';
 import { changedSince, isDigestOf, type SignOffLine } from '../../model/selection';
@@ -24,15 +25,13 @@ export interface Request extends Partial<Record<'accept' | 'intended' | 'todo', 
   reason: string;
   /** The `imagesDigest` of what the person looked at. */
   seen?: string;
-  /** Refuses an outdated capture even where its id is given. */
-  onlyCurrent?: boolean;
   /** Another output folder, such as one from CI. Its files are not trusted. */
   from?: string;
   /** Who signs, if not the user of this machine. */
   by?: string;
 }
 
-export interface SignedOff extends Rejudged, Pick<Chosen, 'left' | 'stale'> {
+export interface SignedOff extends Rejudged, Pick<Chosen, 'left' | 'stale' | 'incomplete'> {
   /** Those of `ids` that were accepted. */
   accepted: string[];
 }
@@ -56,11 +55,11 @@ function withCauses({ results }: StoredRun, { ids, causes = [], ...rest }: Choic
   return { ...rest, ids: ids.filter((id) => !isCause(id)), causes: [...causes, ...ids.filter(isCause)] };
 }
 
-function check({ results }: StoredRun, all: Chosen[], stale: Set<string>, { seen, onlyCurrent }: Request): void {
+function check({ results }: StoredRun, all: Chosen[], stale: Set<string>, { seen }: Request): void {
   const own = all.flatMap(({ results }) => results);
   const shown = [...new Set([...own, ...all.flatMap(({ causes }) => causes.flatMap(({ results }) => results))])];
   const leftOut = all.flatMap((chosen) => chosen.stale);
-  const old = onlyCurrent ? shown.map(({ id }) => id).filter((id) => stale.has(id)) : [];
+  const old = shown.map(({ id }) => id).filter((id) => stale.has(id));
   if (old.length || (leftOut.length && (seen !== undefined || !shown.length))) throw outdated([...old, ...leftOut]);
   if (seen !== undefined && !isDigestOf(seen, shown)) {
     const ids = results.map(({ id }) => id);
@@ -102,15 +101,17 @@ class Planner {
     for (const result of results) {
       // Moving a baseline keeps the reason that it has.
       let edits = renames ? moveEdits(this.project, result) : [];
-      if (!edits.length) {
+      const isMoved = edits.length > 0;
+      if (!isMoved) {
         this.requireReason();
-        const capture = this.folderOf(result).readCapture(result);
+        const { rung, shot, alternate } = this.folderOf(result).readCapture(result);
+        const capture = alternate && isFramed(shot) ? alternate : shot;
         if (this.from) await decoding(result.id, decodeWithAlpha(checkPng(capture.png, result.id)));
         edits = await (result.against
           ? acceptanceEdits(this.project, result, capture, { ...this.signature, against: this.run.against?.ref })
-          : baselineEdits(this.project, capture, this.signature));
+          : baselineEdits(this.project, rung, capture, this.signature));
       }
-      this.parts.push({ ...result, kind: 'accept', edits });
+      this.parts.push({ ...result, kind: 'accept', edits, renamedFrom: isMoved ? result.renamedFrom : undefined });
     }
   }
 
@@ -167,6 +168,7 @@ export function signOff(project: Project, request: Request): Promise<SignedOff> 
       )),
       accepted: accept.results.map(({ id }) => id),
       left: accept.left,
+      incomplete: [accept, intended, todo].flatMap((chosen) => chosen.incomplete),
       stale: [accept, intended, todo].flatMap((chosen) => chosen.stale),
     };
   });

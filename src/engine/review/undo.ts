@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { system } from '../../model/config';
 import { GateError } from '../../model/errors';
+import { groupBy } from '../../model/group';
 import type { Undoable } from '../../model/panel';
 import type { OwnResult } from '../../model/run-state';
 import type { Decision } from '../../model/stored';
@@ -13,9 +14,18 @@ import { readAcceptances } from '../../references/accepted';
 import { readKnown, removingEdits } from '../../references/known';
 import { baselineFiles, divergenceFiles } from '../../references/paths';
 import { previousRun, requireRun } from '../../verdict/verdict-file';
+import type { UndoneWrites } from '../../wording/sign-off';
 import { listSome } from '../../wording/words';
 import { resultsNamed } from './choose';
-import { readHistory, transactWithHistory, write, type Part, type PlannedPart, type Write } from './history';
+import {
+  readHistory,
+  takeFailedAttempt,
+  transactWithHistory,
+  write,
+  type Part,
+  type PlannedPart,
+  type Write,
+} from './history';
 import { rejudgeAround, type Rejudged } from './rejudge';
 
 export interface UndoRequest {
@@ -26,6 +36,8 @@ export interface UndoRequest {
   /** Look only at the write that was made then. */
   at?: number;
 }
+
+export type Undone = Rejudged & UndoneWrites;
 
 const nothingToUndo = (why: string): GateError => new GateError('nothing-to-undo', why);
 
@@ -129,9 +141,17 @@ export const withdraw = (project: Project, decision: Decision, id: string): Prom
     return rejudgeAround(project, previousRun(project), parts, () => write(project, parts), true);
   });
 
+function summaryOf(parts: [Part, ...Part[]]): UndoneWrites['writes'][number] {
+  const [{ at, reason }, entries] = [parts[0], parts.flatMap((part) => part.entries)];
+  const removed = entries.filter(({ before }) => before === null).length;
+  return { at, reason, removed, restored: entries.length - removed };
+}
+
 /** Takes back what this machine wrote. A divergence that came from elsewhere is withdrawn. */
-export function undo(project: Project, request: UndoRequest): Promise<Rejudged> {
-  return withLock(project, () => {
+export function undo(project: Project, request: UndoRequest): Promise<Undone> {
+  return withLock(project, async () => {
+    if (takeFailedAttempt(project) && request.at === undefined)
+      return { ids: [], causes: [], verdict: previousRun(project)?.verdict, writes: [], wasRolledBack: true };
     const history = readHistory(project);
     const { parts, unknown } = find(history, request);
     if (request.kind === 'diverge' ? !parts.length && !unknown.length : !parts.length || unknown.length)
@@ -140,7 +160,7 @@ export function undo(project: Project, request: UndoRequest): Promise<Rejudged> 
       );
     const withdrawn = unknown.flatMap((text) => withdrawingParts(project, 'diverge', text));
     const edits = undoingEdits(project, history, parts);
-    return rejudgeAround(
+    const rejudged = await rejudgeAround(
       project,
       previousRun(project),
       [...parts, ...withdrawn],
@@ -150,5 +170,6 @@ export function undo(project: Project, request: UndoRequest): Promise<Rejudged> 
       },
       true,
     );
+    return { ...rejudged, writes: [...groupBy(parts, ({ at }) => [at]).values()].map(summaryOf) };
   });
 }

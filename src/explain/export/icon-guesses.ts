@@ -114,7 +114,7 @@ export function iconColourGuesses(context: Context, survey: Survey, region: Box)
       (shape.colours?.join() === colours.to &&
         survey.deviations.some((one) => iconAt(survey, one.region)?.shape === shape)),
   );
-  return [styleGuess(context, like, 'icon-color', [colours.from, colours.to], { color: colours.from })];
+  return [styleGuess(context, like, 'icon-color', [colours.from, colours.to])];
 }
 
 /** For pixels that differ in a photograph, which may be fitted to its box in another way. `region` is on the page. */

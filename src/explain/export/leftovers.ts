@@ -4,6 +4,7 @@ import { keyOfDeviation } from '../../compare/export/distance';
 import type { Located } from '../../compare/export/locate';
 import type { Survey } from '../../compare/export/survey';
 import { isThin, sideOf } from '../../compare/layers/scene';
+import { lookOf } from '../../compare/layers/values';
 import { EXPORT, SCENE } from '../../compare/limits';
 import { describeGap } from '../../compare/spacing';
 import { colourAt } from '../../image/pixels';
@@ -28,7 +29,8 @@ const MAX_DESCRIBED = 40;
 const HELD = 0.9;
 
 function describeIcon(context: Context, survey: Survey, icon: Located): Found {
-  if (isFlat(survey.aligned, snap(icon.box))) return changeOfShape(context, icon.shape, { kind: 'extra' });
+  if (isFlat(survey.aligned, snap(icon.box)))
+    return changeOfShape(context, icon.shape, { kind: 'extra', look: lookOf(icon.shape) });
   const colours = iconRecolouring(survey, icon);
   return changeOfShape(
     context,
@@ -121,7 +123,7 @@ export function describeDeviations(context: Context, survey: Survey, failed: Set
       case 'text':
         return [
           isFlat(survey.aligned, deviation.region)
-            ? changeOfShape(context, deviation.located.shape, { kind: 'extra' })
+            ? changeOfShape(context, deviation.located.shape, { kind: 'extra', look: lookOf(deviation.located.shape) })
             : describeLine(context, deviation, survey),
         ];
       case 'fill': {

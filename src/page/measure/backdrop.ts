@@ -25,8 +25,8 @@ function fillOf(element: Element): string | undefined {
   return isBackdrop(box) && isFlat && style.opacity === '1' && style.filter === 'none' ? paint.fill : undefined;
 }
 
-/** Gives the page the colour of a flat backdrop that fills the viewport, so that it is cropped away as the page is. Returns whether there is one. */
-export function spreadBackdrop(): boolean {
+/** Gives the page the colour of a flat backdrop that fills the viewport, so that it is cropped away as the page is. */
+export function spreadBackdrop(): void {
   const wrappers: Element[] = [document.documentElement, document.body];
   for (
     let element: Element | undefined = storyRoot();
@@ -36,9 +36,8 @@ export function spreadBackdrop(): boolean {
     const fill = fillOf(element);
     if (fill) {
       for (const wrapper of wrappers) restyle(wrapper, { transition: 'none', 'background-color': fill });
-      return true;
+      return;
     }
     wrappers.push(element);
   }
-  return false;
 }

@@ -32,8 +32,6 @@ export interface MeasureOptions extends InvariantOptions {
   unroll: boolean;
   /** Take a flat backdrop for the page. */
   backdrop?: boolean;
-  /** The rules of rendering to follow. */
-  edition?: number;
 }
 
 /** What only the critic needs. */
@@ -53,8 +51,6 @@ export interface Measurement extends InvariantReport, Detail {
   /** What its place counts from. */
   corner: Point;
   background: string;
-  /** That colour is a backdrop's. */
-  onBackdrop: boolean;
   masks: Box[];
   hasText: boolean;
   scrollers: Scroller[];
@@ -105,10 +101,9 @@ export const readDetail = (): Detail => ({
 export function measure(options: MeasureOptions): Measurement {
   const badSelector = [...options.mask, options.crop ?? '*'].find((selector) => !isSelector(selector));
   const { mask = [], crop } = badSelector ? {} : options;
-  const isCurrent = (options.edition ?? 1) > 1;
-  if (isCurrent) showHeldFrames();
+  showHeldFrames();
   const maskedElements = applyMasks(mask);
-  const onBackdrop = !!options.backdrop && spreadBackdrop();
+  if (options.backdrop) spreadBackdrop();
   const scene = readScene();
   const masked = scene.parts.filter(({ element }) => maskedElements.has(element));
   const hidden = new Set(masked.flatMap(subtree));
@@ -124,7 +119,7 @@ export function measure(options: MeasureOptions): Measurement {
   last = { parts: scene.parts, listed, subject: cropped ?? (options.component === undefined ? [] : component) };
   const inReach = options.unroll ? reachable(cropped?.flatMap(subtree) ?? listed) : [];
   const scrollers = options.unroll ? findScrollers(inReach, listed) : [];
-  const iframes = isCurrent ? findIframes(inReach, listed) : [];
+  const iframes = findIframes(inReach, listed);
   return {
     page: scene.page,
     viewport: scene.viewport,
@@ -133,7 +128,6 @@ export function measure(options: MeasureOptions): Measurement {
     anchor: component[0] && { x: component[0].box.x, y: component[0].box.y },
     corner: cornerOf(scene, listed),
     background: pageColour(),
-    onBackdrop,
     masks: masked.map(visibleBox).filter(area),
     hasText: (last.subject.length ? last.subject.flatMap(subtree) : listed).some(
       (part) => lineBoxes(part).length > 0 || (part.visible && isField(part)),

@@ -1,5 +1,4 @@
 import type { Framing } from '../../model/capture';
-import { EDITION } from '../../model/edition';
 import { override, under } from '../dom/override';
 import { lineage } from '../dom/tree';
 import { restyle } from '../dom/undo';
@@ -39,10 +38,10 @@ export interface Holder {
 }
 
 /** The story's root, or else a decorator of a fixed width. */
-export function holderOf({ element, parent }: Part, edition = EDITION): Holder | undefined {
+export function holderOf({ element, parent }: Part): Holder | undefined {
   const root = storyRoot();
   if (follows(element, root)) return { element: root };
-  if (edition > 1 && /grid|flex/.test(getComputedStyle(root).display) && follows(element, root, AS_BLOCK))
+  if (/grid|flex/.test(getComputedStyle(root).display) && follows(element, root, AS_BLOCK))
     return { element: root, styles: AS_BLOCK };
   let wrapper = parent;
   while (wrapper?.style.display === 'contents') wrapper = wrapper.parent;
@@ -68,17 +67,17 @@ export function openContainers(): void {
   if (readScene().parts.some(isCollapsed)) restyle(storyRoot(), sized(document.documentElement.clientWidth));
 }
 
-export interface Layout extends Pick<Framing, 'component' | 'width' | 'room' | 'canvas' | 'edition'> {
+export interface Layout extends Pick<Framing, 'component' | 'width' | 'room' | 'canvas'> {
   /** Use `width` even for a component that would not fill it. */
   always?: boolean;
 }
 
 /** Arranges the page around the component, as its export shows it. */
-export function layOut({ component = 0, width, room, canvas, always, edition }: Layout): void {
+export function layOut({ component = 0, width, room, canvas, always }: Layout): void {
   if (width) openContainers();
   const [part] = possibleComponents(readScene())[component] ?? [];
   if (!part) return;
-  const holder = width && holderOf(part, edition);
+  const holder = width && holderOf(part);
   if (holder) restyle(holder.element, holderStyles(part.element, holder, width));
   else if (width && always) {
     const { paddingLeft, paddingRight } = getComputedStyle(storyRoot());

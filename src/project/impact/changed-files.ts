@@ -21,11 +21,21 @@ export const scriptAt = ({ root }: Project, commit: string | null | undefined, p
 
 /** Files that differ from `ref`'s merge base, committed or not, as paths from the root; undefined without a base commit. */
 export function changedFiles(project: Project, ref: string): string[] | undefined {
-  const { repository, root } = project;
   const base = mergeBase(project, ref);
-  return (base ? filesChangedIn(repository, base) : undefined)
-    ?.map((path) => posixPath(root, join(repository, path)))
+  return base ? differingFrom(project, base) : undefined;
+}
+
+const differingFrom = (project: Project, commit: string): string[] | undefined =>
+  filesChangedIn(project.repository, commit)
+    ?.map((path) => posixPath(project.root, join(project.repository, path)))
     .filter((path) => !isOutput(project, path));
+
+/** Files that are not committed, or that differ from what was checked out at `time`, as far as the reflog goes back. */
+export function changedSinceTime(project: Project, time: number): string[] {
+  // Git keeps whole seconds, and a commit in the very second may be the later of the two.
+  const moment = new Date(time - 1000).toISOString();
+  const then = git(project.repository, 'rev-parse', '--verify', '--quiet', `HEAD@{${moment}}`)?.trim();
+  return [...new Set([...(changedFiles(project, 'HEAD') ?? []), ...((then && differingFrom(project, then)) ?? [])])];
 }
 
 /** Of changed files, those that are UI or that UI may load. `known` are the modules of a real graph, if there is one. */

@@ -1,12 +1,14 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { OwnResult, RunState, Snapshot, StoredRun } from '../../model/run-state';
+import type { Rung } from '../../model/rung';
 import type { Verdict } from '../../model/verdict';
 import { isInside } from '../bounds';
 import { digest } from '../names';
 import type { Project } from '../project';
 import { impactOf } from './affected';
-import { changedFiles, mergeBase, scriptAt } from './changed-files';
+import { changedSinceTime, mergeBase, scriptAt } from './changed-files';
+import type { Importers } from './graph';
 import { ReferenceFiles } from './reference-files';
 import { listFiles, readIfFile, uiMatcher } from './files';
 
@@ -64,7 +66,7 @@ export function findStale(project: Project, run: RunState & Pick<Verdict, 'again
   return stale;
 }
 
-/** Marks, in a snapshot, the uncommitted edits that a static build was made too early to hold. */
+/** Marks, in a snapshot, the edits that a static build was made too early to hold. */
 export function asBuilt(
   project: Project,
   snapshot: Snapshot,
@@ -73,8 +75,8 @@ export function asBuilt(
   const modified = (file: string): number => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const builtAt = build && modified(join(build, 'iframe.html'));
   if (!builtAt) return { snapshot, unbuilt: [] };
-  // Only uncommitted files, because a checkout gives all others a new time.
-  const unbuilt = (changedFiles(project, 'HEAD') ?? []).filter(
+  // A checkout gives files a new time and no new content, so git must know of a change too.
+  const unbuilt = changedSinceTime(project, builtAt).filter(
     (path) =>
       Object.hasOwn(snapshot.files, path) &&
       join(project.root, path) !== project.configFile &&
@@ -83,6 +85,19 @@ export function asBuilt(
   );
   const files = { ...snapshot.files, ...Object.fromEntries(unbuilt.map((path) => [path, 'unbuilt'])) };
   return { unbuilt, snapshot: unbuilt.length ? { takenAt: builtAt, files } : snapshot };
+}
+
+const MODULE = /\.([cm]?[jt]sx?|vue|svelte|mdx|html|css|s[ac]ss|less|styl)$/;
+
+/** Those of `files` that a build of these stories is made from. A build of another project's stories has none. */
+export function modulesAmong(
+  { root }: Project,
+  files: string[],
+  rungs: Pick<Rung, 'importPath'>[],
+  importers?: Importers,
+): string[] {
+  if (!rungs.some(({ importPath }) => importPath && existsSync(join(root, importPath)))) return [];
+  return files.filter((path) => (importers ? Object.hasOwn(importers, path) : MODULE.test(path)));
 }
 
 export function withStaleness(project: Project, run: StoredRun): Verdict {

@@ -9,13 +9,13 @@ import { withLock } from '../../project/lock';
 import { posixPath, type Project } from '../../project/project';
 import { transact } from '../../project/transaction';
 import { checkPng } from '../image-file';
-import { exportDestination, exportEdits } from '../place-export';
+import { describeSetAside, exportDestination, exportEdits } from '../place-export';
 import type { GivenFile } from '../variables/token-files';
 import { assignExports } from './assign';
 import { nodeFilesOf, readNodeText } from './node-file';
 
 export type Imported = { file: string } & (
-  | { state: 'matched'; id: string; path: string }
+  | { state: 'matched'; id: string; path: string; notice?: string }
   | { state: 'ambiguous' | 'unmatched' | 'skipped' | 'failed'; why: string }
 );
 
@@ -52,11 +52,9 @@ async function importOne(
     const nodeFile = nodeFilesOf(source).find((one) => existsSync(one));
     const node = nodeFile && readNodeText(nodeFile, basename(nodeFile));
     const path = posixPath(project.root, exportDestination(project, rung, file));
-    if (!dryRun) {
-      const edits = await exportEdits(project, rung, file, png, node);
-      await withLock(project, () => transact(project, edits));
-    }
-    return { file, state: 'matched', id: rung.id, path };
+    const edits = await exportEdits(project, rung, file, png, node);
+    if (!dryRun) await withLock(project, () => transact(project, edits));
+    return { file, state: 'matched', id: rung.id, path, notice: describeSetAside(project, edits) };
   } catch (error) {
     if (!(error instanceof GateError)) throw error;
     return { file, state: 'failed', why: error.message };

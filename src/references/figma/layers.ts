@@ -1,4 +1,4 @@
-import { grow, intersect, overlaps, round, type Box, type Point } from '../../model/geometry';
+import { boxOf, grow, intersect, overlaps, round, type Box, type Point } from '../../model/geometry';
 import type { Layer, LayerTree } from '../../model/layer';
 import { bindingsOf, pinned } from './bindings';
 import { boxOfNode, childrenOf, iconOf, lineOf, PATHS } from './figures';
@@ -167,6 +167,7 @@ export function layersOf(node: DesignNode): LayerTree {
   const drawn = node.absoluteRenderBounds ?? origin;
   return {
     root: withoutIdleFrames(root),
+    size: node.absoluteRenderBounds ? boxOf(node.absoluteRenderBounds) : undefined,
     properties: propertiesOf(node),
     origin: { x: round(drawn.x - origin.x, 2), y: round(drawn.y - origin.y, 2) },
   };

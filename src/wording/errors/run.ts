@@ -1,5 +1,6 @@
 import { firstLine, GateError, systemCode, type Problem } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
+import { listSome } from '../words';
 
 export const UNFINISHED: Problem = {
   code: 'unfinished',
@@ -40,3 +41,8 @@ export const OUTPUT_LOST: Problem = {
   code: 'system-error',
   text: 'the output folder was removed or taken over during the run, so its images are incomplete. Run again.',
 };
+
+export const staleBuild = (files: string[]): Problem => ({
+  code: 'stale-build',
+  text: `the build is older than the edits to ${listSome(files)}, so it shows another UI. Build Storybook again.`,
+});

@@ -122,7 +122,7 @@ export function addReferenceCommands(program: Command): void {
       const matched = new Set(report.filter(({ state }) => state === 'matched').map(({ file }) => file)).size;
       const lines = report.map(
         (item) =>
-          `${item.state.padEnd(10)} ${item.file}${item.state === 'matched' ? ` → ${item.path}` : `: ${item.why}`}`,
+          `${item.state.padEnd(10)} ${item.file}${item.state === 'matched' ? ` → ${item.path}${item.notice ? `: ${item.notice}` : ''}` : `: ${item.why}`}`,
       );
       answer(options, report, [
         ...lines,

@@ -9,7 +9,7 @@ import { openProject } from '../../../project/project';
 import { parityLine } from '../../../report/parity';
 import { summarise } from '../../../report/tally';
 import { previousRun, writeVerdict } from '../../../verdict/verdict-file';
-import { describeSignOff, listSigned } from '../../../wording/sign-off';
+import { describeSignOff, describeUndo } from '../../../wording/sign-off';
 import { count, listSome } from '../../../wording/words';
 import { answer, withProject, type Common } from '../shared';
 
@@ -61,7 +61,7 @@ async function signOffWith(
   const signed = await (run && !from
     ? withDownloadedRun(project, run, (folder) => signOff(project, { ...request, from: folder }))
     : signOff(project, request));
-  const { left, stale } = signed;
+  const { left, stale, incomplete } = signed;
   const done = describeSignOff(signed);
   report(
     options,
@@ -72,15 +72,17 @@ async function signOffWith(
         `Left ${count(left.length, 'rung')} with something else, or with an export: ${listSome(left, 20)}`,
       stale.length > 0 &&
         `Left ${count(stale.length, 'rung')} that an edit has outdated. Run again first: ${listSome(stale, 20)}`,
+      incomplete.length > 0 &&
+        `Left ${count(incomplete.length, 'rung')} in which a font, an image or another file failed to load. Mend that, or name them by id: ${listSome(incomplete, 20)}`,
     ],
-    { left, stale },
+    { left, stale, incomplete },
   );
 }
 
 async function undoWith(options: SignOptions, kind: Decision, ids: string[]): Promise<void> {
   const { undo } = await import('../../../engine/review/undo');
   const undone = await undo(openProject(options), { kind, ids, except: options.except });
-  report(options, undone, [`${kind === 'accept' ? 'Restored' : 'Withdrew the divergence of'} ${listSigned(undone)}`]);
+  report(options, undone, describeUndo(kind, undone));
 }
 
 const withSignOffOptions = (command: Command): Command =>

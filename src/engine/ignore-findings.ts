@@ -5,7 +5,7 @@ import type { Export } from '../references/exports';
 import { suggest } from '../wording/words';
 
 /** A name in `ignore` that leaves nothing out is never passed over in silence. */
-function ignoreFindings({ rules: { ignore = [] } }: Rung, exported: Export | undefined): Finding[] {
+export function ignoreFindings({ rules: { ignore = [] } }: Rung, exported: Export | undefined): Finding[] {
   const layers = exported?.layers ? layersIn(exported.layers.root).slice(1) : [];
   const names = layers.map(({ name }) => name);
   return (exported ? ignore : [])
@@ -17,14 +17,4 @@ function ignoreFindings({ rules: { ignore = [] } }: Rung, exported: Export | und
         ? `the design has no layer "${name}" to leave out.${suggest(name, names)}`
         : `the export has no layers, so "${name}" cannot be left out. Sync it from Figma, or use mask.`,
     }));
-}
-
-/** What a rung's export could not be used for. */
-export function exportFindings(rung: Rung, exported: Export | undefined): Finding[] {
-  const switched = exported?.stylesOnly?.switched.map((name) => `"${name}"`).join(', ');
-  const text = `its args change ${switched}, and Figma renders only the default. So styles were compared, and not words or pixels.`;
-  return [
-    ...ignoreFindings(rung, exported),
-    ...(switched ? [{ rule: 'other-properties', severity: 'warn', text } as const] : []),
-  ];
 }
