@@ -24,7 +24,7 @@ function gapsIn({ data, width }: Coverage): { from: number; to: number }[] {
 }
 
 /** Fewer gaps could all differ one way by chance. One in this many may be a kerned pair. */
-const GAPS = { least: 3, kerned: 5 };
+const GAPS = { least: 3, kerned: 8 };
 
 /**
  * The pixels by which all letters lie further apart on one side. Two versions of a font differ by more in some gaps,
