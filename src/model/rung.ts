@@ -54,6 +54,10 @@ export type Scalars = z.infer<typeof scalars>;
 /** How a rung's image is judged. */
 export const rungRules = z.object({
   ref: z.string().optional(),
+  /** It has `ref: false`. */
+  noDesign: z.boolean().optional(),
+  /** Why Code Connect gives it no link, though it has some for its component. */
+  unlinked: z.string().optional(),
   hint: z.boolean().optional(),
   kind: z.enum(['text', 'opaque']).optional(),
   threshold: z.number().optional(),
@@ -104,6 +108,7 @@ export function planFrom(
     figmaUrl: ref && isLink(ref) ? ref : undefined,
     rules: {
       ref,
+      noDesign: options.ref === false || undefined,
       hint,
       kind,
       threshold,

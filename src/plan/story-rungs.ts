@@ -11,6 +11,7 @@ import type { StoryDescription } from '../page/storybook/describe';
 import type { Globals } from '../page/storybook/preview';
 import { problemOf } from '../wording/errors/run';
 import { modeAndState, modeIgnored } from '../wording/errors/storybook';
+import { connectFileDamaged, whyUnlinked } from '../wording/links';
 import { parseInput } from '../wording/parse-input';
 import {
   BROWSER_KEYS,
@@ -80,21 +81,29 @@ export function planStory(
   declared?: DeclaredRung,
   connect?: Pick<CodeConnect, 'linkFor'>,
 ): StoryRung[] {
-  const connected = connect?.linkFor(entry.importPath, scalarsIn(described.args ?? {}));
-  const story =
-    connected && !described.designLinks.length ? { ...described, designLinks: [{ url: connected.url }] } : described;
   const where = `of ${entry.id} (${entry.importPath})`;
   const options: StoryParameters = {
-    ...parseInput(storyParameters, story.designGate ?? {}, 'bad-parameters', `parameters.designGate ${where}`),
+    ...parseInput(storyParameters, described.designGate ?? {}, 'bad-parameters', `parameters.designGate ${where}`),
     ...declared,
   };
   const chromatic = parseInput(
     chromaticParameters,
-    story.chromatic ?? {},
+    described.chromatic ?? {},
     'bad-parameters',
     `parameters.chromatic ${where}`,
   );
   if (options.skip ?? chromatic.disableSnapshot ?? chromatic.disable) return [];
+
+  const isLinked = typeof options.ref === 'string' || options.ref === false || described.designLinks.length > 0;
+  const connected = connect?.linkFor(entry, scalarsIn(described.args ?? {}));
+  const link = connected?.kind === 'link' ? connected : undefined;
+  if (!isLinked && connected?.kind === 'damaged') throw connectFileDamaged(connected.problem);
+  const story = {
+    ...described,
+    ...(link && !isLinked && { designLinks: [{ url: link.url }], args: link.args }),
+    ...(options.ref === false && { designLinks: [] }),
+  };
+  const unlinked = isLinked || !connected || connected.kind === 'link' || connected.kind === 'damaged' ? undefined : whyUnlinked(connected);
 
   const modes = modesOf(options, chromatic);
   const states: [string | undefined, Action[]][] = [[undefined, []], ...Object.entries(options.states ?? {})];
@@ -167,7 +176,8 @@ export function planStory(
           ...planned.rules,
           sharedLink,
           args: scalarsIn(story.args ?? {}),
-          connected: connected?.properties,
+          connected: link?.properties,
+          unlinked,
           globals: scalarsIn({ ...story.storyGlobals, ...globals }),
           firstMode: variant.firstMode,
         },

@@ -20,7 +20,7 @@ export function namesOf({ mode, state, firstMode, resting }: Variant): string[] 
 }
 
 export function refFor(ref: RungOptions['ref'], variant: Variant): string | undefined {
-  if (typeof ref !== 'object') return variant.firstMode && variant.resting ? ref : undefined;
+  if (typeof ref !== 'object') return variant.firstMode && variant.resting && ref !== false ? ref : undefined;
   return namesOf(variant)
     .map((name) => (Object.hasOwn(ref, name) ? ref[name] : undefined))
     .find(Boolean);

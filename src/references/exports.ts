@@ -45,7 +45,8 @@ interface Located {
 
 /** Where a rung's export is. A `ref` is returned even if there is no such file. */
 export function locateExport(project: Project, rung: Rung): Located | undefined {
-  const { ref } = rung.rules;
+  const { ref, noDesign } = rung.rules;
+  if (noDesign) return undefined;
   if (ref && !isLink(ref)) return { image: refFile(project, ref) };
   const named = namedExports(project, rung.id).map((image) => ({ image }));
   const linked = resolveLink(project, rung);
@@ -103,7 +104,7 @@ function framingOf({ root }: LayerTree, ownWords: boolean, width: number): Desig
 
 export async function readExport(project: Project, rung: Rung): Promise<Export | undefined> {
   const located = locateExport(project, rung);
-  if (!located) return checkNoneIsLost(project, rung);
+  if (!located) return rung.rules.noDesign ? undefined : checkNoneIsLost(project, rung);
   const file = readReference(project, located.image);
   const size = sizeOfPng(file.png);
   const decoded = (): Promise<Buffer> => decoding(file.path, decodeWithAlpha(file.png));

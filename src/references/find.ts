@@ -80,7 +80,7 @@ function explainAbsence(project: Project, rung: Rung, system: System): string | 
   const linked = resolveLink(project, rung);
   if (linked?.kind === 'page') return documentsOnly(linked.record.name);
   if (linked?.kind === 'no-fit') return noVariantFits(linked.record, linked.fitting);
-  return linked && 'its Figma link has no copy here yet (run `design-gate figma sync`)';
+  return linked ? 'its Figma link has no copy here yet (run `design-gate figma sync`)' : rung.rules.unlinked;
 }
 
 function asBaseline(project: Project, { files, ...signed }: Signed): Baseline {

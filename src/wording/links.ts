@@ -1,3 +1,4 @@
+import { GateError } from '../model/errors';
 import type { LinkRecord } from '../model/stored';
 import { oneLine } from './escape';
 import { count, listSome } from './words';
@@ -31,19 +32,41 @@ export const coverageOfSet = ({
   ...(unfitted.length ? [`${oneLine(name)}: no single variant fits ${listSome(unfitted, 50)}`] : []),
 ];
 
-/** What was found in a project's Code Connect files. Nothing, where it has none. */
+interface Place {
+  file: string;
+  line: number;
+}
+type Remark = Place & { text: string };
+
+export const describeRemark = ({ file, line, text }: Remark): string => oneLine(`${file}:${line}: ${text}`);
+
+export const connectFileDamaged = (remark: Remark): GateError =>
+  new GateError('bad-file', `${describeRemark(remark)}. This story's Figma link may depend on that file: mend it.`);
+
+export const whyUnlinked = (why: { connections: Place[] } | { prop: string }): string =>
+  `${
+    'prop' in why
+      ? `its "${oneLine(why.prop)}" picks the design, and is known only when the story runs`
+      : `several Code Connect links fit it (${listSome(why.connections.map(({ file, line }) => `${file}:${line}`))})`
+  }. Name its design with parameters.designGate.ref`;
+
+/** One line on a project's Code Connect files. Nothing, where it has none. */
 export function describeConnections({
   links,
   storyFiles,
   problems,
+  unjoined,
 }: {
   links: number;
   storyFiles: number;
-  problems: { file: string; line: number; text: string }[];
-}): string[] {
-  if (!links && !problems.length) return [];
-  return [
-    `${count(links, 'link')}, for ${count(storyFiles, 'story file')}`,
-    ...problems.map(({ file, line, text }) => oneLine(`${file}:${line}: ${text}`)),
+  problems: Remark[];
+  unjoined: Remark[];
+}): string | undefined {
+  if (!links && !problems.length) return undefined;
+  const found = `${count(links, 'link')}, for ${count(storyFiles, 'story file')}`;
+  const rest = [
+    ...(problems.length ? [`${problems.length} cannot be read`] : []),
+    ...(unjoined.length ? [`${count(unjoined.length, 'serves', 'serve')} no story`] : []),
   ];
+  return rest.length ? `${found}; ${rest.join(' and ')} (see \`design-gate doctor --links\`)` : found;
 }

@@ -7,7 +7,7 @@ import { CodeConnect } from '../../plan/code-connect/code-connect';
 import { posixPath, type Project } from '../../project/project';
 import { readText } from '../../project/read';
 import { problemOf } from '../../wording/errors/run';
-import { describeConnections } from '../../wording/links';
+import { describeConnections, describeRemark } from '../../wording/links';
 import { outdatedWorkflows } from './github';
 import { PACKAGE } from './step';
 import { atLeast, installedVersion } from './versions';
@@ -97,7 +97,18 @@ function wiringChecks(project: Project): Check[] {
     : [];
 }
 
-export async function diagnose(project: Project): Promise<Check[]> {
+function connectChecks(project: Project, listsLinks: boolean): Check[] {
+  const summary = new CodeConnect(project).summarise();
+  const [name, text] = ['Code Connect', describeConnections(summary)];
+  const remarks = listsLinks ? [...summary.problems, ...summary.unjoined] : [];
+  if (!text) return [];
+  return [
+    { name, state: summary.problems.length ? 'warn' : 'ok', text },
+    ...remarks.map((remark): Check => ({ name, state: 'warn', text: describeRemark(remark) })),
+  ];
+}
+
+export async function diagnose(project: Project, listsLinks = false): Promise<Check[]> {
   const node = process.versions.node;
   return [
     { name: 'config', state: 'ok', text: project.configFile },
@@ -108,11 +119,7 @@ export async function diagnose(project: Project): Promise<Check[]> {
     await attempt('differ', tryDiffer),
     ...versionChecks(project),
     ...wiringChecks(project),
-    ...describeConnections(new CodeConnect(project).summarise()).map((text, at): Check => ({
-      name: 'Code Connect',
-      state: at ? 'warn' : 'ok',
-      text,
-    })),
+    ...connectChecks(project, listsLinks),
     ...outdatedWorkflows(project).map((file): Check => ({
       name: 'workflow',
       state: 'warn',

@@ -1,11 +1,15 @@
 import type { Scalars } from '../../model/rung';
 import type { Connection } from './connections';
+import { shownIn, type Shown } from './shown';
 
-/** A story's link from Code Connect, with the values that its args give the properties in Figma. */
-export interface ConnectedLink {
-  url: string;
-  properties: Scalars;
-}
+/** What Code Connect has for a story. `args` are those that its component is really given. */
+export type Choice =
+  | { kind: 'link'; url: string; properties: Scalars; args: Scalars }
+  | { kind: 'several'; connections: Connection[] }
+  | { kind: 'unknown-prop'; prop: string };
+
+/** An example's value for one of these says which design it is. Any other may be a placeholder. */
+const NAMES_A_DESIGN = /^(variant|kind|appearance|intent)$/;
 
 const isSame = (a: unknown, b: unknown): boolean => String(a).toLowerCase() === String(b).toLowerCase();
 const valueIn = (values: Scalars, name: string): Scalars[string] | undefined =>
@@ -22,28 +26,49 @@ function propertiesFor({ props }: Connection, args: Scalars): Scalars {
   );
 }
 
-/** How well a connection fits a story: higher for each attribute or limit that its args share, and not at all if one clashes. */
-function fitOf(connection: Connection, args: Scalars): number {
+/** How many of the things that set a connection apart from its `rivals` a story has and lacks. Undefined if one clashes. */
+function fitOf(connection: Connection, rivals: Connection[], args: Scalars, parts: string[]): [has: number, lacks: number] | undefined {
   const mapped = propertiesFor(connection, args);
   const pairs = [
-    ...Object.entries(connection.literals).map(([name, value]) => [args[name], value]),
-    ...Object.entries(connection.limits).map(([name, value]) => [mapped[name] ?? valueIn(args, name), value]),
+    ...Object.entries(connection.literals)
+      .filter(([name, value]) => NAMES_A_DESIGN.test(name) || rivals.some(({ literals }) => literals[name] !== value))
+      .map(([name, value]) => [args[name], value]),
+    ...Object.entries(rivals.length ? connection.limits : {}).map(([name, value]) => [mapped[name] ?? valueIn(args, name), value]),
   ];
-  const scores = pairs.map(([own, value]) =>
-    own === undefined ? (isSame(value, false) ? 0 : -1) : isSame(own, value) ? 100 : -100,
-  );
-  return scores.reduce<number>((sum, score) => sum + score, 0);
+  if (pairs.some(([own, value]) => own !== undefined && !isSame(own, value))) return undefined;
+  // Designs that share a container, as the sections of a page do, differ in what it holds.
+  if (rivals.length && !connection.parts.every((part) => parts.includes(part))) return undefined;
+  const options = connection.props.filter(({ options, property }) => options && property in mapped);
+  const isOwn = ({ args: names }: Connection['props'][number]): boolean =>
+    rivals.every((rival) => rival.props.some((map) => map.options && map.args.some((name) => names.includes(name)) && !(map.property in propertiesFor(rival, args))));
+  return [
+    pairs.filter(([own]) => own !== undefined).length + options.filter(isOwn).length,
+    pairs.filter(([own, value]) => own === undefined && !isSame(value, false)).length,
+  ];
 }
 
-/** Of a component's connections, the link for one story. Undefined if several with other links fit as well. */
-export function chooseLink(connections: Connection[], args: Scalars): ConnectedLink | undefined {
-  const most = Math.max(...connections.map((one) => fitOf(one, args)));
-  const [best, ...others] = connections.filter((one) => fitOf(one, args) === most);
-  if (!best || others.some(({ url }) => url !== best.url)) return undefined;
+/** Of a component's connections, the link for one instance of it. Undefined if none fits. */
+export function chooseLink(connections: Connection[], instance: Shown): Choice | undefined {
+  const args = Object.fromEntries(Object.entries(instance.props).flatMap(([name, value]) => (value === null ? [] : [[name, value]])));
+  const parts = shownIn(instance).map(({ name }) => name);
+  const fits = connections.flatMap((connection) => {
+    const fit = fitOf(connection, connections.filter(({ url }) => url !== connection.url), args, parts);
+    return fit ? [{ connection, has: fit[0], lacks: fit[1] }] : [];
+  });
+  // One is passed over only for another that is better in one way and worse in none.
+  const fitting = fits
+    .filter((one) => !fits.some(({ has, lacks }) => (has > one.has && lacks <= one.lacks) || (has >= one.has && lacks < one.lacks && !lacks)))
+    .map(({ connection }) => connection);
+  const [best, ...others] = fitting;
+  if (!best) return undefined;
+  if (others.some(({ url }) => url !== best.url)) return { kind: 'several', connections: fitting };
+  const picking = best.props.filter(({ options = {} }) => Object.keys(options).length).flatMap((map) => map.args);
+  const prop = Object.keys(instance.props).find((name) => instance.props[name] === null && (picking.includes(name) || NAMES_A_DESIGN.test(name)));
+  if (prop) return { kind: 'unknown-prop', prop };
   const limits = Object.entries(best.limits).filter(([name, value]) =>
     others.every((other) => other.limits[name] === value),
   );
   // A limit that the args speak against leaves the choice to them.
   const holding = limits.filter(([name, value]) => isSame(valueIn(args, name) ?? value, value));
-  return { url: best.url, properties: { ...Object.fromEntries(holding), ...propertiesFor(best, args) } };
+  return { kind: 'link', url: best.url, args, properties: { ...Object.fromEntries(holding), ...propertiesFor(best, args) } };
 }

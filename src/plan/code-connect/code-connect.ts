@@ -1,141 +1,137 @@
-import { join, posix } from 'node:path';
-import picomatch from 'picomatch';
-import * as z from 'zod';
-import { firstLine } from '../../model/errors';
+import { posix } from 'node:path';
+import { groupBy } from '../../model/group';
 import type { Scalars } from '../../model/rung';
 import { listFiles } from '../../project/impact/files';
-import { posixPath, type Project } from '../../project/project';
-import { bare, literalOf, nameOf, nodesIn, propertiesOf } from '../../project/script';
-import { chooseLink, type ConnectedLink } from './choose';
-import { firstTagIn, readConnections, type Component, type Connection, type Problem, type Scope } from './connections';
-import { Modules, type Definition } from './modules';
+import type { Project } from '../../project/project';
+import { chooseLink, type Choice } from './choose';
+import { readConnections, type Connection, type Problem } from './connections';
+import { Modules } from './modules';
+import { findConnectFiles } from './scopes';
+import type { Component, Shown } from './shown';
+import { lettersOf, StoryFile } from './story-file';
+import { subjectOf } from './subject';
 
-const CONNECT_FILE = /\.figma(\.template)?\.[cm]?[jt]sx?$|\.figma\.batch\.json$/;
 const STORY_FILE = /\.(stories|story)\.([cm]?[jt]sx?|svelte)$/;
-
-const globs = z.array(z.string()).optional();
-const settings = z.object({
-  codeConnect: z
-    .object({ include: globs, exclude: globs, documentUrlSubstitutions: z.record(z.string(), z.string()).default({}) })
-    .prefault({}),
-});
-type Settings = z.infer<typeof settings>['codeConnect'];
+const DECLARED_TAG = /(?:customElement\(|\.define\(|\b(?:tag|tagName|selector)\s*[:=])\s*['"`]([a-z\d]+(?:-[a-z\d]+)+)/g;
 
 export interface Summary {
   links: number;
   /** The story files that one of them serves. */
   storyFiles: number;
   problems: Problem[];
+  /** The links whose component no story shows alone. */
+  unjoined: Problem[];
 }
+
+/** `damaged` is a file that may hold the story's link, and cannot be read. */
+export type Connected = Choice | { kind: 'damaged'; problem: Problem };
 
 /** A project's Code Connect files, joined to its stories. */
 export class CodeConnect {
   private readonly modules: Modules;
   private readonly connections: Connection[] = [];
-  private readonly problems: Problem[] = [];
-  private readonly byStoryFile = new Map<string, Connection[]>();
+  private readonly problems: Problem[];
+  /** The words in each file that cannot be read, or whose config cannot. */
+  private readonly damaged: { problem: Problem; words: Set<string> }[] = [];
+  private readonly storyFiles = new Map<string, StoryFile>();
+  private readonly byName: Map<string, Connection[]>;
 
   constructor(project: Project) {
     this.modules = new Modules(project, listFiles(project));
-    const { files } = this.modules;
-    const configs = files
-      .filter((file) => posix.basename(file) === 'figma.config.json')
-      .sort((a, b) => b.length - a.length);
-    const scopes = configs.map((file) => ({ folder: posix.dirname(file), ...this.settingsIn(file) }));
-    const inside = (folder: string, file: string): string =>
-      posixPath(join(project.root, folder), join(project.root, file));
-    for (const file of files.filter((one) => /\.([cm]?[jt]sx?|json)$/.test(one))) {
-      const scope = scopes.find(({ folder }) => !inside(folder, file).startsWith('..'));
-      const { folder = '.', include, exclude = [], documentUrlSubstitutions: substitutions = {} } = scope ?? {};
-      const isIn = (patterns: string[]): boolean => picomatch.isMatch(inside(folder, file), patterns, { dot: true });
-      const mayConnect = (): boolean => !!include && /figma\.connect\(|^\/\/\s*url=/m.test(this.modules.textOf(file));
-      if (!CONNECT_FILE.test(file) && !include) continue;
-      if (
-        (include && !isIn(include)) ||
-        (exclude.length && isIn(exclude)) ||
-        !(CONNECT_FILE.test(file) || mayConnect())
-      )
-        continue;
-      this.read(file, { modules: this.modules, folder, substitutions });
+    const { files, problems } = findConnectFiles(project, this.modules);
+    this.problems = problems;
+    for (const [file, scope] of files) {
+      const read = scope.problem?.isDamage ? [] : readConnections(file, scope);
+      const own = read.flatMap((one) => ('url' in one ? [] : [one]));
+      this.connections.push(...read.filter((one) => 'url' in one));
+      this.problems.push(...own);
+      const problem = [scope.problem, ...own].find((one) => one?.isDamage);
+      if (problem) this.damaged.push({ problem, words: new Set(this.modules.textOf(file).match(/[\w-]+/g)) });
     }
-  }
-
-  private settingsIn(file: string): Partial<Settings> {
-    try {
-      return settings.parse(JSON.parse(this.modules.textOf(file))).codeConnect;
-    } catch (error) {
-      const why = error instanceof z.ZodError ? z.prettifyError(error).replace(/\s+/g, ' ') : firstLine(error);
-      this.problems.push({ file, line: 1, text: `it cannot be read (${why})` });
-      return {};
-    }
-  }
-
-  private read(file: string, scope: Scope): void {
-    for (const one of readConnections(file, scope))
-      if ('url' in one) this.connections.push(one);
-      else this.problems.push(one);
-  }
-
-  /** The `component` of a story file's meta. With none, it is the custom element that the file shows first. */
-  private componentOf(file: string): Component {
-    const { modules } = this;
-    try {
-      const metas = modules.parse(file).flatMap(nodesIn).map(propertiesOf);
-      const named = metas
-        .flatMap((meta) => meta.get('component') ?? [])
-        .find((node) => !/\s/.test(String(literalOf(node) ?? '')));
-      const name = named && nameOf(bare(named));
-      if (!name) return { tag: firstTagIn(modules.textOf(file)) };
-      return literalOf(named) ? { tag: name } : { definition: modules.local(file, name) };
-    } catch {
-      return {};
-    }
+    this.byName = groupBy(this.connections, (one) => this.namesOf(one));
   }
 
   private tagOf({ tag, definition }: Component): string | undefined {
-    const declared = /(?:customElement\(|\.define\(|\b(?:tag|tagName|selector)\s*[:=])\s*['"`]([a-z\d]+(?:-[a-z\d]+)+)/;
-    return tag ?? (definition && declared.exec(this.modules.textOf(definition.file))?.[1]);
+    if (tag ?? !definition) return tag;
+    const [only, ...others] = this.modules.textOf(definition?.file ?? '').matchAll(DECLARED_TAG);
+    return others.length ? undefined : only?.[1];
   }
 
-  private connectionsFor(storyFile: string): Connection[] {
-    const known = this.byStoryFile.get(storyFile);
-    if (known || !this.connections.length) return known ?? [];
-    const own = this.componentOf(storyFile);
-    const isFound = ({ file }: Definition): boolean => !!this.modules.fileAt(file);
-    const ways: ((other: Connection) => unknown)[] = [
-      ({ definition }) =>
-        definition && own.definition?.file === definition.file && own.definition.name === definition.name,
-      (other) => (own.tag ?? other.tag) && this.tagOf(own) && this.tagOf(own) === this.tagOf(other),
-      // Where one side is in a package that is only built, the name must do.
-      ({ definition }) =>
-        definition &&
-        own.definition?.name === definition.name &&
-        definition.name !== 'default' &&
-        !(isFound(definition) && isFound(own.definition)),
-    ];
-    const found = ways.map((way) => this.connections.filter(way)).find(({ length }) => length) ?? [];
-    this.byStoryFile.set(storyFile, found);
-    return found;
+  private namesOf(component: Component): string[] {
+    return [component.definition?.name, this.tagOf(component)].flatMap((name) => name ?? []);
   }
 
-  linkFor(importPath: string, args: Scalars): ConnectedLink | undefined {
-    return chooseLink(this.connectionsFor(posix.normalize(importPath)), args);
+  private isSame(a: Component, b: Component): boolean {
+    if (!a.definition || !b.definition) return !!this.tagOf(a) && this.tagOf(a) === this.tagOf(b);
+    return a.definition.file === b.definition.file && a.definition.name === b.definition.name;
+  }
+
+  private connectionsOf({ component }: Shown): Connection[] {
+    if (!component) return [];
+    const near = [...new Set(this.namesOf(component).flatMap((name) => this.byName.get(name) ?? []))];
+    const same = near.filter((other) => this.isSame(component, other));
+    const own = component.definition;
+    if (same.length || !own || own.name === 'default') return same;
+    // Where one side is in a package of the project that is only built, the name must do, if only one component has it.
+    const namesakes = near.filter(({ definition }) => {
+      const files = [own.file, definition?.file ?? ''];
+      return definition?.name === own.name && !files.every((file) => this.modules.fileAt(file)) && !files.some((file) => this.modules.isForeign(file));
+    });
+    return new Set(namesakes.map(({ definition }) => definition?.file)).size === 1 ? namesakes : [];
+  }
+
+  private damageOf({ name, component = {} }: Shown): Problem | undefined {
+    const names = [name, ...this.namesOf(component)].filter((one) => one !== 'default').map((one) => one.replace(/.*\./, ''));
+    return this.damaged.find(({ words }) => names.some((one) => words.has(one)))?.problem;
+  }
+
+  private storyFileAt(path: string): StoryFile {
+    const file = this.storyFiles.get(path) ?? new StoryFile(this.modules, path);
+    this.storyFiles.set(path, file);
+    return file;
+  }
+
+  private subjectOf(file: StoryFile, story: string, args: Scalars): Shown | undefined {
+    const own = file.component;
+    return subjectOf(file.shownBy(story, args), {
+      story,
+      own: own?.name,
+      isOwn: ({ component }) => !!component && !!own?.component && this.isSame(component, own.component),
+      isConnected: (one) => this.connectionsOf(one).length > 0 || !!this.damageOf(one),
+    });
+  }
+
+  /** An index before Storybook 9 has no `exportName`, and the id is made from it. */
+  linkFor(story: { id: string; importPath: string; exportName?: string }, args: Scalars): Connected | undefined {
+    if (!this.connections.length && !this.damaged.length) return undefined;
+    const file = this.storyFileAt(posix.normalize(story.importPath));
+    const wanted = lettersOf(story.exportName ?? story.id.replace(/.*--/, ''));
+    const name = file.names.find((one) => one === story.exportName) ?? file.names.find((one) => lettersOf(one) === wanted);
+    const subject = name === undefined ? undefined : this.subjectOf(file, name, args);
+    if (!subject) return undefined;
+    const problem = this.damageOf(subject);
+    return problem ? { kind: 'damaged', problem } : chooseLink(this.connectionsOf(subject), subject);
   }
 
   summarise(): Summary {
-    const served = this.modules.files.filter((file) => STORY_FILE.test(file)).map((file) => this.connectionsFor(file));
+    const paths = this.connections.length ? this.modules.files.filter((file) => STORY_FILE.test(file)) : [];
+    const served = paths.map((path) => {
+      const file = this.storyFileAt(path);
+      return file.names.flatMap((name) => this.subjectOf(file, name, {}) ?? []).flatMap((subject) => this.connectionsOf(subject));
+    });
     const joined = new Set(served.flat());
     const unjoined = this.connections
       .filter((one) => !joined.has(one))
       .map(({ file, line, definition, tag }) => ({
         file,
         line,
-        text: `no story file has ${definition ? definition.name.replace('default', definition.file) : `<${tag}>`} as its component`,
+        text: `no story shows one ${definition ? definition.name.replace('default', definition.file) : `<${tag}>`} alone`,
       }));
     return {
       links: this.connections.length,
       storyFiles: served.filter(({ length }) => length).length,
-      problems: [...this.problems, ...unjoined],
+      problems: this.problems,
+      unjoined,
     };
   }
 }

@@ -5,17 +5,12 @@ import { firstLine } from '../../model/errors';
 import { parseFigmaLink } from '../../model/figma-link';
 import type { Scalars } from '../../model/rung';
 import { bare, literalOf, nameOf, nodesIn, propertiesOf } from '../../project/script';
-import type { Definition, Modules } from './modules';
+import type { Modules } from './modules';
+import { camel, MarkupReader, shownIn, type Component } from './shown';
 
 export interface Place {
   file: string;
   line: number;
-}
-
-/** A component of the code, by its definition or by its tag. */
-export interface Component {
-  definition?: Definition;
-  tag?: string;
 }
 
 /** How an arg stands for a property in Figma. With no `options`, it has the property's own value. */
@@ -32,34 +27,40 @@ export interface Connection extends Place, Component {
   /** The variants that it is limited to, and the attributes that its example spells out. */
   limits: Scalars;
   literals: Scalars;
+  /** The components that its example spells out inside it. */
+  parts: string[];
 }
 
 export interface Problem extends Place {
   text: string;
+  /** The whole file cannot be read. */
+  isDamage?: boolean;
 }
 
 export interface Scope {
   modules: Modules;
-  /** The folder of its figma.config.json. */
+  /** The folder that the paths of its figma.config.json start from. */
   folder: string;
   substitutions: Record<string, string>;
 }
 
 type Read = Connection | Problem;
 
-const scalarsOf = (node: Node | undefined): Scalars =>
+type Constant = (node: Node) => Scalars[string] | undefined;
+
+const scalarsOf = (properties: Iterable<[string, Node]>, constantOf: Constant): Scalars =>
   Object.fromEntries(
-    [...propertiesOf(node)].flatMap(([name, value]) => {
-      const literal = literalOf(value);
-      return literal === undefined ? [] : [[name, literal]];
+    [...properties].flatMap(([name, value]) => {
+      const constant = constantOf(value);
+      return constant === undefined ? [] : [[name, constant]];
     }),
   );
 
-const camel = (name: string): string => name.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
-export const firstTagIn = (text: string): string | undefined => /<([a-z][a-z\d]*(?:-[a-z\d]+)+)/.exec(text)?.[1];
+const firstTagIn = (text: string): string | undefined =>
+  /<([a-z][a-z\d]*(?:-[a-z\d]+)+)/.exec(text.replace(/<!--[^]*?-->|\/\*[^]*?\*\/|^\s*\/\/.*/gm, ''))?.[1];
 
 /** `key` is the name that the example knows it by, which it may pass on under another. */
-function propMapOf(key: string, node: Node, example: string): PropMap[] {
+function propMapOf(key: string, node: Node, example: string, constantOf: Constant): PropMap[] {
   const call = bare(node);
   if (call.type !== 'CallExpression' || !/\.(enum|boolean|string|get(Enum|Boolean|String))$/.test(nameOf(call.callee)))
     return [];
@@ -70,7 +71,7 @@ function propMapOf(key: string, node: Node, example: string): PropMap[] {
     camel(attribute),
   );
   const args = [...attributes, key, ...(new RegExp(`>\\s*${use}`).test(example) ? ['children'] : [])];
-  return typeof property === 'string' ? [{ args, property, options: options && scalarsOf(options) }] : [];
+  return typeof property === 'string' ? [{ args, property, options: options && scalarsOf(propertiesOf(options), constantOf) }] : [];
 }
 
 function linked(
@@ -81,7 +82,8 @@ function linked(
 ): Read {
   if (typeof given !== 'string')
     return { ...place, text: 'its Figma link is not a literal, and the file is never run' };
-  const url = Object.entries(substitutions).reduce((text, [from, to]) => text.replace(from, () => to), given.trim());
+  // The longest first, or FIGMA_INPUT would take the start of FIGMA_INPUT2.
+  const url = Object.entries(substitutions).sort(([a], [b]) => b.length - a.length).reduce((text, [from, to]) => text.replace(from, () => to), given.trim());
   if (/^<.*>/.test(url)) return { ...place, text: `figma.config.json has no documentUrlSubstitutions for ${url}` };
   if (!rest.definition && !rest.tag) return { ...place, text: 'it names no component, and its example shows none' };
   try {
@@ -102,19 +104,13 @@ function readCall(file: string, call: CallExpression, scope: Scope): Read {
   const settings = propertiesOf(options);
   const shown = settings.get('example');
   const example = shown ? modules.textOf(file).slice(shown.start ?? 0, shown.end ?? 0) : '';
-  const elements = (shown ? nodesIn(shown) : []).flatMap((node) => (node.type === 'JSXOpeningElement' ? [node] : []));
-  const name =
-    hasComponent && first
-      ? nameOf(bare(first))
-      : elements.map((one) => nameOf(one.name)).find((one) => /^[A-Z]/.test(one));
-  const attributes = elements.find((one) => nameOf(one.name) === name)?.attributes ?? [];
-  const spelt = attributes.flatMap((one) => {
-    const value = one.type === 'JSXAttribute' ? (one.value ? literalOf(one.value) : true) : undefined;
-    return value !== undefined && one.type === 'JSXAttribute' ? [[nameOf(one.name), value] as const] : [];
-  });
-  const inMarkup = [...(/<[a-z][^>]*>/.exec(example)?.[0] ?? '').matchAll(/([\w-]+)="([^"$]*)"/g)].map(
-    ([, key = '', value = '']) => [camel(key), value] as const,
-  );
+  const constantOf: Constant = (node) => modules.constantOf(file, node);
+  const elements = (shown ? new MarkupReader(modules, file).call(shown) : []).flatMap(shownIn).filter(({ component }) => component);
+  const named = hasComponent && first ? nameOf(bare(first)) : undefined;
+  // The first argument only says where the source is. An example that does not show it is of another component.
+  const subject = elements.find(({ name }) => name === named) ?? elements[0];
+  const spelt = Object.entries(subject?.props ?? {}).flatMap(([name, value]) => (value === null || name === 'children' ? [] : [[name, value] as const]));
+  const fallback = named && !named.includes('-') ? { definition: modules.local(file, named) } : { tag: named ?? firstTagIn(example) };
   const spreads = (node: Node | undefined): Node[] =>
     node?.type === 'ObjectExpression'
       ? [
@@ -124,11 +120,11 @@ function readCall(file: string, call: CallExpression, scope: Scope): Read {
       : [];
   const props = spreads(valueOf(settings.get('props'))).flatMap((object) => [...propertiesOf(object)]);
   return linked({ file, line: call.loc?.start.line ?? 1 }, scope, literalOf(url), {
-    definition: name && !name.includes('-') ? modules.local(file, name) : undefined,
-    tag: name?.includes('-') ? name : name ? undefined : firstTagIn(example),
-    props: props.flatMap(([key, value]) => propMapOf(key, valueOf(value) ?? value, example)),
-    limits: scalarsOf(valueOf(settings.get('variant'))),
-    literals: Object.fromEntries(name ? spelt : inMarkup),
+    ...(subject?.component ?? fallback),
+    props: props.flatMap(([key, value]) => propMapOf(key, valueOf(value) ?? value, example, constantOf)),
+    limits: scalarsOf(propertiesOf(valueOf(settings.get('variant'))), constantOf),
+    literals: { ...scalarsOf(props, constantOf), ...Object.fromEntries(spelt) },
+    parts: (subject?.children ?? []).flatMap(shownIn).flatMap(({ name, component }) => (component ? [name] : [])),
   });
 }
 
@@ -156,7 +152,7 @@ function templateProps(file: string, { modules }: Scope): PropMap[] {
     .parse(file)
     .flatMap(nodesIn)
     .flatMap((node) => (node.type === 'VariableDeclarator' ? [node] : []));
-  return declarations.flatMap(({ id, init }) => (init ? propMapOf(nameOf(id), init, modules.textOf(file)) : []));
+  return declarations.flatMap(({ id, init }) => (init ? propMapOf(nameOf(id), init, modules.textOf(file), (node) => modules.constantOf(file, node)) : []));
 }
 
 function readBatch(file: string, scope: Scope): Read[] {
@@ -175,7 +171,7 @@ function readBatch(file: string, scope: Scope): Read[] {
       ...componentOf(file, own, scope),
       props,
       limits: {},
-      literals: {},
+      literals: {}, parts: [],
     });
   });
 }
@@ -197,7 +193,7 @@ export function readConnections(file: string, scope: Scope): Read[] {
           ...component,
           props: templateProps(file, scope),
           limits: {},
-          literals: {},
+          literals: {}, parts: [],
         }),
       ];
     }
@@ -210,6 +206,6 @@ export function readConnections(file: string, scope: Scope): Read[] {
       .map((call) => readCall(file, call, scope));
   } catch (error) {
     const line = z.object({ loc: z.object({ line: z.int() }) }).safeParse(error).data?.loc.line ?? 1;
-    return [{ file, line, text: `it cannot be read (${firstLine(error)})` }];
+    return [{ file, line, text: `it cannot be read (${firstLine(error)})`, isDamage: true }];
   }
 }

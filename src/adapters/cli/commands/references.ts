@@ -6,7 +6,7 @@ import { openProject } from '../../../project/project';
 import type { SyncReport } from '../../../references/figma/sync';
 import { coverageOfSet, describeConnections } from '../../../wording/links';
 import { reasonOf } from '../../../wording/reasons';
-import { count, listSome, suggest } from '../../../wording/words';
+import { count, listSome, listSome, suggest } from '../../../wording/words';
 import { answer, notice, withProject, withStorybook, type Common, type Where } from '../shared';
 
 type Options = Common & Where & { dryRun?: boolean };
@@ -72,7 +72,10 @@ export function addReferenceCommands(program: Command): void {
       for (const { id, reason } of plan.unplanned) notice(`${id} was left out: ${reason}`);
 
       const { CodeConnect } = await import('../../../plan/code-connect/code-connect');
-      for (const line of describeConnections(new CodeConnect(project).summarise())) notice(`Code Connect: ${line}`);
+      const connected = describeConnections(new CodeConnect(project).summarise());
+      if (connected) notice(`Code Connect: ${connected}`);
+      const unlinked = [...new Set(plan.rungs.flatMap(({ base, rules }) => (rules.unlinked ? [base] : [])))];
+      if (unlinked.length) notice(`Code Connect gives no single link to ${listSome(unlinked)}. A run says why.`);
 
       const report = await syncFigma(
         project,

@@ -30,11 +30,11 @@ export function addSetupCommands(program: Command): void {
           `${(step.state === 'manual' ? 'TO DO' : step.state).padEnd(10)} ${relative(process.cwd(), step.file)}${step.state === 'manual' ? `\n${step.todo.replace(/^/gm, '           ')}` : ''}`,
       );
       const { CodeConnect } = await import('../../../plan/code-connect/code-connect');
-      const [found, ...problems] = describeConnections(new CodeConnect(openProject(options)).summarise());
+      const found = describeConnections(new CodeConnect(openProject(options)).summarise());
       answer(options, steps, [
         ...lines,
         '',
-        ...(found ? [`Code Connect: ${found}.`, ...problems.map((problem) => `  ${problem}`)] : []),
+        found && `Code Connect: ${found}.`,
         found
           ? 'Next: set FIGMA_TOKEN, then run `design-gate figma sync` and `design-gate run`.'
           : 'Next: put an export at design-ref/<story id>@2x.png, then run `design-gate run` or `test-storybook`.',
@@ -51,9 +51,10 @@ export function addSetupCommands(program: Command): void {
 
   withProject(program.command('doctor'))
     .description('check the browser, the differ, the versions and the wiring')
-    .action(async (options: Common) => {
+    .option('--links', 'also list each Code Connect link that cannot be read or serves no story')
+    .action(async (options: Common & { links?: boolean }) => {
       const project = openProject(options);
-      const checks = await (await import('../../setup/doctor')).diagnose(project);
+      const checks = await (await import('../../setup/doctor')).diagnose(project, options.links);
       answer(
         options,
         checks,
