@@ -10,7 +10,7 @@ import type { ElementFacts } from '../model/capture';
 import type { System } from '../model/config';
 import { boxOf, scaleBox, type Size } from '../model/geometry';
 import type { OwnResult } from '../model/run-state';
-import type { Rung } from '../model/rung';
+import { rungId, type Rung } from '../model/rung';
 import { signOff, storedStyles } from '../model/stored';
 import { readable } from '../project/bounds';
 import { digest, fileNameOf } from '../project/names';
@@ -98,12 +98,17 @@ function costOf(now: Picture, before: Picture): number {
 
 export interface RenameScope {
   isUsed(id: string): boolean;
+  isFirstMode(id: string): boolean;
   base?: Base;
   /** The results of the run before, in which a former id may still stand. */
   previous: Map<string, OwnResult>;
   /** Captures a rung again, for the export of another id. */
   runAs(result: OwnResult, formerId: string): Promise<OwnResult | undefined>;
 }
+
+/** What a story had before it gained modes is its first mode's. */
+const mayInherit = ({ id, base, mode, state }: OwnResult, formerId: string, scope: RenameScope): boolean =>
+  !mode || scope.isFirstMode(id) || formerId.split('--').length > rungId(base, state).split('--').length;
 
 const editCost = (a: string, b: string): number => editDistance(a, b) / Math.max(a.length, b.length);
 
@@ -134,7 +139,10 @@ async function findRenamedDesigns(
       reference?.overrides,
     ]),
   );
-  const pairs = pairUp(fresh, unusedExports(project, scope.isUsed, inUse), ({ id, capture, importPath }, before) => {
+  const pairs = pairUp(fresh, unusedExports(project, scope.isUsed, inUse), (now, before) => {
+    const { id, capture, importPath } = now;
+    if (!mayInherit(now, before.id, scope)) return Infinity;
+    if (before.id === rungId(now.base, now.state)) return 0;
     const isNear = [1, 2].some(
       (scale) => Math.abs((capture?.height ?? 0) * scale - before.size.height) <= before.size.height * NEAR_SIZE,
     );
@@ -159,6 +167,7 @@ async function findRenamedDesigns(
 async function findRenamedBaselines(
   project: Project,
   fresh: OwnResult[],
+  scope: RenameScope,
   findUnused: (system: System) => Unused[] | Promise<Unused[]>,
 ): Promise<OwnResult[]> {
   const folderOf = ({ id }: OwnResult): RungFolder => new RungFolder(project, id);
@@ -179,7 +188,10 @@ async function findRenamedBaselines(
     };
   });
   const renamed: OwnResult[] = [];
-  for (const [now, before] of pairUp(pictures, unused, costOf)) {
+  const pairs = pairUp(pictures, unused, (now, before) =>
+    mayInherit(now.result, before.id, scope) ? costOf(now, before) : isSame(now, before) ? 1 : Infinity,
+  );
+  for (const [now, before] of pairs) {
     const renamedFrom = { id: before.id, same: isSame(now, before) };
     // A stored baseline is moved first. A base has nothing to move, so an equal capture passes at once.
     const waitsForMove = renamedFrom.same && !now.result.against;
@@ -206,12 +218,13 @@ export async function findRenames(project: Project, results: OwnResult[], scope:
   const stored = await findRenamedBaselines(
     project,
     fresh.filter(({ against }) => !against),
+    scope,
     (system) => unusedBaselines(project, system, scope.isUsed),
   );
   const ofBase = fresh.filter(({ against }) => against);
   const baselines = [
     ...stored,
-    ...(base ? await findRenamedBaselines(project, ofBase, () => unusedInBase(base, scope.isUsed)) : []),
+    ...(base ? await findRenamedBaselines(project, ofBase, scope, () => unusedInBase(base, scope.isUsed)) : []),
   ];
   const taken = new Set(baselines.flatMap(({ id, renamedFrom }) => [id, renamedFrom?.id]));
   const isUsed = (id: string): boolean => taken.has(id) || scope.isUsed(id);

@@ -204,8 +204,10 @@ export class Run {
 
   private async recordRenames(): Promise<void> {
     const { base } = this.settings;
+    const firsts = new Set(this.plans.filter(({ rules }) => rules.firstMode).map(({ id }) => id));
     const renamed = await findRenames(this.project, [...this.fresh.values()], {
       isUsed: (id) => this.mayUse(id),
+      isFirstMode: (id) => firsts.has(id),
       runAs: (result, formerId) => this.runAs(result, formerId),
       previous: this.previous,
       base,

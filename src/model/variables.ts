@@ -1,6 +1,9 @@
 import * as z from 'zod';
 import { version } from './stored';
 
+/** `collection` is absent for a variable of the same one. `key` is that of a library's variable. */
+const alias = z.object({ name: z.string(), collection: z.string().optional(), key: z.string().optional() });
+
 /** One of Figma's variables. A colour is hex, with its alpha. */
 export const variable = z.object({
   name: z.string(),
@@ -8,10 +11,18 @@ export const variable = z.object({
   token: z.string().optional(),
   /** By the name of the mode. */
   values: z.record(z.string(), z.union([z.string(), z.number()])),
+  /** By the name of the mode. Its value there is then only what the target had in one mode of its own. */
+  aliases: z.record(z.string(), alias).optional(),
 });
 
-export const collection = z.object({ version, name: z.string(), variables: z.record(z.string(), variable) });
+export const collection = z.object({ version, name: z.string(),
+  /** The name is that of Figma's zip, and not of whichever folder the files were in. */
+  isNamed: z.boolean().optional(),
+  /** The id of the collection that it extends, whose variables' ids it has. */
+  extends: z.string().optional(),
+  variables: z.record(z.string(), variable) });
 
+export type Alias = z.infer<typeof alias>;
 export type Variable = z.infer<typeof variable>;
 export type Collection = z.infer<typeof collection>;
 /** By the id that a layer is bound to. */

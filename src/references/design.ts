@@ -1,7 +1,7 @@
 import type { Rung } from '../model/rung';
 import { digest } from '../project/names';
 import type { Project } from '../project/project';
-import { readExport, type Export } from './exports';
+import { locateExport, readExport, type Export } from './exports';
 import { readVariables } from './variables/store';
 import { themed } from './variables/theme';
 
@@ -11,15 +11,19 @@ export function firstModeOf(rung: Rung): Rung | undefined {
   return { ...rung, id, mode, figmaUrl, rules: { ...rung.rules, ref, globals, firstMode: true, first: undefined } };
 }
 
+/** A story with no modes that sets its own theme is reached by the link on its meta, which is not meant for that theme. */
+const mayInherit = (project: Project, rung: Rung): boolean =>
+  !rung.mode && !rung.rules.ref && !!rung.figmaUrl && !!locateExport(project, rung)?.record;
+
 /** A rung's export. With none of its own it is its first mode's, if Figma's variables say what that is in this mode. */
 export async function readDesign(project: Project, rung: Rung): Promise<{ exported?: Export; absence?: string }> {
   const own = await readExport(project, rung);
-  const all = !own || own.layers ? readVariables(project) : {};
-  const first = Object.keys(all).length ? firstModeOf(rung) : undefined;
-  const drawn = own ?? (first && (await readExport(project, first)));
-  const theme = drawn?.layers && themed(drawn.layers, rung, all);
-  // A link on the meta also reaches a story that sets its own theme.
-  if (!theme || !drawn.layers || (own && (theme.isAsDrawn || !rung.figmaUrl))) return { exported: own };
+  if (own && !(own.layers && mayInherit(project, rung))) return { exported: own };
+  const collections = readVariables(project);
+  const drawnFor = collections.all.length ? (own ? rung : firstModeOf(rung)) : undefined;
+  const drawn = own ?? (drawnFor && (await readExport(project, drawnFor)));
+  const theme = drawnFor && drawn?.layers && themed(drawn.layers.root, rung, drawnFor, collections);
+  if (!theme || !drawn?.layers || (own && theme.isAsDrawn)) return { exported: own };
   if (theme.resizedBy)
     return {
       absence: `the variable "${theme.resizedBy}" has another size in "${theme.mode}", so that mode needs a design of its own`,

@@ -56,7 +56,7 @@ export interface SetCoverage {
 
 export function coverageOfSets(project: Project, rungs: Rung[]): SetCoverage[] {
   // The variables may serve a later mode that the set does not have.
-  const hasVariables = Object.keys(readVariables(project)).length > 0;
+  const hasVariables = readVariables(project).all.length > 0;
   const bySet = groupBy(rungs, (rung) => [linkOf(rung) ?? []].flat().map(figmaLink));
   return [...bySet].flatMap(([link, linked]) => {
     const record = readLinkRecord(project, parseFigmaLink(link));

@@ -88,7 +88,7 @@ export async function syncFigma(project: Project, rungs: Rung[], options: SyncOp
   }
   await client.close();
 
-  const hasVariables = Object.keys(readVariables(project)).length > 0;
+  const hasVariables = readVariables(project).all.length > 0;
   const outcomes = linked.flatMap(({ rung, file, node }): SyncReport['rungs'] => {
     const sync = files.get(file);
     const own = sync?.outcomes.get(node);

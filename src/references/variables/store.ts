@@ -1,14 +1,16 @@
 import { statSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { collection, type Collection, type Variables } from '../../model/variables';
+import { collection, type Collection } from '../../model/variables';
 import { readable } from '../../project/bounds';
 import { fileNameOf } from '../../project/names';
-import type { Project } from '../../project/project';
+import { posixPath, type Project } from '../../project/project';
 import { readRecord, readText } from '../../project/read';
 import type { Edit } from '../../project/transaction';
-import { count } from '../../wording/words';
-import { readModeFiles, type GivenFile, type ModeFile } from './token-files';
+import { count, listSome } from '../../wording/words';
+import { collectionsIn, isSameCollection, merged } from './merge';
+import { Collections, libraryKeyOf, modesOf } from './resolve';
+import { readModeFiles, type GivenFile } from './token-files';
 
 const filesOf = ({ references }: Project): string[] =>
   globSync('variables/*.json', { cwd: references, absolute: true }).sort();
@@ -21,30 +23,15 @@ const readCollections = (project: Project): Map<string, Collection> =>
     }),
   );
 
-const joined = (collections: Map<string, Collection>): Variables =>
-  Object.fromEntries([...collections.values()].flatMap(({ variables }) => Object.entries(variables)));
-
-let last: { stamp: string; variables: Variables } | undefined;
+let last: { stamp: string; variables: Collections } | undefined;
 
 /** All imported variables. Every rung with layers asks for them, so they are read again only after a change. */
-export function readVariables(project: Project): Variables {
+export function readVariables(project: Project): Collections {
   const stamp = filesOf(project)
     .map((file) => `${file} ${statSync(file, { bigint: true }).ctimeNs}`)
     .join();
-  if (last?.stamp !== stamp) last = { stamp, variables: joined(readCollections(project)) };
+  if (last?.stamp !== stamp) last = { stamp, variables: new Collections([...readCollections(project).values()]) };
   return last.variables;
-}
-
-/** A mode's values replace those that it had. Other modes keep theirs. */
-function withMode(known: Variables, { mode, variables }: ModeFile): Variables {
-  const entries = Object.entries({ ...known, ...variables }).map(([id, own]) => {
-    const others = Object.entries(known[id]?.values ?? {}).filter(([name]) => name !== mode);
-    const values = [...others, ...Object.entries(variables[id]?.values ?? {})].sort(([a], [b]) =>
-      a.localeCompare(b, 'en'),
-    );
-    return [id, { ...own, values: Object.fromEntries(values) }] as const;
-  });
-  return Object.fromEntries(entries.filter(([, { values }]) => Object.keys(values).length));
 }
 
 export interface VariablesImport {
@@ -54,42 +41,72 @@ export interface VariablesImport {
   problems: string[];
 }
 
-/** The edits that store Figma's export of variables. A collection is known by its ids, so a file's name does not matter. */
-export function importVariables(project: Project, given: GivenFile[]): VariablesImport {
-  const collections = readCollections(project);
-  const touched = new Set<string>();
-  for (const modeFile of readModeFiles(given, joined(collections))) {
-    const name = posix.basename(posix.dirname(modeFile.name)).replace(/^\.$/, 'variables');
-    const same = [...collections].find(([, { variables }]) =>
-      Object.keys(modeFile.variables).some((id) => id in variables),
-    );
-    const fileFor = (number: number): string => {
-      const file = join(project.references, 'variables', `${fileNameOf(number > 1 ? `${name} ${number}` : name)}.json`);
-      return [...collections.keys()].some((other) => other.toLowerCase() === file.toLowerCase())
-        ? fileFor(number + 1)
-        : file;
-    };
-    const [file, known] = same ?? [fileFor(1), { version: 1, name, variables: {} } as const];
-    collections.set(file, { ...known, variables: withMode(known.variables, modeFile) });
-    touched.add(file);
-  }
-  const designs = globSync('**/*.{layers,figma}.json', { cwd: project.references, absolute: true });
-  const bound = new Set(designs.flatMap((file) => readText(readable(project, file)).match(/VariableID:[^"]+/g) ?? []));
-  const own = [...collections].filter(([file]) => touched.has(file));
-  const usedIn = ({ variables }: Collection): number => Object.keys(variables).filter((id) => bound.has(id)).length;
-  const modesOf = ({ variables }: Collection): string =>
-    [...new Set(Object.values(variables).flatMap(({ values }) => Object.keys(values)))].join(', ');
-  const isUnused = designs.length > 0 && own.every(([, one]) => !usedIn(one));
-  return {
-    edits: own.map(([file, one]) => [file, `${JSON.stringify(one, null, 2)}\n`]),
-    lines: own.map(
-      ([, one]) =>
-        `${one.name}: ${count(Object.keys(one.variables).length, 'variable')} in ${modesOf(one)}; the designs use ${usedIn(one)}`,
+/** The collections that aliases lead to, and that were not imported. */
+const lackingIn = (collections: Collections): string[] => [
+  ...new Set(
+    collections.all.flatMap((own) =>
+      Object.entries(own.variables).flatMap(([id, variable]) =>
+        Object.entries(variable.aliases ?? {}).flatMap(([mode, alias]) =>
+          collections.targetOf({ collection: own, id, variable }, mode) ? [] : [alias.collection || alias.name],
+        ),
+      ),
     ),
-    problems: isUnused
-      ? [
-          'the variables were stored, but no layer of the designs here is bound to any of their ids. Export them from the Figma file that the designs are in, as those of a library have other ids there; or run `design-gate figma sync`.',
-        ]
-      : [],
+  ),
+];
+
+function designProblems(collections: Collections, bound: string[], isUnused: boolean): string[] {
+  const ofLibraries = bound.filter((id) => libraryKeyOf(id) && !collections.withId(id).length);
+  if (ofLibraries.length)
+    return [
+      `the designs are bound to ${count(ofLibraries.length, 'variable')} of a library, which other modes cannot measure: Figma gives them other ids outside the library's file. Link the stories to components in that file; or, in the designs' file, make a collection with an alias to each, and import it beside the library's; or give those modes designs of their own.`,
+    ];
+  return isUnused
+    ? ['the variables were stored, but no layer of the designs here is bound to any of them. Export them from the Figma file that the designs are in, or run `design-gate figma sync`.']
+    : [];
+}
+
+/** The edits that store Figma's export of variables. */
+export function importVariables(project: Project, given: GivenFile[]): VariablesImport {
+  const stored = readCollections(project);
+  const modeFiles = readModeFiles(given, new Collections([...stored.values()]));
+  const touched = new Map<string, Collection>();
+  const problems = modeFiles.flatMap(({ mode, unread }) =>
+    unread.length ? [`in "${mode}", ${listSome(unread)} cannot be read, and will not be measured.`] : [],
+  );
+  const fileFor = (name: string, number = 1): string => {
+    const file = join(project.references, 'variables', `${fileNameOf(number > 1 ? `${name} ${number}` : name)}.json`);
+    return [...stored.keys()].some((other) => other.toLowerCase() === file.toLowerCase()) ? fileFor(name, number + 1) : file;
+  };
+  const incoming = collectionsIn(modeFiles);
+  for (const own of incoming) {
+    const like = [...stored].filter(([file, one]) => !touched.has(file) && isSameCollection(one, own));
+    // Under another name it may be a copy with values of its own, as for another brand.
+    const isApart = (one: Collection): boolean =>
+      !!(one.isNamed && own.isNamed) || !!own.extends || incoming.some(({ name }) => name === one.name);
+    const same = like.find(([, one]) => one.name === own.name) ?? like.find(([, one]) => !isApart(one));
+    const file = same?.[0] ?? fileFor(own.name);
+    const next = same ? merged(same[1], own) : own;
+    stored.set(file, next);
+    touched.set(file, next);
+    for (const [other, { name }] of same || own.extends ? [] : like)
+      problems.push(`"${own.name}" has the variables of "${name}", and where a design fits both, what differs is not measured. If it replaces that, delete ${posixPath(project.root, other)}.`);
+  }
+
+  const collections = new Collections([...stored.values()]);
+  const designs = globSync('**/*.{layers,figma}.json', { cwd: project.references, absolute: true });
+  const bound = [...new Set(designs.flatMap((file) => readText(readable(project, file)).match(/VariableID:[^"]+/g) ?? []))];
+  const usedIn = (own: Collection): number =>
+    bound.filter((id) => collections.withId(id).some((one) => one.collection === own)).length;
+  const lacking = lackingIn(collections);
+  if (lacking.length)
+    problems.push(`some aliases lead to ${listSome(lacking)}. Import that too: what may differ by mode there is not measured.`);
+  const own = [...touched.values()];
+  return {
+    edits: [...touched].map(([file, one]) => [file, `${JSON.stringify(one, null, 2)}\n`]),
+    lines: own.map(
+      (one) =>
+        `${one.name}: ${count(Object.keys(one.variables).length, 'variable')} in ${modesOf(one).join(', ')}; the designs use ${usedIn(one)}`,
+    ),
+    problems: [...problems, ...designProblems(collections, bound, designs.length > 0 && !own.some(usedIn))],
   };
 }
