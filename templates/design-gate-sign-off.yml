@@ -5,6 +5,9 @@ name: Design Gate sign-off
 on:
   issue_comment:
     types: [created]
+  workflow_run:
+    workflows: [Design Gate]
+    types: [completed]
 
 permissions:
   actions: write
@@ -34,3 +37,21 @@ jobs:
       - run: __RUN__ design-gate github sign-off
         env:
           GITHUB_TOKEN: ${{ github.token }}
+
+  # A fork's token cannot set the required status, so this passes on how its run ended. It checks nothing out.
+  fork-status:
+    if: >-
+      github.event.workflow_run.event == 'pull_request' &&
+      github.event.workflow_run.head_repository.full_name != github.repository &&
+      contains(fromJSON('["success", "failure", "timed_out"]'), github.event.workflow_run.conclusion)
+    runs-on: ubuntu-24.04
+    permissions:
+      statuses: write
+    steps:
+      - run: gh api "repos/$GITHUB_REPOSITORY/statuses/$SHA" -f context=design-gate -f state="$STATE" -f target_url="$RUN_URL"
+        working-directory: .
+        env:
+          GH_TOKEN: ${{ github.token }}
+          SHA: ${{ github.event.workflow_run.head_sha }}
+          STATE: ${{ github.event.workflow_run.conclusion == 'success' && 'success' || 'failure' }}
+          RUN_URL: ${{ github.event.workflow_run.html_url }}

@@ -4,6 +4,12 @@ name: Design Gate
 # that a sign-off has started.
 on:
   pull_request:
+  merge_group:
+  # __AGAINST__
+  # A pull request can restore only the caches of the branch that it goes into, so the base is built there.
+  push:
+    branches: [__BRANCH__]
+  # __END__
   # A sign-off starts it again.
   workflow_dispatch:
     inputs:
@@ -17,7 +23,7 @@ permissions:
   statuses: write
 
 concurrency:
-  group: design-gate-${{ github.head_ref || github.ref_name }}
+  group: design-gate-${{ github.event.pull_request.number || inputs.pull || github.sha }}
   cancel-in-progress: true
 
 defaults:

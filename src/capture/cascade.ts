@@ -7,14 +7,17 @@ export type Longhands = Record<string, string | null>;
 export interface Matched {
   /** The selector of each rule that it is nested in, the outermost first, and those of its own that match. */
   selectors: string[][];
-  /** The conditions of the `@media` and `@container` rules around it. */
+  /** The conditions of the `@media`, `@container` and `@supports` rules around it. */
   conditions: string[];
+  /** The names of its cascade layers, the outermost first. */
+  layers: string[];
   declared: Longhands;
 }
 
 /** The rule that gives an element its value. */
 export interface Winner extends Matched {
   value: string | null;
+  important: boolean;
   /** The other rules of the element and of its ancestors. */
   around: Matched[];
 }
@@ -58,9 +61,10 @@ async function rulesOf({ session }: Tab, { element, pseudo }: Target): Promise<R
         ...(rule.nestingSelectors ?? []).toReversed().map((outer) => [outer]),
         matchingSelectors.flatMap((at) => rule.selectorList.selectors[at]?.text ?? []),
       ],
-      conditions: [...(rule.media ?? []), ...(rule.containerQueries ?? [])].map(({ text }) => text),
+      conditions: [...(rule.media ?? []), ...(rule.containerQueries ?? []), ...(rule.supports ?? [])].map(({ text }) => text),
+      layers: (rule.layers ?? []).toReversed().flatMap(({ text }) => text.split('.')),
     }));
-    const inline = inlineStyle ? [{ style: inlineStyle, isAuthors: false, selectors: [], conditions: [] }] : [];
+    const inline = inlineStyle ? [{ style: inlineStyle, isAuthors: false, selectors: [], conditions: [], layers: [] }] : [];
     return [...rules, ...inline].map(({ style: { cssProperties }, ...rule }) => {
       // What was written has a place in the text. The browser lists its longhands after it.
       const written = cssProperties.some(({ range }) => range)
@@ -105,7 +109,9 @@ export async function withCascade<Result>(tab: Tab, work: (cascade: Cascade) => 
     known.set(key, levels);
     for (const level of levels) {
       const rivals = level.filter(({ longhands }) => longhand in longhands);
-      const best = rivals.findLast(({ important }) => important) ?? rivals.at(-1);
+      // Among important declarations the order of layers is the reverse, so the first layer wins.
+      const important = rivals.filter((one) => one.important);
+      const best = important.findLast(({ rule }) => rule.layers.join() === important[0]?.rule.layers.join()) ?? rivals.at(-1);
       const value = best?.longhands[longhand] ?? null;
       if (best ? value === 'inherit' : INHERITED.test(longhand)) continue;
       if (!best?.rule.isAuthors) return undefined;
@@ -113,12 +119,13 @@ export async function withCascade<Result>(tab: Tab, work: (cascade: Cascade) => 
       const matched = (rule: Rule): Matched => ({
         selectors: rule.selectors,
         conditions: rule.conditions,
+        layers: rule.layers,
         declared: Object.fromEntries(
           all.filter((one) => one.rule === rule).flatMap(({ longhands }) => Object.entries(longhands)),
         ),
       });
       const others = [...new Set(all.map(({ rule }) => rule))].filter((rule) => rule.isAuthors && rule !== best.rule);
-      return { ...matched(best.rule), value, around: others.map(matched) };
+      return { ...matched(best.rule), value, important: !!best.important, around: others.map(matched) };
     }
     return undefined;
   };

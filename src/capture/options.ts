@@ -26,6 +26,8 @@ export interface CaptureOptions extends SettleOptions {
   contents?: boolean;
   /** Incidents from before the rung began, which hold for it too. */
   inherited?: Incident[];
+  /** A last change to the page before it is measured. */
+  afterActions?(tab: Tab): Promise<void>;
   /** Findings of the source's own. */
   inspect?(measured: Measurement, tab: Tab): Finding[] | Promise<Finding[]>;
 }

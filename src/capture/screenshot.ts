@@ -48,7 +48,7 @@ async function prepare(
   target: CaptureTarget,
 ): Promise<{ arrangement: Arrangement; measured?: Measurement; scrolled?: Scrolled }> {
   const { width, actions } = options;
-  const isPlain = !width && !actions.length && !isForExport(target);
+  const isPlain = !width && !actions.length && !options.afterActions && !isForExport(target);
   const still = await settle(tab, options, isPlain ? measureOptions(options, { target }) : undefined);
   if (still.measured) return { arrangement: { target }, measured: still.measured };
 
@@ -67,6 +67,7 @@ async function prepare(
   const scrolled = scrolls && !options.inViewport ? await scrollThrough(tab, options, target) : undefined;
   if (scrolled?.hasClosed) return { arrangement: early, scrolled };
   await act(tab, actions, options);
+  await options.afterActions?.(tab);
   if (!target.design || !actions.some(({ type }) => type === 'click' || type === 'press'))
     return { arrangement: early, scrolled };
   const late = await arrange(tab, options, target);

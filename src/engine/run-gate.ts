@@ -12,6 +12,7 @@ import type { Project } from '../project/project';
 import { discardReports } from '../report/files';
 import { problemOf } from '../wording/errors/run';
 import { Base, chooseBase, type BaseSettings } from './base/base';
+import { buildBranch } from './base/build';
 import { Run, type RunSettings } from './run';
 import { runSelection, type SelectionOptions } from './run-selection';
 
@@ -44,6 +45,12 @@ interface Survey {
   problem?: Problem;
 }
 
+export const buildToGate = (project: Project, isAgainstBuild: boolean): Promise<string> =>
+  withLock(project, () => {
+    discardReports(project);
+    return isAgainstBuild ? buildBranch(project) : buildOwn(project);
+  });
+
 /**
  * Finds the static build, its module graph and what has changed. It makes a build where `--changed` needs the graph, and
  * where the base is a build, as a dev server may order style sheets otherwise.
@@ -61,11 +68,7 @@ async function survey(
   const needsBuild = needsGraph || (isAgainstBuild && (changes || changed === undefined));
   if (!needsBuild || given || url || !hasOwnStorybook(project)) return { build: given, importers, changes };
   onNotice?.(needsGraph ? 'Building Storybook for its module graph' : 'Building Storybook');
-  const build = (): Promise<string> => {
-    discardReports(project);
-    return buildOwn(project);
-  };
-  return withLock(project, build).then(
+  return buildToGate(project, isAgainstBuild).then(
     (built) => ({ build: built, changes, importers: readGraph(project, built) }),
     (error: unknown) => ({ changes, problem: problemOf(error) }),
   );

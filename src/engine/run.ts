@@ -24,6 +24,7 @@ import { replaceEvidence } from '../report/route-evidence';
 import { ProgressLog } from '../verdict/progress';
 import { previousRun, writeVerdict } from '../verdict/verdict-file';
 import { duplicateId, OUTPUT_LOST, problemOf, staleBuild, tooManyRungs, UNFINISHED } from '../wording/errors/run';
+import { withoutSecrets } from '../wording/secrets';
 import { listSome, nearest } from '../wording/words';
 import type { Base } from './base/base';
 import { findGone } from './known/gone';
@@ -336,7 +337,7 @@ export class Run {
   }
 
   private record(result: OwnResult): OwnResult {
-    const stamped = { ...this.referenceFiles.stamp(result), snapshot: this.snapshotKey };
+    const stamped = { ...this.referenceFiles.stamp(withoutSecrets(result)), snapshot: this.snapshotKey };
     this.fresh.set(result.id, stamped);
     this.progress.add({ result: stamped });
     return stamped;

@@ -10,7 +10,7 @@ export const counterpart = z.object({
   against: z.string(),
   image: baseImage.optional(),
   broken: z.string().optional(),
-  /** The rung's acceptances that the base already holds. */
+  /** The rung's acceptances and known differences that the base already holds. */
   spent: z.array(z.string()),
 });
 

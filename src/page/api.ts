@@ -1,3 +1,4 @@
+import { conceal } from './conceal';
 import { watchActivity } from './activity';
 import { readSource } from './contents';
 import { elementAt, expandAll, isInline, readElement } from './declarations';
@@ -77,6 +78,7 @@ export const api = {
   awaitNetwork: (): void => clock.setLive(!!navigator.serviceWorker?.controller),
   resumeTime: (): void => clock.resume(),
   beforeInput: (): void => clock.nudge(),
+  conceal,
   forgetSession,
   addHistoryEntry,
   readSession,

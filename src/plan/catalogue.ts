@@ -4,6 +4,7 @@ import { openSite, type SiteOptions } from '../capture/storybook/site';
 import { GateError } from '../model/errors';
 import { LIMITS } from '../model/limits';
 import type { Project } from '../project/project';
+import { authorizationIn } from '../wording/secrets';
 import { nativeSource } from './native';
 import { routeUnits } from './routes';
 import { storySource, type StorySource } from './stories';
@@ -48,7 +49,7 @@ export class Catalogue {
   }
 
   storybook(headers?: SiteOptions['headers']): Promise<StorySource> {
-    return (this.opening ??= openSite(this.project, { ...this.options, headers }).then((site) => {
+    return (this.opening ??= openSite(this.project, { ...this.options, headers: { ...authorizationIn('DESIGN_GATE_AUTHORIZATION'), ...headers } }).then((site) => {
       this.opened = storySource(site, this.browsers, this.project, this.options.workers);
       if (this.units.length > LIMITS.rungs)
         throw new GateError(

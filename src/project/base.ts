@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { noCommits, noMergeBase, unknownBase } from '../wording/errors/base';
+import { HIDDEN, withoutCredentials } from '../wording/secrets';
 import { git, headCommit } from './git';
 import { mergeBase } from './impact/changed-files';
 import { digest } from './names';
@@ -35,8 +36,8 @@ export function baseCommitOf(project: Project, given: string): BaseCommit | unde
   return commit ? { kind: 'commit', name: `${ref} (${commit.slice(0, 8)})`, ref, commit } : undefined;
 }
 
-function hashOfFolder(folder: string): string {
-  const paths = globSync('**', { cwd: folder, dot: true }).sort();
+export function hashOfFolder(folder: string, ignore: string[] = []): string {
+  const paths = globSync('**', { cwd: folder, dot: true, ignore }).sort();
   return digest(JSON.stringify(paths.map((path) => [path, digest(readFileSync(join(folder, path)))])));
 }
 
@@ -45,7 +46,7 @@ export function findBase(project: Project, flag?: string): BasePlace | undefined
   const given = (flag ?? project.config.against)?.trim();
   if (given === undefined) return undefined;
   // The rest of an address may hold a secret, and the name goes into reports.
-  if (isAddress(given)) return { kind: 'url', name: given.replace(/(?<=\/\/)[^/]*@|[?#].*/g, ''), url: given };
+  if (isAddress(given)) return { kind: 'url', name: withoutCredentials(given).replace(`${HIDDEN}@`, '').replace(/[?#].*/, ''), url: given };
   const folder = resolve(flag === undefined ? project.root : '', given);
   if (isBuild(folder)) {
     const hash = hashOfFolder(folder);

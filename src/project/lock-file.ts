@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import * as find from 'empathic/find';
-import type { PackageManager } from '../model/package-manager';
+import { RUNNERS, type PackageManager } from '../model/package-manager';
 import type { Project } from './project';
 import { readText } from './read';
 
@@ -26,12 +26,27 @@ export function installCommand(project: Pick<Project, 'root' | 'repository'>): s
   const { file, manager } = findLockFile(project);
   if (!file) return ['npm', 'install'];
   if (manager === 'npm') return ['npm', 'ci'];
-  const isYarn2 = manager === 'yarn' && readText(file).includes('__metadata:');
-  return [manager, 'install', isYarn2 ? '--immutable' : '--frozen-lockfile'];
+  return [manager, 'install', isYarn2(project) ? '--immutable' : '--frozen-lockfile'];
 }
 
-/** The command that runs a script of package.json, or under Yarn a program, with these arguments. */
-export function scriptCommand(project: Pick<Project, 'root' | 'repository'>, name: string, args: string[]): string[] {
+function isYarn2(project: Pick<Project, 'root' | 'repository'>): boolean {
+  const { file, manager } = findLockFile(project);
+  return manager === 'yarn' && !!file && readText(file).includes('__metadata:');
+}
+
+/** The command that runs an installed program. The `run` of Yarn and Bun prefers a script, and `storybook` is one. */
+export function programCommand(project: Pick<Project, 'root' | 'repository'>, name: string, args: string[]): string[] {
+  const runners: Record<PackageManager, string> = {
+    ...RUNNERS,
+    yarn: isYarn2(project) ? 'yarn run --binaries-only' : 'yarn exec --',
+    bun: 'bun x --no-install',
+  };
+  return [...runners[findLockFile(project).manager].split(' '), name, ...args];
+}
+
+/** The command that runs the config's build script, or else the program of that name, with these arguments. */
+export function scriptCommand(project: Project, name: string, args: string[]): string[] {
+  if (name !== project.config.buildScript) return programCommand(project, name, args);
   const { manager } = findLockFile(project);
   return [manager, 'run', name, ...(manager === 'npm' ? ['--'] : []), ...args];
 }

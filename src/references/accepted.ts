@@ -10,6 +10,7 @@ import { gitPaths } from '../project/git';
 import { digest, fileNameOf } from '../project/names';
 import { posixPath, type Project } from '../project/project';
 import { readRecord } from '../project/read';
+import { knownFolder } from './known';
 
 export type StoredAcceptance = Acceptance & { path: string };
 
@@ -20,10 +21,10 @@ export const acceptedFolder = ({ references }: Project, id?: string): string =>
 export const newAcceptanceFile = (project: Project, record: Acceptance): string =>
   join(acceptedFolder(project, record.id), `${record.at.slice(0, 10)}-${shortHash(record, 8)}.json`);
 
-/** Whether a path from the root is that of one of a rung's acceptances. */
+/** Whether a path from the root is that of one of a rung's sign-offs. */
 export function isOf(project: Project, id: string): (path: string) => boolean {
-  const folder = `${posixPath(project.root, acceptedFolder(project, id))}/`;
-  return (path) => path.startsWith(folder);
+  const folders = [acceptedFolder(project, id), knownFolder(project, id)].map((one) => `${posixPath(project.root, one)}/`);
+  return (path) => folders.some((folder) => path.startsWith(folder));
 }
 
 function readFile(project: Project, file: string): StoredAcceptance[] {
@@ -42,11 +43,13 @@ export const readAllAcceptances = (project: Project): StoredAcceptance[] =>
     .sort()
     .flatMap((file) => readFile(project, file));
 
+const heldIn = ({ root }: Project, commit: string, folder: string): string[] =>
+  existsSync(folder) ? (gitPaths(root, 'ls-tree', '-r', '--name-only', commit, '--', folder) ?? []) : [];
+
 /** The acceptances that a commit holds. They are spent: else a change that was reverted could come back unseen. */
-export const acceptancesIn = (project: Project, commit: string): string[] =>
-  existsSync(acceptedFolder(project))
-    ? (gitPaths(project.root, 'ls-tree', '-r', '--name-only', commit, '--', acceptedFolder(project)) ?? [])
-    : [];
+export const acceptancesIn = (project: Project, commit: string): string[] => heldIn(project, commit, acceptedFolder(project));
+
+export const knownIn = (project: Project, commit: string): string[] => heldIn(project, commit, join(project.references, 'known'));
 
 /** Names all that a baseline's rule looks at. It is of the pixels, as another encoder writes other bytes. */
 export async function imageHash({ png, facts: { background, place } }: Screenshot): Promise<string> {

@@ -95,7 +95,7 @@ function inBase(project: Project, { id }: Rung, counterpart: Counterpart): Refer
     counterpart,
     chosen: image && { ...image, kind: 'baseline', path: against, madeAt: image.at },
     acceptances: readAcceptances(project, id).filter(({ path }) => !spent.includes(path)),
-    known: readKnown(project, id),
+    known: readKnown(project, id).filter(({ path }) => !spent.includes(path)),
   };
 }
 

@@ -3,14 +3,30 @@ import { commandFor, type PackageManager } from '../model/package-manager';
 import type { SignOffLine } from '../model/selection';
 import { shellWord } from './words';
 
+/** What sh, cmd.exe or PowerShell would act on between double quotes, which are the only quotes that all three have. */
+const NOT_QUOTABLE = /["“”„$`%!\\^&|<>]/;
+
+const anyShellWord = (text: string): string =>
+  /^[\p{L}\p{N}_./:=-]+$/u.test(text) ? text : NOT_QUOTABLE.test(text) ? shellWord(text) : `"${text}"`;
+
+const encodeReason = (reason: string): string =>
+  Array.from(new TextEncoder().encode(reason), (byte) => byte.toString(16).padStart(2, '0')).join('');
+
+/** The text of `--reason-hex`. */
+export function decodeReason(hex: string): string {
+  if (!/^([\da-f]{2})+$/.test(hex)) throw refusal('--reason-hex is damaged.');
+  return new TextDecoder().decode(Uint8Array.from(hex.match(/../g) ?? [], (byte) => parseInt(byte, 16)));
+}
+
 /**
  * The line that signs off, in a terminal or as a comment. It is always an `accept`, as committed workflows start on that
- * word. The reason comes last and on one line, quoted for a shell.
+ * word. The reason comes last and on one line, in a form that every shell reads alike.
  */
 export function formatSignOff(
   { ids, causes, intended, todo, seen, run, reason }: SignOffLine,
   manager?: PackageManager,
 ): string {
+  const why = reason.trim().replace(/\s+/g, ' ');
   const words = [
     ...ids,
     ...causes.flatMap((id) => ['--cause', id]),
@@ -19,10 +35,9 @@ export function formatSignOff(
     '--seen',
     seen,
     ...(run ? ['--run', run] : []),
-    '--reason',
-    reason.trim().replace(/\s+/g, ' '),
+    ...(NOT_QUOTABLE.test(why) ? ['--reason-hex', encodeReason(why)] : ['--reason', why]),
   ];
-  return `${commandFor(manager)} accept ${words.map(shellWord).join(' ')}`;
+  return `${commandFor(manager)} accept ${words.map(anyShellWord).join(' ')}`;
 }
 
 const PIECE = /'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)|([^\s'"\\]+)/g;
@@ -65,7 +80,8 @@ function lineFrom(command: string, words: string[]): SignOffLine {
     if (word === '--seen' || word === '--run' || word === '--reason') {
       line[word === '--seen' ? 'seen' : word === '--run' ? 'run' : 'reason'] = words.shift() ?? '';
       list = first;
-    } else if (!word.startsWith('--')) list.push(word);
+    } else if (word === '--reason-hex') line.reason = decodeReason(words.shift() ?? '');
+    else if (!word.startsWith('--')) list.push(word);
     else if (lists.has(word)) list = lists.get(word) ?? list;
     else throw refusal(`a comment cannot take ${word}.`);
   }

@@ -103,6 +103,26 @@ test.for([
   expect([exitCode, ui.verdict().errors]).toEqual([2, [{ code: 'base-failed', text: expect.stringMatching(why) }]]);
 });
 
+test('a cached build that has lost a file is built again', async () => {
+  const { project, ui, machine } = setUp();
+  await ui.cli('run', '--against', 'main', 'note--short');
+  for (const file of machine.list('cache/build-*/content/assets/chip.stories*.js')) machine.remove(file);
+  project.write('packages/tokens/tokens.css', tokensCss('#1d4ed8'));
+  expect((await ui.cli('run', '--against', 'main', 'chip--plain')).stderr).toContain('Building the base');
+  expect(ui.outcomes()['chip--plain']).toBe('fail ratio');
+});
+
+test('what a failed install of the base prints holds no secret', async () => {
+  const scripts = { preinstall: 'echo "with $NPM_TOKEN" && cat .env.local && exit 1' };
+  const { project, ui } = setUp({ 'packages/ui/package.json': { scripts }, 'packages/ui/.gitignore': '.env.local\n' });
+  project.write('packages/ui/package.json', {});
+  ui.write('.env.local', 'API_KEY="from-the-file"\n');
+  ui.env.NPM_TOKEN = 'from-the-environment';
+  const { all } = await ui.cli('run', '--against', 'main', 'chip--plain');
+  expect(all).toContain('with [hidden]');
+  expect(all + ui.read('.design-gate/verdict.json')).not.toContain('from-the');
+});
+
 test('a base that cannot be found gives the command that fetches it', async () => {
   const { project } = setUp();
   project.git('checkout', '-q', '-b', 'work');

@@ -56,23 +56,12 @@ test('a second run is refused while the first holds the output, and a killed bro
 
 test('a remote browser gives the pixels of a local one, and its loss is an error', async () => {
   const port = await getPort({ host: '127.0.0.1' });
-  const server = execa(
-    process.execPath,
-    [
-      join(ROOT, 'node_modules/playwright/cli.js'),
-      'run-server',
-      '--host',
-      '127.0.0.1',
-      '--port',
-      String(port),
-      '--unsafe',
-    ],
-    { reject: false },
-  );
+  const server = makeProject().cli('serve-browser', '--port', String(port));
   await once(server.stdout, 'data');
   const connect = ['--connect', `ws://127.0.0.1:${port}/`];
   const [project, interrupted] = [makeProject(), makeProject({ timeout: 120_000 })];
-  project.env = interrupted.env = { DESIGN_GATE_REMOTE_BROWSER: browserPath() };
+  // The server starts its own browser, whichever program a client names.
+  project.env = { DESIGN_GATE_REMOTE_BROWSER: project.path('no-such-program') };
 
   await run(project, 'hard--gif-as-background', 'hard--late-font');
   await project.cli('accept', '--all', '--reason', 'local');
@@ -80,7 +69,7 @@ test('a remote browser gives the pixels of a local one, and its loss is an error
   expect(Object.values(project.outcomes())).toEqual(['pass', 'pass']);
 
   const { running } = await startStuckRun(interrupted, ...connect);
-  server.kill('SIGKILL');
+  server.kill();
   expect((await running).exitCode).toBe(2);
   expect(interrupted.outcomes()['gate--tunable']).toMatch(/^error (capture-unavailable|browser-lost)$/);
 });

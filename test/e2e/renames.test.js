@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { makeProject } from '../support/project.js';
+import { chipDesign, makeProject } from '../support/project.js';
 import { serveFixtures } from '../support/server.js';
 
 let site;
@@ -32,6 +32,14 @@ test('a first mode is a rename, whose baseline moves with its record', async () 
   expect((await run(project, { light: '' }, '--require-reference')).exitCode).toBe(0);
   await project.cli('accept', '--undo');
   expect(project.list('design-ref/baselines/*.png')).toEqual(['design-ref/baselines/markup--page.png']);
+});
+
+test('a story that gains modes gives its export to the first', async () => {
+  const project = makeProject({}, { 'design-ref/gate--atom@2x.png': await chipDesign() });
+  site.knobs = { parameters: { designGate: { modes: { light: { colorScheme: 'light' }, dark: { colorScheme: 'dark' } } } } };
+  await project.cli('run', '--url', site.url, 'gate--atom');
+  await project.cli('accept', '--renames');
+  expect(project.list('design-ref/*.png')).toEqual(['design-ref/gate--atom--light@2x.png']);
 });
 
 test('a rename does not hide a change, and an unlike story is simply new', async () => {

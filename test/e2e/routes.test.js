@@ -123,6 +123,16 @@ test('a console error is fatal on a route, and the secret in it is hidden', asyn
   expect(everything(project)).not.toContain(PASSWORD);
 });
 
+test('a value that was filled in does not show in a screenshot', async () => {
+  const project = appProject({ viewports: {}, cases: [CART] });
+  const shotWith = async (greeting) => {
+    app.defects.greeting = greeting;
+    await project.cli('run');
+    return project.bytes('.design-gate/rungs/cart--default--reflow/candidate.png');
+  };
+  expect((await shotWith(PASSWORD)).equals(await shotWith('&bull;'.repeat(8)))).toBe(true);
+});
+
 test('criteria record a baseline, wait for answers, and fail on a change or a covered element', async () => {
   const project = appProject({});
   project.write(

@@ -7,7 +7,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { launchBrowser } from '../support/browser.js';
 import { CHANGES, graphFiles, takenAfter } from '../support/graph-project.js';
 import { ROOT } from '../support/paths.js';
-import { chipDesign, makeProject } from '../support/project.js';
+import { chipDesign, makeProject, STORYBOOK_SCRIPTS } from '../support/project.js';
 import { commandOf, descendantsOf, stillRunning } from '../support/processes.js';
 import { listen } from '../support/server.js';
 import { buttonCss, serveKit, themedFiles } from '../support/themed-project.js';
@@ -107,7 +107,7 @@ test.for(Object.entries(CASES))('%s', { timeout: 900_000 }, async ([, setup], { 
   const framework = `@storybook/${renderer}-${builder}`;
   const home = pnpm ? 'packages/ui' : '.';
   const files = {
-    'package.json': { name: 'ui', private: true, type: 'module' },
+    'package.json': { name: 'ui', private: true, type: 'module', scripts: STORYBOOK_SCRIPTS },
     '.gitignore': 'node_modules\nstorybook-static\n',
     '.storybook/main.js': `export default { framework: '${framework}', stories: ['../src/*.stories.js'] };\n`,
     ...(setup.factories && { '.storybook/preview.js': FACTORY_PREVIEW }),

@@ -8,7 +8,7 @@ import { imagesDigest } from '../../src/model/selection';
 import { formatSignOff } from '../../src/wording/sign-off-line';
 import { PULL, REPOSITORY, serveGitHub } from '../support/github-server.js';
 import { ROOT } from '../support/paths.js';
-import { chipDesign, makeProject } from '../support/project.js';
+import { chipDesign, makeProject, STORYBOOK_SCRIPTS } from '../support/project.js';
 import { listen } from '../support/server.js';
 
 const MANAGERS = {
@@ -60,7 +60,7 @@ test.for([...Object.entries(MANAGERS), ['npm, against main', { ...MANAGERS.npm, 
     const [remote, events] = [makeProject(null), makeProject(null)];
     const author = makeProject(null, {
       ...files,
-      'package.json': { name: 'ui', private: true, type: 'module' },
+      'package.json': { name: 'ui', private: true, type: 'module', scripts: STORYBOOK_SCRIPTS },
       '.gitignore': 'node_modules\nstorybook-static\n.yarn\n.pnp.*\n',
       '.storybook/main.js': `export default { framework: '@storybook/html-vite', stories: ['../src/*.stories.js'] };\n`,
       'src/chip.stories.js': `export default { title: 'Chip' };\nexport const Drifted = () => '${CHIP}';\n`,

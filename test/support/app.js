@@ -11,11 +11,12 @@ export async function serveApp() {
     const [paper, ink] = THEMES[app.theme];
     return `<!doctype html><meta charset="utf-8"><body style="margin: 16px; font: 16px sans-serif; background: ${paper}; color: ${ink}">${body}`;
   };
-  const cart = ({ covered, wide, total = '$48.00', echo }) => `<h1>Cart</h1><p id="total">${total}</p>
+  const cart = ({ covered, wide, total = '$48.00', echo, greeting }) => `<h1>Cart</h1><p id="total">${total}</p>
     <form method="post" action="/theme">${Object.keys(THEMES)
       .map((name) => `<button id="${name}" name="theme" value="${name}">${name}</button>`)
       .join(' ')}</form>
     ${covered ? '<div class="banner" style="position: fixed; inset: 0 0 auto; height: 110px; background: #ccc; pointer-events: none"></div>' : ''}
+    ${greeting ? `<p>Hello ${greeting}</p><input value="${greeting}">` : ''}
     ${wide ? '<div style="width: 360px">wide</div>' : ''}
     <script>new EventSource('/live'); ${echo ? `console.error('bad login ${PASSWORD}')` : ''}</script>`;
 

@@ -17,6 +17,9 @@ import { globSync } from 'tinyglobby';
 import { afterAll } from 'vitest';
 import { CLI, ROOT } from './paths.js';
 
+/** As `storybook init` writes them. Yarn's `run` prefers the first to the program of that name. */
+export const STORYBOOK_SCRIPTS = { storybook: 'storybook dev -p 6006', 'build-storybook': 'storybook build' };
+
 const made = [];
 afterAll(
   () =>

@@ -141,7 +141,8 @@ export class PanelSession {
       const { verdict } = await runGate(
         project,
         { patterns: named, only: 'story', snapshot, signal, onProgress, onBaseProgress, onNotice: onStep },
-        catalogue,
+        // A base is a build, and a dev server may order style sheets otherwise. So the run makes a build of its own.
+        project.config.against ? undefined : catalogue,
       );
       if (verdict.overall === 'error' && this.warm) this.warm.sources = '';
     } catch (error) {

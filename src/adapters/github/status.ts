@@ -30,7 +30,7 @@ export async function reportStatus(verdict: Verdict | undefined): Promise<string
   const github = new GitHub();
   const head = readEvent(event).pull_request?.head;
   if (head && head.repo?.full_name !== github.repository)
-    return "A fork's token cannot set a status. This job's own result is the verdict.";
+    return "A fork's token cannot set a status. The sign-off workflow sets it from how this run ends.";
   const sha = head?.sha ?? process.env.GITHUB_SHA ?? verdict?.head ?? '';
   const { state, description } = statusOf(verdict, sha);
   await github.call(

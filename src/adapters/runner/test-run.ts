@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { Base, chooseBase } from '../../engine/base/base';
 import { Run } from '../../engine/run';
+import { buildToGate } from '../../engine/run-gate';
 import { takeParts } from '../../engine/run-selection';
 import type { OwnResult, Policy } from '../../model/run-state';
 import { Catalogue } from '../../plan/catalogue';
@@ -40,14 +41,18 @@ export class TestRun {
     const project = openProject({ config: settings.config });
     const { runner, watch, shard } = settings;
     const workers = project.config.workers ?? (settings.workers && Math.min(8, settings.workers));
-    const build = runner === 'Vitest' && !watch ? givenBuild() : undefined;
+    const onNotice = (text: string): void => console.warn(`Design Gate: ${printable(text)}`);
+    const given = runner === 'Vitest' && !watch ? givenBuild() : undefined;
+    // A base is a build, and a dev server may order style sheets otherwise.
+    const needsBuild = runner === 'Vitest' && !given && !!project.config.against;
+    if (needsBuild) onNotice('Building Storybook');
+    const build = needsBuild ? await buildToGate(project, true) : given;
     const site =
       runner === 'Jest' ? { url: process.env.TARGET_URL } : { dir: build, start: () => devStorybook(project, !!watch) };
     const catalogue = new Catalogue(project, { ...site, workers });
     const policy = { requireReference: settings.requireReference };
     const abort = new AbortController();
     const { signal } = abort;
-    const onNotice = (text: string): void => console.warn(`Design Gate: ${printable(text)}`);
     const place = chooseBase(project, site);
     const base = place && new Base(project, place, catalogue.browsers, { workers, signal, onNotice });
     const run = await Run.begin(project, catalogue, {

@@ -123,7 +123,7 @@ export async function diagnose(project: Project, listsLinks = false): Promise<Ch
     ...outdatedWorkflows(project).map((file): Check => ({
       name: 'workflow',
       state: 'warn',
-      text: `${posixPath(project.repository, file)} is out of date: its npx can fetch a stranger's package, and a sign-off leaves the pull request blocked. Run \`design-gate init --ci github\`.`,
+      text: `${posixPath(project.repository, file)} is out of date, and can leave a pull request blocked. Run \`design-gate init --ci github\`.`,
     })),
   ];
 }

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { RUNNERS } from '../../model/package-manager';
 import { isAddress, isBuild } from '../../project/base';
-import { findLockFile, installCommand, scriptCommand } from '../../project/lock-file';
+import { findLockFile, installCommand, programCommand, scriptCommand } from '../../project/lock-file';
 import { digest } from '../../project/names';
 import { posixPath, type Project } from '../../project/project';
 import { readText } from '../../project/read';
@@ -21,11 +20,12 @@ function installOf(project: Project): [string, string] {
   ];
 }
 
-/** The workflows that run a bare `npx design-gate`, as those of an earlier `init` do. */
+/** The workflows that run a bare `npx design-gate` or Yarn's script `storybook`, or that lack the trigger for a queue or a fork. */
 export const outdatedWorkflows = ({ repository }: Project): string[] =>
-  WORKFLOWS.map((name) => join(repository, '.github', 'workflows', name)).filter(
-    (file) => existsSync(file) && /npx design-gate /.test(readText(file)),
-  );
+  WORKFLOWS.map((name) => join(repository, '.github', 'workflows', name)).filter((file) => {
+    const text = existsSync(file) && readText(file);
+    return text && (/npx design-gate |(yarn|bun) run storybook build/.test(text) || !/merge_group|workflow_run/.test(text));
+  });
 
 /** Digests of the workflows that an earlier `init` wrote, without the lines that it fitted to the project. */
 const UNEDITED = ['124b456f00bd59ab15db', '266f3729dd84c4a9efa1'];
@@ -48,9 +48,10 @@ export function wireGitHub(project: Project, renew = false): Step[] {
   const isAgainstRef = !!against && !isAddress(against) && !isBuild(resolve(root, against));
   const values = {
     AGAINST: isAgainstRef ? ' --against "$BASE"' : '',
+    BRANCH: JSON.stringify(against?.replace(/^origin\//, '') ?? ''),
     BUILD: buildScript
       ? scriptCommand(project, buildScript, ['--stats-json', '--output-dir', 'storybook-static']).join(' ')
-      : `${RUNNERS[findLockFile(project).manager]} storybook build --stats-json`,
+      : programCommand(project, 'storybook', ['build', '--stats-json']).join(' '),
     FOLDER: posixPath(repository, root) || '.',
     INSTALL: install,
     LOCK_FOLDER: posixPath(repository, dirname(findLockFile(project).file ?? join(root, 'package.json'))) || '.',
@@ -62,7 +63,7 @@ export function wireGitHub(project: Project, renew = false): Step[] {
     if (existsSync(file) && readText(file) !== content && (renew || (isOutdated && isUnedited(file))))
       return writeSource(file, content);
     const todo =
-      'It is out of date, and has your edits. Add --renew to replace it, then put them back from `git diff`.';
+      'It is out of date, and may have your edits. Add --renew to replace it, then put them back from `git diff`.';
     if (isOutdated) return { file, state: 'manual', todo };
     const lacksBase = content.includes('fetch-depth') && existsSync(file) && !readText(file).includes('fetch-depth');
     return lacksBase

@@ -12,6 +12,7 @@ import {
   missingSecret,
   signedOut,
 } from '../../wording/errors/routes';
+import { keepSecret } from '../../wording/secrets';
 import { act, type Input } from '../actions';
 import type { BrowserHost } from '../browser/launch';
 import { Tab, type Screen } from '../browser/tab';
@@ -35,8 +36,8 @@ export interface Visit {
 
 /** Opens an app's pages, each in a clean context, signed in where the config says how. */
 export class AppSession {
-  /** What was typed from the environment, which no output may hold. */
-  private readonly secrets: string[] = [];
+  /** What was typed from the environment, which no image may show. */
+  readonly secrets: string[] = [];
   private signedIn?: Promise<SignedIn>;
 
   constructor(
@@ -50,7 +51,7 @@ export class AppSession {
     use: (tab: Tab) => Promise<Result>,
     onError: (error: unknown, tab: Tab) => Result,
   ): Promise<Result> {
-    const login = visit.signedIn && visit.url.origin === this.origin ? this.config.routes?.login : undefined;
+    const login = this.signsIn(visit) ? this.config.routes?.login : undefined;
     const { storageState, session } = (login && (await (this.signedIn ??= this.signIn(login)))) ?? {};
     const renderer = await this.browsers.get(visit.screen.density);
     await renderer.network.trust(visit.url.origin);
@@ -81,6 +82,10 @@ export class AppSession {
     } finally {
       await tab.close();
     }
+  }
+
+  signsIn({ signedIn, url }: Pick<Visit, 'signedIn' | 'url'>): boolean {
+    return signedIn && url.origin === this.origin && !!this.config.routes?.login;
   }
 
   private get origin(): string | undefined {
@@ -115,6 +120,7 @@ export class AppSession {
       const value = process.env[action.env];
       if (!value) throw missingSecret(action.env);
       this.secrets.push(value);
+      keepSecret(value);
       return { type: 'fill', selector: action.selector, value };
     });
     return [...inputs, { type: 'wait-for-selector', selector: successSelector }];
@@ -139,14 +145,8 @@ export class AppSession {
       },
       (error) => {
         if (!isRenderFault(error)) throw error;
-        throw loginFailed(error.code, this.redact(error.message));
+        throw loginFailed(error.code, error.message);
       },
     );
-  }
-
-  redact(text: string): string {
-    return this.secrets
-      .flatMap((secret) => [secret, encodeURIComponent(secret)])
-      .reduce((clean, secret) => clean.replaceAll(secret, '[hidden]'), text);
   }
 }

@@ -6,6 +6,7 @@ import { DEFAULT_VIEWPORT, type Rung } from '../../model/rung';
 import type { Finding } from '../../model/verdict';
 import type { Measurement } from '../../page/measure';
 import { problemOf } from '../../wording/errors/run';
+import { withoutSecrets } from '../../wording/secrets';
 import type { BrowserHost } from '../browser/launch';
 import { capturePage, incidentFindings } from '../capture-page';
 import { asRenderFault, atRightScale, type Capture, type Capturer, type Rescale } from '../capturer';
@@ -36,29 +37,8 @@ function reflowFindings({ page, viewport }: Measurement, strict: boolean): Findi
   ];
 }
 
-function redacted(capture: Capture, redact: (text: string) => string): Capture {
-  const clean = <Item extends { text?: string }>(item: Item): Item =>
-    item.text ? { ...item, text: redact(item.text) } : item;
-  if (capture.fatal) return { ...capture, fatal: clean(capture.fatal), findings: capture.findings.map(clean) };
-  const { findings, elements } = capture.facts;
-  const { observed } = capture;
-  return {
-    ...capture,
-    // A route's page is closed after its capture.
-    live: undefined,
-    facts: {
-      ...capture.facts,
-      shapes: capture.facts.shapes?.map(clean),
-      findings: findings.map(clean),
-      elements: elements?.map(clean),
-    },
-    observed: observed && {
-      ...observed,
-      violations: observed.violations.map(clean),
-      textSamples: observed.textSamples.map((sample) => ({ ...sample, label: redact(sample.label) })),
-    },
-  };
-}
+/** A route's page is closed after its capture, and the words of its elements are stored. */
+const withoutPage = (capture: Capture): Capture => withoutSecrets(capture.fatal ? capture : { ...capture, live: undefined });
 
 export function routeCapturer(browsers: BrowserHost, app: AppSession, config: Config, plan: RoutePlan): Capturer {
   const { rung, readySelector, crop, unroll } = plan;
@@ -78,6 +58,7 @@ export function routeCapturer(browsers: BrowserHost, app: AppSession, config: Co
     fullPage: true,
     fragile: true,
     detail: true,
+    afterActions: app.signsIn(plan) ? (tab) => tab.call('conceal', app.secrets) : undefined,
     inspect: rung.mode === REFLOW ? (measured) => reflowFindings(measured, strict) : plan.inspect,
   };
   const attempt = (target: CaptureTarget): Promise<Capture | Rescale> => {
@@ -98,8 +79,6 @@ export function routeCapturer(browsers: BrowserHost, app: AppSession, config: Co
   return {
     system: async () => (await browsers.any()).system,
     capture: async (target) =>
-      redacted(await atRightScale<Capture>(target, (next) => despiteReloads(() => attempt(next))), (text) =>
-        app.redact(text),
-      ),
+      withoutPage(await atRightScale<Capture>(target, (next) => despiteReloads(() => attempt(next)))),
   };
 }

@@ -12,14 +12,16 @@ import type { Unit } from '../../plan/unit';
 import { findBase, type BasePlace } from '../../project/base';
 import { Cache } from '../../project/cache';
 import { realPath, type Project } from '../../project/project';
-import { acceptancesIn, isOf } from '../../references/accepted';
+import { acceptancesIn, isOf, knownIn } from '../../references/accepted';
 import { readDesign } from '../../references/design';
 import type { Counterpart } from '../../references/find';
 import { baseFailed, baseIsBranch } from '../../wording/errors/base';
 import { problemOf } from '../../wording/errors/run';
+import { authorizationIn } from '../../wording/secrets';
 import { buildOf, type BuildSettings } from './build';
 import { captureKey, CaptureStore } from './capture-store';
 import { BaseCaptures } from './captures';
+import { commitBehind } from './spent';
 
 export interface BaseSettings extends BuildSettings {
   workers?: number;
@@ -44,6 +46,8 @@ export class Base {
   problem?: Problem;
   /** The paths of the acceptances that it already holds. */
   readonly spent: string[];
+  /** The same for what `diverge` agreed. Those may still serve a design or a stored baseline, so they are not unused. */
+  private readonly spentKnown: string[];
   private readonly cache = new Cache();
   private opening?: Promise<BaseCaptures>;
   private opened?: { source: StorySource; captures: BaseCaptures; folder: string };
@@ -56,7 +60,9 @@ export class Base {
     private readonly browsers: BrowserHost,
     private readonly settings: BaseSettings,
   ) {
-    this.spent = place.kind === 'commit' ? acceptancesIn(project, place.commit) : [];
+    const commit = commitBehind(project, place);
+    this.spent = commit ? acceptancesIn(project, commit) : [];
+    this.spentKnown = commit ? knownIn(project, commit) : [];
   }
 
   get name(): string {
@@ -79,7 +85,7 @@ export class Base {
 
   async counterpartOf({ base, id }: Pick<Rung, 'base' | 'id'>): Promise<Counterpart> {
     const found = await this.noting((await this.open()).find(base, id));
-    return { ...found, against: this.name, spent: this.spent.filter(isOf(this.project, id)) };
+    return { ...found, against: this.name, spent: [...this.spent, ...this.spentKnown].filter(isOf(this.project, id)) };
   }
 
   /** Captures a rung again if an earlier run took it, and says whether it has changed since, as a remote image may. */
@@ -146,10 +152,8 @@ export class Base {
         Promise.reject(error instanceof GateError ? baseFailed(place.name, 'start', error.message) : error),
       );
     if (place.kind === 'build') return [await starting(serveBuild(place.folder)), place.hash];
-    if (place.kind === 'url') {
-      const authorization = process.env.DESIGN_GATE_BASE_AUTHORIZATION;
-      return [await starting(reach(place.url, authorization ? { authorization } : {})), randomUUID()];
-    }
+    if (place.kind === 'url')
+      return [await starting(reach(place.url, authorizationIn('DESIGN_GATE_BASE_AUTHORIZATION'))), randomUUID()];
     const folder = await buildOf(project, place, cache, settings);
     return [await starting(serveBuild(folder)), basename(dirname(folder))];
   }
@@ -163,7 +167,7 @@ export class Base {
     const rungs = project.config.rungs.filter(({ story }) => site.stories.some(({ id }) => id === story));
     const config = { ...project.config, strict: false, rungs };
     const source = storySource(site, browsers, { ...project, config }, settings.workers);
-    const captures = new BaseCaptures(this.name, source.units, new CaptureStore(folder), settings.signal);
+    const captures = new BaseCaptures(this.name, site.root.hostname, source.units, new CaptureStore(folder), settings.signal);
     this.opened = { source, captures, folder };
     if (!source.units.length) throw baseFailed(this.name, 'start', 'It has no stories.');
     return captures;

@@ -4,6 +4,7 @@ import { isMachineCode } from '../../model/codes';
 import { GateError, type Problem } from '../../model/errors';
 import { groupBy } from '../../model/group';
 import { isUnplanned, type Rung } from '../../model/rung';
+import type { Finding } from '../../model/verdict';
 import type { Unit } from '../../plan/unit';
 import type { Counterpart } from '../../references/find';
 import { baseFailed } from '../../wording/errors/base';
@@ -13,6 +14,20 @@ import type { CaptureStore } from './capture-store';
 
 /** If none of this many stories renders, from as many files as there are, the preview is at fault. */
 const PROBES = 8;
+
+/** How browsers and bundlers say that a story file did not arrive. */
+const IMPORT_LOST = /Failed to fetch dynamically imported module|Unable to preload CSS|Loading (CSS )?chunk \S+ failed/;
+
+/** A script or a style sheet of the base's own that did not arrive. Only a 404 can be the story's own mistake. */
+function lostAsset(findings: Finding[], host: string, hasRendered: boolean): string | undefined {
+  return findings.find(
+    ({ rule, text }) =>
+      (rule === 'failed-request' || rule === 'open-request') &&
+      /^the (script|style ?sheet) /.test(text) &&
+      text.includes(` ${host}/`) &&
+      !(hasRendered && text.includes('HTTP 404')),
+  )?.text;
+}
 
 type Wanted = (rung: Rung) => boolean | Promise<boolean>;
 
@@ -29,6 +44,7 @@ export class BaseCaptures {
 
   constructor(
     private readonly name: string,
+    private readonly host: string,
     units: Unit[],
     private readonly store: CaptureStore,
     private readonly signal?: AbortSignal,
@@ -110,10 +126,11 @@ export class BaseCaptures {
     const capture =
       provisional && (await capturer.isIndependent?.())
         ? provisional
-        : await capturer.capture({}).catch((error: unknown) => ({ fatal: problemOf(error) }));
-    if (capture.fatal) return this.noteBroken(id, capture.fatal);
-    const { problem } = await validate(capture, { strict: false, allowBlank: rules.allowBlank });
-    if (problem) return this.noteBroken(id, problem);
+        : await capturer.capture({}).catch((error: unknown) => ({ fatal: problemOf(error), findings: [] }));
+    const problem = capture.fatal ?? (await validate(capture, { strict: false, allowBlank: rules.allowBlank })).problem;
+    const lost = lostAsset(capture.fatal ? capture.findings : capture.facts.findings, this.host, !problem);
+    if (lost) throw baseFailed(this.name, 'load', `${id}: ${lost}`);
+    if (capture.fatal || problem) return problem && this.noteBroken(id, problem);
     await this.store.save(id, capture);
     this.fresh.add(id);
     this.hasRendered = true;
@@ -121,6 +138,7 @@ export class BaseCaptures {
 
   private noteBroken(id: string, problem: Problem): void {
     if (problem.code === 'storybook-unreachable') throw baseFailed(this.name, 'start', problem.text);
+    if (IMPORT_LOST.test(problem.text)) throw baseFailed(this.name, 'load', `${id}: ${problem.text}`);
     if (isMachineCode(problem.code)) throw new GateError(problem.code, problem.text);
     this.broken.set(id, problem);
   }

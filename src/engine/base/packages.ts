@@ -1,4 +1,4 @@
-import { constants, existsSync, readFileSync } from 'node:fs';
+import { constants, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { copyFile, mkdir, readdir, readlink, symlink } from 'node:fs/promises';
 import { dirname, join, posix, relative, resolve } from 'node:path';
 import * as find from 'empathic/find';
@@ -30,8 +30,13 @@ export interface Reusable {
   hash: string;
 }
 
+const hasPackages = (folder: string): boolean =>
+  existsSync(folder) && readdirSync(folder).some((name) => !name.startsWith('.') || INSTALL_RECORDS.some((record) => record.split('/')[0] === name));
+
 export function reusablePackages(project: Project, commit: string): Reusable | undefined {
   const { repository } = project;
+  // Under Plug'n'Play the packages are in no node_modules, whatever a tool has left there.
+  if (find.up('.pnp.cjs', { cwd: project.root, last: repository })) return undefined;
   if (filesChangedIn(repository, commit)?.some((path) => INSTALL_INPUT.test(path)) ?? true) return undefined;
   const manifests = gitPaths(repository, 'ls-files', '--', ':(glob)**/package.json') ?? [];
   // Such a script may have built the branch's sources into the packages, or into files that git ignores.
@@ -41,7 +46,7 @@ export function reusablePackages(project: Project, commit: string): Reusable | u
   const { file } = findLockFile(project);
   if (hasScript || (file && COPIED_FOLDER.test(readText(file)))) return undefined;
   const owners = [...new Set(['.', ...manifests.map((path) => posix.dirname(path))])].filter((owner) =>
-    existsSync(join(repository, owner, 'node_modules')),
+    hasPackages(join(repository, owner, 'node_modules')),
   );
   if (!owners.length && (file || !packagesAbove(project))) return undefined;
   const records = owners

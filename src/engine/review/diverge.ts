@@ -48,8 +48,9 @@ export async function rungEdits(
   listing: Listing,
   agreement: Agreement,
   causes: Change[],
+  spent: string[] = [],
 ): Promise<Edit[]> {
-  const own = readKnown(project, id).filter(({ differences }) => differences.length);
+  const own = readKnown(project, id).filter(({ path, differences }) => differences.length && !spent.includes(path));
   const { unknown } = await partition(listing, [...own, ...readKnown(project)]);
   const isRepeat =
     own.length > 0 && own.every(({ reason, todo }) => reason === agreement.reason && todo === agreement.todo);

@@ -127,10 +127,11 @@ class Planner {
       }
       for (const result of results) {
         const edits = uncheckedEdits(this.project, result, agreement);
-        if (!edits.length || result.changes.length)
-          edits.push(
-            ...(await rungEdits(this.project, result.id, listingOf(result, this.folderOf(result)), agreement, agreed)),
-          );
+        if (!edits.length || result.changes.length) {
+          const folder = this.folderOf(result);
+          const spent = result.against ? folder.readCounterpart().spent : [];
+          edits.push(...(await rungEdits(this.project, result.id, listingOf(result, folder), agreement, agreed, spent)));
+        }
         this.parts.push({ ...result, kind: 'diverge', edits });
       }
       if (results.length + causes.length) this.requireReason();

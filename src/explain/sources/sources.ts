@@ -1,10 +1,11 @@
 import type { LivePage } from '../../capture/capturer';
-import type { Cascade } from '../../capture/cascade';
+import type { Cascade, Winner } from '../../capture/cascade';
 import type { Source } from '../../model/change';
 import type { ElementNode } from '../../model/element-tree';
+import { tokenOf } from '../../model/variables';
 import type { Project } from '../../project/project';
-import { tokensAt, tokensWith, type Found } from '../element-names';
-import { resolved } from './selectors';
+import { tokensAt, type Found } from '../element-names';
+import { isPageWide, resolved } from './selectors';
 import { styleFilesOf, type StyleFiles } from './style-files';
 import { findClass, utilityOf } from './utility';
 import { findWritten, lineFor } from './written';
@@ -39,14 +40,52 @@ async function longhandOf(
   return name ? [name, wanted[name] ?? null] : undefined;
 }
 
-/** Whether it is the token's value that is wrong, or the choice of the token. Undefined if either could be. */
+/** The design has nothing there. No token is meant to have that value, so the use of one is the mistake. */
+const NOTHING = /^((0(px)?\s*)+|none|normal|transparent|#\w{6}00)?$/;
+/** Bounds custom properties that are defined by each other. */
+const MAX_STEPS = 8;
+
+/** Whether it is a global token's value that is wrong, or the choice of the token. Undefined if either could be. */
 function isTokenWrong(
-  { tokenValues, tokenRole, expectedToken, variable, property, from }: Found,
+  { token, tokenOrigin, tokenValues, tokenRole, expectedToken, variable, from }: Found,
   node: ElementNode | undefined,
 ): boolean | undefined {
   if (tokenValues) return true;
   if (tokenRole !== 'used' || expectedToken) return false;
-  return variable || !tokensWith(tokensAt(node), property ?? '', from ?? '').length ? true : undefined;
+  const bound = variable && tokenOf(variable, Object.keys(tokensAt(node)));
+  if (bound) return [token, tokenOrigin].includes(bound);
+  return NOTHING.test(from ?? '') ? false : undefined;
+}
+
+interface Declaration {
+  name: string;
+  winner: Winner;
+}
+
+/**
+ * Follows a declaration through the custom properties that its component sets, as a variant's `--bg`, up to a global
+ * token. An edit of the last of them reaches the fewest other elements.
+ */
+async function narrowest(cascade: Cascade, owner: Target, given: Declaration, used?: string, steps = 0): Promise<Declaration> {
+  const value = given.winner.value ?? '';
+  const names: string[] = value.match(/(?<=var\()--[\w-]+/g) ?? [];
+  // A shorthand may have several, and a fallback comes after the one that counts.
+  const name = names.length > 1 && !/^var\(--[\w-]+,/.test(value) ? names.find((one) => one === used) : names[0];
+  const winner = name && steps < MAX_STEPS ? await cascade.winnerOf(owner, name) : undefined;
+  return name && winner && !resolved(winner.selectors).some(isPageWide) ? narrowest(cascade, owner, { name, winner }, used, steps + 1) : given;
+}
+
+/** The declaration to edit. */
+async function declarationOf(cascade: Cascade, change: Found, owner: Target, own: Declaration | undefined, isOfToken: boolean | undefined): Promise<Declaration | undefined> {
+  const { token, tokenOrigin, tokenValues } = change;
+  const local = own && !tokenValues ? await narrowest(cascade, owner, own, token) : undefined;
+  if (isOfToken === false) return local;
+  // A value of the component's own is wrong there, whatever the tokens are.
+  if (local && local !== own && !local.winner.value?.includes('var(')) return local;
+  // Through an alias, either it or what it points to may be the wrong one.
+  if (!isOfToken || !token || (tokenOrigin && tokenOrigin !== token)) return undefined;
+  const winner = await cascade.winnerOf(owner, token);
+  return winner && { name: token, winner };
 }
 
 async function sourceOf(
@@ -55,29 +94,23 @@ async function sourceOf(
   change: Found,
   nodes: ElementNode[],
 ): Promise<Source | undefined> {
-  const { owner, token, tokenValues, tokenOrigin } = change;
+  const { owner, tokenValues } = change;
   const own = owner && (await longhandOf(cascade, change, owner));
   if (!owner || (!own && !tokenValues)) return undefined;
-  const inDeclaration = own && (await cascade.winnerOf(owner, own[0]));
-  const { classes } = await cascade.read(owner, []);
-  const utility = inDeclaration && !tokenValues && utilityOf(files, inDeclaration, classes);
-  if (utility && !(change.variable && isTokenWrong(change, nodes[owner.element])))
-    return findClass(files, utility, classes);
-
   const isOfToken = isTokenWrong(change, nodes[owner.element]);
-  // Through an alias, either it or what it points to may be the wrong one.
-  if (isOfToken === undefined || (isOfToken && tokenOrigin && tokenOrigin !== token)) return undefined;
-  const [longhand, wanted] = isOfToken && token ? [token, tokenValues?.from ?? change.from] : (own ?? []);
-  const winner = isOfToken && token ? await cascade.winnerOf(owner, token) : inDeclaration;
+  const used = own && (await cascade.winnerOf(owner, own[0]));
+  const { classes } = await cascade.read(owner, []);
+  const utility = used && !isOfToken && utilityOf(files, used, classes);
+  if (utility) return findClass(files, utility, classes);
+
+  const declaration = await declarationOf(cascade, change, owner, own && used && { name: own[0], winner: used }, isOfToken);
+  if (!declaration) return undefined;
+  const { name, winner } = declaration;
   // A reset that matches everything wins only because the right declaration is lacking.
-  if (
-    !winner ||
-    !longhand ||
-    resolved(winner.selectors).every((selector) => /^(\*|::?(before|after))/.test(selector) && !selector.includes('.'))
-  )
+  if (resolved(winner.selectors).every((selector) => /^(\*|::?(before|after))/.test(selector) && !selector.includes('.')))
     return undefined;
-  const written = await findWritten(files, cascade, winner, longhand);
-  return written && lineFor(files, cascade, written, longhand, wanted);
+  const written = await findWritten(files, cascade, winner, name);
+  return written && lineFor(files, cascade, written, name, name === own?.[0] ? own[1] : (tokenValues?.from ?? change.from));
 }
 
 /** For each change, the line of the project to edit. A wrong line is worse than none, so there is one only where it is sure. */

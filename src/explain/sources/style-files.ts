@@ -14,21 +14,33 @@ export interface Written extends Source {
   scope?: Scope;
   /** Undefined where Sass works the condition out. */
   condition?: string;
+  layers: string[];
+  important: boolean;
   /** Declarations with the same one are in one rule. */
   rule: object;
 }
 
 const STYLE_FILE = /\.(css|pcss|scss|less|vue|svelte)$/;
+const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
+/** Style sheets that are not parsed. */
+const INDENTED_FILE = /\.(sass|styl)$/;
 const MARKUP_FILE = /\.([cm]?[jt]sx?|vue|svelte|html|astro)$/;
 /** A line this long is a minifier's, so the file is a build's and no source. */
 const MINIFIED = /[^\n]{2000}/;
 
-/** A style sheet, or the style blocks of a component, each on the lines that it has in the file. */
+const linesOf = (text: string): string => text.replace(/[^\n]/g, '');
+
+/** A style sheet, or the style blocks or `css` templates of a component, each on the lines that it has in the file. */
 function stylesIn(file: string, text: string): { css: string; scope?: Scope }[] {
+  if (SCRIPT_FILE.test(file))
+    return [...text.matchAll(/\bcss`([^`]*)`/g)].map(({ index, 1: block = '' }) => ({
+      // What is put into a template is as unknown as a variable of Sass.
+      css: linesOf(text.slice(0, index)) + block.replace(/\$\{[^}]*\}/g, (part) => `#{$unknown}${linesOf(part)}`),
+    }));
   const kind = (['vue', 'svelte'] as const).find((ending) => file.endsWith(`.${ending}`));
   if (!kind) return [{ css: text, scope: /\.module\.\w+$/.test(file) ? 'module' : undefined }];
   return [...text.matchAll(/(<style\b[^>]*>)([^]*?)<\/style>/g)].map(({ index, 1: tag = '', 2: block = '' }) => ({
-    css: text.slice(0, index + tag.length).replace(/[^\n]/g, '') + block,
+    css: linesOf(text.slice(0, index + tag.length)) + block,
     scope: /\smodule\b/.test(tag) ? 'module' : kind,
   }));
 }
@@ -46,6 +58,7 @@ interface Place {
   scope?: Scope;
   levels: string[][];
   conditions: string[];
+  layers: string[];
   rule: object;
   /** The mixins that it lies in, so that one which includes itself ends. */
   through: string[];
@@ -69,7 +82,7 @@ export class StyleFiles {
       .map((file) => file.slice(0, -'iframe.html'.length));
     this.files = all.filter((file) => !builds.some((folder) => folder && file.startsWith(folder)));
     const roots = this.files
-      .filter((file) => STYLE_FILE.test(file))
+      .filter((file) => STYLE_FILE.test(file) || SCRIPT_FILE.test(file))
       .flatMap((file) =>
         stylesIn(file, this.textOf(file)).flatMap(({ css, scope }) =>
           parse(css).map((node) => ({ file, scope, node })),
@@ -85,7 +98,7 @@ export class StyleFiles {
           ]),
       );
     const written = roots.flatMap(({ file, scope, node }) =>
-      this.writtenIn(node, { file, scope, levels: [], conditions: [], rule: node, through: [] }),
+      this.writtenIn(node, { file, scope, levels: [], conditions: [], layers: [], rule: node, through: [] }),
     );
     this.variables = written.filter(({ name }) => /^[$@]/.test(name));
     this.bySelector = groupBy(written, ({ selectors }) => selectors);
@@ -97,18 +110,19 @@ export class StyleFiles {
   }
 
   private writtenIn({ nodes = [] }: Container, place: Place): Written[] {
-    const { file, scope, levels, conditions, rule, through } = place;
+    const { file, scope, levels, conditions, layers, rule, through } = place;
     const selectors = resolved(levels).map(normalised);
     const condition = /[$@]|#\{/.test(conditions.join()) ? undefined : conditionKey(conditions);
     return nodes.flatMap((node): Written[] => {
-      const at = { file, line: node.source?.start?.line ?? 1, selectors, scope, condition, rule };
+      const at = { file, line: node.source?.start?.line ?? 1, selectors, scope, condition, layers, rule, important: node.type === 'decl' && !!node.important };
       if (node.type === 'decl') return [{ ...at, name: node.prop, value: node.value }];
       if (node.type === 'rule')
         return this.writtenIn(node, { ...place, levels: [...levels, [node.selector]], rule: node });
       if (node.type !== 'atrule' || /^(mixin|function|.*keyframes)$/.test(node.name)) return [];
       if (node.name.endsWith(':')) return [{ ...at, name: `@${node.name.slice(0, -1)}`, value: node.params }];
       if (node.name === 'theme') return this.writtenIn(node, { ...place, levels: [[':root']], rule: node });
-      if (/^(media|container)$/.test(node.name))
+      if (node.name === 'layer') return this.writtenIn(node, { ...place, layers: [...layers, ...node.params.split('.')] });
+      if (/^(media|container|supports)$/.test(node.name))
         return this.writtenIn(node, { ...place, conditions: [...conditions, node.params], rule: node });
       if (node.name !== 'include') return this.writtenIn(node, place);
       const name = mixinName(node.params);
@@ -134,10 +148,22 @@ export class StyleFiles {
     return [...this.bySelector.keys()];
   }
 
-  /** The lines of markup and scripts that hold a word. */
+  /** Whether a class has a rule in a form that is not parsed, such as indented Sass or a string in a script. */
+  hasUnreadRule(className: string): boolean {
+    const escaped = (text: string): string => text.replace(/[^\w-]/g, '\\$&');
+    // Nesting can make up a name from its parts.
+    const stem = escaped(className.replace(/(__|--).*/, ''));
+    const inSheet = new RegExp(`\\.${stem}(?![\\w-])`);
+    const inScript = new RegExp(`\\.${escaped(className)}\\s*(\\{|,\\s*$)`);
+    return this.linesWith(className.replace(/(__|--).*/, '')).some(({ file, text }) =>
+      (INDENTED_FILE.test(file) || /^\s*\.[\w-]+\s*$/.test(text) ? inSheet : inScript).test(text),
+    );
+  }
+
+  /** The lines of markup, scripts and unparsed style sheets that hold a word. */
   linesWith(word: string): (Source & { text: string })[] {
     this.markup ??= this.files
-      .filter((file) => MARKUP_FILE.test(file))
+      .filter((file) => MARKUP_FILE.test(file) || INDENTED_FILE.test(file))
       .map((file) => ({ file, lines: this.textOf(file).split('\n') }));
     return this.markup.flatMap(({ file, lines }) =>
       lines.flatMap((text, at) => (text.includes(word) ? [{ file, line: at + 1, text }] : [])),

@@ -13,7 +13,7 @@ export function utilityOf(files: StyleFiles, { selectors, declared }: Winner, cl
   const longhands = Object.keys(declared).filter((one) => !one.startsWith('--'));
   if (!name || !classes.includes(name) || longhands.length > MAX_LONGHANDS) return undefined;
   const [own, ...more] = files.under(selector);
-  if (!own) return name;
+  if (!own) return files.hasUnreadRule(name) ? undefined : name;
   const family = `.${name.replace(/(?<!-)-[^-]+$/, '-')}`;
   const isSibling = (other: string): boolean =>
     other !== selector && other.startsWith(family) && files.under(other).every((one) => one.name === own.name);

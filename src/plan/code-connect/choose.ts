@@ -26,25 +26,37 @@ function propertiesFor({ props }: Connection, args: Scalars): Scalars {
   );
 }
 
-/** How many of the things that set a connection apart from its `rivals` a story has and lacks. Undefined if one clashes. */
-function fitOf(connection: Connection, rivals: Connection[], args: Scalars, parts: string[]): [has: number, lacks: number] | undefined {
+/** The story's value, if it has one, beside the connection's. */
+type Pair = [own: Scalars[string] | undefined, wanted: Scalars[string]];
+
+interface Fit {
+  /** How many of the things that set a connection apart from its rivals the story has, and how many it lacks. */
+  has: number;
+  lacks: number;
+}
+
+/** Undefined if the story has another value than the connection is for. */
+function fitOf(connection: Connection, rivals: Connection[], args: Scalars, parts: string[]): Fit | undefined {
   const mapped = propertiesFor(connection, args);
-  const pairs = [
-    ...Object.entries(connection.literals)
-      .filter(([name, value]) => NAMES_A_DESIGN.test(name) || rivals.some(({ literals }) => literals[name] !== value))
-      .map(([name, value]) => [args[name], value]),
-    ...Object.entries(rivals.length ? connection.limits : {}).map(([name, value]) => [mapped[name] ?? valueIn(args, name), value]),
-  ];
-  if (pairs.some(([own, value]) => own !== undefined && !isSame(own, value))) return undefined;
+  const literals = Object.entries(connection.literals)
+    .filter(([name, value]) => NAMES_A_DESIGN.test(name) || rivals.some((rival) => rival.literals[name] !== value))
+    .map(([name, value]): Pair => [args[name], value]);
+  const limits = Object.entries(rivals.length ? connection.limits : {}).map(([name, value]): Pair => [mapped[name] ?? valueIn(args, name), value]);
+  const given = [...literals, ...limits].filter(([own]) => own !== undefined);
+  if (given.some(([own, wanted]) => !isSame(own, wanted))) return undefined;
   // Designs that share a container, as the sections of a page do, differ in what it holds.
   if (rivals.length && !connection.parts.every((part) => parts.includes(part))) return undefined;
-  const options = connection.props.filter(({ options, property }) => options && property in mapped);
-  const isOwn = ({ args: names }: Connection['props'][number]): boolean =>
-    rivals.every((rival) => rival.props.some((map) => map.options && map.args.some((name) => names.includes(name)) && !(map.property in propertiesFor(rival, args))));
-  return [
-    pairs.filter(([own]) => own !== undefined).length + options.filter(isOwn).length,
-    pairs.filter(([own, value]) => own === undefined && !isSame(value, false)).length,
-  ];
+  const lacksOption = (rival: Connection, names: string[]): boolean =>
+    rival.props.some((map) => map.options && map.args.some((name) => names.includes(name)) && !(map.property in propertiesFor(rival, args)));
+  const ownOptions = connection.props.filter(
+    (map) => map.options && map.property in mapped && rivals.every((rival) => lacksOption(rival, map.args)),
+  );
+  // An example's literals are how code says what its limits say in Figma.
+  const asked = literals.some(([own]) => own !== undefined) ? literals : [...literals, ...limits];
+  return {
+    has: given.length + ownOptions.length,
+    lacks: asked.filter(([own, wanted]) => own === undefined && !isSame(wanted, false)).length,
+  };
 }
 
 /** Of a component's connections, the link for one instance of it. Undefined if none fits. */
@@ -53,7 +65,7 @@ export function chooseLink(connections: Connection[], instance: Shown): Choice |
   const parts = shownIn(instance).map(({ name }) => name);
   const fits = connections.flatMap((connection) => {
     const fit = fitOf(connection, connections.filter(({ url }) => url !== connection.url), args, parts);
-    return fit ? [{ connection, has: fit[0], lacks: fit[1] }] : [];
+    return fit ? [{ connection, ...fit }] : [];
   });
   // One is passed over only for another that is better in one way and worse in none.
   const fitting = fits

@@ -10,8 +10,14 @@ const SPEAKS_OF_UI =
 
 export const speaksOfUi = (taskText: string): boolean => SPEAKS_OF_UI.test(taskText);
 
-export const mergeBase = ({ repository }: Project, ref: string): string | undefined =>
-  git(repository, 'merge-base', '--end-of-options', ref, 'HEAD')?.trim();
+/** A local branch may be behind its remote, onto which HEAD has been rebased. The later of their merge bases counts. */
+export function mergeBase({ repository }: Project, ref: string): string | undefined {
+  const exists = (name: string): boolean => !!git(repository, 'rev-parse', '--verify', '--quiet', '--end-of-options', name);
+  const remotes = exists(`refs/heads/${ref}`) ? [`${ref}@{upstream}`, `refs/remotes/origin/${ref}`].filter(exists) : [];
+  // A branch may track another one, whose commits are not its own.
+  const isSameBranch = (name: string): boolean => !!git(repository, 'rev-parse', '--symbolic-full-name', name)?.trim().endsWith(`/${ref}`);
+  return git(repository, 'merge-base', '--end-of-options', 'HEAD', ref, ...remotes.filter(isSameBranch))?.trim();
+}
 
 /** A script or a component as `commit` has it. `path` is from the root. */
 export const scriptAt = ({ root }: Project, commit: string | null | undefined, path: string): string | undefined =>

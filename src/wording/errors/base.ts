@@ -6,6 +6,7 @@ const NEXT_STEPS = {
   install: 'Its packages are installed in a temporary copy, as the branch may have changed them.',
   build: 'Its copy has no file that git ignores: if one must be generated first, set "buildScript" in the config.',
   start: '',
+  load: 'One of its files did not arrive. Run again, or build or publish the base again.',
   render: 'Mend its preview, or name another base with --against.',
 };
 

@@ -80,7 +80,7 @@ export const noDiffer = (cause: unknown): GateError =>
 export const noBrowserServer = (cause: unknown): GateError =>
   new GateError(
     'capture-unavailable',
-    `the browser server did not answer (${firstLine(cause)}). Start it with \`playwright run-server --unsafe\`, in the same Playwright version as here.`,
+    `the browser server did not answer (${firstLine(cause)}). Start it with \`design-gate serve-browser\`, in the same release as here.`,
     { cause },
   );
 

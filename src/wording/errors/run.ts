@@ -1,5 +1,6 @@
 import { firstLine, GateError, systemCode, type Problem } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
+import { hideSecrets } from '../secrets';
 import { listSome } from '../words';
 
 export const UNFINISHED: Problem = {
@@ -18,8 +19,13 @@ export const duplicateId = (id: string): GateError =>
 export const tooManyRungs = (): GateError =>
   new GateError('too-large', `there are more than ${LIMITS.rungs} rungs. Use fewer modes, or split the Storybook.`);
 
-/** Any thrown value, as a code with its cause and next step. */
+/** Any thrown value, as a code with its cause and next step. Every error leaves the engine through here. */
 export function problemOf(error: unknown): Problem {
+  const { code, text } = describe(error);
+  return { code, text: hideSecrets(text) };
+}
+
+function describe(error: unknown): Problem {
   if (error instanceof GateError) return { code: error.code, text: error.message };
   if (systemCode(error) === 'ENOSPC')
     return { code: 'disk-full', text: 'the disk is full. Free some space and run again.' };

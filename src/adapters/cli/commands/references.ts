@@ -6,7 +6,7 @@ import { openProject } from '../../../project/project';
 import type { SyncReport } from '../../../references/figma/sync';
 import { coverageOfSet, describeConnections } from '../../../wording/links';
 import { reasonOf } from '../../../wording/reasons';
-import { count, listSome, listSome, suggest } from '../../../wording/words';
+import { count, listSome, suggest } from '../../../wording/words';
 import { answer, notice, withProject, withStorybook, type Common, type Where } from '../shared';
 
 type Options = Common & Where & { dryRun?: boolean };

@@ -11,6 +11,7 @@ import { summarise } from '../../../report/tally';
 import { previousRun, writeVerdict } from '../../../verdict/verdict-file';
 import { describeSignOff, describeUndo } from '../../../wording/sign-off';
 import { count, listSome } from '../../../wording/words';
+import { decodeReason } from '../../../wording/sign-off-line';
 import { answer, withProject, type Common } from '../shared';
 
 interface SignOptions extends Common {
@@ -91,6 +92,8 @@ const withSignOffOptions = (command: Command): Command =>
     .option('--seen <digest>', 'refuse unless the images are those that a report showed')
     .option('--run <id>', 'with --seen: take the captures of this GitHub Actions run, through `gh`')
     .option('--reason <text>', 'why; recorded with who and when')
+    .option('--reason-hex <bytes>', 'the same in hex, as a report gives a reason that shells would misread')
+    .on('option:reason-hex', (hex: string) => command.setOptionValue('reason', decodeReason(hex)))
     .option('--from <folder>', 'take the captures from this output folder, such as one downloaded from CI')
     .option('--undo', 'put back what the last one replaced, for these rungs or for all that it took');
 

@@ -2,7 +2,7 @@ import { relative, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { openProject } from '../../../project/project';
 import { describeConnections } from '../../../wording/links';
-import { answer, withProject, type Common } from '../shared';
+import { answer, positiveInteger, withProject, type Common } from '../shared';
 
 export function addSetupCommands(program: Command): void {
   program
@@ -47,6 +47,16 @@ export function addSetupCommands(program: Command): void {
     .option('--with-deps', 'also install the system packages that it needs')
     .action(async ({ withDeps }: { withDeps?: boolean }) => {
       process.exitCode = (await (await import('../../setup/browser')).installBrowser(!!withDeps)) ? 0 : 2;
+    });
+
+  withProject(program.command('serve-browser'))
+    .description("let other machines capture with this one's browser, through `run --connect`")
+    .option('--host <address>', 'the address to listen on', '127.0.0.1')
+    .option('--port <number>', 'the port to listen on', positiveInteger, 3333)
+    .action(async (options: Common & { host: string; port: number }) => {
+      const [{ serveBrowser }, { findBrowser }] = await Promise.all([import('../../setup/browser-server'), import('../../../capture/browser/find')]);
+      const address = await serveBrowser(options.host, options.port, findBrowser(openProject(options)));
+      answer(options, { address }, [`Serving the browser. Run with --connect ${address}`]);
     });
 
   withProject(program.command('doctor'))
