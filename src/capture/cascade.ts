@@ -61,10 +61,14 @@ async function rulesOf({ session }: Tab, { element, pseudo }: Target): Promise<R
         ...(rule.nestingSelectors ?? []).toReversed().map((outer) => [outer]),
         matchingSelectors.flatMap((at) => rule.selectorList.selectors[at]?.text ?? []),
       ],
-      conditions: [...(rule.media ?? []), ...(rule.containerQueries ?? []), ...(rule.supports ?? [])].map(({ text }) => text),
+      conditions: [...(rule.media ?? []), ...(rule.containerQueries ?? []), ...(rule.supports ?? [])].map(
+        ({ text }) => text,
+      ),
       layers: (rule.layers ?? []).toReversed().flatMap(({ text }) => text.split('.')),
     }));
-    const inline = inlineStyle ? [{ style: inlineStyle, isAuthors: false, selectors: [], conditions: [], layers: [] }] : [];
+    const inline = inlineStyle
+      ? [{ style: inlineStyle, isAuthors: false, selectors: [], conditions: [], layers: [] }]
+      : [];
     return [...rules, ...inline].map(({ style: { cssProperties }, ...rule }) => {
       // What was written has a place in the text. The browser lists its longhands after it.
       const written = cssProperties.some(({ range }) => range)
@@ -111,7 +115,8 @@ export async function withCascade<Result>(tab: Tab, work: (cascade: Cascade) => 
       const rivals = level.filter(({ longhands }) => longhand in longhands);
       // Among important declarations the order of layers is the reverse, so the first layer wins.
       const important = rivals.filter((one) => one.important);
-      const best = important.findLast(({ rule }) => rule.layers.join() === important[0]?.rule.layers.join()) ?? rivals.at(-1);
+      const best =
+        important.findLast(({ rule }) => rule.layers.join() === important[0]?.rule.layers.join()) ?? rivals.at(-1);
       const value = best?.longhands[longhand] ?? null;
       if (best ? value === 'inherit' : INHERITED.test(longhand)) continue;
       if (!best?.rule.isAuthors) return undefined;

@@ -35,7 +35,9 @@ export const rungOptions = z.strictObject({
   ref: z
     .union([name, z.record(name, name), z.literal(false)])
     .optional()
-    .describe('The export: a path from the project root or a Figma link, or a map of those by mode or state. false: no design'),
+    .describe(
+      'The export: a path from the project root or a Figma link, or a map of those by mode or state. false: no design',
+    ),
   hint: z.boolean().optional().describe('The ref was drawn by a third-party renderer: it is shown, and cannot gate'),
   kind: z
     .enum(['text', 'opaque'])

@@ -15,12 +15,15 @@ export const variable = z.object({
   aliases: z.record(z.string(), alias).optional(),
 });
 
-export const collection = z.object({ version, name: z.string(),
+export const collection = z.object({
+  version,
+  name: z.string(),
   /** The name is that of Figma's zip, and not of whichever folder the files were in. */
   isNamed: z.boolean().optional(),
   /** The id of the collection that it extends, whose variables' ids it has. */
   extends: z.string().optional(),
-  variables: z.record(z.string(), variable) });
+  variables: z.record(z.string(), variable),
+});
 
 export type Alias = z.infer<typeof alias>;
 export type Variable = z.infer<typeof variable>;

@@ -13,7 +13,8 @@ function concealIn(root: Document | ShadowRoot, values: string[]): void {
   for (const field of root.querySelectorAll<HTMLInputElement>('input, textarea'))
     for (const key of ['value', 'placeholder'] as const)
       if (field.type !== 'file' && concealed(field[key]) !== field[key]) field[key] = concealed(field[key]);
-  for (const { contentDocument } of root.querySelectorAll('iframe')) if (contentDocument) concealIn(contentDocument, values);
+  for (const { contentDocument } of root.querySelectorAll('iframe'))
+    if (contentDocument) concealIn(contentDocument, values);
 }
 
 /** Puts dots in place of these values wherever the page shows them, also in what it renders later. */

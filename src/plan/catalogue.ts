@@ -49,7 +49,10 @@ export class Catalogue {
   }
 
   storybook(headers?: SiteOptions['headers']): Promise<StorySource> {
-    return (this.opening ??= openSite(this.project, { ...this.options, headers: { ...authorizationIn('DESIGN_GATE_AUTHORIZATION'), ...headers } }).then((site) => {
+    return (this.opening ??= openSite(this.project, {
+      ...this.options,
+      headers: { ...authorizationIn('DESIGN_GATE_AUTHORIZATION'), ...headers },
+    }).then((site) => {
       this.opened = storySource(site, this.browsers, this.project, this.options.workers);
       if (this.units.length > LIMITS.rungs)
         throw new GateError(

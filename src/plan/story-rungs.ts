@@ -103,7 +103,10 @@ export function planStory(
     ...(link && !isLinked && { designLinks: [{ url: link.url }], args: link.args }),
     ...(options.ref === false && { designLinks: [] }),
   };
-  const unlinked = isLinked || !connected || connected.kind === 'link' || connected.kind === 'damaged' ? undefined : whyUnlinked(connected);
+  const unlinked =
+    isLinked || !connected || connected.kind === 'link' || connected.kind === 'damaged'
+      ? undefined
+      : whyUnlinked(connected);
 
   const modes = modesOf(options, chromatic);
   const states: [string | undefined, Action[]][] = [[undefined, []], ...Object.entries(options.states ?? {})];

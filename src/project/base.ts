@@ -46,7 +46,14 @@ export function findBase(project: Project, flag?: string): BasePlace | undefined
   const given = (flag ?? project.config.against)?.trim();
   if (given === undefined) return undefined;
   // The rest of an address may hold a secret, and the name goes into reports.
-  if (isAddress(given)) return { kind: 'url', name: withoutCredentials(given).replace(`${HIDDEN}@`, '').replace(/[?#].*/, ''), url: given };
+  if (isAddress(given))
+    return {
+      kind: 'url',
+      name: withoutCredentials(given)
+        .replace(`${HIDDEN}@`, '')
+        .replace(/[?#].*/, ''),
+      url: given,
+    };
   const folder = resolve(flag === undefined ? project.root : '', given);
   if (isBuild(folder)) {
     const hash = hashOfFolder(folder);

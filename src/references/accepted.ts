@@ -23,7 +23,9 @@ export const newAcceptanceFile = (project: Project, record: Acceptance): string 
 
 /** Whether a path from the root is that of one of a rung's sign-offs. */
 export function isOf(project: Project, id: string): (path: string) => boolean {
-  const folders = [acceptedFolder(project, id), knownFolder(project, id)].map((one) => `${posixPath(project.root, one)}/`);
+  const folders = [acceptedFolder(project, id), knownFolder(project, id)].map(
+    (one) => `${posixPath(project.root, one)}/`,
+  );
   return (path) => folders.some((folder) => path.startsWith(folder));
 }
 
@@ -47,9 +49,11 @@ const heldIn = ({ root }: Project, commit: string, folder: string): string[] =>
   existsSync(folder) ? (gitPaths(root, 'ls-tree', '-r', '--name-only', commit, '--', folder) ?? []) : [];
 
 /** The acceptances that a commit holds. They are spent: else a change that was reverted could come back unseen. */
-export const acceptancesIn = (project: Project, commit: string): string[] => heldIn(project, commit, acceptedFolder(project));
+export const acceptancesIn = (project: Project, commit: string): string[] =>
+  heldIn(project, commit, acceptedFolder(project));
 
-export const knownIn = (project: Project, commit: string): string[] => heldIn(project, commit, join(project.references, 'known'));
+export const knownIn = (project: Project, commit: string): string[] =>
+  heldIn(project, commit, join(project.references, 'known'));
 
 /** Names all that a baseline's rule looks at. It is of the pixels, as another encoder writes other bytes. */
 export async function imageHash({ png, facts: { background, place } }: Screenshot): Promise<string> {

@@ -1,10 +1,12 @@
 export const HIDDEN = '[hidden]';
 
-const NAMES_A_SECRET = /(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|AUTHORIZATION|CREDENTIALS?|(API|ACCESS|PRIVATE|SECRET)_?KEY|_AUTH|_PAT)$/i;
+const NAMES_A_SECRET =
+  /(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|AUTHORIZATION|CREDENTIALS?|(API|ACCESS|PRIVATE|SECRET)_?KEY|_AUTH|_PAT)$/i;
 /** A shorter value is a switch such as `true`, and hiding it would garble every message. */
 const MIN_LENGTH = 8;
 /** The user and password of an address, which may hold a slash. Digits after a host's name are its port. */
-const CREDENTIALS = /(?<=\/\/|")(?!(?:localhost|[\w-]+(?:\.[\w-]+)+):\d+[/?#]|[\w-]+:\d+\/(?:\S*\/)?@|mailto:|\w+:\/\/)[^\s"/:[]+:[^\s"]*@(?=[\w[-])|(?<=\/\/)[^\s"/:]+@/g;
+const CREDENTIALS =
+  /(?<=\/\/|")(?!(?:localhost|[\w-]+(?:\.[\w-]+)+):\d+[/?#]|[\w-]+:\d+\/(?:\S*\/)?@|mailto:|\w+:\/\/)[^\s"/:[]+:[^\s"]*@(?=[\w[-])|(?<=\/\/)[^\s"/:]+@/g;
 /** The keys of a result that hold words, and not ids, paths or hashes. */
 const WORDS = new Set(['text', 'reason', 'label', 'from', 'to', 'broken']);
 
@@ -15,7 +17,12 @@ function spellingsOf(secret: string): string[] {
   const whole = secret.trim();
   const credentials = whole.replace(/^(Basic|Bearer|token) +/i, '');
   const parts = [credentials, credentials.replace(/\s/g, ''), ...credentials.split(/\s*\n\s*/)];
-  return [whole, JSON.stringify(whole).slice(1, -1), encodeURIComponent(whole.toWellFormed()), ...parts.filter(({ length }) => length >= MIN_LENGTH)].filter(Boolean);
+  return [
+    whole,
+    JSON.stringify(whole).slice(1, -1),
+    encodeURIComponent(whole.toWellFormed()),
+    ...parts.filter(({ length }) => length >= MIN_LENGTH),
+  ].filter(Boolean);
 }
 
 export function keepSecret(value: string): void {
@@ -24,7 +31,8 @@ export function keepSecret(value: string): void {
 
 /** Keeps those of some settings that have the name of a secret. */
 export function keepSecretsAmong(settings: Iterable<[name: string, value: string | undefined]>): void {
-  for (const [name, value = ''] of settings) if (NAMES_A_SECRET.test(name) && value.length >= MIN_LENGTH) keepSecret(value);
+  for (const [name, value = ''] of settings)
+    if (NAMES_A_SECRET.test(name) && value.length >= MIN_LENGTH) keepSecret(value);
 }
 
 /** An `Authorization` header from the environment. `base64` wraps a long one into lines, which no header may have. */

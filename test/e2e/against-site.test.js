@@ -96,25 +96,30 @@ test.for([503, 404])("a base that answers %i for a story's script is an error", 
   expect(project.verdict().errors).toMatchObject([{ code: 'base-failed' }]);
 });
 
-test.for(['accept', 'diverge'])('what `%s` signed off against an address is spent once it is merged', async (command) => {
-  const { project, run } = setUp({ against: base.url }, { '.gitignore': '.design-gate\n' });
-  project.commit();
-  project.git('checkout', '-q', '-b', 'blue');
-  paint(branch, '#1d4ed8');
-  await run(ID);
-  await project.cli(command, ID, '--reason', 'blue');
-  project.commit();
-  expect((await run(ID)).exitCode).toBe(0);
-  // It is merged and reverted, and a later branch brings the change back.
-  project.git('branch', '-f', 'main');
-  project.write('later.js', '');
-  project.commit();
-  expect((await run(ID)).exitCode).toBe(1);
-  await project.cli(command, ID, '--reason', 'blue');
-  expect(project.verdict().overall).toBe('pass');
-});
+test.for(['accept', 'diverge'])(
+  'what `%s` signed off against an address is spent once it is merged',
+  async (command) => {
+    const { project, run } = setUp({ against: base.url }, { '.gitignore': '.design-gate\n' });
+    project.commit();
+    project.git('checkout', '-q', '-b', 'blue');
+    paint(branch, '#1d4ed8');
+    await run(ID);
+    await project.cli(command, ID, '--reason', 'blue');
+    project.commit();
+    expect((await run(ID)).exitCode).toBe(0);
+    // It is merged and reverted, and a later branch brings the change back.
+    project.git('branch', '-f', 'main');
+    project.write('later.js', '');
+    project.commit();
+    expect((await run(ID)).exitCode).toBe(1);
+    await project.cli(command, ID, '--reason', 'blue');
+    expect(project.verdict().overall).toBe('pass');
+  },
+);
 
-test('a header that `base64` has wrapped is sent as one line, and no password of an address is shown', async ({ onTestFinished }) => {
+test('a header that `base64` has wrapped is sent as one line, and no password of an address is shown', async ({
+  onTestFinished,
+}) => {
   const { project, run } = setUp();
   const lines = ['Zmlyc3QgbGluZQ', 'c2Vjb25kIGxpbmU'];
   project.env.DESIGN_GATE_AUTHORIZATION = project.env.DESIGN_GATE_BASE_AUTHORIZATION = `Basic ${lines.join('\n')}`;
@@ -122,7 +127,13 @@ test('a header that `base64` has wrapped is sent as one line, and no password of
     headers.authorization !== `Basic ${lines.join('')}` && response.writeHead(401).end();
   onTestFinished(() => (base.intercept = branch.intercept = undefined));
   expect((await run('--against', base.url, ID)).exitCode).toBe(0);
-  const { all, exitCode } = await run('--against', base.url.replace('//', '//me:open/sesame@'), '--reporter', 'html,junit,markdown', ID);
+  const { all, exitCode } = await run(
+    '--against',
+    base.url.replace('//', '//me:open/sesame@'),
+    '--reporter',
+    'html,junit,markdown',
+    ID,
+  );
   expect(exitCode).toBe(2);
   expect(all + project.list('.design-gate/**').map(project.read).join()).not.toContain('sesame');
 });

@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { execa, execaSync } from 'execa';
 import getPort from 'get-port';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { browserPath } from '../support/browser.js';
 import { ROOT } from '../support/paths.js';
 import { descendantsOf, stillRunning } from '../support/processes.js';
 import { chipDesign, makeProject } from '../support/project.js';

@@ -49,7 +49,10 @@ test('a commit in the config is what the panel compares with, and a sign-off sto
   project.git('config', 'user.name', 'test');
   project.git('switch', '-q', '-c', 'blue');
   // Only a dev server shows the first colour.
-  project.write('src/Note.stories.jsx', noteStory('#1d4ed8').replace("'#1d4ed8'", "(import.meta.env.DEV ? '#a16207' : '#1d4ed8')"));
+  project.write(
+    'src/Note.stories.jsx',
+    noteStory('#1d4ed8').replace("'#1d4ed8'", "(import.meta.env.DEV ? '#a16207' : '#1d4ed8')"),
+  );
   const images = project.list('design-ref/**/*.png');
   const { page, press, sees } = await openPanel(browser, server.url, 'note--plain');
   await press('Run story');

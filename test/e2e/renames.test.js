@@ -35,11 +35,12 @@ test('a first mode is a rename, whose baseline moves with its record', async () 
 });
 
 test('a story that gains modes gives its export to the first', async () => {
-  const project = makeProject({}, { 'design-ref/gate--atom@2x.png': await chipDesign() });
-  site.knobs = { parameters: { designGate: { modes: { light: { colorScheme: 'light' }, dark: { colorScheme: 'dark' } } } } };
-  await project.cli('run', '--url', site.url, 'gate--atom');
+  const project = makeProject({}, { 'design-ref/markup--page@2x.png': await chipDesign() });
+  const chip = (fill) =>
+    `<div style="width: 120px; height: 48px; border-radius: 12px; background: ${fill}"><svg width="48" height="48"><circle cx="24" cy="24" r="8" fill="#fff"/></svg></div>`;
+  await run(project, { light: chip('#0f766e'), dark: chip('#115e59') });
   await project.cli('accept', '--renames');
-  expect(project.list('design-ref/*.png')).toEqual(['design-ref/gate--atom--light@2x.png']);
+  expect(project.list('design-ref/*.png')).toEqual(['design-ref/markup--page--light@2x.png']);
 });
 
 test('a rename does not hide a change, and an unlike story is simply new', async () => {

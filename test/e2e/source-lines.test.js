@@ -9,26 +9,49 @@ const FILL = `background: ${WRONG};`;
 
 /** The rules for `.X`, and the file that they are written in, if that is no plain style sheet. */
 const CASES = {
-  "a variant's custom property": [`.X { --bg: ${RIGHT};\n background: var(--bg); }\n.X.quiet { --bg: ${WRONG}; ${HERE} }`],
-  "a variant's choice of a token": [`:root { --X-a: ${RIGHT};\n --X-b: ${WRONG}; }\n.X { background: var(--bg); }\n.X.quiet { --bg: var(--X-b); ${HERE} }`],
-  'an unwanted radius': [`:root { --X-round: 12px; }\n.X { background: ${RIGHT};\n border-radius: var(--X-round); ${HERE} }`],
-  'two media queries': [`@media (min-width: 600px) { .X { ${FILL} ${HERE} } }\n@media (max-width: 600px) { .X { ${FILL} } }`],
+  "a variant's custom property": [
+    `.X { --bg: ${RIGHT};\n background: var(--bg); }\n.X.quiet { --bg: ${WRONG}; ${HERE} }`,
+  ],
+  "a variant's choice of a token": [
+    `:root { --X-a: ${RIGHT};\n --X-b: ${WRONG}; }\n.X { background: var(--bg); }\n.X.quiet { --bg: var(--X-b); ${HERE} }`,
+  ],
+  'an unwanted radius': [
+    `:root { --X-round: 12px; }\n.X { background: ${RIGHT};\n border-radius: var(--X-round); ${HERE} }`,
+  ],
+  'two media queries': [
+    `@media (min-width: 600px) { .X { ${FILL} ${HERE} } }\n@media (max-width: 600px) { .X { ${FILL} } }`,
+  ],
   'a later layer': [`.X { ${FILL} ${HERE} }\n@layer X { .X { ${FILL} } }`],
   'layers in another order': [`@layer Xa, Xb;\n@layer Xb { .X { ${FILL} ${HERE} } }\n@layer Xa { .X { ${FILL} } }`],
   'an important one': [`.X { background: ${WRONG} !important; ${HERE} }\n.X { ${FILL} }`],
-  'important ones in layers': [`@layer Xa { .X { background: ${WRONG} !important; ${HERE} } }\n.X { background: ${WRONG} !important; }`],
+  'important ones in layers': [
+    `@layer Xa { .X { background: ${WRONG} !important; ${HERE} } }\n.X { background: ${WRONG} !important; }`,
+  ],
   'an unmet @supports': [`.X { ${FILL} ${HERE} }\n@supports (no: such) { .X { ${FILL} } }`],
-  "Lit's css": [`.X { ${FILL} }`, 'ts', `const styles = css\`\n.X {\n ${FILL} ${HERE}\n}\`;\nhtml\`<div class="X quiet"></div>\`;`],
+  "Lit's css": [
+    `.X { ${FILL} }`,
+    'ts',
+    `const styles = css\`\n.X {\n ${FILL} ${HERE}\n}\`;\nhtml\`<div class="X quiet"></div>\`;`,
+  ],
   'indented Sass': [`.X { ${FILL} }`, 'sass', `.X\n  background: ${WRONG}\n`],
 };
 const named = (text, at) => text.replaceAll('X', `part${at}`);
 
 let rungs;
 beforeAll(async () => {
-  const node = nodeOf({ name: 'Tile', fill: RIGHT, padding: [20, 40], children: [{ name: 'Label', text: 'Save', size: 16, lineHeight: 24, colour: '#000000' }] });
-  const tile = '<div class="X quiet" style="display: inline-block; padding: 20px 40px; font: 16px/24px Inter; color: #000">Save</div>';
+  const node = nodeOf({
+    name: 'Tile',
+    fill: RIGHT,
+    padding: [20, 40],
+    children: [{ name: 'Label', text: 'Save', size: 16, lineHeight: 24, colour: '#000000' }],
+  });
+  const tile =
+    '<div class="X quiet" style="display: inline-block; padding: 20px 40px; font: 16px/24px Inter; color: #000">Save</div>';
   const png = await drawNode(node);
-  const pages = Object.entries(CASES).map(([name, [css]], at) => [name, { markup: named(`<style>${css}</style>${tile}`, at), png, node }]);
+  const pages = Object.entries(CASES).map(([name, [css]], at) => [
+    name,
+    { markup: named(`<style>${css}</style>${tile}`, at), png, node },
+  ]);
   const { project, run, close } = await judgePages(Object.fromEntries(pages));
   Object.values(CASES).forEach(([css, ending = 'css', text = css], at) => {
     project.write(`src/${at}.${ending}`, named(text, at));

@@ -67,7 +67,10 @@ test('a commit in the config takes the place of the baselines', async ({ onTestF
   onTestFinished(() => before.forEach(([file, text]) => project.write(file, text)));
   project.write('design-gate.json', { vitest: true, against: 'main' });
   // Only a dev server shows the first colour.
-  project.write('src/chip.jsx', chipSource('#1d4ed8').replace("'#1d4ed8'", "(import.meta.env.DEV ? '#a16207' : '#1d4ed8')"));
+  project.write(
+    'src/chip.jsx',
+    chipSource('#1d4ed8').replace("'#1d4ed8'", "(import.meta.env.DEV ? '#a16207' : '#1d4ed8')"),
+  );
   const env = { DESIGN_GATE_CACHE: makeProject(null).dir };
   const { all } = await project.exec(process.execPath, ['node_modules/.bin/vitest', 'run'], { env });
   expect(all).toContain('#0f766e → #1d4ed8');

@@ -1,7 +1,7 @@
 // `run --against` in real workspaces, with a remote.
 import { delimiter } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { makeProject, projectIn } from '../support/project.js';
+import { makeProject, projectIn, STORYBOOK_SCRIPTS } from '../support/project.js';
 import { editSignOffAndMerge, workspaceFiles } from '../support/workspace.js';
 
 const MANAGERS = {
@@ -25,6 +25,7 @@ test.for(Object.entries(MANAGERS))('with %s', { timeout: 900_000 }, async ([mana
   const manifest = (normalize) => ({
     name: 'ui',
     type: 'module',
+    scripts: STORYBOOK_SCRIPTS,
     devDependencies: {
       ...{ storybook: '10.6', '@storybook/react-vite': '10.6', vite: '*', react: '19', 'react-dom': '19' },
       '@team/tokens': link,

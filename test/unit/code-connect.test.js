@@ -142,8 +142,8 @@ test.each([
   ['a stranger in a component with no link', 'export const One = () => <Flex><Price /></Flex>;'],
   ['a tag that follows one in a comment', 'export const One = () => html`<x-select></x-select>`;', '5-1'],
   ['two tags', 'export const One = () => html`<x-select></x-select><x-select></x-select>`;'],
-  ["Vue's template", "export const One = () => ({ template: '<Price v-bind=\"args\" />' });", '1-2'],
-  ["Vue's loop", "export const One = () => ({ template: '<Card v-for=\"one in all\" />' });"],
+  ["Vue's template", 'export const One = () => ({ template: \'<Price v-bind="args" />\' });', '1-2'],
+  ["Vue's loop", 'export const One = () => ({ template: \'<Card v-for="one in all" />\' });'],
 ])('a story that shows %s', (_, text, node) => {
   expect(nodeOf(withStory(text).linkFor(ENTRY, {}))).toBe(node);
 });
@@ -179,7 +179,12 @@ test('globs count from where they match, the longest placeholder wins, and an ab
 });
 
 const planWith = (connected, designGate) =>
-  planStory(ENTRY, { designGate, designLinks: [], storyGlobals: {}, initialGlobals: {}, allowedGlobals: [] }, undefined, connected)[0].rung;
+  planStory(
+    ENTRY,
+    { designGate, designLinks: [], storyGlobals: {}, initialGlobals: {}, allowedGlobals: [] },
+    undefined,
+    connected,
+  )[0].rung;
 
 test.each([
   ['kit.figma.tsx', `${CARDS['kit.figma.tsx']} (`],
@@ -192,23 +197,32 @@ test.each([
 });
 
 test('a rung says that several links fit it', () => {
-  expect(planWith(withStory('export const One = {};', 'Section')).rules.unlinked).toMatch(/kit.figma.tsx:7, kit.figma.tsx:8/);
+  expect(planWith(withStory('export const One = {};', 'Section')).rules.unlinked).toMatch(
+    /kit.figma.tsx:7, kit.figma.tsx:8/,
+  );
 });
 
 test('`ref: false` leaves a story with no design', () => {
   const rung = planWith(withStory('export const One = {};'), { ref: false });
   const project = openProject({ cwd: makeProject({}, { 'design-ref/x--one.png': '' }).dir });
-  expect([rung.figmaUrl, rung.rules.sharedLink, locateExport(project, rung)]).toEqual([undefined, undefined, undefined]);
+  expect([rung.figmaUrl, rung.rules.sharedLink, locateExport(project, rung)]).toEqual([
+    undefined,
+    undefined,
+    undefined,
+  ]);
 });
 
 test('reading icons behind `export *` takes time in proportion to their number', () => {
   const secondsFor = (length) => {
     const names = Array.from({ length }, (_, at) => `Icon${at}`);
-    const { dir } = makeProject({}, {
-      ...Object.fromEntries(names.map((name) => [`icons/${name}.tsx`, `export const ${name} = () => null;`])),
-      'icons/index.ts': names.map((name) => `export * from './${name}';`).join('\n'),
-      'icons.figma.tsx': `import { ${names} } from './icons';\n${names.map((name, at) => `figma.connect(${name}, '${link(`1-${at}`)}');`).join('\n')}`,
-    });
+    const { dir } = makeProject(
+      {},
+      {
+        ...Object.fromEntries(names.map((name) => [`icons/${name}.tsx`, `export const ${name} = () => null;`])),
+        'icons/index.ts': names.map((name) => `export * from './${name}';`).join('\n'),
+        'icons.figma.tsx': `import { ${names} } from './icons';\n${names.map((name, at) => `figma.connect(${name}, '${link(`1-${at}`)}');`).join('\n')}`,
+      },
+    );
     const before = process.cpuUsage();
     expect(new CodeConnect(openProject({ cwd: dir })).summarise().links).toBe(length);
     return process.cpuUsage(before).user / 1e6;

@@ -34,7 +34,8 @@ test("a result's words are cleaned, and its id is not", () => {
 });
 
 test('the browser server passes on no program, and no flag that names one', () => {
-  const asking = (options, more) => vetted({ headers: { 'x-playwright-launch-options': JSON.stringify(options), ...more } }, 'own');
+  const asking = (options, more) =>
+    vetted({ headers: { 'x-playwright-launch-options': JSON.stringify(options), ...more } }, 'own');
   const passed = asking({ args: ['--disable-gpu'], executablePath: 'other', channel: 'other' });
   expect(JSON.parse(passed.at(-1)[1])).toEqual({ args: ['--disable-gpu'], executablePath: 'own' });
   expect(asking({ args: ['--renderer-cmd-prefix=other'] })).toBeUndefined();

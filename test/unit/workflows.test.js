@@ -34,7 +34,10 @@ test("a queue and a fork get the status, forks do not cancel each other, and the
   expect(gate.on).toMatchObject({ merge_group: null, push: { branches: ['main'] } });
   expect(gate.concurrency.group).toContain('pull_request.number');
   expect(signOff.on.workflow_run.workflows).toEqual([gate.name]);
-  expect(signOff.jobs['fork-status']).toMatchObject({ permissions: { statuses: 'write' }, steps: [{ run: expect.stringContaining('context=design-gate') }] });
+  expect(signOff.jobs['fork-status']).toMatchObject({
+    permissions: { statuses: 'write' },
+    steps: [{ run: expect.stringContaining('context=design-gate') }],
+  });
   expect(written({}).gate.on.push).toBeUndefined();
   expect(outdatedWorkflows(project)).toEqual([]);
   const file = '.github/workflows/design-gate.yml';
@@ -67,7 +70,9 @@ test.runIf(hasLfs)("the base's large files are fetched with the workflow's token
   const host = await listen(({ url, headers }, response) => {
     if (headers.authorization !== `Basic ${btoa('x-access-token:test-token')}`) return response.writeHead(401).end();
     const objects = [{ oid: object.split('/').at(-1), size: 5, actions: { download: { href: `${host.url}/file` } } }];
-    response.writeHead(200, { 'content-type': 'application/vnd.git-lfs+json' }).end(url === '/file' ? 'large' : JSON.stringify({ objects }));
+    response
+      .writeHead(200, { 'content-type': 'application/vnd.git-lfs+json' })
+      .end(url === '/file' ? 'large' : JSON.stringify({ objects }));
   });
   onTestFinished(host.close);
   folder.git('remote', 'add', 'origin', `${host.url}/team/library`);
@@ -77,10 +82,13 @@ test.runIf(hasLfs)("the base's large files are fetched with the workflow's token
   expect(folder.read(object)).toBe('large');
 });
 
-test.each(["the brand's new colour", '50% "darker" & $more, “so” `said` \\ Zoë!'])('every shell reads the sign-off for %s alike', (reason) => {
-  const line = { ids: ['card--dark mode'], causes: [], intended: [], todo: [], seen: 'abc', reason };
-  const text = formatSignOff(line);
-  // Outside double quotes nothing is special in sh, cmd.exe or PowerShell, and inside them nothing is expanded.
-  expect(text).toMatch(/^([\w -]|"[^"$`%!\\^&]*")+$/);
-  expect(parseSignOff([text])).toEqual(line);
-});
+test.each(["the brand's new colour", '50% "darker" & $more, “so” `said` \\ Zoë!'])(
+  'every shell reads the sign-off for %s alike',
+  (reason) => {
+    const line = { ids: ['card--dark mode'], causes: [], intended: [], todo: [], seen: 'abc', reason };
+    const text = formatSignOff(line);
+    // Outside double quotes nothing is special in sh, cmd.exe or PowerShell, and inside them nothing is expanded.
+    expect(text).toMatch(/^([\w -]|"[^"$`%!\\^&]*")+$/);
+    expect(parseSignOff([text])).toEqual(line);
+  },
+);

@@ -31,10 +31,22 @@ async function fetchLargeFiles({ repository }: Project, commit: string): Promise
   const { GITHUB_TOKEN: token, GITHUB_SERVER_URL: server = 'https://github.com' } = process.env;
   const header = `Basic ${Buffer.from(`x-access-token:${token}`).toString('base64')}`;
   keepSecret(header);
-  const env = { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: `http.${server}/.extraheader`, GIT_CONFIG_VALUE_0: `Authorization: ${header}`, GIT_TERMINAL_PROMPT: '0' };
-  const { failed, stderr } = await execa('git', ['lfs', 'fetch', 'origin', commit], { cwd: repository, env, reject: false });
+  const env = {
+    GIT_CONFIG_COUNT: '1',
+    GIT_CONFIG_KEY_0: `http.${server}/.extraheader`,
+    GIT_CONFIG_VALUE_0: `Authorization: ${header}`,
+    GIT_TERMINAL_PROMPT: '0',
+  };
+  const { failed, stderr } = await execa('git', ['lfs', 'fetch', 'origin', commit], {
+    cwd: repository,
+    env,
+    reject: false,
+  });
   if (failed)
-    throw new GateError('github-failed', `the large files of the base could not be fetched. Check the workflow's permission "contents".\n${lastLines(stderr)}`);
+    throw new GateError(
+      'github-failed',
+      `the large files of the base could not be fetched. Check the workflow's permission "contents".\n${lastLines(stderr)}`,
+    );
 }
 
 /** Gives the next steps the branch that the pull request goes into, which for a stacked one is not the config's. */

@@ -21,7 +21,10 @@ const launchOptions = z.object({
 });
 
 /** The headers to pass on, or undefined if the request is not design-gate's. A web page's has an origin. */
-export function vetted({ headers }: Pick<IncomingMessage, 'headers'>, executablePath: string | undefined): [string, string][] | undefined {
+export function vetted(
+  { headers }: Pick<IncomingMessage, 'headers'>,
+  executablePath: string | undefined,
+): [string, string][] | undefined {
   let options: z.infer<typeof launchOptions>;
   try {
     options = launchOptions.parse(JSON.parse(String(headers[OPTIONS_HEADER])));
@@ -29,7 +32,9 @@ export function vetted({ headers }: Pick<IncomingMessage, 'headers'>, executable
     return undefined;
   }
   if (headers.origin) return undefined;
-  const passed = Object.entries(headers).filter(([name]) => /^(connection|upgrade|user-agent|sec-websocket-.*|x-playwright-proxy)$/.test(name));
+  const passed = Object.entries(headers).filter(([name]) =>
+    /^(connection|upgrade|user-agent|sec-websocket-.*|x-playwright-proxy)$/.test(name),
+  );
   return [
     ...passed.map(([name, value]): [string, string] => [name, String(value)]),
     ['x-playwright-browser', 'chromium'],
@@ -55,10 +60,15 @@ export async function serveBrowser(host: string, port: number, executablePath: s
   server.on('upgrade', (request: IncomingMessage, client: Duplex, head: Buffer) => {
     const headers = vetted(request, executablePath);
     client.on('error', () => client.destroy());
-    if (!headers) return void client.end('HTTP/1.1 403 Forbidden\r\n\r\nUse the same release of design-gate at both ends.');
+    if (!headers)
+      return void client.end('HTTP/1.1 403 Forbidden\r\n\r\nUse the same release of design-gate at both ends.');
     const upstream = connect(inner).on('error', () => client.destroy());
     client.on('close', () => upstream.destroy());
-    const lines = [`GET ${path} HTTP/1.1`, `host: ${inner.host}:${inner.port}`, ...headers.map((pair) => pair.join(': '))];
+    const lines = [
+      `GET ${path} HTTP/1.1`,
+      `host: ${inner.host}:${inner.port}`,
+      ...headers.map((pair) => pair.join(': ')),
+    ];
     upstream.write(Buffer.concat([Buffer.from(`${lines.join('\r\n')}\r\n\r\n`), head]));
     client.pipe(upstream).pipe(client);
   });

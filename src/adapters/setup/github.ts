@@ -24,7 +24,9 @@ function installOf(project: Project): [string, string] {
 export const outdatedWorkflows = ({ repository }: Project): string[] =>
   WORKFLOWS.map((name) => join(repository, '.github', 'workflows', name)).filter((file) => {
     const text = existsSync(file) && readText(file);
-    return text && (/npx design-gate |(yarn|bun) run storybook build/.test(text) || !/merge_group|workflow_run/.test(text));
+    return (
+      text && (/npx design-gate |(yarn|bun) run storybook build/.test(text) || !/merge_group|workflow_run/.test(text))
+    );
   });
 
 /** Digests of the workflows that an earlier `init` wrote, without the lines that it fitted to the project. */

@@ -38,7 +38,8 @@ function reflowFindings({ page, viewport }: Measurement, strict: boolean): Findi
 }
 
 /** A route's page is closed after its capture, and the words of its elements are stored. */
-const withoutPage = (capture: Capture): Capture => withoutSecrets(capture.fatal ? capture : { ...capture, live: undefined });
+const withoutPage = (capture: Capture): Capture =>
+  withoutSecrets(capture.fatal ? capture : { ...capture, live: undefined });
 
 export function routeCapturer(browsers: BrowserHost, app: AppSession, config: Config, plan: RoutePlan): Capturer {
   const { rung, readySelector, crop, unroll } = plan;

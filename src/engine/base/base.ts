@@ -167,7 +167,13 @@ export class Base {
     const rungs = project.config.rungs.filter(({ story }) => site.stories.some(({ id }) => id === story));
     const config = { ...project.config, strict: false, rungs };
     const source = storySource(site, browsers, { ...project, config }, settings.workers);
-    const captures = new BaseCaptures(this.name, site.root.hostname, source.units, new CaptureStore(folder), settings.signal);
+    const captures = new BaseCaptures(
+      this.name,
+      site.root.hostname,
+      source.units,
+      new CaptureStore(folder),
+      settings.signal,
+    );
     this.opened = { source, captures, folder };
     if (!source.units.length) throw baseFailed(this.name, 'start', 'It has no stories.');
     return captures;

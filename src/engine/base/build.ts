@@ -74,7 +74,11 @@ export async function buildBranch(project: Project): Promise<string> {
   const folder = writable(project, join(project.output, 'storybook'));
   const options = { flags: ['--stats-json'], env: environmentFor(project) };
   await Cleanup.around((cleanup) => buildInto(project, folder, cleanup, options)).catch((error: unknown) =>
-    Promise.reject(error instanceof ProgramFailed ? new GateError('storybook-unreachable', `Storybook did not build. Mend what it reports:\n${error.message}`) : error),
+    Promise.reject(
+      error instanceof ProgramFailed
+        ? new GateError('storybook-unreachable', `Storybook did not build. Mend what it reports:\n${error.message}`)
+        : error,
+    ),
   );
   return folder;
 }

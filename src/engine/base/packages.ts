@@ -31,7 +31,10 @@ export interface Reusable {
 }
 
 const hasPackages = (folder: string): boolean =>
-  existsSync(folder) && readdirSync(folder).some((name) => !name.startsWith('.') || INSTALL_RECORDS.some((record) => record.split('/')[0] === name));
+  existsSync(folder) &&
+  readdirSync(folder).some(
+    (name) => !name.startsWith('.') || INSTALL_RECORDS.some((record) => record.split('/')[0] === name),
+  );
 
 export function reusablePackages(project: Project, commit: string): Reusable | undefined {
   const { repository } = project;

@@ -50,19 +50,24 @@ export const resolved = (levels: string[][]): string[] =>
 
 /** What a condition asks, in a form that outlasts a minifier's `width>=600px` for `min-width: 600px`. */
 export const conditionKey = (conditions: string[]): string =>
-  [...new Set(
-    conditions
-      .join(' ')
-      .toLowerCase()
-      .replace(/\b(min|max)-/g, '$1 ')
-      .replace(/([<>])=?\s*(?=([a-z])?)/g, (_, sign: string, name?: string) => ((sign === '>') === !name ? ' min ' : ' max '))
-      .match(/[a-z-]+|[\d.]+/g) ?? []
-  )]
+  [
+    ...new Set(
+      conditions
+        .join(' ')
+        .toLowerCase()
+        .replace(/\b(min|max)-/g, '$1 ')
+        .replace(/([<>])=?\s*(?=([a-z])?)/g, (_, sign: string, name?: string) =>
+          (sign === '>') === !name ? ' min ' : ' max ',
+        )
+        .match(/[a-z-]+|[\d.]+/g) ?? [],
+    ),
+  ]
     .filter((word) => word !== 'and')
     .sort()
     .join();
 
 /** Whether a selector is of the whole page or of a theme, so that a custom property in its rule is a global token. */
 export const isPageWide = (selector: string): boolean =>
-  /^(:root|html|body|\*)(?![\w-])[^\s>]*$|^[.[][^\s>]*(theme|dark|light|mode|scheme|brand)[^\s>]*$/i.test(selector.trim()) &&
-  !/^\.[\w-]+(--|__|\.)/.test(selector.trim());
+  /^(:root|html|body|\*)(?![\w-])[^\s>]*$|^[.[][^\s>]*(theme|dark|light|mode|scheme|brand)[^\s>]*$/i.test(
+    selector.trim(),
+  ) && !/^\.[\w-]+(--|__|\.)/.test(selector.trim());

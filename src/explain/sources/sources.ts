@@ -66,19 +66,33 @@ interface Declaration {
  * Follows a declaration through the custom properties that its component sets, as a variant's `--bg`, up to a global
  * token. An edit of the last of them reaches the fewest other elements.
  */
-async function narrowest(cascade: Cascade, owner: Target, given: Declaration, used?: string, steps = 0): Promise<Declaration> {
+async function narrowest(
+  cascade: Cascade,
+  owner: Target,
+  given: Declaration,
+  used?: string,
+  steps = 0,
+): Promise<Declaration> {
   const value = given.winner.value ?? '';
   const names: string[] = value.match(/(?<=var\()--[\w-]+/g) ?? [];
   // A shorthand may have several, and a fallback comes after the one that counts.
   const name = names.length > 1 && !/^var\(--[\w-]+,/.test(value) ? names.find((one) => one === used) : names[0];
   const winner = name && steps < MAX_STEPS ? await cascade.winnerOf(owner, name) : undefined;
-  return name && winner && !resolved(winner.selectors).some(isPageWide) ? narrowest(cascade, owner, { name, winner }, used, steps + 1) : given;
+  return name && winner && !resolved(winner.selectors).some(isPageWide)
+    ? narrowest(cascade, owner, { name, winner }, used, steps + 1)
+    : given;
 }
 
 /** The declaration to edit. */
-async function declarationOf(cascade: Cascade, change: Found, owner: Target, own: Declaration | undefined, isOfToken: boolean | undefined): Promise<Declaration | undefined> {
+async function declarationOf(
+  cascade: Cascade,
+  change: Found,
+  owner: Target,
+  own: Declaration | undefined,
+  isOfToken: boolean | undefined,
+): Promise<Declaration | undefined> {
   const { token, tokenOrigin, tokenValues } = change;
-  const local = own && !tokenValues ? await narrowest(cascade, owner, own, token) : undefined;
+  const local = own && !tokenValues ? await narrowest(cascade, owner, own, token ?? undefined) : undefined;
   if (isOfToken === false) return local;
   // A value of the component's own is wrong there, whatever the tokens are.
   if (local && local !== own && !local.winner.value?.includes('var(')) return local;
@@ -103,14 +117,24 @@ async function sourceOf(
   const utility = used && !isOfToken && utilityOf(files, used, classes);
   if (utility) return findClass(files, utility, classes);
 
-  const declaration = await declarationOf(cascade, change, owner, own && used && { name: own[0], winner: used }, isOfToken);
+  const declaration = await declarationOf(
+    cascade,
+    change,
+    owner,
+    own && used && { name: own[0], winner: used },
+    isOfToken,
+  );
   if (!declaration) return undefined;
   const { name, winner } = declaration;
   // A reset that matches everything wins only because the right declaration is lacking.
-  if (resolved(winner.selectors).every((selector) => /^(\*|::?(before|after))/.test(selector) && !selector.includes('.')))
+  if (
+    resolved(winner.selectors).every((selector) => /^(\*|::?(before|after))/.test(selector) && !selector.includes('.'))
+  )
     return undefined;
   const written = await findWritten(files, cascade, winner, name);
-  return written && lineFor(files, cascade, written, name, name === own?.[0] ? own[1] : (tokenValues?.from ?? change.from));
+  return (
+    written && lineFor(files, cascade, written, name, name === own?.[0] ? own[1] : (tokenValues?.from ?? change.from))
+  );
 }
 
 /** For each change, the line of the project to edit. A wrong line is worse than none, so there is one only where it is sure. */

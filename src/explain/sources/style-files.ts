@@ -114,14 +114,24 @@ export class StyleFiles {
     const selectors = resolved(levels).map(normalised);
     const condition = /[$@]|#\{/.test(conditions.join()) ? undefined : conditionKey(conditions);
     return nodes.flatMap((node): Written[] => {
-      const at = { file, line: node.source?.start?.line ?? 1, selectors, scope, condition, layers, rule, important: node.type === 'decl' && !!node.important };
+      const at = {
+        file,
+        line: node.source?.start?.line ?? 1,
+        selectors,
+        scope,
+        condition,
+        layers,
+        rule,
+        important: node.type === 'decl' && !!node.important,
+      };
       if (node.type === 'decl') return [{ ...at, name: node.prop, value: node.value }];
       if (node.type === 'rule')
         return this.writtenIn(node, { ...place, levels: [...levels, [node.selector]], rule: node });
       if (node.type !== 'atrule' || /^(mixin|function|.*keyframes)$/.test(node.name)) return [];
       if (node.name.endsWith(':')) return [{ ...at, name: `@${node.name.slice(0, -1)}`, value: node.params }];
       if (node.name === 'theme') return this.writtenIn(node, { ...place, levels: [[':root']], rule: node });
-      if (node.name === 'layer') return this.writtenIn(node, { ...place, layers: [...layers, ...node.params.split('.')] });
+      if (node.name === 'layer')
+        return this.writtenIn(node, { ...place, layers: [...layers, ...node.params.split('.')] });
       if (/^(media|container|supports)$/.test(node.name))
         return this.writtenIn(node, { ...place, conditions: [...conditions, node.params], rule: node });
       if (node.name !== 'include') return this.writtenIn(node, place);

@@ -66,8 +66,11 @@ export async function findWritten(
 ): Promise<Written | undefined> {
   const options = await optionsFor(files, cascade, winner);
   // An `@import` can put a whole file into a layer, so the page may have more of them around a declaration than its file.
-  const isInLayer = ({ layers }: Written): boolean => layers.every((name, at) => name === winner.layers.at(at - layers.length));
-  const rivals = options.filter(({ written, longhands }) => longhand in longhands && written.important === winner.important && isInLayer(written));
+  const isInLayer = ({ layers }: Written): boolean =>
+    layers.every((name, at) => name === winner.layers.at(at - layers.length));
+  const rivals = options.filter(
+    ({ written, longhands }) => longhand in longhands && written.important === winner.important && isInLayer(written),
+  );
   // Of each file, the last one wins, unless Sass works out which of them applies.
   const lasts = [...groupBy(rivals, ({ written }) => [written.file]).values()].flatMap((all) => {
     const own = all.filter(({ written }) => all.every((other) => other.written.layers.length <= written.layers.length));

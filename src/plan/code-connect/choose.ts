@@ -41,13 +41,19 @@ function fitOf(connection: Connection, rivals: Connection[], args: Scalars, part
   const literals = Object.entries(connection.literals)
     .filter(([name, value]) => NAMES_A_DESIGN.test(name) || rivals.some((rival) => rival.literals[name] !== value))
     .map(([name, value]): Pair => [args[name], value]);
-  const limits = Object.entries(rivals.length ? connection.limits : {}).map(([name, value]): Pair => [mapped[name] ?? valueIn(args, name), value]);
+  const limits = Object.entries(rivals.length ? connection.limits : {}).map(([name, value]): Pair => [
+    mapped[name] ?? valueIn(args, name),
+    value,
+  ]);
   const given = [...literals, ...limits].filter(([own]) => own !== undefined);
   if (given.some(([own, wanted]) => !isSame(own, wanted))) return undefined;
   // Designs that share a container, as the sections of a page do, differ in what it holds.
   if (rivals.length && !connection.parts.every((part) => parts.includes(part))) return undefined;
   const lacksOption = (rival: Connection, names: string[]): boolean =>
-    rival.props.some((map) => map.options && map.args.some((name) => names.includes(name)) && !(map.property in propertiesFor(rival, args)));
+    rival.props.some(
+      (map) =>
+        map.options && map.args.some((name) => names.includes(name)) && !(map.property in propertiesFor(rival, args)),
+    );
   const ownOptions = connection.props.filter(
     (map) => map.options && map.property in mapped && rivals.every((rival) => lacksOption(rival, map.args)),
   );
@@ -61,26 +67,45 @@ function fitOf(connection: Connection, rivals: Connection[], args: Scalars, part
 
 /** Of a component's connections, the link for one instance of it. Undefined if none fits. */
 export function chooseLink(connections: Connection[], instance: Shown): Choice | undefined {
-  const args = Object.fromEntries(Object.entries(instance.props).flatMap(([name, value]) => (value === null ? [] : [[name, value]])));
+  const args = Object.fromEntries(
+    Object.entries(instance.props).flatMap(([name, value]) => (value === null ? [] : [[name, value]])),
+  );
   const parts = shownIn(instance).map(({ name }) => name);
   const fits = connections.flatMap((connection) => {
-    const fit = fitOf(connection, connections.filter(({ url }) => url !== connection.url), args, parts);
+    const fit = fitOf(
+      connection,
+      connections.filter(({ url }) => url !== connection.url),
+      args,
+      parts,
+    );
     return fit ? [{ connection, ...fit }] : [];
   });
   // One is passed over only for another that is better in one way and worse in none.
   const fitting = fits
-    .filter((one) => !fits.some(({ has, lacks }) => (has > one.has && lacks <= one.lacks) || (has >= one.has && lacks < one.lacks && !lacks)))
+    .filter(
+      (one) =>
+        !fits.some(
+          ({ has, lacks }) => (has > one.has && lacks <= one.lacks) || (has >= one.has && lacks < one.lacks && !lacks),
+        ),
+    )
     .map(({ connection }) => connection);
   const [best, ...others] = fitting;
   if (!best) return undefined;
   if (others.some(({ url }) => url !== best.url)) return { kind: 'several', connections: fitting };
   const picking = best.props.filter(({ options = {} }) => Object.keys(options).length).flatMap((map) => map.args);
-  const prop = Object.keys(instance.props).find((name) => instance.props[name] === null && (picking.includes(name) || NAMES_A_DESIGN.test(name)));
+  const prop = Object.keys(instance.props).find(
+    (name) => instance.props[name] === null && (picking.includes(name) || NAMES_A_DESIGN.test(name)),
+  );
   if (prop) return { kind: 'unknown-prop', prop };
   const limits = Object.entries(best.limits).filter(([name, value]) =>
     others.every((other) => other.limits[name] === value),
   );
   // A limit that the args speak against leaves the choice to them.
   const holding = limits.filter(([name, value]) => isSame(valueIn(args, name) ?? value, value));
-  return { kind: 'link', url: best.url, args, properties: { ...Object.fromEntries(holding), ...propertiesFor(best, args) } };
+  return {
+    kind: 'link',
+    url: best.url,
+    args,
+    properties: { ...Object.fromEntries(holding), ...propertiesFor(best, args) },
+  };
 }

@@ -12,7 +12,8 @@ import { lettersOf, StoryFile } from './story-file';
 import { subjectOf } from './subject';
 
 const STORY_FILE = /\.(stories|story)\.([cm]?[jt]sx?|svelte)$/;
-const DECLARED_TAG = /(?:customElement\(|\.define\(|\b(?:tag|tagName|selector)\s*[:=])\s*['"`]([a-z\d]+(?:-[a-z\d]+)+)/g;
+const DECLARED_TAG =
+  /(?:customElement\(|\.define\(|\b(?:tag|tagName|selector)\s*[:=])\s*['"`]([a-z\d]+(?:-[a-z\d]+)+)/g;
 
 export interface Summary {
   links: number;
@@ -75,13 +76,19 @@ export class CodeConnect {
     // Where one side is in a package of the project that is only built, the name must do, if only one component has it.
     const namesakes = near.filter(({ definition }) => {
       const files = [own.file, definition?.file ?? ''];
-      return definition?.name === own.name && !files.every((file) => this.modules.fileAt(file)) && !files.some((file) => this.modules.isForeign(file));
+      return (
+        definition?.name === own.name &&
+        !files.every((file) => this.modules.fileAt(file)) &&
+        !files.some((file) => this.modules.isForeign(file))
+      );
     });
     return new Set(namesakes.map(({ definition }) => definition?.file)).size === 1 ? namesakes : [];
   }
 
   private damageOf({ name, component = {} }: Shown): Problem | undefined {
-    const names = [name, ...this.namesOf(component)].filter((one) => one !== 'default').map((one) => one.replace(/.*\./, ''));
+    const names = [name, ...this.namesOf(component)]
+      .filter((one) => one !== 'default')
+      .map((one) => one.replace(/.*\./, ''));
     return this.damaged.find(({ words }) => names.some((one) => words.has(one)))?.problem;
   }
 
@@ -106,7 +113,8 @@ export class CodeConnect {
     if (!this.connections.length && !this.damaged.length) return undefined;
     const file = this.storyFileAt(posix.normalize(story.importPath));
     const wanted = lettersOf(story.exportName ?? story.id.replace(/.*--/, ''));
-    const name = file.names.find((one) => one === story.exportName) ?? file.names.find((one) => lettersOf(one) === wanted);
+    const name =
+      file.names.find((one) => one === story.exportName) ?? file.names.find((one) => lettersOf(one) === wanted);
     const subject = name === undefined ? undefined : this.subjectOf(file, name, args);
     if (!subject) return undefined;
     const problem = this.damageOf(subject);
@@ -117,7 +125,9 @@ export class CodeConnect {
     const paths = this.connections.length ? this.modules.files.filter((file) => STORY_FILE.test(file)) : [];
     const served = paths.map((path) => {
       const file = this.storyFileAt(path);
-      return file.names.flatMap((name) => this.subjectOf(file, name, {}) ?? []).flatMap((subject) => this.connectionsOf(subject));
+      return file.names
+        .flatMap((name) => this.subjectOf(file, name, {}) ?? [])
+        .flatMap((subject) => this.connectionsOf(subject));
     });
     const joined = new Set(served.flat());
     const unjoined = this.connections

@@ -71,7 +71,9 @@ function propMapOf(key: string, node: Node, example: string, constantOf: Constan
     camel(attribute),
   );
   const args = [...attributes, key, ...(new RegExp(`>\\s*${use}`).test(example) ? ['children'] : [])];
-  return typeof property === 'string' ? [{ args, property, options: options && scalarsOf(propertiesOf(options), constantOf) }] : [];
+  return typeof property === 'string'
+    ? [{ args, property, options: options && scalarsOf(propertiesOf(options), constantOf) }]
+    : [];
 }
 
 function linked(
@@ -83,7 +85,9 @@ function linked(
   if (typeof given !== 'string')
     return { ...place, text: 'its Figma link is not a literal, and the file is never run' };
   // The longest first, or FIGMA_INPUT would take the start of FIGMA_INPUT2.
-  const url = Object.entries(substitutions).sort(([a], [b]) => b.length - a.length).reduce((text, [from, to]) => text.replace(from, () => to), given.trim());
+  const url = Object.entries(substitutions)
+    .sort(([a], [b]) => b.length - a.length)
+    .reduce((text, [from, to]) => text.replace(from, () => to), given.trim());
   if (/^<.*>/.test(url)) return { ...place, text: `figma.config.json has no documentUrlSubstitutions for ${url}` };
   if (!rest.definition && !rest.tag) return { ...place, text: 'it names no component, and its example shows none' };
   try {
@@ -105,12 +109,17 @@ function readCall(file: string, call: CallExpression, scope: Scope): Read {
   const shown = settings.get('example');
   const example = shown ? modules.textOf(file).slice(shown.start ?? 0, shown.end ?? 0) : '';
   const constantOf: Constant = (node) => modules.constantOf(file, node);
-  const elements = (shown ? new MarkupReader(modules, file).call(shown) : []).flatMap(shownIn).filter(({ component }) => component);
+  const elements = (shown ? new MarkupReader(modules, file).call(shown) : [])
+    .flatMap(shownIn)
+    .filter(({ component }) => component);
   const named = hasComponent && first ? nameOf(bare(first)) : undefined;
   // The first argument only says where the source is. An example that does not show it is of another component.
   const subject = elements.find(({ name }) => name === named) ?? elements[0];
-  const spelt = Object.entries(subject?.props ?? {}).flatMap(([name, value]) => (value === null || name === 'children' ? [] : [[name, value] as const]));
-  const fallback = named && !named.includes('-') ? { definition: modules.local(file, named) } : { tag: named ?? firstTagIn(example) };
+  const spelt = Object.entries(subject?.props ?? {}).flatMap(([name, value]) =>
+    value === null || name === 'children' ? [] : [[name, value] as const],
+  );
+  const fallback =
+    named && !named.includes('-') ? { definition: modules.local(file, named) } : { tag: named ?? firstTagIn(example) };
   const spreads = (node: Node | undefined): Node[] =>
     node?.type === 'ObjectExpression'
       ? [
@@ -152,7 +161,9 @@ function templateProps(file: string, { modules }: Scope): PropMap[] {
     .parse(file)
     .flatMap(nodesIn)
     .flatMap((node) => (node.type === 'VariableDeclarator' ? [node] : []));
-  return declarations.flatMap(({ id, init }) => (init ? propMapOf(nameOf(id), init, modules.textOf(file), (node) => modules.constantOf(file, node)) : []));
+  return declarations.flatMap(({ id, init }) =>
+    init ? propMapOf(nameOf(id), init, modules.textOf(file), (node) => modules.constantOf(file, node)) : [],
+  );
 }
 
 function readBatch(file: string, scope: Scope): Read[] {
@@ -171,7 +182,8 @@ function readBatch(file: string, scope: Scope): Read[] {
       ...componentOf(file, own, scope),
       props,
       limits: {},
-      literals: {}, parts: [],
+      literals: {},
+      parts: [],
     });
   });
 }
@@ -193,7 +205,8 @@ export function readConnections(file: string, scope: Scope): Read[] {
           ...component,
           props: templateProps(file, scope),
           limits: {},
-          literals: {}, parts: [],
+          literals: {},
+          parts: [],
         }),
       ];
     }

@@ -38,7 +38,9 @@ interface Outline {
 
 function declarationsIn(node: Node | null | undefined): [string, Node][] {
   if (node?.type === 'VariableDeclaration') return node.declarations.map((one) => [nameOf(one.id), one.init ?? one]);
-  return node && 'id' in node && node.id && !/^TS(Interface|TypeAlias)/.test(node.type) ? [[nameOf(node.id), node]] : [];
+  return node && 'id' in node && node.id && !/^TS(Interface|TypeAlias)/.test(node.type)
+    ? [[nameOf(node.id), node]]
+    : [];
 }
 
 function outlineOf(body: Statement[]): Outline {
@@ -59,7 +61,10 @@ function outlineOf(body: Statement[]): Outline {
     if (one.type !== 'ExportNamedDeclaration') continue;
     for (const [name] of declared) outline.exports.set(name, { name });
     for (const own of one.specifiers)
-      outline.exports.set(nameOf(own.exported), { name: 'local' in own ? nameOf(own.local) : '', from: one.source?.value });
+      outline.exports.set(nameOf(own.exported), {
+        name: 'local' in own ? nameOf(own.local) : '',
+        from: one.source?.value,
+      });
   }
   return outline;
 }
@@ -166,7 +171,12 @@ export class Modules {
     if (specifier.startsWith('.')) return this.fileAt(posix.join(posix.dirname(importer), specifier));
     const aliased = this.aliasesOf(importer, specifier);
     const known = [...aliased, ...this.inWorkspace(specifier)].map((path) => this.fileAt(path)).find(Boolean);
-    return known ?? (specifier.includes('/') && !this.isForeign(specifier) ? this.fileEndingIn(specifier.replace(/^([@~#$]\w*)\//, '')) : undefined);
+    return (
+      known ??
+      (specifier.includes('/') && !this.isForeign(specifier)
+        ? this.fileEndingIn(specifier.replace(/^([@~#$]\w*)\//, ''))
+        : undefined)
+    );
   }
 
   private outlineOf(file: string): Outline {

@@ -35,7 +35,12 @@ function readConfig(project: Project, modules: Modules, file: string): Config {
     return { ...config, problem: { file, line: 1, text: `it cannot be read (${why})`, isDamage: true } };
   }
   const matcher = (folder: string, patterns: string[] = []): Config['includes'] => {
-    const matches = patterns.length ? picomatch(patterns.map((one) => posix.normalize(one)), { dot: true }) : undefined;
+    const matches = patterns.length
+      ? picomatch(
+          patterns.map((one) => posix.normalize(one)),
+          { dot: true },
+        )
+      : undefined;
     return matches && ((path) => matches(posixPath(join(project.root, folder), join(project.root, path))));
   };
   // The globs are from wherever `figma connect` is run: the config's folder, or one above it.
@@ -54,19 +59,25 @@ function readConfig(project: Project, modules: Modules, file: string): Config {
 }
 
 /** The files that hold connections, each with the settings of its figma.config.json, and what is wrong with those. */
-export function findConnectFiles(project: Project, modules: Modules): { files: Map<string, Scope & Pick<Config, 'problem'>>; problems: Problem[] } {
+export function findConnectFiles(
+  project: Project,
+  modules: Modules,
+): { files: Map<string, Scope & Pick<Config, 'problem'>>; problems: Problem[] } {
   const depthOf = (file: string): number => join(project.root, file).length;
   const configs = modules.files
     .filter((file) => posix.basename(file) === 'figma.config.json')
     .sort((a, b) => depthOf(b) - depthOf(a))
     .map((file) => readConfig(project, modules, file));
-  const candidates = modules.files.filter((file) => (configs.length ? /\.([cm]?[jt]sx?|json)$/ : CONNECT_FILE).test(file));
+  const candidates = modules.files.filter((file) =>
+    (configs.length ? /\.([cm]?[jt]sx?|json)$/ : CONNECT_FILE).test(file),
+  );
   const files = candidates.flatMap((file): [string, Config][] => {
     const around = configs.filter(({ home }) => isInside(join(project.root, home), join(project.root, file)));
     const config = [...around, ...configs].find((one) => (one.includes ? one.includes(file) : around.includes(one)));
     if (config ? config.excludes?.(file) : around.length) return [];
     const mayBeAny = config?.includes ?? config?.problem;
-    const connects = CONNECT_FILE.test(file) || (mayBeAny && /figma\.connect\(|^\/\/\s*url=/m.test(modules.textOf(file)));
+    const connects =
+      CONNECT_FILE.test(file) || (mayBeAny && /figma\.connect\(|^\/\/\s*url=/m.test(modules.textOf(file)));
     return connects ? [[file, config ?? { modules, home: '.', folder: '.', substitutions: {} }]] : [];
   });
   return { files: new Map(files), problems: configs.flatMap(({ problem }) => problem ?? []) };

@@ -43,9 +43,9 @@ const returnsIn = (node: Node): Node[] =>
     ? [node.argument ?? node]
     : childrenOf(node).flatMap((child) => (isFunction(child) ? [] : returnsIn(child)));
 
-function withProp(props: Props, name: string, value: ReturnType<Names['get']>): void {
-  if (value === undefined) delete props[name];
-  else props[name] = isProps(value) ? null : value;
+function withProp(props: Props, name: string, value: ReturnType<Names['get']>): Props {
+  const { [name]: _replaced, ...others } = props;
+  return value === undefined ? others : { ...others, [name]: isProps(value) ? null : value };
 }
 
 /** Reads the markup that the functions of one file return. */
@@ -76,12 +76,12 @@ export class MarkupReader {
     if (pattern.type === 'AssignmentPattern')
       this.bind(pattern.left, value === undefined ? this.valueOf(pattern.right) : value);
     if (pattern.type !== 'ObjectPattern') return;
-    const rest = isProps(value) ? { ...value } : null;
+    let rest = isProps(value) ? value : null;
     for (const one of pattern.properties)
       if (one.type === 'RestElement') this.bind(one.argument, rest);
       else {
         this.bind(one.value, rest && rest[nameOf(one.key)]);
-        if (rest) delete rest[nameOf(one.key)];
+        rest &&= withProp(rest, nameOf(one.key), undefined);
       }
   }
 
@@ -133,13 +133,14 @@ export class MarkupReader {
     const children = node.children.flatMap((child) => this.read(child));
     const name = node.type === 'JSXElement' ? nameOf(node.openingElement.name) : '';
     if (node.type === 'JSXFragment' || /^(React\.)?Fragment$/.test(name)) return children;
-    const props: Props = {};
+    let props: Props = {};
     for (const one of node.openingElement.attributes)
-      if (one.type === 'JSXAttribute') withProp(props, nameOf(one.name), one.value ? this.valueOf(one.value) : true);
+      if (one.type === 'JSXAttribute')
+        props = withProp(props, nameOf(one.name), one.value ? this.valueOf(one.value) : true);
       else Object.assign(props, ...[this.valueOf(one.argument)].filter(isProps));
     const [content, ...more] = node.children.filter((child) => child.type !== 'JSXText' || child.value.trim());
     if (content && !more.length)
-      withProp(props, 'children', content.type === 'JSXText' ? content.value.trim() : this.valueOf(content));
+      props = withProp(props, 'children', content.type === 'JSXText' ? content.value.trim() : this.valueOf(content));
     // A component of the file itself only sets the scene. One that takes children is a wrapper like any other.
     const helper = content ? undefined : this.modules.declared(this.file, name);
     if (helper && isFunction(bare(helper))) return this.call(helper, props);
@@ -153,7 +154,7 @@ export class MarkupReader {
 
   /** Attributes as HTML, Lit, Vue, Angular and Svelte write them. */
   private propsOf(attributes: Record<string, string>, slots: Node[]): Props {
-    const props: Props = {};
+    let props: Props = {};
     const named = (path: string): ReturnType<Names['get']> => {
       const [first = '', key] = path.split('.');
       const value = this.names.has(first) ? this.names.get(first) : null;
@@ -166,7 +167,11 @@ export class MarkupReader {
       const plain = text.includes('__slot') ? null : text || true;
       if (spread) Object.assign(props, ...[named(spread)].filter(isProps));
       else if (/^[.?:[]?[a-z][\w-]*\]?$/i.test(key))
-        withProp(props, camel(key.replace(/[.?:[\]]/g, '')), slot ? this.valueOf(slot) : isBound ? named(text) : plain);
+        props = withProp(
+          props,
+          camel(key.replace(/[.?:[\]]/g, '')),
+          slot ? this.valueOf(slot) : isBound ? named(text) : plain,
+        );
     }
     return props;
   }

@@ -14,7 +14,9 @@ export const lettersOf = (name: string): string => name.toLowerCase().replace(/[
 function repeatsStory(decorator: Node): boolean {
   const story = isFunction(decorator) && decorator.params[0] && nameOf(decorator.params[0]);
   const usesIn = (node: Node, times: number): number => {
-    const isUse = (node.type === 'JSXOpeningElement' ? nameOf(node.name) : node.type === 'CallExpression' && nameOf(node)) === story;
+    const isUse =
+      (node.type === 'JSXOpeningElement' ? nameOf(node.name) : node.type === 'CallExpression' && nameOf(node)) ===
+      story;
     const inner = node.type === 'CallExpression' && /\.(map|flatMap)$/.test(nameOf(node)) ? 2 : times;
     return childrenOf(node).reduce((sum, child) => sum + usesIn(child, inner), isUse ? times : 0);
   };
@@ -39,8 +41,7 @@ export class StoryFile {
     this.meta = (meta && this.annotationsOf(meta)) ?? new Map<string, Node>();
     const named = this.meta.get('component');
     const name = named && nameOf(bare(named));
-    if (name)
-      this.component = { name, component: literalOf(named) ? { tag: name } : this.definitionOf(name) };
+    if (name) this.component = { name, component: literalOf(named) ? { tag: name } : this.definitionOf(name) };
   }
 
   private definitionOf(name: string): Component {
@@ -58,7 +59,11 @@ export class StoryFile {
       );
     if (node.type === 'MemberExpression' && /\.(input|composed)$/.test(nameOf(node))) parts = [node.object];
     if (node.type === 'CallExpression' && /(\.(story|meta)|^defineMeta)$/.test(nameOf(node))) parts = node.arguments;
-    if (node.type === 'CallExpression' && node.callee.type === 'MemberExpression' && /\.(bind|extend)$/.test(nameOf(node)))
+    if (
+      node.type === 'CallExpression' &&
+      node.callee.type === 'MemberExpression' &&
+      /\.(bind|extend)$/.test(nameOf(node))
+    )
       parts = [node.callee.object, ...node.arguments];
     if (!parts || depth > MAX_DEPTH) return undefined;
     const read = parts.map((part) => (part instanceof Map ? part : this.annotationsOf(part, depth + 1)));
@@ -89,10 +94,13 @@ export class StoryFile {
     const story = declared && this.annotationsOf(declared);
     if (!story) return [];
     for (const one of this.modules.bodyOf(this.file)) {
-      const set = one.type === 'ExpressionStatement' && one.expression.type === 'AssignmentExpression' && one.expression;
+      const set =
+        one.type === 'ExpressionStatement' && one.expression.type === 'AssignmentExpression' && one.expression;
       if (set && nameOf(set.left).startsWith(`${name}.`)) story.set(nameOf(set.left).slice(name.length + 1), set.right);
     }
-    const decorators = [story, this.meta].flatMap((own) => own.get('decorators') ?? []).flatMap((list) => (list.type === 'ArrayExpression' ? childrenOf(list) : [list]));
+    const decorators = [story, this.meta]
+      .flatMap((own) => own.get('decorators') ?? [])
+      .flatMap((list) => (list.type === 'ArrayExpression' ? childrenOf(list) : [list]));
     if (decorators.some((one) => repeatsStory(this.modules.valueOf(this.file, one)))) return [];
     const render = story.get('render') ?? this.meta.get('render');
     const reader = new MarkupReader(this.modules, this.file);

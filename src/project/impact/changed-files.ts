@@ -12,10 +12,12 @@ export const speaksOfUi = (taskText: string): boolean => SPEAKS_OF_UI.test(taskT
 
 /** A local branch may be behind its remote, onto which HEAD has been rebased. The later of their merge bases counts. */
 export function mergeBase({ repository }: Project, ref: string): string | undefined {
-  const exists = (name: string): boolean => !!git(repository, 'rev-parse', '--verify', '--quiet', '--end-of-options', name);
+  const exists = (name: string): boolean =>
+    !!git(repository, 'rev-parse', '--verify', '--quiet', '--end-of-options', name);
   const remotes = exists(`refs/heads/${ref}`) ? [`${ref}@{upstream}`, `refs/remotes/origin/${ref}`].filter(exists) : [];
   // A branch may track another one, whose commits are not its own.
-  const isSameBranch = (name: string): boolean => !!git(repository, 'rev-parse', '--symbolic-full-name', name)?.trim().endsWith(`/${ref}`);
+  const isSameBranch = (name: string): boolean =>
+    !!git(repository, 'rev-parse', '--symbolic-full-name', name)?.trim().endsWith(`/${ref}`);
   return git(repository, 'merge-base', '--end-of-options', 'HEAD', ref, ...remotes.filter(isSameBranch))?.trim();
 }
 

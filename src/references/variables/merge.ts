@@ -9,7 +9,9 @@ export function isSameCollection(a: Collection, b: Collection): boolean {
   const sizes = [a, b].map(({ variables }) => Object.keys(variables).length);
   // One that was made anew has new ids.
   const names = new Set(a.name === b.name ? Object.values(b.variables).map(({ name }) => name) : []);
-  const shared = Object.entries(a.variables).filter(([id, { name }]) => b.variables[id]?.name === name || names.has(name));
+  const shared = Object.entries(a.variables).filter(
+    ([id, { name }]) => b.variables[id]?.name === name || names.has(name),
+  );
   return a.extends === b.extends && shared.length > Math.min(...sizes) / 2;
 }
 
@@ -18,15 +20,19 @@ function withModes(known: Collection, next: Collection): Collection {
   const replaced = modesOf(next);
   const joined = <Value>(before: Record<string, Value> = {}, now: Record<string, Value> = {}): Record<string, Value> =>
     Object.fromEntries(
-      [...Object.entries(before).filter(([mode]) => !replaced.includes(mode)), ...Object.entries(now)].sort(([a], [b]) => a.localeCompare(b, 'en')),
+      [...Object.entries(before).filter(([mode]) => !replaced.includes(mode)), ...Object.entries(now)].sort(
+        ([a], [b]) => a.localeCompare(b, 'en'),
+      ),
     );
-  const entries = Object.entries({ ...known.variables, ...next.variables }).flatMap(([id, own]): [string, Variable][] => {
-    const [before, now] = [known.variables[id], next.variables[id]];
-    const values = joined(before?.values, now?.values);
-    const aliases = joined(before?.aliases, now?.aliases);
-    const variable = { ...own, values, aliases: Object.keys(aliases).length ? aliases : undefined };
-    return now || Object.keys(values).length ? [[id, variable]] : [];
-  });
+  const entries = Object.entries({ ...known.variables, ...next.variables }).flatMap(
+    ([id, own]): [string, Variable][] => {
+      const [before, now] = [known.variables[id], next.variables[id]];
+      const values = joined(before?.values, now?.values);
+      const aliases = joined(before?.aliases, now?.aliases);
+      const variable = { ...own, values, aliases: Object.keys(aliases).length ? aliases : undefined };
+      return now || Object.keys(values).length ? [[id, variable]] : [];
+    },
+  );
   return { ...known, variables: Object.fromEntries(entries) };
 }
 
@@ -41,7 +47,10 @@ export function collectionsIn(files: ModeFile[]): Collection[] {
   const found: { folder: string; collection: Collection }[] = [];
   for (const { folder, isFromZip, variables, extends: parent } of files) {
     // A browser numbers a second download.
-    const name = posix.basename(folder).replace(/ ?\(\d+\)$/, '').replace(/^\.$/, 'variables');
+    const name = posix
+      .basename(folder)
+      .replace(/ ?\(\d+\)$/, '')
+      .replace(/^\.$/, 'variables');
     const own: Collection = { version: 1, name, isNamed: isFromZip, extends: parent, variables };
     const same = found.find((one) => one.folder === folder && isSameCollection({ ...one.collection, name: '' }, own));
     if (same) same.collection = withModes(same.collection, own);

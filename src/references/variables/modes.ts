@@ -31,6 +31,7 @@ export function modeNamed(said: string[][], modes: string[]): string | undefined
       modes.filter((mode) => words.every((word) => wordsIn(mode).includes(word))),
       (mode) => -wordsIn(mode).length,
     );
-  const isSaid = (mode: string | undefined): boolean => !!mode && wordsIn(mode).some((word) => said.flat().includes(word));
+  const isSaid = (mode: string | undefined): boolean =>
+    !!mode && wordsIn(mode).some((word) => said.flat().includes(word));
   return [spelt(said.flat()), ...said.flatMap((words) => [spelt(words), begun(words)])].find(isSaid);
 }

@@ -61,7 +61,9 @@ function designProblems(collections: Collections, bound: string[], isUnused: boo
       `the designs are bound to ${count(ofLibraries.length, 'variable')} of a library, which other modes cannot measure: Figma gives them other ids outside the library's file. Link the stories to components in that file; or, in the designs' file, make a collection with an alias to each, and import it beside the library's; or give those modes designs of their own.`,
     ];
   return isUnused
-    ? ['the variables were stored, but no layer of the designs here is bound to any of them. Export them from the Figma file that the designs are in, or run `design-gate figma sync`.']
+    ? [
+        'the variables were stored, but no layer of the designs here is bound to any of them. Export them from the Figma file that the designs are in, or run `design-gate figma sync`.',
+      ]
     : [];
 }
 
@@ -75,7 +77,9 @@ export function importVariables(project: Project, given: GivenFile[]): Variables
   );
   const fileFor = (name: string, number = 1): string => {
     const file = join(project.references, 'variables', `${fileNameOf(number > 1 ? `${name} ${number}` : name)}.json`);
-    return [...stored.keys()].some((other) => other.toLowerCase() === file.toLowerCase()) ? fileFor(name, number + 1) : file;
+    return [...stored.keys()].some((other) => other.toLowerCase() === file.toLowerCase())
+      ? fileFor(name, number + 1)
+      : file;
   };
   const incoming = collectionsIn(modeFiles);
   for (const own of incoming) {
@@ -89,17 +93,23 @@ export function importVariables(project: Project, given: GivenFile[]): Variables
     stored.set(file, next);
     touched.set(file, next);
     for (const [other, { name }] of same || own.extends ? [] : like)
-      problems.push(`"${own.name}" has the variables of "${name}", and where a design fits both, what differs is not measured. If it replaces that, delete ${posixPath(project.root, other)}.`);
+      problems.push(
+        `"${own.name}" has the variables of "${name}", and where a design fits both, what differs is not measured. If it replaces that, delete ${posixPath(project.root, other)}.`,
+      );
   }
 
   const collections = new Collections([...stored.values()]);
   const designs = globSync('**/*.{layers,figma}.json', { cwd: project.references, absolute: true });
-  const bound = [...new Set(designs.flatMap((file) => readText(readable(project, file)).match(/VariableID:[^"]+/g) ?? []))];
+  const bound = [
+    ...new Set(designs.flatMap((file) => readText(readable(project, file)).match(/VariableID:[^"]+/g) ?? [])),
+  ];
   const usedIn = (own: Collection): number =>
     bound.filter((id) => collections.withId(id).some((one) => one.collection === own)).length;
   const lacking = lackingIn(collections);
   if (lacking.length)
-    problems.push(`some aliases lead to ${listSome(lacking)}. Import that too: what may differ by mode there is not measured.`);
+    problems.push(
+      `some aliases lead to ${listSome(lacking)}. Import that too: what may differ by mode there is not measured.`,
+    );
   const own = [...touched.values()];
   return {
     edits: [...touched].map(([file, one]) => [file, `${JSON.stringify(one, null, 2)}\n`]),

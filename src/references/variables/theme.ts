@@ -108,12 +108,20 @@ export function variablesOf(root: Layer, collections: Collections): Variables {
 }
 
 /** For each collection, the modes that fit most of a design's values. Of several, it is the one that `drawnFor` names. */
-function modesDrawnIn(bindings: Binding[], held: Map<string, Held[]>, collections: Collections, drawnFor: Rung): Map<Collection, string[]> {
+function modesDrawnIn(
+  bindings: Binding[],
+  held: Map<string, Held[]>,
+  collections: Collections,
+  drawnFor: Rung,
+): Map<Collection, string[]> {
   const drawn = new Map(collections.all.map((one) => [one, collections.modesOf(one)]));
   for (const [collection, modes] of drawn) {
     if (modes.length < 2) continue;
     const votes = modes.map((mode) => {
-      const view: View = { modesOf: (one) => (one === collection ? [mode] : (drawn.get(one) ?? [])), trustsLiteral: () => true };
+      const view: View = {
+        modesOf: (one) => (one === collection ? [mode] : (drawn.get(one) ?? [])),
+        trustsLiteral: () => true,
+      };
       return bindings.filter(({ id, shown }) =>
         held.get(id)?.some((one) => collections.valuesOf(one, view).some((value) => fits(shown, value))),
       ).length;
@@ -169,7 +177,8 @@ export function themed(root: Layer, rung: Rung, drawnFor: Rung, collections: Col
     // A theme that picks another target for this mode picks from a palette. The same target may have modes of its own.
     trustsLiteral: ({ collection, variable: { aliases } }, mode) =>
       !switched.length ||
-      (named.has(collection) && !!drawn.get(collection)?.every((was) => aliases?.[was]?.name !== aliases?.[mode]?.name)),
+      (named.has(collection) &&
+        !!drawn.get(collection)?.every((was) => aliases?.[was]?.name !== aliases?.[mode]?.name)),
     inForce: ({ id, variable }) =>
       collections.withId(id).find((one) => extensions.includes(one.collection) && one.variable.name === variable.name),
   });

@@ -36,13 +36,22 @@ const token = z.object({
     .object({
       'com.figma.variableId': z.string().optional(),
       'com.figma.aliasData': z
-        .object({ targetVariableId: z.string().default(''), targetVariableName: z.string().default(''), targetVariableSetName: z.string().default('') })
+        .object({
+          targetVariableId: z.string().default(''),
+          targetVariableName: z.string().default(''),
+          targetVariableSetName: z.string().default(''),
+        })
         .optional(),
       'com.figma.codeSyntax': z.object({ WEB: z.string().optional() }).optional(),
     })
     .optional(),
 });
-const root = z.object({ $extensions: z.object({ 'com.figma.modeName': z.string().optional(), 'com.figma.parentVariableSetId': z.string().optional() }) });
+const root = z.object({
+  $extensions: z.object({
+    'com.figma.modeName': z.string().optional(),
+    'com.figma.parentVariableSetId': z.string().optional(),
+  }),
+});
 const colour = z.object({
   colorSpace: z.string().optional(),
   components: z.tuple([z.number(), z.number(), z.number()]),
@@ -125,7 +134,11 @@ function read(given: Token, file: Parsed, all: Parsed[], stored: Collections, ch
   const [, target] = (typeof given.$value === 'string' && /^\{([^{}]+)\}$/.exec(given.$value)) || [];
   if (!target) {
     const data = given.$extensions?.['com.figma.aliasData'];
-    const alias = data && { name: data.targetVariableName, collection: data.targetVariableSetName, key: libraryKeyOf(data.targetVariableId) };
+    const alias = data && {
+      name: data.targetVariableName,
+      collection: data.targetVariableSetName,
+      key: libraryKeyOf(data.targetVariableId),
+    };
     return { value: plain(given.$value), alias };
   }
   const isText = given.$type === 'string';
@@ -136,8 +149,11 @@ function read(given: Token, file: Parsed, all: Parsed[], stored: Collections, ch
     tokens.has(target),
   );
   const next = holder?.tokens.get(target);
-  if (holder && next) return { value: read(next, holder, all, stored, [...chain, target]).value, alias: { name: next.name } };
-  const known = stored.all.flatMap(({ variables }) => Object.values(variables)).find(({ name }) => name.replaceAll('/', '.') === target);
+  if (holder && next)
+    return { value: read(next, holder, all, stored, [...chain, target]).value, alias: { name: next.name } };
+  const known = stored.all
+    .flatMap(({ variables }) => Object.values(variables))
+    .find(({ name }) => name.replaceAll('/', '.') === target);
   if (known) return { value: known.values[file.mode] ?? Object.values(known.values)[0], alias: { name: known.name } };
   if (isText) return { value: `{${target}}` };
   throw badFile(file.name, `has the alias {${target}}, and no such variable. Import its collection too.`);

@@ -54,7 +54,10 @@ export function addSetupCommands(program: Command): void {
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .option('--port <number>', 'the port to listen on', positiveInteger, 3333)
     .action(async (options: Common & { host: string; port: number }) => {
-      const [{ serveBrowser }, { findBrowser }] = await Promise.all([import('../../setup/browser-server'), import('../../../capture/browser/find')]);
+      const [{ serveBrowser }, { findBrowser }] = await Promise.all([
+        import('../../setup/browser-server'),
+        import('../../../capture/browser/find'),
+      ]);
       const address = await serveBrowser(options.host, options.port, findBrowser(openProject(options)));
       answer(options, { address }, [`Serving the browser. Run with --connect ${address}`]);
     });
