@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { cpSync, mkdirSync, readdirSync, symlinkSync, watch } from 'node:fs';
 import { join } from 'node:path';
-import { execa, execaSync } from 'execa';
+import { execaSync } from 'execa';
 import getPort from 'get-port';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { ROOT } from '../support/paths.js';
