@@ -5,7 +5,7 @@ import { judgePages } from '../support/markup.js';
 
 const [RIGHT, WRONG] = ['#dbeafe', '#fde68a'];
 const HERE = '/* here */';
-const FILL = `background: ${WRONG};`;
+const FILL = `background-color: ${WRONG};`;
 
 /** The rules for `.X`, and the file that they are written in, if that is no plain style sheet. */
 const CASES = {
@@ -33,7 +33,7 @@ const CASES = {
     'ts',
     `const styles = css\`\n.X {\n ${FILL} ${HERE}\n}\`;\nhtml\`<div class="X quiet"></div>\`;`,
   ],
-  'indented Sass': [`.X { ${FILL} }`, 'sass', `.X\n  background: ${WRONG}\n`],
+  'indented Sass': [`.X { ${FILL} }`, 'sass', `.X\n  background-color: ${WRONG}\n`],
 };
 const named = (text, at) => text.replaceAll('X', `part${at}`);
 
