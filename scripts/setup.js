@@ -3,6 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 
 const npm = (...args) => run(process.execPath, process.env.npm_execpath, ...args);
+const isRoot = process.getuid?.() === 0;
+const apt = (...args) => run(...(isRoot ? [] : ['sudo']), 'apt-get', '-qq', ...args);
 
 function run(program, ...args) {
   return (
@@ -35,7 +37,6 @@ async function canReachPlaywright() {
 }
 
 async function installBrowser() {
-  const isRoot = process.getuid?.() === 0;
   if (await canReachPlaywright()) {
     console.log("No browser was found. Downloading Playwright's headless shell.");
     run(
@@ -49,11 +50,21 @@ async function installBrowser() {
     if (hasBrowser()) return;
   }
   console.log("No browser was found, and Playwright's is out of reach. Installing Debian's chromium-headless-shell.");
-  const apt = (...args) => run(...(isRoot ? [] : ['sudo']), 'apt-get', '-qq', ...args);
   // Of what Debian recommends only the fonts matter here. The rest is a desktop, down to printer settings.
   const packages = ['--no-install-recommends', 'chromium-headless-shell', 'fonts-liberation'];
   if (!(apt('update') && apt('install', '-y', ...packages) && hasBrowser()))
     stop('No browser could be installed. Install Chromium, and set DESIGN_GATE_BROWSER if it is not on the PATH.');
+}
+
+/** Users' machines have both kinds of browser, and one test switches from one to the other. */
+async function installFullChromium() {
+  const { fullChromium } = await import('./full-chromium.js');
+  if (fullChromium()) return;
+  console.log('Installing a full Chromium.');
+  if (await canReachPlaywright())
+    run(process.execPath, 'node_modules/playwright/cli.js', 'install', '--no-shell', 'chromium');
+  else if (apt('update')) apt('install', '-y', '--no-install-recommends', 'chromium');
+  if (!fullChromium()) stop('No full Chromium could be installed. Put one on the PATH, as `chromium`.');
 }
 
 const installed = 'node_modules/.package-lock.json';
@@ -64,3 +75,4 @@ if (!existsSync(installed) || statSync(installed).mtimeMs < statSync('package-lo
 }
 if (!npm('run', '--silent', 'build')) stop('The build failed.');
 if (!hasBrowser()) await installBrowser();
+if (process.argv.includes('--full-chromium')) await installFullChromium();

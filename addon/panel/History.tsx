@@ -11,6 +11,7 @@ const UNDO_LABELS = {
   diverge: 'Undo the last known difference',
   variables: 'Undo the import of variables',
   prune: 'Undo the prune',
+  refresh: 'Undo the refresh',
   export: 'Undo the last change of design',
   withdraw: 'Undo the withdrawal',
 };
@@ -20,6 +21,7 @@ const DONE = {
   diverge: 'Recorded the differences of',
   variables: 'Imported variables',
   prune: 'Pruned',
+  refresh: 'Refreshed',
   export: 'Set the design of',
   withdraw: 'Withdrew the sign-off of',
 };

@@ -9,3 +9,10 @@ const shadowCss = ({ x, y, blur, spread, colour, inset }: Shadow): string =>
 export const describeShadows = (shadows: Shadow[] = []): string => shadows.map(shadowCss).join(', ') || 'none';
 export const describeStroke = (stroke?: Stroke | null): string =>
   stroke ? `${inPx(stroke.width)} ${stroke.dashed ? 'dashed ' : ''}${stroke.colour}` : 'none';
+
+/** Styles that a text has only if its design has an effect, with the values at which they do nothing. */
+export const PLAIN_LETTERS: Record<string, string> = {
+  'text-shadow': 'none',
+  '-webkit-text-stroke-width': '0px',
+  'word-spacing': '0px',
+};

@@ -18,7 +18,7 @@ export const MAX_UPLOAD_BYTES = 25 * 2 ** 20;
 const id = z.string().min(1).max(2000);
 
 /** The writes to a rung's references that can be undone. */
-export const undoable = z.enum(['accept', 'diverge', 'export', 'variables', 'withdraw', 'prune']);
+export const undoable = z.enum(['refresh', 'accept', 'diverge', 'export', 'variables', 'withdraw', 'prune']);
 
 /** What `storybook dev` serves beside the verdict: this checkout's writes that are left to undo, the newest first. */
 export const undoableWrites = z.array(

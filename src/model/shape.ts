@@ -58,6 +58,8 @@ export const font = z.object({
   gradient: gradient.optional(),
   /** `super` or `sub`. */
   position: z.string().optional(),
+  /** The styles of `PLAIN_LETTERS` that it sets. */
+  extras: z.record(z.string(), z.string()).optional(),
   /** It has more to it than these values say, such as a shadow. */
   effects: z.boolean().optional(),
 });

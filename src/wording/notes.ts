@@ -58,7 +58,9 @@ function predicateOf(change: Change): string {
       if (property === change.token) return `: ${property} ${from} → ${to}`;
       return `: ${spokenProperty(property ?? '')} ${from} → ${to}${change.guess ? ' (a guess)' : ''}${describeToken(change)}${displaced ? `, so ${subjectOf(displaced)} ${describeMove(displaced.offset)}` : ''}`;
     case 'text':
-      return from === null ? ': its wording differs from the design' : `: text ${quote(from)} → ${quote(to ?? '')}`;
+      return from === null
+        ? ': its wording differs from the design (a guess)'
+        : `: text ${quote(from)} → ${quote(to ?? '')}`;
     case 'size':
       if (offset) return describeRoom(offset);
       return `: size ${from} → ${to} px${change.guess ? ' (a guess)' : ''}`;

@@ -29,13 +29,13 @@ export interface UndoneWrites {
 }
 
 /** Names what an undo took back. */
-export function describeUndo(kind: 'accept' | 'diverge', undone: Signed & UndoneWrites): string[] {
+export function describeUndo(kind: 'accept' | 'diverge' | 'refresh', undone: Signed & UndoneWrites): string[] {
   if (undone.wasRolledBack)
     return [
       'The last sign-off did not finish, and is taken back. Nothing else was undone: run this again to undo the one before it.',
     ];
   return [
-    `${kind === 'accept' ? 'Took back the accept of' : 'Withdrew the divergence of'} ${listSigned(undone)}`,
+    `${kind === 'diverge' ? 'Withdrew the divergence of' : `Took back the ${kind} of`} ${listSigned(undone)}`,
     ...undone.writes.map(
       ({ at, reason, restored, removed }) =>
         `It was made at ${new Date(at).toISOString()}${reason ? ` for "${oneLine(reason)}"` : ''}: ${count(restored, 'file')} restored, ${removed} removed`,

@@ -55,7 +55,7 @@ test('exports as they come give the verdict of a clean one', async () => {
   const faithful = await runWith(files);
   expect(faithful.filter(({ pass }) => !pass).map(({ id, reason, notes }) => [id, reason, notes])).toEqual([]);
   expect(
-    faithful.filter(({ findings }) => findings.some(({ rule }) => rule === 'size-unchecked')).map(({ id }) => id),
+    faithful.filter(({ unchecked }) => unchecked?.some(({ what }) => what === 'its size')).map(({ id }) => id),
   ).toEqual(['fixed-width']);
   expect((await runWith(files, { mark: '#115e59' })).map(({ status }) => status)).toEqual(
     Object.keys(files).map(() => 'fail'),

@@ -67,7 +67,7 @@ const each = (value) => Object.fromEntries(Object.keys(CASES).map((name) => [nam
 test('a correct card passes however it is framed, and is framed alike for its baseline', async () => {
   const { rungs, project, run, close } = await judgePages(casesWith(''));
   expect(said(rungs)).toEqual(each('pass'));
-  expect(rungs["on the export's dark canvas"].findings).toMatchObject([{ rule: 'canvas-unchecked' }]);
+  expect(rungs["on the export's dark canvas"].unchecked).toMatchObject([{ what: 'what lies around it' }]);
 
   await project.cli('accept', 'markup--page', '--reason', 'as designed');
   const again = Object.values(await run().finally(close));

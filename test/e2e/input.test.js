@@ -82,9 +82,7 @@ test('placeholders, display: contents, a time with a space and an open select ar
   ]);
   expect(project.rung('scripted-a--two').capture).toMatchObject({ width: 40, height: 30 });
   expect(textOf(project, 'scripted-a--three')).toBe('2031-03-01T09:30');
-  expect(findings(project, 'scripted-a--four--open')).toContainEqual(
-    expect.stringMatching(/^not-captured: select is open/),
-  );
+  expect(project.rung('scripted-a--four--open').unchecked).toMatchObject([{ what: 'the open list of select' }]);
 });
 
 test('credentials follow no redirect, and network.allow keeps other hosts out', async () => {

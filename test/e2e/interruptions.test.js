@@ -66,6 +66,19 @@ test('a run that is killed at any write leaves no false pass, and keeps what it 
   expect(keptFailures).toBeGreaterThan(0);
 });
 
+test('the first undo after a killed accept takes back nothing else', async () => {
+  const original = await changedProject();
+  await run(original, 'gate--atom');
+  let rolledBack = 0;
+  for await (const project of killedAtEachWrite(original, 'accept', 'first', '--reason', 'second')) {
+    if (!project.has('.design-gate/undo/attempt')) continue;
+    rolledBack++;
+    expect((await project.cli('accept', '--undo')).stdout).toContain('did not finish');
+    expect(stored(project)).toEqual(stored(original));
+  }
+  expect(rolledBack).toBeGreaterThan(3);
+});
+
 test('an accept that is killed at any write can be repeated, and then undone', async () => {
   const original = await changedProject();
   await run(original, 'gate--atom');

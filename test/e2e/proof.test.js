@@ -59,6 +59,18 @@ const fieldDesign = (words) => ({
 const GREEK = 'Καλημέρα κόσμε';
 const greek = (css) => card('', `<div style="font-family: Inter, 'DejaVu Sans'; ${css}">${GREEK}</div>`);
 
+const hairline = (colour) =>
+  `<style>.part::after { content: ''; position: absolute; box-sizing: border-box; left: 0; top: 0; width: 200%; height: 200%; border: 1px solid ${colour}; transform: scale(.5); transform-origin: 0 0 }</style>${stage(40, at(8, 8, 100, 24, ''))}`;
+const PLAIN_LETTERS = {
+  png: paper(40, write('Save all drafts', 8, 8)),
+  right: card('', 'Save all drafts'),
+  wrong: [
+    [card(`text-shadow: 0 1px 1px ${RED}`, 'Save all drafts'), /^\w+ \| [^|]*text-shadow none → #dc2626 0px 1px 1px$/],
+    [card('word-spacing: 4px', 'Save all drafts'), /^\w+ \| [^|]*word-spacing 0px → 4px$/],
+    [`<style>.card::first-letter { color: ${RED} }</style>${card('', 'Save all drafts')}`, /^regions \| (?!.*wording)/],
+  ],
+};
+
 describe('with layers', () => {
   testTwins({
     'a colour that is a few levels off': {
@@ -258,6 +270,19 @@ describe('with layers', () => {
       right: table(BLUE),
       wrong: [[table(RED), /^(layers|regions|ratio).*#3b82f6 → #dc2626/]],
     },
+    'a hairline that is drawn twice as large and scaled down': {
+      png: paper(40, rect(8.25, 8.25, 99.5, 23.5, `fill="none" stroke="${INK}" stroke-width=".5"`)),
+      node: cardNode(40, frame([8, 8, 100, 24], stroke(INK, 0.5))),
+      right: hairline(INK),
+      wrong: [[hairline(RED), /^layers \| [^|]*border-color #1e1e1e → #dc2626$/]],
+    },
+    'a fill that is an inset shadow': {
+      png: plainTile,
+      node: frame([0, 0, 120, 40], { fills: solid(TEAL) }),
+      right: tile(`background: #fff; box-shadow: inset 0 0 0 100px ${TEAL}`),
+      wrong: [[tile(`box-shadow: inset 0 0 0 100px ${RED}`), /^layers \| [^|]*#0f766e → #dc2626/]],
+    },
+    'plain letters': { ...PLAIN_LETTERS, node: cardNode(40, text([8, 8, 224, 24], 'Save all drafts')) },
     'a field with words': fieldDesign('Savings'),
     'an empty field': fieldDesign(''),
   });
@@ -298,6 +323,21 @@ describe("with match: 'styles'", () => {
         right: stage(40, at(8, 8, 24, 24, `background: ${TEAL}; clip-path: path('M2 2h14v14z')`)),
         wrong: [NONE_MISSING],
       },
+      'an icon beside other words': {
+        png: paper(40, `<path transform="translate(10 10)" d="${CROSS}" ${fill(BLUE)}/>`),
+        node: cardNode(
+          40,
+          frame([8, 8, 18, 18], {}, node('VECTOR', [10, 10, 14, 14], { fills: solid(BLUE) })),
+          text([40, 8, 100, 24], 'Add'),
+        ),
+        right: stage(40, cross(18) + at(40, 8, 190, 24, '', 'Add a row')),
+        wrong: [
+          [
+            stage(40, cross(18).replace(CROSS, 'M7 14L0 6V2l3-2 4 3 4-3 3 2v4z') + at(40, 8, 190, 24, '', 'Add a row')),
+            /^layers \| [^|]*this icon has another shape[^|]*$/,
+          ],
+        ],
+      },
       'two paragraphs': {
         png: paper(76, ''),
         node: cardNode(76, text([8, 8, 224, 60], 'First one\nSecond one', { paragraphSpacing: 12 })),
@@ -330,7 +370,7 @@ const SHADOWS = {
   md: '0 4px 6px -1px #0000001a, 0 2px 4px -2px #0000001a',
 };
 const heading = (css) =>
-  card('height: 64px; white-space: nowrap', `<h1 style="margin: 0; font: 600 40px/48px Inter; ${css}">Reports</h1>`);
+  card('height: 64px; white-space: nowrap', `<h1 style="margin: 0; font: 600 40px/48px Inter; ${css}">Revenue</h1>`);
 const spaced = (words, spacing, keys) =>
   [...words]
     .map((letter, index) =>
@@ -403,7 +443,7 @@ describe('with a picture alone', () => {
       ],
     },
     'a tight heading': {
-      png: paper(64, spaced('Reports', -0.8, { size: 40, height: 48, weight: 600 })),
+      png: paper(64, spaced('Revenue', -0.8, { size: 40, height: 48, weight: 600 })),
       right: heading('letter-spacing: -.8px'),
       wrong: [
         [heading(''), /^regions \| [^|]*letter-spacing -0.8px → 0px$/],
@@ -423,6 +463,7 @@ describe('with a picture alone', () => {
       right: card('font-size: 12px', '<u>Privacy policy</u>'),
       wrong: [[card('font-size: 12px', 'Privacy policy'), /^regions \| [^|]*text-decoration underline → none$/]],
     },
+    'plain letters': PLAIN_LETTERS,
     'a full stop': {
       png: paper(40, write('Total', 8, 8) + `<circle cx="102.3" cy="24.9" r="1.05" ${fill(INK)}/>`),
       right: stage(40, `Total${at(100, 8, 20, 24, '', '.')}`),

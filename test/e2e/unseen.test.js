@@ -58,11 +58,23 @@ async function runScripts(project, a, ...stories) {
   await project.cli('run', '--url', site.url, '--workers', '1', ...stories.map((name) => `scripted-a--${name}`));
 }
 
-test('a story that matches its baseline only after a sibling has set a variable of the module fails', async () => {
+test.each([
+  ['its colour', (value) => `<p style="color: ' + ${value} + '">`],
+  [
+    'a border by data-state',
+    (value) =>
+      `<style>p { border: 2px solid red } [data-state="#0f766e"] { border-color: teal }</style><p data-state="' + ${value} + '">`,
+  ],
+  [
+    'a shadow by aria-selected',
+    (value) =>
+      `<style>[aria-selected=true]::after { box-shadow: 0 0 0 2px teal } p::after { content: "+" }</style><p aria-selected="' + !!${value} + '">`,
+  ],
+])('a story that has %s only after a sibling has set a variable of the module fails', async (_, opening) => {
   const project = makeProject();
   const files = (two) => ({
     one: `state.colour = '#0f766e'; return '<p>One</p>'`,
-    two: `return '<p style="color: ' + ${two} + '">Two</p>'`,
+    two: `return '${opening(two)}Two</p>'`,
   });
   await runScripts(project, files(`'#0f766e'`), 'one', 'two', 'three');
   await project.cli('accept', '--all', '--reason', 'first');
@@ -74,19 +86,22 @@ test('a story that matches its baseline only after a sibling has set a variable 
   });
 });
 
-test('a tooltip that closes on scroll stays in the image of a long page, and a virtual list is a finding', async () => {
-  const project = makeProject();
-  const files = (colour) => ({
-    one: `return '<div style="height: 1600px; background: #e2e8f0"><p id="tip" hidden style="position: absolute; background: ${colour}">Tip</p></div>'`,
-    onePlay: `tip.hidden = false; addEventListener('scroll', () => document.getElementById('tip')?.remove(), { once: true })`,
-    two: `return '<div style="height: 2400px; background: #e2e8f0"><pre id="rows" style="position: sticky; top: 0"></pre></div>'`,
-    twoPlay: `const own = rows, draw = () => (own.textContent = [1, 2, 3].map((row) => 'Row ' + (scrollY + row)).join('\\n')); draw(); addEventListener('scroll', draw)`,
-  });
-  await runScripts(project, files('#0f766e'), 'one', 'two');
-  expect(project.rung('scripted-a--two').findings).toMatchObject([
-    { rule: 'scroll-unchecked', text: expect.stringContaining('virtual list') },
-  ]);
-  await project.cli('accept', '--all', '--reason', 'first');
-  await runScripts(project, files('#dc2626'), 'one');
-  expect(project.rung('scripted-a--one').notes).toMatchObject([{ text: expect.stringContaining('#0f766e → #dc2626') }]);
-});
+test.each(['absolute', 'static'])(
+  'a %s tip that closes on scroll stays in the image, and a virtual list is unchecked',
+  async (position) => {
+    const project = makeProject();
+    const files = (colour) => ({
+      one: `return '<div style="height: 1600px; background: #e2e8f0"><p id="tip" hidden style="position: ${position}; background: ${colour}">Tip</p></div>'`,
+      onePlay: `tip.hidden = false; addEventListener('scroll', () => document.getElementById('tip')?.remove(), { once: true })`,
+      two: `return '<div style="height: 2400px; background: #e2e8f0"><pre id="rows" style="position: sticky; top: 0"></pre></div>'`,
+      twoPlay: `const own = rows, draw = () => (own.textContent = [1, 2, 3].map((row) => 'Row ' + (scrollY + row)).join('\\n')); draw(); addEventListener('scroll', draw)`,
+    });
+    await runScripts(project, files('#0f766e'), 'one', 'two');
+    expect(project.rung('scripted-a--two').unchecked).toMatchObject([{ what: 'the rows of a virtual list' }]);
+    await project.cli('accept', '--all', '--reason', 'first');
+    await runScripts(project, files('#dc2626'), 'one');
+    expect(project.rung('scripted-a--one').notes).toMatchObject([
+      { text: expect.stringContaining('#0f766e → #dc2626') },
+    ]);
+  },
+);

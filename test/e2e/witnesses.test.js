@@ -243,5 +243,8 @@ test("args that switch a component's text are not judged against its default ren
   );
   close();
   expect(said(rungs)).toEqual({ right: 'pass', wrong: expect.stringMatching(/^layers \| [^|]*#dc2626$/) });
-  expect(rungs.right).toMatchObject({ match: 'styles', findings: [{ rule: 'other-properties' }] });
+  expect(rungs.right).toMatchObject({
+    match: 'styles',
+    unchecked: [{ why: expect.stringContaining('its args change') }],
+  });
 });

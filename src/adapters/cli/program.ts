@@ -8,6 +8,7 @@ import { addCriteriaCommands } from './commands/criteria';
 import { addGitHubCommands } from './commands/github';
 import { addReferenceCommands } from './commands/references';
 import { addReportCommands } from './commands/reports';
+import { addRefreshCommand } from './commands/refresh';
 import { addReviewCommands } from './commands/review';
 import { addRunCommands } from './commands/run';
 import { addSetupCommands } from './commands/setup';
@@ -30,6 +31,7 @@ export async function runProgram(): Promise<void> {
     addSetupCommands,
     addRunCommands,
     addReviewCommands,
+    addRefreshCommand,
     addStatusCommand,
     addReportCommands,
     addReferenceCommands,

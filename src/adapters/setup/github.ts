@@ -59,7 +59,8 @@ export function wireGitHub(project: Project, renew = false): Step[] {
     LOCK_FOLDER: posixPath(repository, dirname(findLockFile(project).file ?? join(root, 'package.json'))) || '.',
     WITHOUT_SCRIPTS: withoutScripts,
   };
-  return WORKFLOWS.map((name) => {
+  // A project that is compared with a base stores no baselines.
+  return [...WORKFLOWS, ...(against ? [] : ['design-gate-refresh.yml'])].map((name) => {
     const [file, content] = [join(repository, '.github', 'workflows', name), fromTemplate(project, name, values)];
     const isOutdated = outdatedWorkflows(project).includes(file);
     if (existsSync(file) && readText(file) !== content && (renew || (isOutdated && isUnedited(file))))

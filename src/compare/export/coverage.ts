@@ -1,5 +1,5 @@
 import { colourAt, commonColour, eachPixel, type Pixels } from '../../image/pixels';
-import { distance, type Rgb } from '../../model/colour';
+import { blend, distance, type Rgb } from '../../model/colour';
 import { area, type Box, type Size } from '../../model/geometry';
 
 /** How much of each pixel is ink, from 0 to 1. */
@@ -29,6 +29,23 @@ export function inkOf(image: Pixels, line: Box, colour?: Rgb): Ink {
     if (away > furthest) [ink, furthest] = [colourAt(image, x, y), away];
   });
   return { paper, ink };
+}
+
+/** Levels from which a colour is no blend of two others, whatever gamma they were blended in. */
+const OFF_BLEND = 32;
+
+/** The pixels of a line that are no blend of its paper and its ink, as a shadow or a letter of another colour has. */
+export function strayInk(image: Pixels, line: Box, { paper, ink }: Ink): number {
+  const towards = [ink[0] - paper[0], ink[1] - paper[1], ink[2] - paper[2]] as const;
+  const length = towards[0] ** 2 + towards[1] ** 2 + towards[2] ** 2 || 1;
+  let count = 0;
+  eachPixel(image, line, (x, y) => {
+    const colour = colourAt(image, x, y);
+    const along =
+      (colour[0] - paper[0]) * towards[0] + (colour[1] - paper[1]) * towards[1] + (colour[2] - paper[2]) * towards[2];
+    if (distance(colour, blend(ink, paper, Math.max(0, Math.min(1, along / length)))) > OFF_BLEND) count++;
+  });
+  return count;
 }
 
 /** The coverage of `box`, resampled to `size`. It is measured from `paper`, in units of the step `towards` the ink. */

@@ -27,20 +27,24 @@ function gapsIn({ data, width }: Coverage): { from: number; to: number }[] {
 const GAPS = { least: 3, kerned: 8 };
 
 /**
- * The pixels by which all letters lie further apart on one side. Two versions of a font differ by more in some gaps,
+ * The pixels by which all letters lie further apart on one side, and by which most do in the reference. Two versions of a font differ by more in some gaps,
  * but not in all of them, and not all one way. `stretch` is by how much the reference was narrowed.
  */
-export function spacingDifference(reference: Coverage, candidate: Coverage, stretch: number): number {
+export function spacingDifference(
+  reference: Coverage,
+  candidate: Coverage,
+  stretch: number,
+): { least: number; usual: number } {
   const wanted = gapsIn(reference);
   // Letters that touch on one side have no gap to compare.
   const wider = gapsIn(candidate).flatMap(({ from, to }) => {
     const same = wanted.find((gap) => gap.from < to + 1 && gap.to > from - 1);
     return same ? [(same.to - same.from) * stretch - (to - from)] : [];
   });
-  if (wider.length < GAPS.least) return 0;
+  if (wider.length < GAPS.least) return { least: 0, usual: 0 };
   wider.sort((a, b) => a - b);
   const odd = Math.floor(wider.length / GAPS.kerned);
-  return Math.max(wider[odd] ?? 0, -(wider.at(-1 - odd) ?? 0));
+  return { least: Math.max(wider[odd] ?? 0, -(wider.at(-1 - odd) ?? 0)), usual: wider[wider.length >> 1] ?? 0 };
 }
 
 /** The share of a line's height above which no underline lies. */

@@ -2,7 +2,7 @@ import { contrast, distance, fromHex, type Rgb } from '../../model/colour';
 import { bottom, fromEdges, right, snap, union, type Box } from '../../model/geometry';
 import { widthLeeway } from '../../model/edges';
 import { EXPORT, TEXT } from '../limits';
-import { coverageOf, inkOf, rowSums, sumOf, type Coverage, type Ink } from './coverage';
+import { coverageOf, inkOf, rowSums, strayInk, sumOf, type Coverage, type Ink } from './coverage';
 import type { Pair } from './find-edges';
 import { edgeInk, spacingDifference, underlineRows } from './letters';
 import { fitGlyphs } from './glyphs';
@@ -23,9 +23,11 @@ export interface LineReading {
   ends: [number, number];
   /** The most that a glyph's shape differs. */
   unlike: number;
+  /** The pixels by which most letters lie further apart in the design. */
+  spacing: number;
   /** The design has a line under it. */
   hasUnderline: boolean;
-  wrong: ('words' | 'colour' | 'ink' | 'width' | 'size' | 'spacing' | 'underline')[];
+  wrong: ('words' | 'colour' | 'ink' | 'width' | 'size' | 'spacing' | 'underline' | 'tint')[];
 }
 
 /** A line from the top of its letters to their baseline. The edge of its box and its underline lie beyond. */
@@ -83,6 +85,12 @@ function spreadOf(coverage: Coverage): number {
   const middle = mean((y) => y);
   return Math.sqrt(mean((y) => (y - middle) ** 2));
 }
+
+/** Both images have some such pixels where a picture or a neighbour lies in the line, and one alone may have a few. */
+const STRAY = { factor: 4, area: 12 };
+
+const hasOtherTints = (counts: number[], scale: number): boolean =>
+  Math.max(...counts) > Math.min(...counts) * STRAY.factor + STRAY.area * scale ** 2;
 
 /** Compares one line of text from two rasterisers, and perhaps two versions of its font. */
 export function compareLine(
@@ -144,19 +152,26 @@ export function compareLine(
   const hasInk = total(candidate) >= TEXT.leastInk * fontSize ** 2;
   const height = spreadOf(reference) / Math.max(1e-6, spreadOf(candidate));
   const grown = Math.min(Math.abs(width - 1), Math.abs(height - 1));
+  // A line's ends may reach out of the box that it lies on.
+  const inner = (line: Box): Box => core({ ...line, x: line.x + inset / 2, width: line.width - inset });
+  const spacing = spacingDifference(wide[1], wide[0], there.width / box.width);
   const checks = {
     size: hasInk && !shape.clipped && width > 1 === height > 1 && grown > TEXT.size + TEXT.sizeNoise / fontSize,
     words: !!otherGlyphs || (!found[0] && !hasInk),
     colour: isOtherColour,
+    tint:
+      !isSame &&
+      found[0] &&
+      !isOtherColour &&
+      hasOtherTints([strayInk(built, inner(box), own), strayInk(design, inner(there), wanted)], scale),
     ink: hasInk && (ink < least - noise || ink > most + noise),
     width: Math.abs(growth) > widthLeeway(box.width, fontSize) + scale / 2,
-    spacing:
-      isSolid &&
-      spacingDifference(wide[1], wide[0], there.width / box.width) > TEXT.spacingNoise + TEXT.spacing * fontSize,
+    spacing: isSolid && spacing.least > TEXT.spacingNoise + TEXT.spacing * fontSize,
     underline: isUnderlined && !!underlines[0]?.length && !underlines[1]?.length,
   };
   return {
     width,
+    spacing: spacing.usual,
     hasUnderline: !!underlines[1]?.length,
     otherGlyphs,
     drifts,
@@ -165,7 +180,7 @@ export function compareLine(
     height,
     colours: { design: wanted.ink, built: own.ink },
     unlike: unlike.reduce((most, value) => Math.max(most, value), 0),
-    wrong: (['words', 'colour', 'ink', 'width', 'size', 'spacing', 'underline'] as const).filter(
+    wrong: (['words', 'colour', 'ink', 'width', 'size', 'spacing', 'underline', 'tint'] as const).filter(
       (check) => !isSame && checks[check],
     ),
   };

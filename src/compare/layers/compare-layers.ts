@@ -44,7 +44,7 @@ export interface LayerResult {
 }
 
 const displaces = ({ kind, property }: LayerChange): boolean =>
-  kind !== 'style' || /^(font-|letter-|line-|list-|paragraph-|text-transform|vertical-)/.test(property ?? '');
+  kind !== 'style' || /^(font-|letter-|word-|line-|list-|paragraph-|text-transform|vertical-)/.test(property ?? '');
 
 function placeSurface({ wanted, found, hidden }: BoxPair): Placement {
   // A stroke outside the box may be built inside a larger one.

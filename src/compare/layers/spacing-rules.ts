@@ -15,7 +15,7 @@ import {
   withoutEchoes,
   type Gap,
 } from '../spacing';
-import { spacersBetween, type End, type Spacer } from '../spacing-styles';
+import { sidesOf, spacersBetween, type End, type Spacer } from '../spacing-styles';
 import { changeFrom, type LayerChange } from './findings';
 import type { TextPair } from './match-text';
 import { lineageOf, type LayerNode } from './pairs';
@@ -256,13 +256,16 @@ export function spacingChanges(
 
   const holdsResized = ({ box }: Placement): boolean =>
     items.some((item) => item.text && resized.has(item.text) && holds(box, item.box));
+  // A design with no auto layout does not say whether a size or a padding is meant, and a trial can.
+  const isPadded = ({ node, shape }: Placement, axis: number): boolean =>
+    !node.layer.fixed?.[axis] && !node.layer.padding && !!sidesOf(elements[shape.element]?.styles.padding)[axis];
   const sizes = wrongSizes(items, (item, axis) =>
     isMoved
       ? !!item.node.layer.fixed?.[axis] &&
         !!axis &&
         !holdsResized(item) &&
         !displaced.some((box) => overlaps(box, item.box))
-      : item.kind === 'box' && !item.node.layer.hugs?.[axis] && !(axis && holdsResized(item)),
+      : item.kind === 'box' && !item.node.layer.hugs?.[axis] && !isPadded(item, axis) && !(axis && holdsResized(item)),
   ).filter(isStanding);
   if (sizes.length || ownWords) return sizes;
   const isApart = (gap: WrongGap): boolean => {

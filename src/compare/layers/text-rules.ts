@@ -1,4 +1,4 @@
-import { inPx } from '../../model/css';
+import { inPx, PLAIN_LETTERS } from '../../model/css';
 import { familyKey } from '../../model/font-names';
 import type { Layer } from '../../model/layer';
 import type { Font, Shape } from '../../model/shape';
@@ -88,6 +88,11 @@ function fontRules(wanted: Font, found: Font, layer: Layer, shape: Shape): Answe
     spacingRule(wanted, found),
     unless(wanted.decoration === found.decoration, 'text-decoration-line', wanted.decoration, found.decoration),
     colourRule(wanted, found, layer, shape),
+    ...Object.entries(wanted.effects ? {} : (found.extras ?? {})).map(([property, to]) => ({
+      property,
+      from: PLAIN_LETTERS[property] ?? '',
+      to,
+    })),
   ];
 }
 

@@ -1,4 +1,5 @@
-import type { Capturer, SoundCapture } from '../../capture/capturer';
+import type { Capture, Capturer, SoundCapture } from '../../capture/capturer';
+import type { CaptureTarget } from '../../capture/target';
 import { validate } from '../../capture/validate';
 import { isMachineCode } from '../../model/codes';
 import { GateError, type Problem } from '../../model/errors';
@@ -80,6 +81,19 @@ export class BaseCaptures {
     }
     const problem = this.broken.get(id) ?? (this.plans.has(base) ? undefined : this.broken.get(base));
     return { image, broken: problem && reasonOf(problem) };
+  }
+
+  /** Captures a rung in a clean page, laid out as `target` says. Undefined if the base lacks it, or cannot render it. */
+  async captureFor({ base, id }: Pick<Rung, 'base' | 'id'>, target: CaptureTarget): Promise<SoundCapture | undefined> {
+    let capture: Capture | undefined;
+    await this.units.get(base)?.visit(
+      async (planned) => {
+        const own = planned.find(({ rung }) => rung.id === id);
+        if (own && !own.problem) capture = await own.capturer.capture(target);
+      },
+      { signal: this.signal },
+    );
+    return capture?.fatal ? undefined : capture;
   }
 
   /** Drops a capture of an earlier run, so that the next `find` takes it again. */

@@ -31,9 +31,12 @@ function groupOf([first, ...others]: LayerChange[]): LayerChange[] {
 }
 
 /** Whether the page now has the design's values. Without that, an unchanged capture would excuse a real difference. */
-function tookEffect(group: LayerChange[], after: Trial): boolean {
-  const left = new Set(proposalsIn(after).map(keyOfChange));
-  return !group.some((change) => left.has(keyOfChange(change)));
+function tookEffect(group: LayerChange[], before: Trial, after: Trial): boolean {
+  const others = new Set(proposalsIn(before).map(keyOfChange));
+  for (const change of group) others.delete(keyOfChange(change));
+  // A patch may give a third value, as a length does in an element that is scaled.
+  const patches = group.flatMap(patchOf);
+  return proposalsIn(after).every((change) => others.has(keyOfChange(change)) || !collide(patchOf(change), patches));
 }
 
 /** Whether the patch has shown up another wrong value, which had made up for this one. */
@@ -69,7 +72,7 @@ async function takenFurther(group: LayerChange[], before: Trial, after: Trial): 
 async function ruledOutBy(group: LayerChange[], before: Trial, after: Trial, exported: Export): Promise<RuledOut> {
   const [was = 0, is = 0] = [before, after].map(({ reading }) => reading.layers?.misplacement);
   if (group.every(({ isInferred }) => isInferred) && is >= was) return { changes: group, ruling: 'refuted' };
-  if (!tookEffect(group, after)) return { changes: [], ruling: 'same' };
+  if (!tookEffect(group, before, after)) return { changes: [], ruling: 'same' };
   const isCutOff = exported.image.layers?.areCut && group.some(({ property }) => property === 'box-shadow');
   return !isCutOff && areAlike(before.subject.pixels, after.subject.pixels, VALUE.colour)
     ? { changes: group, ruling: 'same' }

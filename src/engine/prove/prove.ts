@@ -34,7 +34,11 @@ async function leftInPixels(prover: Prover, exported: Export): Promise<Found[]> 
   const whole = describe(describeWhole);
   if (whole.length) return whole;
   const failed = await proveEstimates(prover);
-  return describe((context, survey) => describeDeviations(context, survey, failed));
+  const seen = describe((context, survey) => describeDeviations(context, survey, failed));
+  // Layers have read the words.
+  return exported.layers
+    ? seen.map((one) => (one.kind === 'text' ? { ...one, kind: 'shape', guess: undefined } : one))
+    : seen;
 }
 
 async function proveAgainstExport(

@@ -35,7 +35,7 @@ function describeIcon(context: Context, survey: Survey, icon: Located): Found {
   return changeOfShape(
     context,
     icon.shape,
-    colours ? { kind: 'pixels', ...colours } : { kind: 'shape', property: 'icon' },
+    colours ? { kind: 'pixels', ...colours } : { kind: 'shape', property: icon.shape.unread ? null : 'icon' },
   );
 }
 
@@ -89,7 +89,11 @@ function describeRegion(context: Context, survey: Survey, deviation: Deviation):
       bottom(region) <= bottom(box) + 1,
   );
   if (line && deviation.kind === 'pixels')
-    return changeOfShape(context, line.shape, { kind: region.height > line.box.height / 4 ? 'text' : 'shape' });
+    return changeOfShape(
+      context,
+      line.shape,
+      region.height > line.box.height / 4 ? { kind: 'text', guess: true } : { kind: 'shape' },
+    );
   const place = onPage(survey, region);
   const border = lackingBorder(context, place);
   if (border) return border;

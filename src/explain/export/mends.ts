@@ -68,7 +68,7 @@ export function mends(deviation: Deviation, guess: Guess, before: Survey, after:
     return !newDeviations(before, after).some(({ region }) => overlaps(region, deviation.region));
   if (deviation.kind === 'text')
     return (
-      deviation.reading.wrong.includes('underline') ||
+      deviation.reading.wrong.some((check) => check === 'underline' || check === 'tint') ||
       lineErrorOf(after, deviation.located) <= lineErrorOf(before, deviation.located) - LEAST_GAIN
     );
   if (!('located' in deviation)) return clears([deviation.region], before, after);

@@ -5,7 +5,7 @@ import type { Survey } from '../../compare/export/survey';
 import type { LineReading } from '../../compare/export/text';
 import { EXPORT } from '../../compare/limits';
 import { distance, fromHex, toHex, type Rgb } from '../../model/colour';
-import { inPx } from '../../model/css';
+import { inPx, PLAIN_LETTERS } from '../../model/css';
 import { snap } from '../../model/geometry';
 import type { Shape } from '../../model/shape';
 import { tokensAt, type Found } from '../element-names';
@@ -80,10 +80,9 @@ export function textGuesses(context: Context, lines: TextDeviation[], scale: num
       located.shape.text &&
       context.shapes.filter(({ element, kind }) => kind === 'text' && element === located.shape.element).length === 1,
   );
-  const advance = run
-    ? run.located.box.width / scale / Math.max(1, (run.located.shape.text?.length ?? 1) - 1)
-    : font.size / 2;
-  const spacing = font.letterSpacing + (width - 1) * advance;
+  const advance = run ? run.located.box.width / scale / (run.located.shape.text?.length ?? 1) : font.size / 2;
+  const apart = lines.find(({ reading }) => reading.wrong.includes('spacing'));
+  const spacing = font.letterSpacing + (apart ? apart.reading.spacing / scale : (width - 1) * advance);
   // Designers space letters by whole percents of the size.
   for (const value of new Set([0, (Math.round((spacing / font.size) * 100) * font.size) / 100]))
     if (Math.abs(value - font.letterSpacing) > 0.05)
@@ -125,10 +124,15 @@ export function textGuesses(context: Context, lines: TextDeviation[], scale: num
   unranked.forEach((one, at) =>
     ranked.push([(isSet[at - unranked.length + 3] ?? !usual) ? -0.5 + at / 100 : 0.06 + at / 100, one]),
   );
+  for (const [property, value] of Object.entries(font.extras ?? {}))
+    ranked.push([-2, guess(property, PLAIN_LETTERS[property] ?? '', value)]);
+  // Capitals are other glyphs, which no size or weight gives.
+  if (wrong('words') && font.transform === 'none') ranked.push([-0.1, guess('text-transform', 'uppercase', 'none')]);
   // An underline adds ink, and other glyphs wherever it runs.
   if (lines.some(({ reading }) => reading.hasUnderline) && font.decoration === 'none')
     ranked.push([-2, guess('text-decoration-line', 'underline', 'none')]);
-  return ranked.sort(([a], [b]) => a - b).map(([, one]) => one);
+  const likeliest = ranked.sort(([a], [b]) => a - b).map(([, one]) => one);
+  return [...new Map(likeliest.map((one) => [JSON.stringify(one.overrides), one])).values()];
 }
 
 /** Thin strokes fall a little short of their colour, so a token that is all but equal is the one that was meant. */
@@ -171,10 +175,13 @@ export function describeLine(context: Context, deviation: TextDeviation, survey:
     reading,
   } = deviation;
   const { colours, wrong } = reading;
-  if (hasOtherWords(deviation, survey.located)) return changeOfShape(context, shape, { kind: 'text' });
+  if (hasOtherWords(deviation, survey.located)) return changeOfShape(context, shape, { kind: 'text', guess: true });
   const shade = found[0] && shape.font?.gradient ? otherShade(deviation.located, survey) : undefined;
   if (shade) return changeOfShape(context, shape, { kind: 'pixels', ...shade, region: shape.box });
-  if (!found[0] || !wrong.includes('colour'))
+  // The colour that lies furthest from the paper may be a shadow's.
+  const isOwnInk =
+    !shape.font?.colour || distance(colours.built, fromHex(shape.font.colour)) <= EXPORT.strong || shape.opacity < 1;
+  if (!found[0] || !wrong.includes('colour') || !isOwnInk)
     return changeOfShape(context, shape, { kind: 'shape', region: shape.box });
   const [from, to] = [toHex(colours.design), toHex(colours.built)];
   return changeOfShape(context, shape, { kind: 'pixels', from, to, region: shape.box });

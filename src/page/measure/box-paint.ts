@@ -1,3 +1,4 @@
+import { stack } from '../../model/colour';
 import { round, type Size } from '../../model/geometry';
 import type { Paint, Shadow, Stroke } from '../../model/shape';
 import { hexOf, isVisibleColour } from './colours';
@@ -37,14 +38,21 @@ export function paintOf(style: CSSStyleDeclaration, size: Size, zoom = 1): Paint
     blur: blur * zoom,
     spread: spread * zoom,
   });
-  const shadows = [...shadowsIn(style.boxShadow), ...dropShadows(style)].map(zoomed);
+  const all = [...shadowsIn(style.boxShadow), ...dropShadows(style)].map(zoomed);
+  // An inset shadow that reaches the middle is a fill, as on a field that a browser has filled in.
+  const flood = all.find(
+    ({ inset, x, y, blur, spread }) =>
+      inset && spread - blur - Math.abs(x) - Math.abs(y) >= Math.min(size.width, size.height) / 2,
+  );
+  const shadows = all.filter((shadow) => shadow !== flood);
   const outline =
     hasOutline(style) &&
     isVisibleColour(style.outlineColor) &&
     strokeOf(style.outlineWidth, style.outlineStyle, style.outlineColor, zoom);
   const hasBackground = !paintsThroughText(style);
+  const fill = hasBackground && isVisibleColour(style.backgroundColor) ? hexOf(style.backgroundColor) : undefined;
   const found = {
-    fill: hasBackground && isVisibleColour(style.backgroundColor) ? hexOf(style.backgroundColor) : undefined,
+    fill: flood && fill ? stack(flood.colour, fill) : (flood?.colour ?? fill),
     image: (hasBackground && /[^none, ]/.test(style.backgroundImage)) || undefined,
     shadows: shadows.length ? shadows : undefined,
     outline: outline ? { ...outline, offset: parseFloat(style.outlineOffset) * zoom } : undefined,

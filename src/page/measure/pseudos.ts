@@ -33,14 +33,16 @@ function borderBoxOf(style: CSSStyleDeclaration): Size {
   };
 }
 
-function transformed(box: Box, { transform, translate }: CSSStyleDeclaration): Box {
+function transformed(box: Box, { transform, transformOrigin, translate }: CSSStyleDeclaration): Box {
   const [x = 0, y = 0] = translate
     .split(' ')
     .map((part, at) => px(part) * (part.endsWith('%') ? (at ? box.height : box.width) / 100 : 1));
-  const { a, b, c, d, e, f } = new DOMMatrix(transform === 'none' ? undefined : transform);
-  const width = Math.abs(a) * box.width + Math.abs(c) * box.height;
-  const height = Math.abs(b) * box.width + Math.abs(d) * box.height;
-  return { x: box.x + x + e + (box.width - width) / 2, y: box.y + y + f + (box.height - height) / 2, width, height };
+  const [pivotX = 0, pivotY = 0] = transformOrigin.split(' ').map(px);
+  const matrix = new DOMMatrix(transform === 'none' ? undefined : transform);
+  const middle = matrix.transformPoint({ x: box.width / 2 - pivotX, y: box.height / 2 - pivotY });
+  const width = Math.abs(matrix.a) * box.width + Math.abs(matrix.c) * box.height;
+  const height = Math.abs(matrix.b) * box.width + Math.abs(matrix.d) * box.height;
+  return { x: box.x + x + pivotX + middle.x - width / 2, y: box.y + y + pivotY + middle.y - height / 2, width, height };
 }
 
 function positioned(host: Part, style: CSSStyleDeclaration): Point {

@@ -71,12 +71,12 @@ function boxItem(part: Part): Item | undefined {
 function pseudoItem(part: Part, pseudo: Pseudo, families: Map<string, string>): Item[] {
   const { name, style } = pseudo;
   const { box, estimated } = placePseudo(part, pseudo);
-  const [paint, text] = [paintOf(style, box), wordsIn(style).trim()];
+  const { a, b, d } = new DOMMatrix(style.transform === 'none' ? undefined : style.transform);
+  const [paint, text] = [paintOf(style, box, Math.hypot(a, b)), wordsIn(style).trim()];
   if (style.visibility !== 'visible' || !Number(style.opacity) || !(paint || text || style.content.startsWith('url')))
     return [];
   const unread = isMasked(style) ? undefined : unreadOutline(part, style, box);
-  const isBox =
-    paint && !estimated && !text && !unread && !isMasked(style) && /^(none|matrix\(1, 0, 0, 1,)/.test(style.transform);
+  const isBox = paint && !estimated && !text && !unread && !isMasked(style) && a > 0 && a === d;
   const font = text ? fontOf(style, part, text, families) : undefined;
   const ink = isMasked(style) ? paint?.fill : font && isIconGlyph(text, font.family) ? font.colour : undefined;
   return [

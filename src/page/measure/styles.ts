@@ -1,4 +1,5 @@
 // Every style is compared, harmless, or unread. A test holds these lists against the DOM's own.
+import { PLAIN_LETTERS } from '../../model/css';
 
 /** Read by the layer rules, with their longhands. */
 export const COMPARED = [
@@ -65,8 +66,7 @@ export const UNREAD = {
     'column-rule-style': 'none',
   },
   letters: {
-    'text-shadow': 'none',
-    '-webkit-text-stroke-width': '0px',
+    ...PLAIN_LETTERS,
     'font-stretch': '100%',
     'font-size-adjust': 'none',
     'font-palette': 'normal',
@@ -74,7 +74,6 @@ export const UNREAD = {
     'font-variant-caps': 'normal',
     'font-variant-east-asian': 'normal',
     'font-variant-numeric': 'normal',
-    'word-spacing': '0px',
     'text-combine-upright': 'none',
     'text-decoration-style': 'solid',
     'text-emphasis-style': 'none',

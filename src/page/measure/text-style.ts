@@ -1,8 +1,9 @@
 import { faded } from '../../model/colour';
 import { round } from '../../model/geometry';
+import { PLAIN_LETTERS } from '../../model/css';
 import type { Font } from '../../model/shape';
 import { paintsThroughText } from './box-paint';
-import { hexOf, isVisibleColour } from './colours';
+import { COLOUR_FUNCTION, hexOf, isVisibleColour } from './colours';
 import { faceOf, weightOf } from './faces';
 import { usedFamily } from './fonts';
 import { gradientOf } from './gradients';
@@ -51,6 +52,9 @@ export function fontOf(style: CSSStyleDeclaration, part: Part, text: string, fam
   const { weight, thickenedTo, isDoubtful } = weightOf(style, family, face);
   const size = parseFloat(style.fontSize);
   const spacing = (parseFloat(style.letterSpacing) || 0) * (style.letterSpacing.endsWith('%') ? size / 100 : 1);
+  const extras = Object.keys(PLAIN_LETTERS)
+    .map((name) => [name, style.getPropertyValue(name).replace(COLOUR_FUNCTION, hexOf)] as const)
+    .filter(([name, value]) => value !== PLAIN_LETTERS[name]);
   return {
     family,
     face: face?.family,
@@ -68,6 +72,7 @@ export function fontOf(style: CSSStyleDeclaration, part: Part, text: string, fam
     position: [style.verticalAlign, style.fontVariantPosition, { SUP: 'super', SUB: 'sub' }[element.tagName]].find(
       (position) => position === 'super' || position === 'sub',
     ),
+    extras: extras.length ? Object.fromEntries(extras) : undefined,
     effects: isDoubtful || hasEffects(style, part) || undefined,
   };
 }

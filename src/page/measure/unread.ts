@@ -70,12 +70,26 @@ export function unreadColour(part: Part): string | undefined {
   return name && `the page gives it a ${name}`;
 }
 
+/** What `::first-letter` and `::first-line` inherit unless they set it. */
+const FIRSTS = ['color', 'font', 'text-transform', 'letter-spacing'];
+
+/** Whether the block that a text lies in styles its first letter or line apart. */
+function stylesItsStart(part: Part): boolean {
+  const { element, style, parent } = part;
+  if (parent && /^(inline|contents)$/.test(style.display)) return stylesItsStart(parent);
+  return ['::first-letter', '::first-line'].some((pseudo) => {
+    const first = getComputedStyle(element, pseudo);
+    return FIRSTS.some((name) => first.getPropertyValue(name) !== style.getPropertyValue(name));
+  });
+}
+
 /** Whether letters have more to them than the values of their font say. */
 export function hasEffects(style: CSSStyleDeclaration, part: Part): boolean {
   const { turned, colour } = inherited(part);
   return (
     !!(turned || colour || firstInUse(style, UNREAD.letters)) ||
     style.filter !== 'none' ||
+    stylesItsStart(part) ||
     /"(?!kern|liga|calt|clig|rlig)/.test(style.fontFeatureSettings) ||
     (style.textDecorationLine !== 'none' && style.textDecorationColor !== style.color)
   );
