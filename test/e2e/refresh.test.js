@@ -44,7 +44,7 @@ describe.each(['6226a70', '1cd26f2', '0654d0e'])('what %s has stored', (release)
     now.knobs = then.knobs;
     const { stdout } = await gate('run');
     const isLatest = release === '0654d0e';
-    expect(failing()).toEqual(isLatest ? [] : [...(release === '6226a70' ? ['backdrop'] : []), 'diverged', 'scroller']);
+    expect(failing()).toEqual(isLatest ? [] : ['diverged', 'scroller']);
     expect(stdout.match(/design-gate refresh/g) ?? []).toHaveLength(isLatest ? 0 : 1);
     expect(await refresh()).toMatchObject({ left: [], overall: 'pass' });
     expect(project.list('design-ref/divergences/*')).toEqual([]);

@@ -10,6 +10,7 @@ import { captureTargetFor, findReferences } from '../../references/find';
 import { RungFolder } from '../../verdict/rung-folder';
 import { requireRun } from '../../verdict/verdict-file';
 import { Base, chooseBase } from '../base/base';
+import { lacksAsset } from '../review/choose';
 import { write, type PlannedPart } from '../review/history';
 import { rejudgeAround, type Rejudged } from '../review/rejudge';
 import { buildToGate, runGate, type GateOptions } from '../run-gate';
@@ -32,8 +33,7 @@ const mayBeRenewed = ({ source, code, reference, refreshable }: OwnResult): bool
 
 /** A renewal holds only if the base, in today's renderer, gives the very image that the rung gives. */
 async function proveRenewal(project: Project, result: OwnResult, base: Base): Promise<Outcome> {
-  if (result.findings.some(({ rule }) => rule === 'failed-request'))
-    return { result, why: 'a file of it failed to load' };
+  if (lacksAsset(result)) return { result, why: 'a file of it failed to load' };
   const captured = new RungFolder(project, result.id).readCapture(result);
   const references = await findReferences(project, captured.rung, captured.shot.facts.system, {});
   const renewal = await renewalOf(project, result, captured, references);

@@ -29,7 +29,10 @@ function isAcceptableInBulk(result: OwnResult): boolean {
   );
 }
 
-const lacksAsset = ({ findings }: OwnResult): boolean => findings.some(({ rule }) => rule === 'failed-request');
+export const lacksAsset = ({ findings }: OwnResult): boolean =>
+  findings.some(
+    ({ rule, text }) => rule === 'failed-request' || (rule === 'open-request' && /^the (font|image) /.test(text)),
+  );
 
 export interface Choice {
   /** Ids, or globs, which take what `all` would. */
