@@ -36,7 +36,7 @@ test('50 stories with 5 kinds of drift are green after two commands, and a new s
   const { causes, parity } = project.verdict();
   expect(parity).toMatchObject({ match: 9, fail: 41, agreed: 0, todo: 0 });
   // The alias is followed, and a colour that was read from pixels is the same cause.
-  expect(causes[0]).toMatchObject({ text: '--ink #1e3a8a → #111827', rungs: { length: 27 } });
+  expect(causes[0]).toMatchObject({ text: '--label #1e3a8a → #111827 (an alias of --ink)', rungs: { length: 27 } });
 
   await project.cli('diverge', '--cause', causes[0].id, '--reason', 'darker, for contrast');
   expect(project.verdict().parity).toMatchObject({ agreed: 6, fail: 35 });
@@ -109,7 +109,7 @@ describe.each([
     await placeDesign(project, B, designOf(wordsOf(B), { radius: 2, icon: OTHER_ICONS[1] }), withLayers);
     await pages.run(project, pagesOf({ [A]: { ...built, dot: '#7c3aed' }, [B]: built }));
     expect(project.rung(A).code).toBe('diverged');
-    expect(notesOf(project, B)).toEqual([
+    expect(notesOf(project, B).sort()).toEqual([
       expect.stringMatching(/border-radius 2px → 16px/),
       expect.stringMatching(/svg.icon/),
     ]);

@@ -274,7 +274,7 @@ describe('with layers', () => {
       png: paper(40, rect(8.25, 8.25, 99.5, 23.5, `fill="none" stroke="${INK}" stroke-width=".5"`)),
       node: cardNode(40, frame([8, 8, 100, 24], stroke(INK, 0.5))),
       right: hairline(INK),
-      wrong: [[hairline(RED), /^layers \| [^|]*border-color #1e1e1e → #dc2626$/]],
+      wrong: [[hairline(RED), /^layers \| [^|]*border colour #1e1e1e → #dc2626$/]],
     },
     'a fill that is an inset shadow': {
       png: plainTile,
@@ -421,6 +421,9 @@ const header = (padding) =>
 const container = (css) =>
   `<style>body { display: flex } #storybook-root { margin: auto }</style><div style="container-type: inline-size">${card(`width: auto; ${css}`, 'Save all drafts')}</div>`;
 
+const dotted = (radius, css) =>
+  stage(56, at(8, 8, 100, 40, `border-radius: ${radius}px; background: ${TEAL}`, at(32, 8, 24, 24, `background: #fff; ${css}`)));
+
 describe('with a picture alone', () => {
   testTwins({
     'a shadow of medium size': {
@@ -478,6 +481,11 @@ describe('with a picture alone', () => {
           /^(regions|ratio)(?!.*opacity)(?=.*background #80b5b3 → #0f766e)(?=.*text colour #1e1e1e → #ffffff)/,
         ],
       ],
+    },
+    'a rounded box around a dot': {
+      png: paper(56, rect(8, 8, 100, 40, `rx="4" ${fill(TEAL)}`) + rect(40, 16, 24, 24, fill('#fff'))),
+      right: dotted(4, ''),
+      wrong: [[dotted(16, 'clip-path: polygon(0 0, 100% 0, 0 100%)'), /border-radius 4px → 16px/]],
     },
     'a photograph': {
       png: paper(

@@ -101,7 +101,7 @@ const CASES = {
     right: card('', '<u>AVATAR Today</u>'),
     wrong: [
       [card('', 'AVATAR Today'), /text-decoration underline → none$/],
-      [card('', '<u style="text-shadow: 2px 2px red">AVATAR Today</u>'), /^(regions|ratio)/],
+      [card('', '<u style="text-shadow: 2px 2px red">AVATAR Today</u>'), /text-shadow none → #ff0000 2px 2px/],
       [
         card(
           'position: relative',

@@ -111,7 +111,9 @@ function edgeStyles({ wanted, found }: BoxPair): Record<string, string> {
     const border = paint.strokes?.[side] && bands.find(({ start, width }) => start <= 0 && start + width > 0);
     if (paint.strokes?.[side])
       styles[`border-${SIDE_NAMES[side]}-color`] = border ? solid(border.colour) : 'transparent';
-    if (border) styles[`border-${SIDE_NAMES[side]}-width`] = inPx(border.width);
+    // A width that is right stays as it is written, which in a scaled element is another number.
+    if (border && Math.abs(border.width - (paint.strokes?.[side]?.width ?? 0)) >= VALUE.stroke)
+      styles[`border-${SIDE_NAMES[side]}-width`] = inPx(border.width);
     if (border) styles[`border-${SIDE_NAMES[side]}-style`] = border.dashed ? 'dashed' : 'solid';
     if (isEven && side) return [];
     return visibleBands(wanted, side).flatMap(({ start, width, colour }): Shadow[] => {

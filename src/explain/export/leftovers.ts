@@ -11,7 +11,7 @@ import { colourAt } from '../../image/pixels';
 import { changeOf } from '../../model/change';
 import { distance, toHex } from '../../model/colour';
 import type { ElementNode } from '../../model/element-tree';
-import { apart, area, bottom, grow, intersect, overlaps, snap, type Box } from '../../model/geometry';
+import { apart, area, bottom, grow, intersect, join, overlaps, snap, type Box } from '../../model/geometry';
 import { edgesOf, mapEdges } from '../../model/edges';
 import type { Found } from '../element-names';
 import { PixelCritic } from '../pixel-critic';
@@ -145,7 +145,15 @@ export function describeDeviations(context: Context, survey: Survey, failed: Set
       case 'corners':
       case 'stroke': {
         const [guess] = failed.has(keyOfDeviation(deviation)) ? [] : paintGuesses(context, survey, deviation);
-        const where = { kind: 'shape', property: deviation.kind === 'stroke' ? 'edge' : null, region } as const;
+        // The sides of one box are one change.
+        const sides = survey.deviations.filter(
+          (other) => other.kind === deviation.kind && other.located === deviation.located,
+        );
+        const where = {
+          kind: 'shape',
+          property: deviation.kind === 'stroke' ? 'edge' : null,
+          region: onPage(survey, sides.map((side) => side.region).reduce(join)),
+        } as const;
         return (
           guess?.changes.map((change) => ({ ...change, guess: true })) ?? [
             changeOfShape(context, deviation.located.shape, where),

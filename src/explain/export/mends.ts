@@ -5,7 +5,7 @@ import { outlineFor, type Located } from '../../compare/export/locate';
 import type { Survey } from '../../compare/export/survey';
 import { countMarks } from '../../compare/marks';
 import { distance } from '../../model/colour';
-import { grow, overlaps, type Box } from '../../model/geometry';
+import { grow, holds, overlaps, type Box } from '../../model/geometry';
 import type { Guess } from './guess';
 import { isWithinText } from './layout-guesses';
 
@@ -52,6 +52,12 @@ const marksIn = ({ marks, scale }: Survey, regions: Box[]): number =>
 /** The share of a deviation's marked pixels that may be left, as a neighbour's or a corner's. */
 const LEFT = 0.25;
 
+/** What lies inside a box may have a fault of its own, so its corners are judged by the marks that reach its edge. */
+const marksAtEdge = ({ deviations, scale }: Survey, box: Box): Box[] =>
+  deviations
+    .filter(({ kind, region }) => kind === 'pixels' && overlaps(box, region) && !holds(grow(box, -2 * scale), region))
+    .map(({ region }) => region);
+
 const clears = (regions: Box[], before: Survey, after: Survey): boolean =>
   marksIn(after, regions) <= marksIn(before, regions) * LEFT;
 
@@ -76,5 +82,6 @@ export function mends(deviation: Deviation, guess: Guess, before: Survey, after:
   const hasOtherFault = after.deviations.some(
     (other) => other.kind !== kind && 'located' in other && isSameShape(other.located, located),
   );
-  return hasOtherFault || clears([region, ...strokeStrips(located, before.scale)], before, after);
+  const edge = kind === 'corners' ? marksAtEdge(before, region) : [region];
+  return hasOtherFault || clears([...edge, ...strokeStrips(located, before.scale)], before, after);
 }
