@@ -25,7 +25,8 @@ test('a task about the UI takes every story', async () => {
 
 test('an edit that the build does not hold leaves the results of its stories stale', async () => {
   await takenAfter(project, edit('src/a.css'));
-  expect((await project.cli('run', '--dir', 'built')).stderr).toContain('older than your edits to src/a.css');
+  expect((await project.cli('run', '--dir', 'built')).all).toContain('older than the edits to src/a.css');
+  expect(project.verdict()).toMatchObject({ overall: 'error', errors: [{ code: 'stale-build' }] });
   const { rungs } = JSON.parse((await project.cli('status', '--json')).stdout);
   expect(rungs.filter(({ stale }) => stale).map(({ id }) => id)).toEqual(['a--one']);
 });

@@ -132,7 +132,7 @@ test('references stored in format version 1 still open', async () => {
   expect((await project.cli('status')).stdout).toContain('3 passed');
   project.write('design-gate.json', { ...project.json('design-gate.json'), platform: process.platform });
   await run(project, 'gate--atom');
-  expect(project.outcomes()).toEqual({ accepted: 'pass', diverged: 'fail ratio', synced: 'pass' });
+  expect(project.outcomes()).toEqual({ accepted: 'pass', diverged: 'fail regions', synced: 'pass' });
   const earlier = await serveFixtures();
   await project.cli('refresh', 'gate--atom', '--url', site.url, '--against', earlier.url).finally(earlier.close);
   expect(project.outcomes()).toEqual({ accepted: 'pass', diverged: 'pass diverged', synced: 'pass' });

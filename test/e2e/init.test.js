@@ -85,10 +85,11 @@ test("init --ci github writes its workflows at the top of the repository, for th
   const project = makeProject(null, { 'pnpm-lock.yaml': '', 'packages/ui/package.json': {} });
   project.commit();
   await project.exec(process.execPath, [CLI, 'init', '--ci', 'github'], { cwd: project.path('packages/ui') });
-  const [signOff, gate] = project.list('.github/workflows/*').map(project.read);
+  const [refresh, signOff, gate] = project.list('.github/workflows/*').map(project.read);
+  expect(refresh).toMatch(/working-directory: 'packages\/ui'[^]*design-gate refresh/);
   expect(gate).toMatch(/working-directory: 'packages\/ui'[^]*pnpm install[^]*--require-reference/);
   expect(signOff).toContain('pnpm install --frozen-lockfile --ignore-scripts');
-  expect(gate + signOff).not.toMatch(/__[A-Z]/);
+  expect(gate + signOff + refresh).not.toMatch(/__[A-Z]/);
 });
 
 test.each([

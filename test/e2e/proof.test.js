@@ -422,7 +422,10 @@ const container = (css) =>
   `<style>body { display: flex } #storybook-root { margin: auto }</style><div style="container-type: inline-size">${card(`width: auto; ${css}`, 'Save all drafts')}</div>`;
 
 const dotted = (radius, css) =>
-  stage(56, at(8, 8, 100, 40, `border-radius: ${radius}px; background: ${TEAL}`, at(32, 8, 24, 24, `background: #fff; ${css}`)));
+  stage(
+    56,
+    at(8, 8, 100, 40, `border-radius: ${radius}px; background: ${TEAL}`, at(32, 8, 24, 24, `background: #fff; ${css}`)),
+  );
 
 describe('with a picture alone', () => {
   testTwins({

@@ -51,7 +51,7 @@ test('a row of something else has only what the causes leave, close up; a cause 
   const page = await openReport();
   const said = await Promise.all(HIDDEN.map((id) => rowOf(page, id).last().locator('label').textContent()));
   expect(said).toEqual(
-    [/font-weight 400 → 700/, /path: is drawn differently/, /border-radius 6px → 0px/].map((note) =>
+    [/font-weight 400 → 700/, /path: differs in \d+×\d+ px/, /border-radius 6px → 0px/].map((note) =>
       expect.stringMatching(note),
     ),
   );

@@ -84,7 +84,7 @@ test('a build is captured in place of a Storybook, and is stale after an edit', 
   onTestFinished(() => project.write('src/chip.jsx', chipSource('#0f766e')));
   const env = { DESIGN_GATE_BUILD: '.design-gate/built' };
   const { all } = await project.exec(process.execPath, ['node_modules/.bin/vitest', 'run'], { env });
-  expect(all).toContain('The build is older than your edits to src/chip.jsx');
+  expect(all).toContain('older than the edits to src/chip.jsx');
   expect(project.outcomes()['chip--plain--light']).toBe('pass');
   expect((await project.cli('status')).stdout).toMatch(/stale/i);
 });

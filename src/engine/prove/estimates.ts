@@ -89,7 +89,9 @@ class Estimator {
       const isRoomOnly = deviation.kind === 'gap' && after && onlyMadeRoom(deviation, after);
       // No style is wrong where the room is for something that is missing, but a box still has another size.
       const changes = isRoomOnly
-        ? [describeSize(this.context, deviation.gap.to.item.located, survey.scale)]
+        ? [deviation.gap.to.item]
+            .filter(({ kind }) => kind !== 'text')
+            .map(({ located }) => describeSize(this.context, located, survey.scale))
         : guess.changes;
       candidates.push({ guess: { ...guess, changes: changes.filter(({ from, to }) => from !== to) }, trial, error });
       if (error < NEAREST_RADIUS) break;

@@ -29,9 +29,12 @@ function isAcceptableInBulk(result: OwnResult): boolean {
   );
 }
 
+/** A script that did not load may paint nothing, as Storybook's own and those of analytics do not. */
 export const lacksAsset = ({ findings }: OwnResult): boolean =>
   findings.some(
-    ({ rule, text }) => rule === 'failed-request' || (rule === 'open-request' && /^the (font|image) /.test(text)),
+    ({ rule, text }) =>
+      (rule === 'failed-request' || rule === 'open-request') &&
+      /^the (font|image|style ?sheet|media|frame) /.test(text),
   );
 
 export interface Choice {

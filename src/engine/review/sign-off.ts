@@ -130,7 +130,9 @@ class Planner {
         if (!edits.length || result.changes.length) {
           const folder = this.folderOf(result);
           const spent = result.against ? folder.readCounterpart().spent : [];
-          edits.push(...(await rungEdits(this.project, result.id, listingOf(result, folder), agreement, agreed, spent)));
+          edits.push(
+            ...(await rungEdits(this.project, result.id, listingOf(result, folder), agreement, agreed, spent)),
+          );
         }
         this.parts.push({ ...result, kind: 'diverge', edits });
       }

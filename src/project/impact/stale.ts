@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import type { OwnResult, RunState, Snapshot, StoredRun } from '../../model/run-state';
 import type { Rung } from '../../model/rung';
 import type { Verdict } from '../../model/verdict';
@@ -66,6 +66,16 @@ export function findStale(project: Project, run: RunState & Pick<Verdict, 'again
   return stale;
 }
 
+/** Whether a build has this very file, as it has those of `staticDirs`. */
+function isCopiedTo(build: string, project: Project, path: string): boolean {
+  const content = readIfFile(project, path);
+  const places = path.split('/').map((_, at, parts) => resolve(build, ...parts.slice(at)));
+  return (
+    !!content &&
+    places.filter(existsSync).some((place) => readIfFile(project, relative(project.root, place))?.equals(content))
+  );
+}
+
 /** Marks, in a snapshot, the edits that a static build was made too early to hold. */
 export function asBuilt(
   project: Project,
@@ -81,7 +91,8 @@ export function asBuilt(
       Object.hasOwn(snapshot.files, path) &&
       join(project.root, path) !== project.configFile &&
       modified(join(project.root, path)) > builtAt &&
-      !isInside(build, join(project.root, path)),
+      !isInside(build, join(project.root, path)) &&
+      !isCopiedTo(build, project, path),
   );
   const files = { ...snapshot.files, ...Object.fromEntries(unbuilt.map((path) => [path, 'unbuilt'])) };
   return { unbuilt, snapshot: unbuilt.length ? { takenAt: builtAt, files } : snapshot };

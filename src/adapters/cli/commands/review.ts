@@ -74,7 +74,7 @@ async function signOffWith(
       stale.length > 0 &&
         `Left ${count(stale.length, 'rung')} that an edit has outdated. Run again first: ${listSome(stale, 20)}`,
       incomplete.length > 0 &&
-        `Left ${count(incomplete.length, 'rung')} in which a font, an image or another file failed to load. Mend that, or name them by id: ${listSome(incomplete, 20)}`,
+        `Left ${count(incomplete.length, 'rung')} in which a font, an image or a style sheet failed to load. Mend that, or name them by id: ${listSome(incomplete, 20)}`,
     ],
     { left, stale, incomplete },
   );
