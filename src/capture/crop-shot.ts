@@ -2,7 +2,7 @@ import { commonColour, crop, inkBox, type Pixels } from '../image/pixels';
 import { decode, encode, resize } from '../image/png';
 import type { CaptureFacts } from '../model/capture';
 import { fromHex, toHex } from '../model/colour';
-import { boxOf, move, scaleBox, snap, toImage } from '../model/geometry';
+import { boxOf, grow, holds, move, scaleBox, snap, toImage } from '../model/geometry';
 import type { Painted } from '../page/trial';
 import { Tab } from './browser/tab';
 import type { View } from './clip';
@@ -100,6 +100,11 @@ export async function cropShot(tab: Tab, options: CaptureOptions, shot: PageShot
       frame: ownBox,
       density: design && tab.renderer.density,
       overhang,
+      isWholePage:
+        design &&
+        framing.rule === 'box' &&
+        !framing.fit &&
+        holds(grow(move(shown, origin.x, origin.y), 1), measured.bounds),
     },
   };
 }

@@ -135,17 +135,16 @@ async function captureAndJudge(
   });
 }
 
-/** An export frames only its component, and a baseline in its place must see the whole page. A plain match is not accepted. */
+/** An export frames only its component, and a baseline in its place must see the whole page. */
 async function captureForAccepting(
-  { live }: SoundCapture,
+  { live, facts }: SoundCapture,
   { chosen }: References,
   reading?: Reading,
 ): Promise<Screenshot | undefined> {
-  const mayBeAccepted =
-    reading &&
-    chosen?.kind !== 'baseline' &&
-    (chosen?.kind === 'hint' || reading.measured.layersOnly || differenceIn(reading.measured));
-  return mayBeAccepted ? live?.captureAsBaseline().catch(ignoreRenderFault) : undefined;
+  if (!reading || chosen?.kind === 'baseline') return undefined;
+  // A second screenshot of every plain match would slow each run for an accept that is seldom made.
+  const isEnough = facts.isWholePage && !differenceIn(reading.measured);
+  return isEnough ? undefined : live?.captureAsBaseline().catch(ignoreRenderFault);
 }
 
 /** A page that does not stand being captured twice has still been judged. */

@@ -51,6 +51,8 @@ export const captureFacts = z.object({
   density: z.number().optional(),
   /** How far the image reaches beyond each edge of its export, in its pixels. */
   overhang: edges.optional(),
+  /** The page paints nothing beyond the export's frame, so the image can serve as a baseline too. */
+  isWholePage: z.boolean().optional(),
   /** The component's own box. */
   frame: box.optional(),
   /** The window of each element that scrolls, and where the same content lies in its sheet under the picture. */

@@ -64,15 +64,15 @@ const casesWith = (css) =>
   );
 const each = (value) => Object.fromEntries(Object.keys(CASES).map((name) => [name, value]));
 
-test('a correct card passes however it is framed, and is framed alike for its baseline', async () => {
+test('a correct card passes however it is framed, and so does its baseline', async () => {
   const { rungs, project, run, close } = await judgePages(casesWith(''));
   expect(said(rungs)).toEqual(each('pass'));
   expect(rungs["on the export's dark canvas"].unchecked).toMatchObject([{ what: 'what lies around it' }]);
 
   await project.cli('accept', 'markup--page', '--reason', 'as designed');
   const again = Object.values(await run().finally(close));
-  expect(again.map(({ pass, reference, capture }) => [pass, reference.kind, capture.hash])).toEqual(
-    Object.values(rungs).map(({ capture }) => [true, 'baseline', capture.hash]),
+  expect(again.map(({ id, code, reference }) => [id, code, reference.kind])).toEqual(
+    Object.values(rungs).map(({ id }) => [id, '', 'baseline']),
   );
 });
 

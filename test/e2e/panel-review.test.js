@@ -236,6 +236,7 @@ test('Next visits every failing rung, past a renamed story and a sign-off, in a 
   await page.getByRole('switch', { name: 'Only failures' }).click();
   await page.locator('#chip--wide').waitFor({ state: 'detached' });
   await keepScreenshot(page, 'dev-next');
+  await cli('run');
   await cli('accept', ...Object.keys(project.outcomes()), '--reason', 'all');
   await sees('No failure is left');
   await page.locator('#chip--wide').waitFor();

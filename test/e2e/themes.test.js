@@ -40,7 +40,7 @@ test('Code Connect gives the link and the variant, and the variables let one fra
   expect([light.findings, dark.findings]).toEqual([[], []]);
   expect(dark).toMatchObject({ pass: true, variableMode: 'Kit Dark', diffRatio: null, layers: { checked: 2 } });
   expect(dark.images.reference).toBeUndefined();
-  expect(project.verdict().parity.match).toBe(2);
+  expect(project.verdict().parity).toMatchObject({ match: 1, partial: 1 });
 });
 
 test('a colour that was typed in is a warning in light, and fails in dark with its token and its line', async ({
@@ -66,7 +66,7 @@ test('a colour that was typed in is a warning in light, and fails in dark with i
   const page = await browser.newPage({ viewport: { width: 1200, height: 700 } });
   await page.goto(`${pathToFileURL(project.path('.design-gate/report/index.html')).href}#rung=${DARK}`);
   await page.getByText('public/button.css:16').waitFor();
-  await page.getByText('there is no picture of that').waitFor();
+  await page.getByText('there is no picture with the variables').waitFor();
   expect(await axeViolations(page, 'body')).toEqual([]);
   await keepScreenshot(page, 'report-theme');
 });
