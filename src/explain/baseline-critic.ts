@@ -135,14 +135,18 @@ export function compareElements(baseline: ElementFacts[], candidate: ElementFact
   return changes.some(displaces) ? changes : [...changes, ...unexplainedLayout(pairs)];
 }
 
+/** The elements that both captures have. */
+export function pairsOf(baseline: ElementFacts[], candidate: ElementFacts[]): Pair[] {
+  const [[before], [after]] = [toNodes(baseline), toNodes(candidate)];
+  return before && after ? match(before, after, { pairs: [], missing: [], added: [] }).pairs : [];
+}
+
 /** CSS pixels, plus a share of its parent's size, by which text of other widths can move an element. */
 const TEXT_DRIFT = { length: 8, share: 0.1 };
 
 /** The elements that lie further from their places than another renderer's text could have moved them. */
 export function movedFar(baseline: ElementFacts[], candidate: ElementFacts[]): Found[] {
-  const [[before], [after]] = [toNodes(baseline), toNodes(candidate)];
-  if (!before || !after) return [];
-  return match(before, after, { pairs: [], missing: [], added: [] }).pairs.flatMap((pair) => {
+  return pairsOf(baseline, candidate).flatMap((pair) => {
     const [offset, { width, height }] = [moveOf(pair), (pair.after.parent ?? pair.after).box];
     const isFar = (by: number, length: number): boolean => Math.abs(by) > TEXT_DRIFT.length + length * TEXT_DRIFT.share;
     // Words wrap elsewhere, and take what lies among them to another line.

@@ -11,6 +11,7 @@ import { discard, store } from '../project/bounds';
 import { digest, fileNameOf } from '../project/names';
 import { posixPath, type Project } from '../project/project';
 import { readCache } from '../project/read';
+import { withoutSecrets } from '../wording/secrets';
 
 const IMAGES = ['candidate', 'reference', 'diff'] as const;
 const personalNotes = z.object({ hash: z.string(), notes: z.array(z.string()) });
@@ -59,7 +60,7 @@ export class RungFolder {
       else if (existsSync(this.file(name))) discard(this.project, this.file(name));
     const stored = ({ png, facts }: Screenshot): NonNullable<StoredCapture['alternate']> => ({
       hash: digest(png),
-      facts,
+      facts: withoutSecrets(facts),
     });
     const capture: StoredCapture = { version: 1, rung, at, ...stored(shot), alternate: alternate && stored(alternate) };
     store(this.project, this.file('capture.json'), JSON.stringify(capture));

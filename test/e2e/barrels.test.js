@@ -40,6 +40,8 @@ beforeAll(async () => {
 async function runAfter(file, edit) {
   project.write(file, edit(project.read(file)));
   project.commit();
+  // No edit here changes what is built, so the one build stands for a new one.
+  project.write('built/iframe.html', project.read('built/iframe.html'));
   const { stderr } = await project.cli('run', '--dir', 'built', '--changed', 'HEAD~1');
   return { stderr, rungs: project.verdict().rungs };
 }

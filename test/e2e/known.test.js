@@ -318,3 +318,30 @@ test('a reviewer marks differences as intended and as drift in the report, and C
   );
   expect(author.rung(C).known).toMatchObject([{ by: 'designer', todo: true }]);
 });
+
+test('where no pixels are compared, a new element that was agreed keeps its look', async () => {
+  const project = await designed([A]);
+  const withHint = (css) => ({
+    [A]: {
+      match: 'styles',
+      markup: page(A).replace('</span>', `</span><span class="hint" style="font: 12px Inter; ${css}">New</span>`),
+    },
+  });
+  await pages.run(project, withHint(''));
+  await project.cli('diverge', '--all', '--reason', 'a hint');
+  await pages.run(project, withHint(''));
+  expect(outcomes(project)).toEqual({ [A]: 'diverged' });
+  await pages.run(project, withHint('color: red'));
+  expect(project.rung(A).pass).toBe(false);
+});
+
+test('a secret that a page logs is in no file of the output', async () => {
+  const project = makeProject();
+  project.env.API_TOKEN = 'kept-from-every-file';
+  await pages.run(project, {
+    [A]: `<img src="data:," alt="" onerror="console.error('refused kept-from-every-file')">${page(A)}`,
+  });
+  const output = project.list('.design-gate/**/*.json').map(project.read).join();
+  expect(output).toContain('refused [hidden]');
+  expect(output).not.toContain('kept-from-every-file');
+});

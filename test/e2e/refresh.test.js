@@ -59,6 +59,9 @@ describe.each(['6226a70', '1cd26f2', '0654d0e'])('what %s has stored', (release)
   });
 });
 
+const icon = (path = 'M2 2l12 12M14 2L2 14') =>
+  `<svg width="16" height="16" fill="none" stroke="#000" stroke-width="1.5"><path d="${path}"/></svg>`;
+
 test('after a switch to full Chromium, the baselines are renewed but for those whose UI has changed', async () => {
   const { project, gate, refresh, failing } = setUp();
   const modes = Array.from({ length: Number(process.env.REFRESH_BASELINES ?? 5) + 3 }, (_, at) => `m${at}`);
@@ -67,7 +70,7 @@ test('after a switch to full Chromium, the baselines are renewed but for those w
       Object.fromEntries(
         modes.map((mode) => [
           mode,
-          `<link rel="stylesheet" href="/fonts.css"><p style="font: 15px/20px Inter; margin: 0; ${changes[mode] ?? ''}">Invoice ${mode}, <b>overdue</b></p>`,
+          `<link rel="stylesheet" href="/fonts.css"><p style="font: 15px/20px Inter; margin: 0; ${changes[mode] ?? ''}">Invoice ${mode}, <b>overdue</b> ${icon(changes.icons?.[mode])}</p>`,
         ]),
       ),
     );
@@ -77,9 +80,10 @@ test('after a switch to full Chromium, the baselines are renewed but for those w
   await project.cli('accept', '--all', '--reason', 'first');
   const before = stored(project);
 
-  // The first was changed before the base, with no accept, and the last in no stored style.
-  then.knobs = pages({ m0: 'color: #111' });
-  now.knobs = pages({ m0: 'color: #111', m1: 'letter-spacing: .2px', m2: 'word-spacing: 1px' });
+  // The first two were changed before the base, with no accept, and the last two in no stored style.
+  const unaccepted = { m0: 'color: #111', icons: { m1: 'M2 8h12M8 2v12' } };
+  then.knobs = pages(unaccepted);
+  now.knobs = pages({ ...unaccepted, m2: 'word-spacing: 1px' });
   project.env.DESIGN_GATE_BROWSER = fullChromium();
   const { ids, left } = await refresh();
   expect([ids.length, left.map(({ id }) => id).sort()]).toEqual([modes.length - 3, ['m0', 'm1', 'm2'].map(idOf)]);

@@ -23,7 +23,7 @@ test('what is scrolled out of sight inside an element is captured alike each tim
   expect(otherThan(project, /no-reference/)).toEqual([]);
   expect(project.rung('scrolling--list').capture).toMatchObject({ width: 242, height: PANE.height + GAP + 348 });
   expect(project.rung('scrolling--both-ways').capture).toMatchObject({ width: 700, height: PANE.height + GAP + 300 });
-  const unchecked = project.verdict().rungs.filter(({ findings }) => findings.some(({ rule }) => /scroll/.test(rule)));
+  const unchecked = project.verdict().rungs.filter((rung) => rung.unchecked?.length);
   expect(unchecked).toMatchObject([{ id: 'scrolling--endless', capture: { height: PANE.height + GAP + 20 * 120 } }]);
   const sheetsOf = (id) =>
     sharp(project.path(`.design-gate/rungs/scrolling--${id}/candidate.png`))
@@ -57,7 +57,7 @@ test('a change that shows both in the picture and in the sheet gets one note', a
   expect(notesOf(project, 'scrolling--partly-scrolled')).toEqual(['div.chip: background #334155 → #7c3aed']);
 });
 
-test('there is no sheet with unroll off, outside the crop, against an export, or against a baseline that replaced one', async () => {
+test('there is no sheet with unroll off, outside the crop, or against an export, and a baseline in its place has one', async () => {
   const declare = (id, options) => ({ id, story: 'scrolling--list', ...options });
   const design = await sharp({ create: { ...PANE, channels: 3, background: '#e2e8f0' } })
     .png()
@@ -74,5 +74,9 @@ test('there is no sheet with unroll off, outside the crop, against an export, or
 
   await project.cli('accept', 'designed', '--reason', 'agreed');
   await run(project, 'designed');
-  expect(project.rung('designed')).toMatchObject({ pass: true, capture: PANE, reference: { kind: 'baseline' } });
+  expect(project.rung('designed')).toMatchObject({
+    pass: true,
+    capture: { height: PANE.height + GAP + 348 },
+    reference: { kind: 'baseline' },
+  });
 });

@@ -77,7 +77,9 @@ export async function leftoversOf(
 
   const listed: ListedDifference[] = [];
   for (const change of owners) {
-    const own = union(regions.filter((region) => ownerAt.get(region) === change));
+    // With no pixels to compare, nothing else would hold a new element to the look that was agreed.
+    const isUnseen = reading.measured.layersOnly && change.kind === 'extra';
+    const own = isUnseen ? change.region : union(regions.filter((region) => ownerAt.get(region) === change));
     listed.push({
       change: published(change),
       place: placeOf(change, subject),

@@ -11,6 +11,7 @@ import { divergenceFiles } from '../../references/paths';
 import { RungFolder, type Captured } from '../../verdict/rung-folder';
 import { baselineEdits } from '../review/accept';
 import { listingOf, rungEdits } from '../review/diverge';
+import { changeInDrawings } from './same-drawings';
 import { changeInStyles } from './same-ui';
 
 /** What would renew a rung if the base shows that its UI is the same, or why nothing can. */
@@ -50,7 +51,7 @@ export async function renewalOf(
   if (isCurrent) return renewDivergence(project, result, shot, picture);
   if (chosen?.kind !== 'baseline') return { why: 'its design has changed since its divergence was agreed' };
   if (!signed) return { why: 'its baseline has no record' };
-  const why = changeInStyles(chosen.readElements(), shot.facts);
+  const why = changeInStyles(chosen.readElements(), shot.facts) ?? (await changeInDrawings(chosen, shot));
   const { by, at, reason } = signed;
   return why ? { why } : { kind: 'baseline', edits: await baselineEdits(project, rung, shot, { by, at, reason }) };
 }
