@@ -54,6 +54,8 @@ test('results that were taken with no graph stay current when --changed shows th
   await own.cli('run', '--url', site.url).finally(site.close);
   edit('src/a.css')(own);
   own.commit();
+  // The one build stands for a new one.
+  project.write('built/iframe.html', project.read('built/iframe.html'));
   await own.cli('run', '--dir', project.path('built'), '--changed', 'HEAD~1');
   expect(own.verdict().rungs.map(({ stale }) => stale)).toEqual(Array(4).fill(undefined));
 });

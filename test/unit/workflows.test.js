@@ -15,7 +15,7 @@ function written(config, files) {
   const folder = makeProject(config, files);
   const project = openProject({ cwd: folder.dir });
   wireGitHub(project);
-  const [signOff, gate] = folder.list('.github/workflows/*').map((file) => yaml.load(folder.read(file)));
+  const [, signOff, gate] = folder.list('.github/workflows/*').map((file) => yaml.load(folder.read(file)));
   return { folder, project, signOff, gate };
 }
 
