@@ -119,7 +119,7 @@ test('a published Storybook keeps the ticks, gives the toolbar back, and links t
   await page.goBack();
   await tick(panel, /--brand/).waitFor();
   await page.reload();
-  expect(await panel.getByLabel('Post this as a comment').inputValue()).toMatch(/--cause \w+ .*'new brand'/);
+  expect(await panel.getByLabel('Post this as a comment').inputValue()).toMatch(/--cause \w+ .*"new brand"/);
 });
 
 test.for([

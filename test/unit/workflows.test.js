@@ -15,7 +15,9 @@ function written(config, files) {
   const folder = makeProject(config, files);
   const project = openProject({ cwd: folder.dir });
   wireGitHub(project);
-  const [, signOff, gate] = folder.list('.github/workflows/*').map((file) => yaml.load(folder.read(file)));
+  const [signOff, gate] = ['design-gate-sign-off', 'design-gate'].map((name) =>
+    yaml.load(folder.read(`.github/workflows/${name}.yml`)),
+  );
   return { folder, project, signOff, gate };
 }
 
