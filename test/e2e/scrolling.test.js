@@ -24,7 +24,7 @@ test('what is scrolled out of sight inside an element is captured alike each tim
   expect(project.rung('scrolling--list').capture).toMatchObject({ width: 242, height: PANE.height + GAP + 348 });
   expect(project.rung('scrolling--both-ways').capture).toMatchObject({ width: 700, height: PANE.height + GAP + 300 });
   const unchecked = project.verdict().rungs.filter((rung) => rung.unchecked?.length);
-  expect(unchecked).toMatchObject([{ id: 'scrolling--endless', capture: { height: PANE.height + GAP + 20 * 120 } }]);
+  expect(unchecked).toMatchObject([{ id: 'scrolling--endless', capture: { height: PANE.height + GAP + 120 * 120 } }]);
   const sheetsOf = (id) =>
     sharp(project.path(`.design-gate/rungs/scrolling--${id}/candidate.png`))
       .extract({ left: 0, top: PANE.height + GAP, width: 240, height: 600 })
