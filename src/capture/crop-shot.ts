@@ -1,6 +1,7 @@
 import { commonColour, crop, inkBox, type Pixels } from '../image/pixels';
 import { decode, encode, resize } from '../image/png';
 import type { CaptureFacts } from '../model/capture';
+import { PAINT_MARGIN } from '../model/edges';
 import { fromHex, toHex } from '../model/colour';
 import { boxOf, grow, holds, move, scaleBox, snap, toImage } from '../model/geometry';
 import type { Painted } from '../page/trial';
@@ -104,7 +105,7 @@ export async function cropShot(tab: Tab, options: CaptureOptions, shot: PageShot
         design &&
         framing.rule === 'box' &&
         !framing.fit &&
-        holds(grow(move(shown, origin.x, origin.y), 1), measured.bounds),
+        holds(grow(move(shown, origin.x, origin.y), PAINT_MARGIN), measured.bounds),
     },
   };
 }

@@ -12,3 +12,6 @@ export const NO_LEEWAY: Leeway = { rounded: [0, 0, 0, 0], borderless: [0, 0, 0, 
  * each way, so it grows with the root of their number.
  */
 export const widthLeeway = (width: number, fontSize: number): number => 0.5 + 0.085 * Math.sqrt(width * fontSize);
+
+/** CSS pixels that a page's measured bounds have around what it paints, for anti-aliasing and rounding. */
+export const PAINT_MARGIN = 4;

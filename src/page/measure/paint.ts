@@ -1,3 +1,4 @@
+import { PAINT_MARGIN } from '../../model/edges';
 import { area, grow, intersect, move, union, type Box } from '../../model/geometry';
 import type { Shadow } from '../../model/shape';
 import { COLOUR_FUNCTION, hexOf, isVisibleColour } from './colours';
@@ -106,7 +107,7 @@ export function paintBounds({ parts, page, body }: Scene): Box {
     const textShadows = lines.length ? outerShadows(part.style.textShadow) : [];
     const marker = part.style.display.includes('list-item') ? grow(part.box, em * 5) : undefined;
     return [
-      extent && area(extent) ? grow(extent, 4) : undefined,
+      extent && area(extent) ? grow(extent, PAINT_MARGIN) : undefined,
       marker,
       ...lines,
       ...textShadows.flatMap((shadow) => lines.map((line) => shadowBox(line, shadow, 1.6))),
