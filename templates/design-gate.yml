@@ -55,23 +55,23 @@ jobs:
         run: __RUN__ design-gate github base
         env:
           GITHUB_TOKEN: ${{ github.token }}
+      # __END__
       - uses: actions/cache/restore@v5
         with:
           path: ~/.cache/design-gate
-          key: design-gate-${{ steps.base.outputs.commit }}-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: design-gate-${{ steps.base.outputs.commit }}-
-      # __END__
+          key: __CACHE__-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: __CACHE__-
       - id: gate
         run: __RUN__ design-gate run --dir storybook-static --output .design-gate --require-reference --reporter html,junit__AGAINST__
         # __AGAINST__
         env:
           BASE: ${{ steps.base.outputs.ref }}
+        # __END__
       - if: ${{ !cancelled() && steps.gate.outcome != 'skipped' }}
         uses: actions/cache/save@v5
         with:
           path: ~/.cache/design-gate
-          key: design-gate-${{ steps.base.outputs.commit }}-${{ github.run_id }}-${{ github.run_attempt }}
-      # __END__
+          key: __CACHE__-${{ github.run_id }}-${{ github.run_attempt }}
       - if: ${{ !cancelled() && steps.gate.outcome != 'skipped' }}
         run: __RUN__ design-gate publish storybook-static --output .design-gate
       - if: ${{ !cancelled() && steps.gate.outcome != 'skipped' }}

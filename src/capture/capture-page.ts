@@ -65,7 +65,7 @@ function livePage(tab: Tab, options: CaptureOptions, arrangement: Arrangement): 
     tokensBehind: (questions) => bounded(tab.call('tryStyles', []).then(() => tab.call('tokensBehind', questions))),
     valuesOf: (overrides) => bounded(tab.call('tryStyles', []).then(() => tab.call('valuesOf', overrides))),
     traceEdits: (edits, questions) => bounded(tab.call('traceEdits', { edits, questions })),
-    followTokens: (questions) => bounded(tab.call('followTokens', questions)),
+    followTokens: (questions) => bounded(tab.call('tryStyles', []).then(() => tab.call('followTokens', questions))),
     withCascade: (work) => bounded(withCascade(tab, work)),
     families: () => bounded(tab.call('pageFamilies')),
   };
@@ -117,7 +117,7 @@ const canBeFatal = (rule: Incident['rule']): rule is 'console-error' | 'failed-r
 export function incidentFindings(incidents: Incident[], fragile: boolean): Finding[] {
   return incidents
     .slice(0, 20)
-    .map(({ rule, text }) => ({ rule, text, severity: fragile && canBeFatal(rule) ? 'error' : 'warn' }));
+    .map((incident) => ({ ...incident, severity: fragile && canBeFatal(incident.rule) ? 'error' : 'warn' }));
 }
 
 /** From a rendered page to its one image. */

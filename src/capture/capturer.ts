@@ -1,6 +1,6 @@
 import type { Pixels } from '../image/pixels';
 import type { Observed } from '../invariants/check';
-import type { Screenshot } from '../model/capture';
+import type { CaptureFacts, Screenshot } from '../model/capture';
 import type { System } from '../model/config';
 import { GateError, isRenderFault, messageOf, type Problem } from '../model/errors';
 import type { Override } from '../model/shape';
@@ -28,6 +28,7 @@ export interface LivePage {
     edits: Override[],
     questions: Omit<TokenQuestion, 'values'>[],
   ): Promise<{ derived: boolean[]; behind: number[] }>;
+  /** Ends the trials, and says whether each value would follow a change of its token. */
   followTokens(questions: FollowQuestion[]): Promise<('yes' | 'no' | 'unknown')[]>;
   withCascade<Result>(work: (cascade: Cascade) => Promise<Result>): Promise<Result>;
   families(): Promise<string[]>;
@@ -44,7 +45,13 @@ export interface SoundCapture extends Screenshot {
 }
 
 /** A fatal render may still have an image, which helps to see what went wrong. */
-export type Capture = SoundCapture | { fatal: Problem; png?: Buffer; findings: Finding[] };
+export interface FailedCapture {
+  fatal: Problem;
+  png?: Buffer;
+  findings: Finding[];
+}
+
+export type Capture = SoundCapture | FailedCapture;
 
 /** The page must be rendered again, for what has only now been found of it, such as its export's scale. */
 export interface Rescale {
@@ -55,11 +62,11 @@ export interface Rescale {
 export interface Provisional {
   /** Enough to confirm a match with the reference. */
   capture: Capture;
-  /** For any other result: with what the critic needs, and held to a stricter check. Undefined if it needs a clean page. */
-  inFull(): Promise<SoundCapture | undefined>;
+  /** For any other result: reads what the critic needs, and makes the check stricter. Undefined if it needs a clean page. */
+  inDetail(): Promise<CaptureFacts | undefined>;
 }
 
-/** How a source of rungs lets the engine capture one of them. */
+/** How a source of rungs lets the capture service take one of them. */
 export interface Capturer {
   /** The system that draws it. */
   system(): Promise<System>;
@@ -80,6 +87,9 @@ export function asRenderFault(error: unknown, tab: Tab | undefined): GateError {
   if (wasReloaded(error)) return navigatedAway();
   throw error;
 }
+
+/** A page that does not stand being restyled or captured again has still given its capture. */
+export const isPageFault = (error: unknown): boolean => isRenderFault(error) || wasReloaded(error);
 
 /** Repeats `attempt` if it finds that it needs another target. */
 export async function atRightScale<Result extends Capture | Provisional | undefined>(

@@ -90,6 +90,7 @@ export async function cropShot(tab: Tab, options: CaptureOptions, shot: PageShot
         framing.rule === 'paint'
           ? { x: Math.round(origin.x - measured.corner.x), y: Math.round(origin.y - measured.corner.y) }
           : undefined,
+      rootTop: framing.rule === 'paint' && measured.corner.isInFlow ? measured.corner.y : undefined,
       background: measured.background,
       fillsScreen: shown.width >= measured.viewport.width && shown.height >= measured.viewport.height,
       masks: measured.masks,

@@ -48,8 +48,8 @@ async function prepare(
   target: CaptureTarget,
 ): Promise<{ arrangement: Arrangement; measured?: Measurement; scrolled?: Scrolled }> {
   const { width, actions } = options;
-  const isPlain = !width && !actions.length && !options.afterActions && !isForExport(target);
-  const still = await settle(tab, options, isPlain ? measureOptions(options, { target }) : undefined);
+  const needsOnlySettling = !width && !actions.length && !options.afterActions && !isForExport(target);
+  const still = await settle(tab, options, needsOnlySettling ? measureOptions(options, { target }) : undefined);
   if (still.measured) return { arrangement: { target }, measured: still.measured };
 
   if (width) await tab.call('layOut', { width, always: true });

@@ -1,6 +1,6 @@
 import { area, boxOf, grow, holds, overlaps, snap, toImage, type Box } from '../model/geometry';
 import type { Survey } from './export/survey';
-import type { LayerChange } from './layers/findings';
+import type { LayerChange } from './layers/proposals';
 import { EXPORT } from './limits';
 import { countDiffering } from './marks';
 

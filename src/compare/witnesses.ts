@@ -8,7 +8,7 @@ import { compareLoosely, type LooseComparison } from './compare';
 import { isCorroborated, placesIn } from './corroborate';
 import type { SurveyOptions } from './export/survey';
 import { compareLayers, type LayerResult } from './layers/compare-layers';
-import { keyOfChange, type LayerChange } from './layers/findings';
+import { keyOfChange, type LayerChange } from './layers/proposals';
 import { withoutIgnored } from './layers/ignored';
 import type { PageFacts } from './layers/match';
 

@@ -2,13 +2,13 @@ import { compareExactly, IDENTICAL } from '../compare/compare';
 import { RATIO_LIMIT } from '../compare/limits';
 import { crop, inkBox, type Pixels } from '../image/pixels';
 import { decode } from '../image/png';
-import type { CaptureFacts, ElementFacts } from '../model/capture';
+import type { CaptureFacts, ElementFacts, Screenshot } from '../model/capture';
 import { fromHex } from '../model/colour';
 import type { Config } from '../model/config';
 import type { Measured } from '../model/decision';
 import { toNodes } from '../model/element-tree';
 import { union, type Point } from '../model/geometry';
-import type { CaptureRecord } from '../model/stored';
+import { rootShift, type CaptureRecord } from '../model/stored';
 import type { Baseline } from '../references/find';
 import { decoding } from '../references/image-file';
 import { seenInPixels, type Reading, type Subject } from './reading';
@@ -19,22 +19,23 @@ function cornerOf(elements: ElementFacts[] = []): Point | undefined {
 }
 
 /** What differs from a baseline that a tight crop does not show. */
-export function unseenInCrop(
-  { record, readElements }: Baseline,
-  facts: CaptureFacts,
-): Pick<Measured, 'repainted' | 'moved'> {
+function unseenInCrop({ record, readElements }: Baseline, facts: CaptureFacts): Pick<Measured, 'repainted' | 'moved'> {
   const [then, now] = !record
     ? [cornerOf(readElements()), cornerOf(facts.elements)]
     : record.place
       ? [record.place, facts.place]
       : [record.origin, facts.origin];
-  const moved = facts.place && then && now && { x: Math.trunc(now.x - then.x), y: Math.trunc(now.y - then.y) };
+  const shift = record ? rootShift(record, facts) : 0;
+  const moved = facts.place && then && now && { x: Math.trunc(now.x - then.x), y: Math.trunc(now.y - then.y) + shift };
   const background = record?.background ?? facts.background;
   return {
     repainted: background === facts.background ? undefined : { from: background, to: facts.background },
     moved: moved?.x || moved?.y ? moved : undefined,
   };
 }
+
+export const equalsBaseline = ({ png, facts }: Screenshot, baseline: Baseline): boolean =>
+  png.equals(baseline.png) && !!baseline.record && !Object.values(unseenInCrop(baseline, facts)).some(Boolean);
 
 /** A baseline that names no kind of browser was most likely made by the headless shell, which is looked for first. */
 function otherBrowser(record: CaptureRecord, { browser, browserKind }: CaptureFacts): Measured['browsers'] {

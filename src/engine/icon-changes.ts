@@ -1,6 +1,6 @@
 import { isOtherShape, shapeDifference } from '../compare/icon-shapes';
 import type { LayerResult } from '../compare/layers/compare-layers';
-import type { LayerChange } from '../compare/layers/findings';
+import type { LayerChange } from '../compare/layers/proposals';
 import { inExport } from '../compare/witnesses';
 import { decode } from '../image/png';
 import type { Rgb } from '../model/colour';

@@ -21,7 +21,7 @@ import type { Counterpart, Lookup } from '../references/find';
 import { baselineFiles, suffixOf } from '../references/paths';
 import { RungFolder } from '../verdict/rung-folder';
 import type { Base } from './base/base';
-import { runStored } from './run-rung';
+import { runStored } from './run-stored';
 
 /** The share of their elements that two captures must have in common to resemble each other. */
 const RESEMBLANCE = 0.6;
@@ -159,7 +159,7 @@ async function findRenamedDesigns(
     if (!result) continue;
     // An export of something else says that this is no rename. The rung's own capture is then put back.
     if (result.code === 'reference-mismatch') renamed.push((await scope.runAs(now, now.id)) ?? now);
-    else renamed.push({ ...result, renamedFrom: { id: before.id, same: !!result.pass }, judgedWith: undefined });
+    else renamed.push({ ...result, renamedFrom: { id: before.id, same: !!result.pass } });
   }
   return renamed;
 }
@@ -198,7 +198,6 @@ async function findRenamedBaselines(
     renamed.push({
       ...(waitsForMove ? now.result : await runStored(project, now.result, before.lookup)),
       renamedFrom,
-      judgedWith: undefined,
     });
   }
   return renamed;

@@ -35,19 +35,12 @@ async function flakyElements(first: Screenshot, other: Screenshot): Promise<stri
   });
 }
 
-/** Captures a rung `times` in all, and says so if it differs from itself. */
-export async function findFlakiness(
-  first: Screenshot,
-  times: number,
-  capture: () => Promise<Capture>,
-): Promise<Decided | undefined> {
+/** Says so if the captures of one rung differ. */
+export async function findFlakiness(shown: Screenshot, others: Capture[]): Promise<Decided | undefined> {
+  const differing = others.filter((other) => other.fatal ?? !other.png.equals(shown.png));
+  if (!differing.length) return undefined;
   const culprits = new Set<string>();
-  let differing = 0;
-  for (let taken = 1; taken < times; taken++) {
-    const other = await capture();
-    if (!other.fatal && other.png.equals(first.png)) continue;
-    differing++;
-    if (!other.fatal) for (const name of await flakyElements(first, other)) culprits.add(name);
-  }
-  return differing ? { code: 'flaky', differing, times, elements: [...culprits] } : undefined;
+  for (const other of differing)
+    if (!other.fatal) for (const name of await flakyElements(shown, other)) culprits.add(name);
+  return { code: 'flaky', differing: differing.length, times: others.length + 1, elements: [...culprits] };
 }

@@ -1,15 +1,13 @@
 import { existsSync } from 'node:fs';
-import type { LayerResult } from '../compare/layers/compare-layers';
-import { encode, isPng, sizeOfPng } from '../image/png';
+import { isPng, sizeOfPng } from '../image/png';
 import { levelsFor } from '../invariants/levels';
 import type { Screenshot } from '../model/capture';
 import { isDifference } from '../model/codes';
-import type { Decided } from '../model/decision';
+import type { Decided, Measured } from '../model/decision';
 import type { Problem } from '../model/errors';
 import type { OwnResult } from '../model/run-state';
 import { identityOf, type Rung } from '../model/rung';
-import type { Finding, Unchecked } from '../model/verdict';
-import { buildId } from '../project/package-files';
+import type { Finding } from '../model/verdict';
 import { digest } from '../project/names';
 import type { Project } from '../project/project';
 import type { References } from '../references/find';
@@ -19,19 +17,11 @@ import { RungFolder } from '../verdict/rung-folder';
 import { notesOn } from '../wording/notes';
 import { EXPORT_CHANGED } from '../wording/reasons';
 import type { Accepted } from './base/acceptance';
-import type { Reading, Subject } from './reading';
+import type { Judgement } from './judge';
+import { keyOf } from './keys';
+import type { Subject } from './reading';
 import { isOlderRecord } from './against-baseline';
 import { ignoreFindings } from './ignore-findings';
-import type { Account } from './known/account';
-
-const MAX_REGIONS = 50;
-const MAX_UNMEASURED = 20;
-
-const layerCounts = ({ total, unmeasured }: LayerResult): OwnResult['layers'] => ({
-  checked: total - unmeasured.length,
-  total,
-  unmeasured: unmeasured.length ? unmeasured.slice(0, MAX_UNMEASURED) : undefined,
-});
 
 /** A result for a rung that has no sound image. */
 export function resultWithout(rung: Rung, problem: Problem, findings: Finding[] = []): OwnResult {
@@ -61,40 +51,6 @@ export function recordInvalid(
   return { ...resultWithout(rung, problem, findings), images };
 }
 
-/** A capture that has been stored and read again has its keys in the schema's order. */
-const withSortedKeys = (_key: string, value: unknown): unknown =>
-  value && typeof value === 'object' && !Array.isArray(value)
-    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-    : value;
-
-const keyOf = (parts: unknown[]): string => digest(JSON.stringify(parts, withSortedKeys));
-
-/** Changes when anything that the list of differences depends on does. */
-export function comparisonKey(
-  { config }: Project,
-  rung: Rung,
-  { png, facts }: Screenshot,
-  references: References,
-): string {
-  const { elements: _elements, fallbackFonts: _fonts, ...seen } = facts;
-  const { chosen, exported, absence, problem } = references;
-  const stored = [chosen?.hash, chosen?.kind === 'baseline' && chosen.record, exported?.hash, exported?.layers];
-  const settings = [config.strict, config.regions, config.layers, config.invariants];
-  return keyOf([buildId(), digest(png), rung, seen, stored, absence, problem, settings]);
-}
-
-/** Changes when anything that the result depends on does. */
-export function judgementKey(project: Project, rung: Rung, shot: Screenshot, references: References): string {
-  const { known, counterpart, acceptances } = references;
-  return keyOf([
-    comparisonKey(project, rung, shot, references),
-    references.chosen?.path,
-    known,
-    hasOldDivergence(project, rung),
-    counterpart && [counterpart.against, counterpart.broken, acceptances],
-  ]);
-}
-
 const hasOldDivergence = (project: Project, { id }: Rung): boolean => existsSync(divergenceFiles(project, id).record);
 
 /** Whether a difference may be the doing of another browser, or of an earlier release. */
@@ -102,62 +58,57 @@ function isRefreshable(
   project: Project,
   { rung, facts }: Subject,
   { chosen, counterpart }: References,
-  reading?: Reading,
+  measured?: Measured,
 ): boolean {
   const isOlder = chosen?.kind === 'baseline' && !!chosen.record && isOlderRecord(chosen.record, facts);
   return (
-    rung.source === 'story' &&
-    !counterpart &&
-    (isOlder || !!reading?.measured.browsers || hasOldDivergence(project, rung))
+    rung.source === 'story' && !counterpart && (isOlder || !!measured?.browsers || hasOldDivergence(project, rung))
   );
 }
 
 export interface Judged {
   subject: Subject & Screenshot;
   references: References;
-  reading?: Reading;
-  account?: Account;
-  unchecked: Unchecked[];
+  judgement: Judgement;
   accepted: Accepted;
   decided: Decided;
   at: string;
 }
 
 /** Writes a rung's files, and returns its result. */
-export async function recordResult(
+export function recordResult(
   project: Project,
-  { subject, references, reading, account, unchecked, accepted, decided, at }: Judged,
-): Promise<OwnResult> {
+  { subject, references, judgement, accepted, decided, at }: Judged,
+): OwnResult {
   const { rung, png, facts } = subject;
+  const { measured, account, listing, layers, regions, unchecked, pictures } = judgement;
   const { changes = [], known, found, accounted } = account ?? {};
   const { chosen, exported, absence, counterpart } = references;
   const agreement = known?.toSorted((a, b) => b.at.localeCompare(a.at))[0];
   const signature = accepted.acceptance ?? (chosen?.kind === 'baseline' ? chosen.signature : undefined);
   const signed = decided.code === 'diverged' ? agreement : signature;
   const { component, width } = facts.framing;
-  const { measured, comparison, flattened } = reading ?? {};
   const folder = new RungFolder(project, rung.id);
   const hash = digest(png);
   const images = folder.saveImages({
     candidate: png,
     // Another theme's picture must not pass for this one's design.
-    reference:
-      !reading || measured?.layersOnly?.theme ? undefined : flattened ? await encode(flattened, 2) : chosen?.png,
-    diff: comparison?.detail && (await encode(comparison.detail.drawDiff(), 2)),
+    reference: !measured || measured.layersOnly?.theme ? undefined : (pictures.reference ?? chosen?.png),
+    diff: pictures.diff,
   });
   folder.saveCapture({ rung, at, shot: subject, alternate: subject.alternate });
+  if (listing) folder.saveListing(listing);
   if (counterpart) folder.saveCounterpart(counterpart);
-  const outcome = outcomeOf(decided);
   return {
     ...identityOf(rung),
-    ...outcome,
+    ...outcomeOf(decided),
     renderValid: true,
     diffRatio: measured && !measured.misfit ? measured.ratio : null,
     threshold: measured?.threshold ?? null,
     thresholdOverridden: rung.rules.threshold === undefined ? undefined : true,
     match: measured?.layersOnly?.ownWords ? 'styles' : undefined,
     variableMode: measured?.layersOnly?.theme,
-    layers: reading?.layers && layerCounts(reading.layers),
+    layers,
     unchecked: unchecked.length ? unchecked : undefined,
     changes,
     known,
@@ -165,7 +116,7 @@ export async function recordResult(
     accounted,
     hasDesign: exported?.kind === 'export' || undefined,
     against: counterpart?.against,
-    refreshable: (isDifference(decided.code) && isRefreshable(project, subject, references, reading)) || undefined,
+    refreshable: (isDifference(decided.code) && isRefreshable(project, subject, references, measured)) || undefined,
     notes: notesOn(changes),
     findings: [
       ...facts.findings,
@@ -173,7 +124,7 @@ export async function recordResult(
       ...(chosen?.kind === 'baseline' ? [] : ignoreFindings(rung, chosen)),
       ...(absence ? [{ rule: 'no-reference', severity: 'warn', text: absence } as const] : []),
     ],
-    regions: comparison?.regions.slice(0, MAX_REGIONS) ?? [],
+    regions,
     reference: chosen
       ? {
           kind: chosen.kind,
@@ -201,10 +152,6 @@ export async function recordResult(
       place: facts.place,
       browser: facts.browser,
     },
-    judgedWith:
-      outcome.status === 'error' || decided.code === 'flaky'
-        ? undefined
-        : judgementKey(project, rung, subject, references),
     fakeThemeLevel: rung.theme || rung.colorScheme ? levelsFor(project.config, rung)['fake-theme'] : undefined,
   };
 }

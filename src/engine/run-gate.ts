@@ -77,7 +77,9 @@ async function survey(
 function optionalWaiver(run: Run): Verdict['waiver'] {
   const problems = [
     ...run.errors,
-    ...[...run.fresh.values()].filter(({ pass }) => pass === false).map(({ code, reason }) => ({ code, text: reason })),
+    ...[...run.results.fresh.values()]
+      .filter(({ pass }) => pass === false)
+      .map(({ code, reason }) => ({ code, text: reason })),
   ];
   const [first] = problems;
   if (!first || !problems.every(({ code }) => /^(capture-unavailable|(storybook|app)-unreachable)$/.test(code)))
@@ -106,7 +108,7 @@ export async function runGate(project: Project, given: GateOptions, warm?: Catal
       units: affected,
       doubt,
       widened,
-    } = unitsChanged(project, changes, units, importers, [...run.previous.values()]);
+    } = unitsChanged(project, changes, units, importers, [...run.results.previous.values()]);
     options.onNotice?.(
       doubt ? `Taking every story, because ${doubt}` : `The changes can affect ${affected.length} of ${units.length}`,
     );
@@ -126,5 +128,5 @@ export async function runGate(project: Project, given: GateOptions, warm?: Catal
   const verdict = await run
     .finish(unchanged ? skip : options.optional ? optionalWaiver(run) : undefined)
     .finally(() => (warm ? undefined : catalogue.close()));
-  return { verdict, taken: new Set(run.fresh.keys()) };
+  return { verdict, taken: new Set(run.results.fresh.keys()) };
 }

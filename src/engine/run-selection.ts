@@ -48,8 +48,8 @@ async function runParts(
   take: (unit: Unit) => Promise<unknown> | undefined,
 ): Promise<void> {
   for (const asked = new Set<string>(); ;) {
-    const needed = [...new Set([...run.fresh.values()].flatMap(({ builtFrom }) => builtFrom))].filter(
-      (id) => !asked.has(id) && asked.add(id) && !run.hasCurrent(id),
+    const needed = [...new Set([...run.results.fresh.values()].flatMap(({ builtFrom }) => builtFrom))].filter(
+      (id) => !asked.has(id) && asked.add(id) && !run.results.hasCurrent(id),
     );
     if (!needed.length) return;
 
@@ -110,7 +110,7 @@ export async function runSelection(
     ),
   );
 
-  const taken = [...run.fresh.values()];
+  const taken = [...run.results.fresh.values()];
   const isPartial = !!options.shard || options.changed !== undefined;
   const found = (pattern: Pattern): boolean =>
     isPartial ? reachable.some((unit) => pattern.names(unit) || pattern.mayName(unit)) : taken.some(pattern.matches);
@@ -118,7 +118,7 @@ export async function runSelection(
     const skipped = all.some(({ base }) => base === text);
     throw new GateError(
       'no-match',
-      `"${text}" matches no rung.${skipped ? ' Its parameters skip it.' : suggest(text, [...all.map(({ base }) => base), ...run.previous.keys()])}`,
+      `"${text}" matches no rung.${skipped ? ' Its parameters skip it.' : suggest(text, [...all.map(({ base }) => base), ...run.results.previous.keys()])}`,
     );
   }
   if (!taken.length && !isPartial)

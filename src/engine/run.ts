@@ -1,53 +1,40 @@
 import { debuglog } from 'node:util';
+import { captureRung, captureRungs, type CaptureClient, type PlannedRung } from '../capture/service';
 import { isDifference } from '../model/codes';
 import type { Problem } from '../model/errors';
-import { LIMITS } from '../model/limits';
-import type { OwnResult, Policy, RunRecord, Snapshot } from '../model/run-state';
-import { bareRung, isUnplanned, type Rung } from '../model/rung';
+import type { OwnResult, Policy, RunRecord } from '../model/run-state';
+import { bareRung, type Rung } from '../model/rung';
 import type { Shard, Verdict } from '../model/verdict';
-import type { Catalogue } from '../plan/catalogue';
-import type { Planned, Unit } from '../plan/unit';
+import type { Unit } from '../plan/unit';
 import { currentCiRun } from '../project/ci';
-import { headCommit } from '../project/git';
-import type { Importers } from '../project/impact/graph';
 import { ReferenceFiles } from '../project/impact/reference-files';
-import { takeSnapshot } from '../project/impact/snapshot';
-import { asBuilt, findStale, modulesAmong } from '../project/impact/stale';
 import { lockOutput, type OutputLock } from '../project/lock';
-import { digest } from '../project/names';
 import type { Project } from '../project/project';
 import { isReferenced } from '../references/coverage';
-import type { Lookup } from '../references/find';
 import { unusedReferences } from '../references/unused';
 import { discardReports } from '../report/files';
 import { replaceEvidence } from '../report/route-evidence';
 import { ProgressLog } from '../verdict/progress';
 import { previousRun, writeVerdict } from '../verdict/verdict-file';
-import { duplicateId, OUTPUT_LOST, problemOf, staleBuild, tooManyRungs, UNFINISHED } from '../wording/errors/run';
+import { OUTPUT_LOST, problemOf, UNFINISHED } from '../wording/errors/run';
 import { withoutSecrets } from '../wording/secrets';
-import { listSome, nearest } from '../wording/words';
 import type { Base } from './base/base';
+import { JudgementCache } from './judgement-cache';
 import { findGone } from './known/gone';
 import { findRenames } from './renames';
 import { recordInvalid, resultWithout } from './result';
-import { runRung, tryRung, type Tried } from './run-rung';
+import { checkBuild, readHistory, type History, type SourceSettings } from './run-history';
+import { RunResults, type KnownUnits } from './run-results';
+import { requestFor } from './run-rung';
 
 const debug = debuglog('design-gate');
 
-/** The units that a run knows of. */
-export type KnownUnits = Pick<Catalogue, 'units' | 'knowsStories'>;
-
-export interface RunSettings {
+export interface RunSettings extends SourceSettings {
   policy?: Policy;
   shard?: Shard;
   /** Takes the place of stored baselines. The run closes it. */
   base?: Base;
   repeat?: number;
-  importers?: Importers;
-  /** The folder of the static build that is captured, which may be older than the sources. */
-  build?: string;
-  /** The UI files as they are now, if the caller has already read them. */
-  snapshot?: Snapshot;
   /** The selection is the whole plan for stories, so earlier results of other stories are not kept. */
   replacesStories?: boolean;
   signal?: AbortSignal;
@@ -67,18 +54,11 @@ const mayBlameBase = ({ against, code, accounted, judgedWith }: OwnResult, previ
 /** One run of the gate, from taking the output folder to writing the verdict. Every way in drives one of these. */
 export class Run {
   readonly errors: Problem[] = [];
-  /** Results of earlier runs, with those marked that have gone stale. */
-  readonly previous: Map<string, OwnResult>;
-  readonly fresh = new Map<string, OwnResult>();
+  readonly results: RunResults;
   private readonly takenWhole = new Map<Unit, Promise<OwnResult[]>>();
-  private readonly replaced = new Set<string>();
-  private readonly owners = new Map<string, { unit: Unit; id: string }>();
-  private readonly leftOut = new Set<Unit>();
-  private readonly plans: Rung[] = [];
+  private readonly history: History;
   private readonly progress: ProgressLog;
-  private readonly snapshotKey: string;
-  /** The files that were edited after the static build was made. */
-  private readonly unbuilt: string[];
+  private readonly judgements: JudgementCache;
   private readonly referenceFiles: ReferenceFiles;
   private readonly common: Omit<RunRecord, 'results' | 'errors'>;
 
@@ -89,28 +69,16 @@ export class Run {
     private readonly lock: OutputLock,
   ) {
     discardReports(project);
+    const { policy, shard, base, replacesStories } = settings;
     this.referenceFiles = new ReferenceFiles(project);
-    const { policy, shard, importers, base } = settings;
-    const last = previousRun(project);
-    // This run's module graph also clears results that were taken without one.
-    const known = last?.sources && { ...last.sources, importers: importers ?? last.sources.importers };
-    const stale = last && findStale(project, { ...last, sources: known });
-    const isStale = ({ id, source, hasDesign, against, renderValid }: OwnResult): boolean =>
-      stale?.has(id) || (source === 'story' && renderValid && !hasDesign && against !== base?.name);
-    this.previous = new Map(last?.results.map((rung) => [rung.id, { ...rung, stale: isStale(rung) || undefined }]));
-    const current = settings.snapshot ?? takeSnapshot(project, Object.keys(importers ?? {}));
-    const { snapshot, unbuilt } = asBuilt(project, current, settings.build);
-    this.unbuilt = unbuilt;
-    this.snapshotKey = digest(JSON.stringify(snapshot.files));
-    const head = headCommit(project.root);
-    const sources = {
-      importers,
-      snapshots: { ...last?.sources?.snapshots, [this.snapshotKey]: { ...snapshot, head } },
-    };
+    this.history = readHistory(project, settings, base?.name);
+    const { head, sources, previous, snapshotKey } = this.history;
+    this.results = new RunResults(catalogue, previous, shard ? 'none' : replacesStories ? 'all but stories' : 'all');
+    this.judgements = new JudgementCache(snapshotKey);
     this.common = { head, policy, shard, sources, ciRun: currentCiRun(), against: base?.summarise(() => true) };
     // Until the run ends, and for good if it is killed, no earlier pass may look current.
-    const unfinished = { ...this.common, results: [...this.previous.values()], errors: [UNFINISHED] };
-    this.progress = new ProgressLog(project, writeVerdict(project, unfinished, this.snapshotKey).generatedAt);
+    const unfinished = { ...this.common, results: [...previous.values()], errors: [UNFINISHED] };
+    this.progress = new ProgressLog(project, writeVerdict(project, unfinished, snapshotKey).generatedAt);
     // Before the lock's own handler, which gives it up.
     process.prependOnceListener('exit', this.keepFinished);
   }
@@ -133,248 +101,154 @@ export class Run {
 
   /** Takes a unit's rungs, or those of them that are `wanted`. A unit is taken whole only once. */
   take(unit: Unit, { wanted, ifReferenced }: Taking = {}): Promise<OwnResult[]> {
-    if (!ifReferenced && this.leftOut.delete(unit)) this.takenWhole.delete(unit);
-    const taking = this.takenWhole.get(unit) ?? this.visit(unit, { wanted, ifReferenced });
+    if (!ifReferenced && this.results.leftOut.delete(unit)) this.takenWhole.delete(unit);
+    const taking = this.takenWhole.get(unit) ?? this.takeAfresh(unit, { wanted, ifReferenced });
     if (!wanted) this.takenWhole.set(unit, taking);
     return taking;
   }
 
   /** Fails a unit that was planned and never asked for, also if it was taken ahead. */
   async miss(unit: Unit, problem: Problem): Promise<void> {
-    for (const { id } of (await this.takenWhole.get(unit)) ?? []) this.fresh.delete(id);
-    this.replaced.add(unit.base);
+    const { fresh, redone, plans } = this.results;
+    for (const { id } of (await this.takenWhole.get(unit)) ?? []) fresh.delete(id);
+    redone.add(unit.base);
     const rung = { ...bareRung(unit.base, unit.source), story: unit.story, importPath: unit.importPath };
-    this.plans.push(rung);
-    this.record(this.failed(rung, problem));
-  }
-
-  /** Whether `id`, as `builtFrom` gives it, has a result that is not stale. */
-  hasCurrent(id: string): boolean {
-    const results = this.results().filter((rung) => [rung.id, rung.base, rung.story].includes(id));
-    return results.length > 0 && results.every(({ stale }) => !stale);
+    plans.push(rung);
+    this.record(recordInvalid(this.project, rung, problem, []));
   }
 
   async finish(waiver?: Verdict['waiver']): Promise<Verdict> {
-    const { base, signal } = this.settings;
+    const { base, signal, onNotice } = this.settings;
     try {
       await Promise.allSettled(this.takenWhole.values());
       if (!this.lock.isHeld()) this.errors.push(OUTPUT_LOST);
-      this.checkBuild();
+      const { error, notice } = checkBuild(this.project, this.history, this.results.plans);
+      if (error) this.errors.push(error);
+      if (notice) onNotice?.(notice);
       if (this.catalogue.knowsStories && !this.errors.length && !base?.problem) await this.recordRenames();
-      if (base?.problem && !signal?.aborted && !this.errors.some(({ text }) => text === base.problem?.text))
-        this.errors.push(base.problem);
-      // What a broken run did not redo cannot be vouched for.
-      const results = this.withUnknownParts(this.results()).map((rung) =>
-        this.errors.length && !this.fresh.has(rung.id) ? { ...rung, stale: true } : rung,
-      );
-      const verdict = writeVerdict(this.project, {
-        ...this.common,
-        against: base?.summarise((id) => this.mayUse(id)),
-        results,
-        waiver,
-        unused: this.isFull() ? unusedReferences(this.project, this.plans, base?.spent) : undefined,
-        gone: this.isFull() ? this.findGone(results) : undefined,
-        leftOut: this.leftOut.size ? [...this.leftOut].map(({ base }) => base).sort() : undefined,
-        errors: this.errors,
-      });
-      this.progress.remove();
-      const routes = [...this.fresh.values()].filter(({ source }) => source === 'route');
-      if (
-        routes.length &&
-        !this.errors.length &&
-        !routes.some(({ status, renderValid }) => status === 'error' && !renderValid)
-      )
-        replaceEvidence(this.project, verdict);
-      return verdict;
+      if (base?.problem && !signal?.aborted) this.noteError(base.problem);
+      return this.write(waiver);
     } finally {
       process.off('exit', this.keepFinished);
-      await Promise.all([this.lock.release(), base?.close()]);
+      await Promise.all([this.lock.release(), base?.close(), this.judgements.close()]);
     }
   }
 
-  /** A build that lacks an edit to one of its own modules is an error. Any other file only may have changed it. */
-  private checkBuild(): void {
-    const { project, unbuilt, settings } = this;
-    const lacking = modulesAmong(project, unbuilt, this.plans, settings.importers);
-    if (lacking.length) this.errors.push(staleBuild(lacking));
-    else if (unbuilt.length)
-      settings.onNotice?.(
-        `The build is older than your edits to ${listSome(unbuilt)}, so its results are stale. Build Storybook again.`,
-      );
+  private write(waiver: Verdict['waiver']): Verdict {
+    const { project, errors } = this;
+    const { base } = this.settings;
+    const { fresh, plans, leftOut, isWhole } = this.results;
+    // What a broken run did not redo cannot be vouched for.
+    const results = this.results
+      .all()
+      .map((one) => (errors.length && !fresh.has(one.id) ? { ...one, stale: true } : one));
+    const isFull = isWhole && !errors.length;
+    // A damaged record is the error of each rung that it is for, and then nothing is sure to be gone.
+    const hasDamage = results.some(({ code }) => code === 'reference-unreadable');
+    const verdict = writeVerdict(project, {
+      ...this.common,
+      against: base?.summarise((id) => this.results.mayUse(id)),
+      results,
+      waiver,
+      errors,
+      unused: isFull ? unusedReferences(project, plans, base?.spent) : undefined,
+      gone: isFull && !hasDamage ? findGone(project, results) : undefined,
+      leftOut: leftOut.size ? [...leftOut].map((unit) => unit.base).sort() : undefined,
+    });
+    this.progress.remove();
+    const routes = [...fresh.values()].filter(({ source }) => source === 'route');
+    const areCaptured = !routes.some(({ status, renderValid }) => status === 'error' && !renderValid);
+    if (routes.length && areCaptured && !errors.length) replaceEvidence(project, verdict);
+    return verdict;
+  }
+
+  private async takeAfresh(unit: Unit, taking: Taking): Promise<OwnResult[]> {
+    const { base, signal } = this.settings;
+    const { wanted, ifReferenced } = taking;
+    const results = new Map<string, OwnResult>();
+    const keep = (result: OwnResult): void => void results.set(result.id, this.record(result));
+    const fail = (rung: Rung, error: unknown): void => {
+      debug('%s: %O', rung.id, error);
+      keep(resultWithout(rung, problemOf(error)));
+    };
+    const capture = (choose: CaptureClient<OwnResult>['choose']): Promise<void> =>
+      captureRungs(unit, { choose, requestFor: this.requester(), keep: (_, result) => keep(result), fail }, signal);
+
+    if (!wanted) this.progress.add({ queued: unit.base });
+    if (base && unit.source === 'story' && !ifReferenced) await base.prepare(unit);
+    let isPlanned = false;
+    await capture((plan) => {
+      isPlanned = true;
+      return this.choose(unit, plan, taking, keep);
+    });
+    const outdated = await this.withOutdatedBase([...results.values()]);
+    if (outdated.size) await capture((plan) => plan.map(({ rung }) => rung).filter(({ id }) => outdated.has(id)));
+    // Only now may the unit's earlier results go: a cancelled run has not redone them all.
+    if (!wanted && isPlanned && !signal?.aborted) this.results.redone.add(unit.base);
+    return [...results.values()];
+  }
+
+  /** The rungs of a plan that are to be captured. `refuse` gets the result of each that cannot be. */
+  private choose(unit: Unit, plan: PlannedRung[], taking: Taking, refuse: (result: OwnResult) => void): Rung[] {
+    const { wanted, ifReferenced } = taking;
+    if (ifReferenced && !plan.some(({ rung }) => isReferenced(this.project, rung))) {
+      this.results.leftOut.add(unit);
+      return [];
+    }
+    this.results.plans.push(...plan.map(({ rung }) => rung));
+    const chosen: Rung[] = [];
+    for (const { rung, problem } of plan.filter((one) => wanted?.(one.rung) ?? true)) {
+      const clash = this.results.claim(rung.id, unit);
+      if (clash) refuse(resultWithout(rung, this.noteError(problemOf(clash))));
+      else if (problem) refuse(recordInvalid(this.project, rung, problem, []));
+      else chosen.push(rung);
+    }
+    return chosen;
+  }
+
+  /** `formerId` is the id whose export a rung may have had. */
+  private requester(formerId?: string): CaptureClient<OwnResult>['requestFor'] {
+    const { project, judgements } = this;
+    const { base, repeat } = this.settings;
+    const counterpartOf = base && ((rung: Rung) => base.counterpartOf(rung));
+    return (rung, system) => requestFor(project, rung, system, { counterpartOf, formerId, repeat, judgements });
+  }
+
+  /** The ids of those whose base gives another capture today than the cached one that they were compared with. */
+  private async withOutdatedBase(results: OwnResult[]): Promise<Set<string>> {
+    const { base, signal } = this.settings;
+    const outdated = new Set<string>();
+    for (const result of results.filter((one) => mayBlameBase(one, this.results.previous.get(one.id))))
+      // The base keeps its own problem, which ends the run in an error.
+      if (!signal?.aborted && (await base?.renew(result).catch(() => false))) outdated.add(result.id);
+    return outdated;
   }
 
   private async recordRenames(): Promise<void> {
-    const { base } = this.settings;
-    const firsts = new Set(this.plans.filter(({ rules }) => rules.firstMode).map(({ id }) => id));
-    const renamed = await findRenames(this.project, [...this.fresh.values()], {
-      isUsed: (id) => this.mayUse(id),
+    const { base, signal } = this.settings;
+    const { fresh, plans, previous } = this.results;
+    const firsts = new Set(plans.filter(({ rules }) => rules.firstMode).map(({ id }) => id));
+    const unitOf = (result: OwnResult): Unit | undefined =>
+      this.catalogue.units.find((one) => one.base === result.base);
+    const renamed = await findRenames(this.project, [...fresh.values()], {
+      isUsed: (id) => this.results.mayUse(id),
       isFirstMode: (id) => firsts.has(id),
-      runAs: (result, formerId) => this.runAs(result, formerId),
-      previous: this.previous,
+      runAs: (result, formerId) => captureRung(unitOf(result), result.id, this.requester(formerId), signal),
+      previous,
       base,
     }).catch((error: unknown) => (base?.problem ? [] : Promise.reject(error)));
     for (const result of renamed) this.record(result);
   }
 
-  private get lookup(): Lookup {
-    const { base } = this.settings;
-    return { counterpartOf: base && ((rung) => base.counterpartOf(rung)) };
-  }
-
-  /** Captures a rung again, for the export that it may have had under another id. */
-  private async runAs({ id, base }: OwnResult, formerId: string): Promise<OwnResult | undefined> {
-    let result: OwnResult | undefined;
-    await this.catalogue.units
-      .find((unit) => unit.base === base)
-      ?.visit(async (planned) => {
-        const own = planned.find(({ rung }) => rung.id === id);
-        if (own && !own.problem)
-          result = await runRung(this.project, own.rung, own.capturer, { ...this.lookup, formerId });
-      });
-    return result;
-  }
-
-  /** A damaged record is the error of each rung that it is for, and then nothing is sure to be gone. */
-  private findGone(results: OwnResult[]): Verdict['gone'] {
-    return results.some(({ code }) => code === 'reference-unreadable') ? undefined : findGone(this.project, results);
-  }
-
-  /** Whether every rung of the project was planned. */
-  private isFull(): boolean {
-    const { units, knowsStories } = this.catalogue;
-    return (
-      knowsStories &&
-      !this.errors.length &&
-      !this.plans.some(isUnplanned) &&
-      units.every(({ base }) => this.replaced.has(base)) &&
-      !!units.length
-    );
-  }
-
-  /** Whether a rung has this id, or could have in a unit that this run did not plan or left out. */
-  private mayUse(id: string): boolean {
-    if (this.fresh.has(id)) return true;
-    const isOpen = (unit: Unit): boolean => {
-      const own = this.fresh.get(unit.base);
-      return !this.replaced.has(unit.base) || this.leftOut.has(unit) || (!!own && isUnplanned(own));
-    };
-    return this.catalogue.units.some((unit) => (id === unit.base || id.startsWith(`${unit.base}--`)) && isOpen(unit));
-  }
-
-  private async visit(unit: Unit, { wanted, ifReferenced }: Taking): Promise<OwnResult[]> {
-    const { signal } = this.settings;
-    const results: OwnResult[] = [];
-    /** The rungs that need a second turn, each with the result that a used page gave, if it gave one. */
-    const putOff = new Map<string, OwnResult | undefined>();
-    let isPlanned = false;
-    const runEach = async (rungs: Planned[], run: typeof tryRung): Promise<void> => {
-      for (const planned of rungs) {
-        const tried = signal?.aborted ? undefined : await this.resultOf(planned, unit, run);
-        if (!tried || tried.isProvisional) putOff.set(planned.rung.id, tried?.result);
-        else if (!signal?.aborted) results.push(this.record(tried.result));
-      }
-    };
-    const conclude: typeof tryRung = async (project, rung, capturer, settings) => {
-      const first = putOff.get(rung.id);
-      return {
-        result: first && (await capturer.isIndependent?.()) ? first : await runRung(project, rung, capturer, settings),
-      };
-    };
-    if (!wanted) this.progress.add({ queued: unit.base });
-    if (this.settings.base && unit.source === 'story' && !ifReferenced) await this.settings.base.prepare(unit);
-    await unit.visit(
-      async (planned) => {
-        isPlanned = true;
-        if (ifReferenced && !planned.some(({ rung }) => isReferenced(this.project, rung)))
-          return void this.leftOut.add(unit);
-        this.plans.push(...planned.map(({ rung }) => rung));
-        await runEach(
-          planned.filter(({ rung }) => wanted?.(rung) ?? true),
-          tryRung,
-        );
-      },
-      { signal },
-    );
-    if (putOff.size)
-      await unit.visit((planned) => runEach(planned.filter(({ rung }) => putOff.has(rung.id)).reverse(), conclude), {
-        turn: 'second',
-        signal,
-      });
-    // Only now may the unit's earlier results go: a cancelled run has not redone them all.
-    if (!wanted && isPlanned && !signal?.aborted) this.replaced.add(unit.base);
-    return results;
-  }
-
-  private async resultOf(planned: Planned, unit: Unit, run: typeof tryRung): Promise<Tried | undefined> {
-    const { rung } = planned;
-    try {
-      this.claim(rung.id, unit);
-      if (planned.problem) return { result: this.failed(rung, planned.problem) };
-      const settings = { ...this.lookup, previous: this.previous.get(rung.id), repeat: this.settings.repeat };
-      const tried = await run(this.project, rung, planned.capturer, settings);
-      return tried && mayBlameBase(tried.result, settings.previous) && (await this.settings.base?.renew(rung))
-        ? { result: await runRung(this.project, rung, planned.capturer, settings) }
-        : tried;
-    } catch (error) {
-      debug('%s: %O', rung.id, error);
-      return { result: resultWithout(rung, problemOf(error)) };
-    }
-  }
-
-  /** Ids that differ only in case would share files on macOS and Windows. */
-  private claim(id: string, unit: Unit): void {
-    const key = id.toLowerCase();
-    const owner = this.owners.get(key);
-    const clash = owner && (owner.unit !== unit || owner.id !== id);
-    const problem = clash ? duplicateId(id) : !owner && this.owners.size >= LIMITS.rungs && tooManyRungs();
-    if (!problem) return void this.owners.set(key, { unit, id });
-    if (!this.errors.some(({ text }) => text === problem.message)) this.errors.push(problemOf(problem));
-    throw problem;
-  }
-
-  private failed(rung: Rung, problem: Problem): OwnResult {
-    return recordInvalid(this.project, rung, problem, []);
+  private noteError(problem: Problem): Problem {
+    if (!this.errors.some(({ text }) => text === problem.text)) this.errors.push(problem);
+    return problem;
   }
 
   private record(result: OwnResult): OwnResult {
-    const stamped = { ...this.referenceFiles.stamp(withoutSecrets(result)), snapshot: this.snapshotKey };
-    this.fresh.set(result.id, stamped);
+    const stamped = { ...this.referenceFiles.stamp(withoutSecrets(result)), snapshot: this.history.snapshotKey };
+    this.results.fresh.set(result.id, stamped);
     this.progress.add({ result: stamped });
     return stamped;
-  }
-
-  /** This run's results, and those of earlier runs whose rungs still exist and were not redone. */
-  private results(): OwnResult[] {
-    const bases = new Set(this.catalogue.units.map(({ base }) => base));
-    const exists = ({ base, source }: OwnResult): boolean =>
-      source === 'story'
-        ? !this.settings.replacesStories && (bases.has(base) || !this.catalogue.knowsStories)
-        : bases.has(base);
-    const planned = new Set([...this.fresh.values()].map(({ base }) => base));
-    const isSuperseded = (rung: OwnResult): boolean => isUnplanned(rung) && planned.has(rung.base);
-    const kept = this.settings.shard
-      ? []
-      : [...this.previous.values()].filter(
-          (rung) => !this.fresh.has(rung.id) && !this.replaced.has(rung.base) && exists(rung) && !isSuperseded(rung),
-        );
-    // A rung was not renamed from one that is back.
-    const unrenamed = kept.map((rung) =>
-      rung.renamedFrom && this.mayUse(rung.renamedFrom.id) ? { ...rung, renamedFrom: undefined, stale: true } : rung,
-    );
-    return [...unrenamed, ...this.fresh.values()];
-  }
-
-  private withUnknownParts(rungs: OwnResult[]): OwnResult[] {
-    if (!this.catalogue.knowsStories) return rungs;
-    const { units } = this.catalogue;
-    const known = new Set([...rungs.map(({ id }) => id), ...units.flatMap(({ base, story }) => [base, story ?? base])]);
-    const mayExist = (id: string): boolean =>
-      known.has(id) || units.some(({ base }) => id.startsWith(`${base}--`) && !this.replaced.has(base));
-    return rungs.map((rung) => {
-      const unknown = rung.builtFrom
-        .filter((id) => !mayExist(id))
-        .map((id) => ({ id, nearest: nearest(id, [...known]) }));
-      return { ...rung, unknownParts: unknown.length ? unknown : undefined };
-    });
   }
 }

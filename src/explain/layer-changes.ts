@@ -1,4 +1,4 @@
-import type { LayerChange } from '../compare/layers/findings';
+import type { LayerChange } from '../compare/layers/proposals';
 import { inExport } from '../compare/witnesses';
 import type { CaptureFacts } from '../model/capture';
 import { changeOf } from '../model/change';

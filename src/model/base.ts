@@ -26,6 +26,8 @@ export const acceptance = z.object({
   /** Null where the base has no image. */
   from: z.string().nullable(),
   to: z.string(),
+  /** How far down a margin has moved the story's root, which neither name says. */
+  rootShift: z.number().optional(),
   system,
   browser: z.string(),
   /** The git ref that it was made against. */

@@ -3,7 +3,7 @@ import { system } from './config';
 import type { Size } from './geometry';
 import { box, framing, point, rungSchema } from './rung';
 import { edges, leeway, shape } from './shape';
-import { finding, unchecked } from './verdict';
+import { finding, unchecked, type Finding } from './verdict';
 
 /** Full Chromium draws text otherwise than the headless shell of the same version. */
 export const browserKind = z.enum(['headless shell', 'full']);
@@ -33,6 +33,8 @@ export const captureFacts = z.object({
   browserKind: browserKind.optional(),
   /** Where it lies in its story's root, or in the viewport if it is fixed there. A tight crop does not show that. */
   place: point.optional(),
+  /** Where that root starts on the page, if it is in the page's flow. A margin that collapses through it moves it. */
+  rootTop: z.number().optional(),
   /** The page's colour, and the one behind the component. */
   background: z.string(),
   backdrop: z.string(),
@@ -82,9 +84,8 @@ export interface PageFault {
 
 export const INCIDENT_RULES = ['console-error', 'failed-request', 'open-request', 'refused-host'] as const;
 
-export interface Incident {
+export interface Incident extends Pick<Finding, 'text' | 'request'> {
   rule: (typeof INCIDENT_RULES)[number];
-  text: string;
 }
 
 export interface Screenshot {

@@ -23,6 +23,19 @@ export function captureRecordOf(facts: CaptureFacts): CaptureRecord {
   return { browser, browserKind, place, framing, origin, background, masked: masks.length > 0 };
 }
 
+/**
+ * How far down a margin of the story's has moved its root since an earlier capture. Another of Storybook's layouts moves
+ * the root too, but also sideways.
+ */
+export function rootShift(
+  then: Pick<CaptureRecord, 'origin' | 'place'>,
+  { origin, place, rootTop }: CaptureFacts,
+): number {
+  if (!then.place || !place || rootTop === undefined) return 0;
+  const isSameLayout = Math.abs(origin.x - place.x - (then.origin.x - then.place.x)) < 1;
+  return isSameLayout ? Math.trunc(origin.y - then.origin.y - (place.y - then.place.y)) : 0;
+}
+
 /** The record beside a baseline or a divergence. */
 export const signOff = z.object({
   version,

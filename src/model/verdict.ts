@@ -5,7 +5,17 @@ import { packageManager } from './package-manager';
 import { box, framing, point, rungIdentity, size } from './rung';
 
 const severity = z.enum(['warn', 'error']);
-export const finding = z.object({ rule: z.string(), severity, text: z.string() });
+const request = z.object({
+  type: z.string().describe('Such as font or script'),
+  host: z.string(),
+  status: z.int().optional(),
+});
+export const finding = z.object({
+  rule: z.string(),
+  severity,
+  text: z.string(),
+  request: request.optional().describe('The request that failed or stayed open'),
+});
 
 export const note = z.object({
   text: z.string(),

@@ -1,3 +1,4 @@
+import { planOf } from '../capture/service';
 import type { StoryEntry } from '../capture/storybook/story-index';
 import { isUnplanned, type Rung } from '../model/rung';
 import type { Project } from '../project/project';
@@ -21,16 +22,10 @@ export async function planAll(project: Project, options: CatalogueOptions): Prom
       stories: catalogue.hasStorybook ? (await catalogue.storybook()).stories : [],
     };
     if (catalogue.hasStorybook) await catalogue.browsers.any();
-    await Promise.all(
-      catalogue.units.map((unit) =>
-        unit.visit(async (planned) => {
-          for (const { rung, problem } of planned) {
-            if (problem && isUnplanned(rung)) plan.unplanned.push({ id: rung.id, reason: reasonOf(problem) });
-            else plan.rungs.push(rung);
-          }
-        }),
-      ),
-    );
+    for (const { rung, problem } of (await Promise.all(catalogue.units.map(planOf))).flat()) {
+      if (problem && isUnplanned(rung)) plan.unplanned.push({ id: rung.id, reason: reasonOf(problem) });
+      else plan.rungs.push(rung);
+    }
     return { ...plan, rungs: plan.rungs.sort((a, b) => a.base.localeCompare(b.base, 'en')) };
   } finally {
     await catalogue.close();

@@ -1,12 +1,13 @@
 import pLimit from 'p-limit';
 import type { BrowserHost } from '../capture/browser/launch';
+import type { Capturable } from '../capture/service';
 import { AppSession } from '../capture/routes/app-session';
 import { REFLOW, routeCapturer, type RoutePlan } from '../capture/routes/route-capturer';
 import type { Config, DeclaredRung, Routes } from '../model/config';
 import { bareRung, DEFAULT_VIEWPORT, planFrom, rungId } from '../model/rung';
 import { noBaseUrl } from '../wording/errors/routes';
 import { problemOf } from '../wording/errors/run';
-import type { Planned, Unit } from './unit';
+import type { Unit } from './unit';
 import { checkRefNames, refFor } from './variants';
 
 /** WCAG's reflow width: a 1280 px window at 400% zoom. */
@@ -72,7 +73,7 @@ export function routeUnits(browsers: BrowserHost, config: Config): Unit[] {
   // One at a time: an app's state, such as a user's theme, may live on its server.
   const inTurn = pLimit(1);
   const unit = ({ id, files }: { id: string; files?: string[] }, plan: () => RoutePlan[]): Unit => {
-    const planned = (): Planned[] => {
+    const planned = (): Capturable[] => {
       try {
         return plan().map((one) => ({ rung: one.rung, capturer: routeCapturer(browsers, app, config, one) }));
       } catch (error) {

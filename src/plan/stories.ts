@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { BrowserHost } from '../capture/browser/launch';
+import type { Capturable } from '../capture/service';
 import { Describer } from '../capture/storybook/describe';
 import { OrderCheck } from '../capture/storybook/order-check';
 import { PagePool, PooledPage } from '../capture/storybook/page-pool';
@@ -14,7 +15,7 @@ import { problemOf } from '../wording/errors/run';
 import { declaredStoryMissing } from '../wording/errors/storybook';
 import { CodeConnect } from './code-connect/code-connect';
 import { planStory } from './story-rungs';
-import type { Planned, Source, Unit } from './unit';
+import type { Source, Unit } from './unit';
 
 /** A page often waits for a frame or for Node, so one more than there are cores keeps them all busy. */
 const defaultWorkers = (): number => Math.min(8, availableParallelism() + 1);
@@ -37,7 +38,7 @@ export function storySource(
   // Before Storybook 8.1, no story had either tag.
   const hasTestTag = site.stories.some(({ tags = [] }) => tags.includes('test') || tags.includes('dev'));
 
-  const plan = async (page: PooledPage, entry: StoryEntry, declared?: DeclaredRung): Promise<Planned[]> => {
+  const plan = async (page: PooledPage, entry: StoryEntry, declared?: DeclaredRung): Promise<Capturable[]> => {
     try {
       const order = orders.get(entry.importPath) ?? new OrderCheck();
       return planStory(entry, await describer.describe(page, entry), declared, connect).map((planned) =>

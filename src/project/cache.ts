@@ -6,10 +6,10 @@ import { Cleanup } from './cleanup';
 import { digest } from './names';
 import { isRunning } from './process-group';
 
-/** A build and its captures are two entries, so this is room for eight bases, as of a few stacked branches. */
+/** A build and its captures are two entries, and the judgements one, so this is room for seven bases, as of a few stacked branches. */
 const MAX_ENTRIES = 16;
 const MAX_BYTES = 2 * 2 ** 30;
-const ENTRY = /^(build|captures)-[\da-f]{20}$/;
+const ENTRY = /^(build|captures|judgements)-[\da-f]{20}$/;
 
 export interface Usage {
   folder: string;
@@ -45,7 +45,7 @@ export class Cache {
   private readonly marks: string[] = [];
 
   /** The path of an entry's content, which may not be there yet. It is not removed until `release`. */
-  use(kind: 'build' | 'captures', key: unknown): string {
+  use(kind: 'build' | 'captures' | 'judgements', key: unknown): string {
     const entry = join(this.folder, `${kind}-${digest(JSON.stringify(key))}`);
     const mark = join(entry, String(process.pid));
     mkdirSync(entry, { recursive: true, mode: 0o700 });

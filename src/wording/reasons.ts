@@ -82,7 +82,7 @@ function detailOf(decided: Decided): string {
     case 'fake-theme':
       return decided.finding.text;
     case 'flaky':
-      return `${decided.differing} of ${decided.times} captures differ from the first. ${decided.elements.length ? `Make these steady, or add mask: ${JSON.stringify(decided.elements.slice(0, 8))}` : 'Open the story and look for what varies.'}`;
+      return `${decided.differing} of ${decided.times} captures differ from the one shown. ${decided.elements.length ? `Make these steady, or add mask: ${JSON.stringify(decided.elements.slice(0, 8))}` : 'Open the story and look for what varies.'}`;
     case 'blocked':
       return `fix ${listSome(decided.ids)} first`;
     case 'ladder-cycle':

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import {
   existsSync,
   mkdirSync,
@@ -25,6 +26,13 @@ afterAll(
   () =>
     process.env.KEEP_PROJECTS || made.splice(0).forEach((folder) => rmSync(folder, { recursive: true, force: true })),
 );
+
+/** Each project has a cache of its own, so that no test passes on another's judgements. */
+function cacheOf(dir) {
+  const folder = join(tmpdir(), `design-gate-cache-${createHash('sha1').update(dir).digest('hex')}`);
+  if (!made.includes(folder)) made.push(folder);
+  return folder;
+}
 
 /** A user's project in a temporary folder. Pass null for one with no config. */
 export function makeProject(config = {}, files = {}) {
@@ -61,7 +69,7 @@ export function projectIn(dir, env = {}) {
         reject: false,
         all: true,
         ...options,
-        env: { NODE_ENV: undefined, ...project.env, ...options?.env },
+        env: { NODE_ENV: undefined, DESIGN_GATE_CACHE: cacheOf(dir), ...project.env, ...options?.env },
       }),
     cli: (...args) => project.exec(process.execPath, [CLI, ...args]),
     start: (args, options) => project.exec(process.execPath, [CLI, ...args], options),

@@ -1,3 +1,4 @@
+import { planOf } from '../../capture/service';
 import { placeDrop, placeVariables } from '../../engine/review/drop';
 import type { Rejudged } from '../../engine/review/rejudge';
 import { requestOf, signOff } from '../../engine/review/sign-off';
@@ -109,9 +110,8 @@ export class PanelSession {
     // Several files may be for any story of the component.
     const wanted =
       files.length > 1 ? stories.filter((entry) => entry.title === title).map((entry) => entry.id) : [story];
-    const rungs: Rung[] = [];
-    for (const unit of units.filter((one) => wanted.includes(one.story ?? '')))
-      await unit.visit(async (planned) => void rungs.push(...planned.map(({ rung }) => rung)));
+    const plans = await Promise.all(units.filter((one) => wanted.includes(one.story ?? '')).map(planOf));
+    const rungs = plans.flat().map(({ rung }) => rung);
     const shown = rungs.find((rung) => (id ? rung.id === id : rung.story === story));
     if (!shown)
       throw new GateError(

@@ -104,13 +104,13 @@ export class TestRun {
   async finish(outcome: RunnerOutcome): Promise<Conclusion> {
     const { run } = this;
     try {
-      await this.accountFor(outcome).catch((error: unknown) => run.errors.push(problemOf(error)));
+      await this.failUnreached(outcome).catch((error: unknown) => run.errors.push(problemOf(error)));
       const verdict = await run.finish();
       writeReports(run.project, verdict, this.settings.reporters);
       return {
         report: [
           '\nDesign Gate\n',
-          terminalReport(verdict, this.place, new Set(run.fresh.keys())),
+          terminalReport(verdict, this.place, new Set(run.results.fresh.keys())),
           ...annotationsOf(run.project, verdict),
         ].join('\n'),
         failure: verdict.overall === 'pass' ? undefined : `the Design Gate verdict is ${verdict.overall}`,
@@ -136,7 +136,7 @@ export class TestRun {
   }
 
   /** A selected story that never reached the engine is a failure. */
-  private async accountFor({ files, interrupted }: RunnerOutcome): Promise<void> {
+  private async failUnreached({ files, interrupted }: RunnerOutcome): Promise<void> {
     const { run } = this;
     const { runner, shard } = this.settings;
     if (interrupted) {

@@ -54,6 +54,7 @@ export function wireGitHub(project: Project, renew = false): Step[] {
     BUILD: buildScript
       ? scriptCommand(project, buildScript, ['--stats-json', '--output-dir', 'storybook-static']).join(' ')
       : programCommand(project, 'storybook', ['build', '--stats-json']).join(' '),
+    CACHE: isAgainstRef ? 'design-gate-${{ steps.base.outputs.commit }}' : 'design-gate',
     FOLDER: posixPath(repository, root) || '.',
     INSTALL: install,
     LOCK_FOLDER: posixPath(repository, dirname(findLockFile(project).file ?? join(root, 'package.json'))) || '.',

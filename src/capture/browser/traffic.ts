@@ -16,6 +16,12 @@ function addressOf(request: Request): string {
   return `${hostname}${pathname.slice(0, 120)}`;
 }
 
+const factsOf = (request: Request, status?: number): Incident['request'] => ({
+  type: request.resourceType(),
+  host: new URL(request.url()).hostname,
+  status,
+});
+
 /** Follows a page's requests and console. */
 export class Traffic {
   /** Goes up whenever a request starts or ends, or a frame gets a document. */
@@ -46,7 +52,7 @@ export class Traffic {
     page.on('framenavigated', () => this.events++);
     page.on('response', (response) => {
       const [request, status] = [response.request(), response.status()];
-      if (status >= 400) this.failed(request, `HTTP ${status}`);
+      if (status >= 400) this.failed(request, `HTTP ${status}`, status);
       if (status >= 500) this.noteServerFault(request, page);
     });
     page.on('requestfinished', (request) => void inspect(request).finally(() => this.ended(request)));
@@ -104,6 +110,7 @@ export class Traffic {
     const stillOpen = [...this.abandoned].map((request): Incident => ({
       rule: 'open-request',
       text: `the ${request.resourceType()} request to ${addressOf(request)} was still open`,
+      request: factsOf(request),
     }));
     const unique = new Map([...this.incidents, ...stillOpen].map((incident) => [incident.text, incident]));
     this.incidents = [];
@@ -154,13 +161,14 @@ export class Traffic {
     this.emitter.emit('event');
   }
 
-  private failed(request: Request, cause: string): void {
+  private failed(request: Request, cause: string, status?: number): void {
     const type = request.resourceType();
     if (!ASSETS.has(type) || request.url().endsWith('/favicon.ico')) return;
     const what = { stylesheet: 'style sheet', document: 'frame' }[type] ?? type;
     this.incidents.push({
       rule: 'failed-request',
       text: `the ${what} ${addressOf(request)} failed to load (${cause})`,
+      request: factsOf(request, status),
     });
   }
 }

@@ -13,7 +13,7 @@ export interface FirstRender {
 }
 
 export const imageOf = ({ png, facts }: SoundCapture): string =>
-  digest(JSON.stringify([digest(png), facts.background, facts.place, facts.masks, facts.findings]));
+  digest(JSON.stringify([digest(png), facts.background, facts.place, facts.rootTop, facts.masks, facts.findings]));
 
 /**
  * Shows that the rungs of one story file do not affect each other: a rung must give the same in two pages that have no

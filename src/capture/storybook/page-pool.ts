@@ -3,7 +3,7 @@ import type { Incident } from '../../model/capture';
 import type { Code } from '../../model/codes';
 import { isRenderFault } from '../../model/errors';
 import type { Tab } from '../browser/tab';
-import { wasReloaded } from '../timeouts';
+import { isPageFault } from '../capturer';
 import { FileQueue, type Turn } from './file-queue';
 import type { PreviewPage, Setting } from './preview-page';
 
@@ -78,7 +78,7 @@ export class PooledPage {
       return await work(tab);
     } catch (error) {
       this.retire(error);
-      if (!isRenderFault(error) && !wasReloaded(error) && tab.alive) throw error;
+      if (!isPageFault(error) && tab.alive) throw error;
       debug('%s failed in a used page: %O', setting.file, error);
       return undefined;
     }

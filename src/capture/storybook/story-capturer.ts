@@ -1,6 +1,6 @@
 import { rulesInPage } from '../../invariants/check';
 import { levelsFor } from '../../invariants/levels';
-import { INCIDENT_RULES } from '../../model/capture';
+import { INCIDENT_RULES, type CaptureFacts } from '../../model/capture';
 import type { Config, System } from '../../model/config';
 import { epochOf } from '../../model/parameters';
 import type { Rung } from '../../model/rung';
@@ -12,15 +12,7 @@ import { renderHung } from '../../wording/errors/storybook';
 import type { BrowserHost } from '../browser/launch';
 import type { Device, Screen, Tab } from '../browser/tab';
 import { capturePage, incidentFindings } from '../capture-page';
-import {
-  asRenderFault,
-  atRightScale,
-  type Capture,
-  type Capturer,
-  type Provisional,
-  type Rescale,
-  type SoundCapture,
-} from '../capturer';
+import { asRenderFault, atRightScale, type Capture, type Capturer, type Provisional, type Rescale } from '../capturer';
 import type { CaptureOptions } from '../options';
 import { measurePage, type Prepared } from '../screenshot';
 import { densityOf, showsScrollbars, type CaptureTarget } from '../target';
@@ -73,7 +65,7 @@ export class StoryCapturer implements Capturer {
     const first: FirstRender = { target, rungs: this.page.rendered, contents: digest(contents) };
     this.order.awaited.set(this.setup.rung.id, first);
 
-    const inFull = async (): Promise<SoundCapture | undefined> => {
+    const inDetail = async (): Promise<CaptureFacts | undefined> => {
       // A framework draws random numbers as it starts, so every used page gives a story other ones than a clean page.
       if (capture.fatal || drewRandom) return undefined;
       const { facts } = capture;
@@ -82,10 +74,10 @@ export class StoryCapturer implements Capturer {
         scrollers.length || facts.findings.length > this.page.bootIncidents.length ? undefined : tab.call('readSource'),
       ]);
       first.exactly = { image: imageOf(capture), source: source && digest(source) };
-      return { ...capture, facts: { ...facts, ...detail } };
+      return { ...facts, ...detail };
     };
     // Whatever goes wrong is met again, and reported, by the capture in a clean page.
-    return { capture, inFull: () => within(this.config.timeout, inFull(), frozenInCapture).catch(() => undefined) };
+    return { capture, inDetail: () => within(this.config.timeout, inDetail(), frozenInCapture).catch(() => undefined) };
   }
 
   /** Renders the rung again, after none of the rungs that came before it, and compares. */

@@ -8,7 +8,7 @@ import { reachOf } from '../bands';
 import { MATCH, SCENE } from '../limits';
 import { blockRules, markerOf } from './block-rules';
 import { boxRules, ownerOf, type BoxPair } from './box-rules';
-import { Findings, keyOfChange, type LayerChange } from './findings';
+import { Proposals, keyOfChange, type LayerChange } from './proposals';
 import { hasSamePaths, iconAnchor, iconRules } from './icon-rules';
 import type { Ignored } from './ignored';
 import { componentIn, match, withFrameFor, type PageFacts } from './match';
@@ -38,7 +38,7 @@ export interface LayerResult {
   /** CSS pixels by which its wrong gaps are wrong, in all. */
   misplacement: number;
   settled: Settled;
-  pairs: Findings['pairs'];
+  pairs: Proposals['pairs'];
   /** The icons that have their layer's size, with the boxes that correspond. Their shapes are not compared here. */
   icons: (Anchor & { layer: Layer; shape: Shape })[];
 }
@@ -62,14 +62,14 @@ function placeSurface({ wanted, found, hidden }: BoxPair): Placement {
 
 /** Judges each pair of boxes. Returns where they lie, and the shapes that have all their values. */
 function judgeBoxes(scope: Scope): { placements: Placement[]; same: Shape[] } {
-  const { matches, findings } = scope;
+  const { matches, proposals } = scope;
   const [placements, same]: [Placement[], Shape[]] = [[], []];
   for (const [wanted, found] of matches.boxes) {
     const [{ layer }, shape] = [wanted.parts[0].owner, found.parts[0].owner];
     const owners = found.parts.map(({ owner }) => owner);
     const cut = owners.find(({ kind, unread }) => kind === 'graphic' && unread);
     if (cut ?? (shape.kind === 'graphic' && !wanted.image && !shape.pseudo)) {
-      findings.add(layer, shape, { unmeasured: cut?.unread ?? 'the page draws a picture there' });
+      proposals.add(layer, shape, { unmeasured: cut?.unread ?? 'the page draws a picture there' });
       continue;
     }
     const inPage = hiddenSides(matches.page, found);
@@ -79,7 +79,7 @@ function judgeBoxes(scope: Scope): { placements: Placement[]; same: Shape[] } {
       hidden: hiddenSides(matches.design, wanted).map((own, side) => own || !!inPage[side]),
     };
     const agreed = boxRules(pair, scope).map((answer) =>
-      findings.add(layer, ownerOf(pair, answer && 'property' in answer ? answer.property : ''), answer),
+      proposals.add(layer, ownerOf(pair, answer && 'property' in answer ? answer.property : ''), answer),
     );
     if (agreed.every(Boolean)) same.push(...owners);
     // An edge that cannot be seen says nothing.
@@ -88,9 +88,9 @@ function judgeBoxes(scope: Scope): { placements: Placement[]; same: Shape[] } {
   return { placements, same };
 }
 
-function judgeIcons({ matches, findings }: Scope): Placement[] {
+function judgeIcons({ matches, proposals }: Scope): Placement[] {
   return [...matches.icons].flatMap(([node, shape]) => {
-    findings.add(node.layer, shape, ...iconRules(node.layer, shape));
+    proposals.add(node.layer, shape, ...iconRules(node.layer, shape));
     const anchor = (shape.font ?? shape.unread) ? undefined : iconAnchor(node.layer, shape);
     const identity =
       hasSamePaths(node.layer, shape) && shape.drawn ? formatSize(snap({ ...shape.drawn, x: 0, y: 0 })) : undefined;
@@ -133,12 +133,12 @@ export function compareLayers(root: Layer, page: PageFacts, options: LayerOption
   const component = componentIn(root, page.frame);
   const facts = withFrameFor(component, page);
   const matches = match(component, facts, ownWords);
-  const [findings, elements] = [new Findings(rulings), toNodes(facts.elements)];
+  const [proposals, elements] = [new Proposals(rulings), toNodes(facts.elements)];
   const lines = { design: matches.design.surfaces.flatMap(linesOf), page: matches.page.surfaces.flatMap(linesOf) };
   const scope = {
     facts,
     matches,
-    findings,
+    proposals,
     ownWords,
     isAlone,
     standIns: new Set<Shape>(),
@@ -152,7 +152,7 @@ export function compareLayers(root: Layer, page: PageFacts, options: LayerOption
       ...textRules(pair, ownWords),
       ...blockRules(pair, markerOf(pair, facts.shapes, elements), ownWords),
     ];
-    if (answers.map(({ layer, shape, answer }) => findings.add(layer, shape, answer)).every(Boolean))
+    if (answers.map(({ layer, shape, answer }) => proposals.add(layer, shape, answer)).every(Boolean))
       sameTexts.push(pair);
     const isTaller = answers.some(
       ({ answer }) => answer && 'property' in answer && /size|height|paragraph/.test(answer.property),
@@ -179,24 +179,24 @@ export function compareLayers(root: Layer, page: PageFacts, options: LayerOption
   const swaps = ownWords ? [] : orderChanges(items).filter(isStanding);
   const unlike = ignored.filter(({ place, page }) => !page || apart(place, page) > MATCH.samePlace);
   const displaced = [
-    ...findings.changes.filter(displaces).map(({ region }) => region),
+    ...proposals.changes.filter(displaces).map(({ region }) => region),
     ...unlike.map(({ place }) => place),
   ];
   const wrong = wrongGapsAmong(items);
   const spacing = swaps.length
     ? swaps
     : spacingChanges(items, wrong, { elements, ownWords, displaced, resized, isStanding });
-  const changes = distinct([...swaps, ...findings.changes, ...spacing]);
+  const changes = distinct([...swaps, ...proposals.changes, ...spacing]);
   return {
     changes,
     misplacement: wrong.reduce((sum, { excess }) => sum + Math.abs(excess), 0),
-    pairs: findings.pairs,
+    pairs: proposals.pairs,
     icons: [...matches.icons].flatMap(([{ layer }, shape]) => {
       const anchor = iconAnchor(layer, shape);
       return anchor && !shape.estimated ? [{ ...anchor, layer, shape }] : [];
     }),
     total: matches.nodes.filter(({ layer }) => layer.kind !== 'frame').length,
-    unmeasured: [...findings.unmeasured]
+    unmeasured: [...proposals.unmeasured]
       .filter(([{ kind }]) => kind !== 'frame')
       .map(([{ name }, what]) => ({ layer: name, what })),
     settled: settledOf(sameTexts, boxes.same, changes, ignored),

@@ -3,14 +3,14 @@ import { edgesOf, mapEdges } from '../../model/edges';
 import type { Shape } from '../../model/shape';
 import { SPACING } from '../limits';
 import type { Placed } from '../spacing';
-import type { Counterpart } from './findings';
+import type { PairedShape } from './proposals';
 import { boxOfNodes, boxOfRuns, type TextPair } from './match-text';
 import type { Anchor, LayerNode } from './pairs';
 
 /** A layer and its counterpart, as the spacing rules take them. */
 export interface Placement extends Placed {
   node: LayerNode;
-  shape: Counterpart;
+  shape: PairedShape;
   text?: TextPair;
 }
 
@@ -21,7 +21,7 @@ const USUAL_LINE = 1.2;
 
 export function placeBox(
   node: LayerNode,
-  shape: Counterpart & Pick<Shape, 'leeway' | 'estimated'>,
+  shape: PairedShape & Pick<Shape, 'leeway' | 'estimated'>,
   { design, page }: Anchor,
   kind: Placed['kind'],
 ): Placement {

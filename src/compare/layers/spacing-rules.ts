@@ -16,7 +16,7 @@ import {
   type Gap,
 } from '../spacing';
 import { sidesOf, spacersBetween, type End, type Spacer } from '../spacing-styles';
-import { changeFrom, type LayerChange } from './findings';
+import { changeFrom, type LayerChange } from './proposals';
 import type { TextPair } from './match-text';
 import { lineageOf, type LayerNode } from './pairs';
 import type { Placement } from './placement';

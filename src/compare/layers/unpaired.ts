@@ -5,7 +5,7 @@ import { NO_LEEWAY } from '../../model/edges';
 import type { Shape } from '../../model/shape';
 import { MATCH } from '../limits';
 import { boxRules, lineRule, ownerOf, type BoxPair, type BoxScope } from './box-rules';
-import type { Findings } from './findings';
+import type { Proposals } from './proposals';
 import type { Matches, PageFacts } from './match';
 import { wordsOf } from './match-text';
 import { lineageOf, type LayerNode } from './pairs';
@@ -25,7 +25,7 @@ import { lookOf, type Answer } from './values';
 export interface Scope extends BoxScope {
   facts: PageFacts;
   matches: Matches;
-  findings: Findings;
+  proposals: Proposals;
   ownWords: boolean;
   isAlone: boolean;
   /** The pictures that may draw a layer, and so are not new. */
@@ -41,14 +41,14 @@ function groundIn<Owner>(scene: Scene<Owner>, owner: Owner, box: Box, like: Surf
 
 const differs = (answers: Answer[]): boolean => answers.some((answer) => answer && 'property' in answer);
 
-function addAnswers({ findings }: Scope, pair: BoxPair, answers: Answer[]): void {
+function addAnswers({ proposals }: Scope, pair: BoxPair, answers: Answer[]): void {
   const { layer } = pair.wanted.parts[0].owner;
   for (const answer of answers)
-    findings.add(layer, ownerOf(pair, answer && 'property' in answer ? answer.property : ''), answer);
+    proposals.add(layer, ownerOf(pair, answer && 'property' in answer ? answer.property : ''), answer);
 }
 
 /** Whether the page may draw a layer in a way that has no shape of its own. If so, notes that. */
-function isDrawnOtherwise({ facts, findings, standIns }: Scope, layer: Layer, place: Box): boolean {
+function isDrawnOtherwise({ facts, proposals, standIns }: Scope, layer: Layer, place: Box): boolean {
   const picture = facts.shapes.findLast(
     ({ kind, paint, box, estimated, unread }) =>
       (kind === 'graphic' || (!!paint?.image && !paint.gradient)) &&
@@ -59,7 +59,7 @@ function isDrawnOtherwise({ facts, findings, standIns }: Scope, layer: Layer, pl
   const why = facts.masks.some((mask) => overlaps(mask, place))
     ? 'it lies under a mask'
     : picture && (picture.unread ?? 'the page draws a picture there');
-  if (why) findings.unmeasured.set(layer, why);
+  if (why) proposals.unmeasured.set(layer, why);
   if (picture) standIns.add(picture);
   return !!why;
 }
@@ -78,36 +78,36 @@ function addMissing(scope: Scope, node: LayerNode): void {
   const over = coversOf(scope.matches.nodes, node);
   if (over.some(({ box, isSure }) => isSure && holds(box, layer.box, 0))) return;
   if (scope.ownWords && lineageOf(node).some((one) => one.layer.optional))
-    scope.findings.unmeasured.set(layer, 'a property of the component hides it');
+    scope.proposals.unmeasured.set(layer, 'a property of the component hides it');
   else {
     const region = scope.matches.inPage(layer.box);
     const covers = over.flatMap(({ box }) => (holds(box, layer.box) ? [] : [scope.matches.inPage(box)]));
-    scope.findings.propose({ kind: 'missing', layer, region, covers, label: layer.runs && wordsOf(layer) });
+    scope.proposals.propose({ kind: 'missing', layer, region, covers, label: layer.runs && wordsOf(layer) });
   }
 }
 
-function addExtra({ matches, findings, ownWords }: Scope, shape: Shape, box: Box): void {
+function addExtra({ matches, proposals, ownWords }: Scope, shape: Shape, box: Box): void {
   const place = matches.inDesign(box);
   const mayShowIt = ({ layer }: LayerNode): boolean =>
     ownWords && layer.hidesOptional
       ? holds(matches.inPage(layer.box), box, MATCH.estimated) || layer.box === matches.frame.design
-      : (layer.kind === 'image' || findings.unmeasured.has(layer)) &&
+      : (layer.kind === 'image' || proposals.unmeasured.has(layer)) &&
         layer.kind !== 'text' &&
         layer.kind !== 'box' &&
         (layer.box === matches.frame.design || holds(layer.box, place, MATCH.within + 1));
-  if (!matches.nodes.some(mayShowIt)) findings.propose({ kind: 'extra', shape, region: box, look: lookOf(shape) });
+  if (!matches.nodes.some(mayShowIt)) proposals.propose({ kind: 'extra', shape, region: box, look: lookOf(shape) });
 }
 
 /** A layer with no box of its own may be drawn by a border, by other boxes of its colour, or not at all. */
 function judgeLayerBox(scope: Scope, wanted: Surface<LayerNode>): void {
-  const { matches, facts, findings, lines } = scope;
+  const { matches, facts, proposals, lines } = scope;
   const [{ owner: node }] = wanted.parts;
   const place = matches.inPage(wanted.box);
   const own = isOnlyLines(wanted) ? linesOf(wanted) : [];
   const others = own.flatMap((line) => lineAlong(lines.page, matches.inPage(line.box)) ?? []);
   if (own.length && others.length === own.length)
     return others.forEach((other, at) =>
-      findings.add(node.layer, other.surface.parts[0].owner, own[at] && lineRule(own[at], other, scope.density)),
+      proposals.add(node.layer, other.surface.parts[0].owner, own[at] && lineRule(own[at], other, scope.density)),
     );
   if (isDrawnOtherwise(scope, node.layer, place)) return;
   const element = facts.elements.findLastIndex(({ box }) => apart(box, place) <= MATCH.samePlace);
@@ -145,7 +145,7 @@ function judgePageBox(scope: Scope, found: Surface<Shape>): void {
 }
 
 /** A drawing that is missing, and boxes that are new in its place, are one thing in two codings. */
-function dropOtherCodings({ changes, unmeasured }: Findings): void {
+function dropOtherCodings({ changes, unmeasured }: Proposals): void {
   const drawings = changes.filter(({ kind, layer }) => kind === 'missing' && layer?.kind === 'icon');
   for (const drawing of drawings) {
     const boxes = changes.filter(({ kind, region }) => kind === 'extra' && holds(drawing.region, region, MATCH.within));
@@ -157,7 +157,7 @@ function dropOtherCodings({ changes, unmeasured }: Findings): void {
 
 /** Judges what has no counterpart: it is missing or new, unless the other side paints the same in another way. */
 export function judgeUnpaired(scope: Scope): void {
-  const { matches, facts, findings } = scope;
+  const { matches, facts, proposals } = scope;
   const paired = new Set<unknown>([
     ...matches.texts.flatMap(({ nodes, runs }) => [...nodes, ...runs.flatMap(({ lines }) => lines)]),
     ...[...matches.icons, ...matches.boxes].flat(),
@@ -166,7 +166,7 @@ export function judgeUnpaired(scope: Scope): void {
   for (const node of matches.nodes.filter((one) => !paired.has(one))) {
     const { layer } = node;
     const { kind, box, drawn = box } = layer;
-    if (kind === 'other') findings.unmeasured.set(layer, 'it is turned, blended, blurred or masked');
+    if (kind === 'other') proposals.unmeasured.set(layer, 'it is turned, blended, blurred or masked');
     else if ((kind === 'text' || kind === 'icon') && !isDrawnOtherwise(scope, layer, matches.inPage(drawn)))
       addMissing(scope, node);
   }
@@ -177,5 +177,5 @@ export function judgeUnpaired(scope: Scope): void {
     const isContent = shape.kind === 'graphic' ? !shape.pseudo : !!shape.text;
     if (isContent && !paired.has(shape) && !scope.standIns.has(shape)) addExtra(scope, shape, shape.box);
   }
-  if (scope.isAlone) dropOtherCodings(findings);
+  if (scope.isAlone) dropOtherCodings(proposals);
 }

@@ -1,5 +1,6 @@
 import { BROKEN_IN_BASE, type Acceptance } from '../../model/base';
 import type { Screenshot } from '../../model/capture';
+import { rootShift } from '../../model/stored';
 import type { Finding } from '../../model/verdict';
 import { imageHash, leadingFrom } from '../../references/accepted';
 import type { References } from '../../references/find';
@@ -28,8 +29,9 @@ export async function findAcceptance(
   const latest = acceptances.toSorted((a, b) => a.at.localeCompare(b.at)).at(-1);
   if (!latest) return { findings };
   const [from, to] = [counterpart?.image?.hash ?? null, await imageHash(shot)];
-  if (from === to) return { findings };
-  const acceptance = leadingFrom(from, acceptances).findLast((one) => one.to === to);
+  const shift = counterpart?.image ? rootShift(counterpart.image.record, shot.facts) : 0;
+  if (from === to && !shift) return { findings };
+  const acceptance = leadingFrom(from, acceptances).findLast((one) => one.to === to && (one.rootShift ?? 0) === shift);
   if (!acceptance) findings.push({ rule: 'acceptance-lapsed', severity: 'warn', text: whyNot(latest, shot) });
   return { acceptance, findings };
 }

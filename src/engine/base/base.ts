@@ -89,7 +89,7 @@ export class Base {
   }
 
   /** Captures a rung again if an earlier run took it, and says whether it has changed since, as a remote image may. */
-  async renew(rung: Rung): Promise<boolean> {
+  async renew(rung: Pick<Rung, 'base' | 'id'>): Promise<boolean> {
     const captures = await this.open();
     if (captures.fresh.has(rung.id)) return false;
     const before = await this.counterpartOf(rung);

@@ -1,4 +1,5 @@
-import type { Capture, Capturer, SoundCapture } from '../../capture/capturer';
+import type { Capture, SoundCapture } from '../../capture/capturer';
+import { captureRung, captureRungs, type CaptureRequest, type PlannedRung } from '../../capture/service';
 import type { CaptureTarget } from '../../capture/target';
 import { validate } from '../../capture/validate';
 import { isMachineCode } from '../../model/codes';
@@ -22,13 +23,18 @@ const IMPORT_LOST = /Failed to fetch dynamically imported module|Unable to prelo
 /** A script or a style sheet of the base's own that did not arrive. Only a 404 can be the story's own mistake. */
 function lostAsset(findings: Finding[], host: string, hasRendered: boolean): string | undefined {
   return findings.find(
-    ({ rule, text }) =>
-      (rule === 'failed-request' || rule === 'open-request') &&
-      /^the (script|style ?sheet) /.test(text) &&
-      text.includes(` ${host}/`) &&
-      !(hasRendered && text.includes('HTTP 404')),
+    ({ request }) =>
+      request?.host === host &&
+      ['script', 'stylesheet'].includes(request.type) &&
+      !(hasRendered && request.status === 404),
   )?.text;
 }
+
+/** No reference vouches for a capture of the base. */
+const requestFor = async (target: CaptureTarget): Promise<CaptureRequest<Capture>> => ({
+  target,
+  use: async (capture) => (capture.fatal ? capture : { ...capture, facts: await capture.inDetail() }),
+});
 
 type Wanted = (rung: Rung) => boolean | Promise<boolean>;
 
@@ -65,9 +71,8 @@ export class BaseCaptures {
     return !!ids || !this.units.has(base);
   }
 
-  /** Captures the rungs of a unit that are `wanted`, by the same two turns as a run does. */
   async take(base: string, wanted: Wanted): Promise<void> {
-    await this.visit(base, wanted);
+    await this.capture(base, wanted);
     if (this.broken.size) await (this.probing ??= this.checkPreview());
   }
 
@@ -83,16 +88,9 @@ export class BaseCaptures {
     return { image, broken: problem && reasonOf(problem) };
   }
 
-  /** Captures a rung in a clean page, laid out as `target` says. Undefined if the base lacks it, or cannot render it. */
+  /** Captures a rung laid out as `target` says. Undefined if the base lacks it, or cannot render it. */
   async captureFor({ base, id }: Pick<Rung, 'base' | 'id'>, target: CaptureTarget): Promise<SoundCapture | undefined> {
-    let capture: Capture | undefined;
-    await this.units.get(base)?.visit(
-      async (planned) => {
-        const own = planned.find(({ rung }) => rung.id === id);
-        if (own && !own.problem) capture = await own.capturer.capture(target);
-      },
-      { signal: this.signal },
-    );
+    const capture = await captureRung(this.units.get(base), id, () => requestFor(target), this.signal);
     return capture?.fatal ? undefined : capture;
   }
 
@@ -101,46 +99,36 @@ export class BaseCaptures {
     this.store.remove(id);
   }
 
-  private async visit(base: string, wanted: Wanted): Promise<void> {
-    const [unit, { signal }] = [this.units.get(base), this];
-    /** The rungs that need a second turn, each with what a used page gave, if that could be used. */
-    const putOff = new Map<string, SoundCapture | undefined>();
-    await unit?.visit(
-      async (planned) => {
-        const ids = planned.map(({ rung }) => rung.id);
-        if (!planned.some(({ rung }) => isUnplanned(rung))) this.plans.set(base, ids);
-        for (const one of planned) {
-          const { rung } = one;
-          if (one.problem) this.noteBroken(rung.id, one.problem);
-          else if (this.store.has(rung.id)) this.hasRendered = true;
-          else if (this.broken.has(rung.id) || !(await wanted(rung))) continue;
-          else {
-            const taken = await one.capturer.captureInUsedPage?.({});
-            if (taken) putOff.set(rung.id, await taken.inFull());
-            else await this.keep(rung, one.capturer);
-          }
-        }
+  private async capture(base: string, wanted: Wanted): Promise<void> {
+    const unit = this.units.get(base);
+    if (!unit) return;
+    await captureRungs<Capture>(
+      unit,
+      {
+        choose: (plan) => this.choose(base, plan, wanted),
+        requestFor: () => requestFor({}),
+        keep: (rung, capture) => this.keep(rung, capture),
+        fail: ({ id }, error) => this.noteBroken(id, problemOf(error)),
       },
-      { signal },
+      this.signal,
     );
-    if (putOff.size)
-      await unit?.visit(
-        async (planned) => {
-          for (const one of planned.toReversed())
-            if (!one.problem && putOff.has(one.rung.id))
-              await this.keep(one.rung, one.capturer, putOff.get(one.rung.id));
-        },
-        { turn: 'second', signal },
-      );
     const ids = this.plans.get(base);
-    if (ids && !signal?.aborted) this.store.savePlan(base, ids);
+    if (ids && !this.signal?.aborted) this.store.savePlan(base, ids);
   }
 
-  private async keep({ id, rules }: Rung, capturer: Capturer, provisional?: SoundCapture): Promise<void> {
-    const capture =
-      provisional && (await capturer.isIndependent?.())
-        ? provisional
-        : await capturer.capture({}).catch((error: unknown) => ({ fatal: problemOf(error), findings: [] }));
+  private async choose(base: string, plan: PlannedRung[], wanted: Wanted): Promise<Rung[]> {
+    const ids = plan.map(({ rung }) => rung.id);
+    if (!plan.some(({ rung }) => isUnplanned(rung))) this.plans.set(base, ids);
+    const chosen: Rung[] = [];
+    for (const { rung, problem } of plan) {
+      if (problem) this.noteBroken(rung.id, problem);
+      else if (this.store.has(rung.id)) this.hasRendered = true;
+      else if (!this.broken.has(rung.id) && (await wanted(rung))) chosen.push(rung);
+    }
+    return chosen;
+  }
+
+  private async keep({ id, rules }: Rung, capture: Capture): Promise<void> {
     const problem = capture.fatal ?? (await validate(capture, { strict: false, allowBlank: rules.allowBlank })).problem;
     const lost = lostAsset(capture.fatal ? capture.findings : capture.facts.findings, this.host, !problem);
     if (lost) throw baseFailed(this.name, 'load', `${id}: ${lost}`);
@@ -162,7 +150,7 @@ export class BaseCaptures {
     const files = [...groupBy([...this.units.values()], ({ importPath = '' }) => [importPath]).values()];
     const spread = files.flatMap((units) => units.map((unit, place) => ({ unit, place })));
     for (const { unit } of spread.sort((a, b) => a.place - b.place).slice(0, PROBES))
-      if (!this.hasRendered) await this.visit(unit.base, () => true);
+      if (!this.hasRendered) await this.capture(unit.base, () => true);
     const [first] = this.broken;
     if (first && !this.hasRendered && !this.signal?.aborted)
       throw baseFailed(this.name, 'render', `No story that was tried renders. ${first[0]}: ${reasonOf(first[1])}`);

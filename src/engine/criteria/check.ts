@@ -35,7 +35,7 @@ async function runAsRungs(gate: Project, source: Source): Promise<OwnResult[]> {
     } finally {
       await run.finish();
     }
-    return [...run.fresh.values()];
+    return [...run.results.fresh.values()];
   } finally {
     await source.close();
   }

@@ -1,10 +1,8 @@
-import { wasReloaded } from '../../capture/timeouts';
 import { byWeight, collide, published, type Found } from '../../explain/element-names';
 import { findSources } from '../../explain/sources/sources';
 import { isSameCause } from '../../model/cause';
 import { changeOf, changeValues } from '../../model/change';
 import { toNodes, type ElementNode } from '../../model/element-tree';
-import { isRenderFault } from '../../model/errors';
 import type { Known, ListedDifference, Listing } from '../../model/known';
 import { digest } from '../../project/names';
 import type { Project } from '../../project/project';
@@ -149,9 +147,5 @@ export function listDifferences(
   reference: Baseline | Export,
   records: Known[],
 ): Promise<Listed> {
-  const list = (given: Subject): Promise<Listed> => new Lister(project, given, reading, reference, records).list();
-  // A page that does not stand being restyled has still been judged.
-  return list(subject).catch((error: unknown) =>
-    isRenderFault(error) || wasReloaded(error) ? list({ ...subject, live: undefined }) : Promise.reject(error),
-  );
+  return new Lister(project, subject, reading, reference, records).list();
 }

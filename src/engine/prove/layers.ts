@@ -1,7 +1,7 @@
 import { distanceOf, isNear, marksNear, marksOf, newDeviations } from '../../compare/export/distance';
 import type { Survey } from '../../compare/export/survey';
 import { surveyInThread } from '../../compare/export/survey-pool';
-import { keyOfChange, type LayerChange } from '../../compare/layers/findings';
+import { keyOfChange, type LayerChange } from '../../compare/layers/proposals';
 import { VALUE } from '../../compare/limits';
 import { collide, inImage, type Found } from '../../explain/element-names';
 import { foundInLayers, patchOf } from '../../explain/layer-changes';

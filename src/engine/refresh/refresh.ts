@@ -2,6 +2,7 @@ import type { BrowserHost } from '../../capture/browser/launch';
 import { isDifference } from '../../model/codes';
 import { GateError } from '../../model/errors';
 import type { OwnResult } from '../../model/run-state';
+import { rootShift } from '../../model/stored';
 import { Catalogue } from '../../plan/catalogue';
 import { withLock } from '../../project/lock';
 import type { Project } from '../../project/project';
@@ -40,7 +41,8 @@ async function proveRenewal(project: Project, result: OwnResult, base: Base): Pr
   if ('why' in renewal) return { result, ...renewal };
   const then = await (await base.open()).captureFor(result, captureTargetFor(references));
   if (!then) return { result, why: `${base.name} does not render it` };
-  const isSame = (await imageHash(then)) === (await imageHash(captured.shot));
+  const isSame =
+    (await imageHash(then)) === (await imageHash(captured.shot)) && !rootShift(then.facts, captured.shot.facts);
   return isSame ? { result, ...renewal } : { result, why: `its UI has changed since ${base.name}` };
 }
 

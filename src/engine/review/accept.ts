@@ -102,10 +102,10 @@ export async function acceptanceEdits(
   project: Project,
   { id, reference, notes }: OwnResult,
   shot: Screenshot,
-  signed: Signature & Pick<Acceptance, 'against'>,
+  signed: Signature & Pick<Acceptance, 'against' | 'rootShift'>,
 ): Promise<Edit[]> {
   const [from, to, { system, browser }] = [reference?.hash ?? null, await imageHash(shot), shot.facts];
-  if (from === to) return [];
+  if (from === to && !signed.rootShift) return [];
   const changes = notes.filter(({ by }) => by === 'critic').map(({ text }) => text);
   const record: Acceptance = { version: 1, id, ...signed, changes, from, to, system, browser };
   const replaced = readAcceptances(project, id).filter((one) => one.from === from && one.system === system);

@@ -30,12 +30,10 @@ function isAcceptableInBulk(result: OwnResult): boolean {
 }
 
 /** A script that did not load may paint nothing, as Storybook's own and those of analytics do not. */
+const PAINTED = ['font', 'image', 'stylesheet', 'document'];
+
 export const lacksAsset = ({ findings }: OwnResult): boolean =>
-  findings.some(
-    ({ rule, text }) =>
-      (rule === 'failed-request' || rule === 'open-request') &&
-      /^the (font|image|style ?sheet|media|frame) /.test(text),
-  );
+  findings.some(({ request }) => request && PAINTED.includes(request.type));
 
 export interface Choice {
   /** Ids, or globs, which take what `all` would. */
@@ -124,10 +122,10 @@ export function choose(
     results: own(designsOfCauses(verdict.rungs, [id])),
   }));
   const isCurrent = ({ id }: OwnResult): boolean => !stale.has(id);
-  const incomplete = bulk.filter((result) => lacksAsset(result) && !(renames && isMovable(result)));
+  const incomplete = new Set(bulk.filter((result) => lacksAsset(result) && !(renames && isMovable(result))));
   const chosen = new Set([
     ...named.filter((result) => !excepted.has(result)),
-    ...bulk.filter((result) => isCurrent(result) && !incomplete.includes(result)),
+    ...bulk.filter((result) => isCurrent(result) && !incomplete.has(result)),
   ]);
   const outdated = [...bulk, ...seenIn.flatMap((cause) => cause.results)].filter((result) => !isCurrent(result));
   return {
@@ -138,7 +136,7 @@ export function choose(
     left: own(left)
       .filter((result) => !chosen.has(result))
       .map(({ id }) => id),
-    incomplete: [...new Set(incomplete.map(({ id }) => id))],
+    incomplete: [...incomplete].map(({ id }) => id),
     stale: [...new Set(outdated.map(({ id }) => id))],
   };
 }

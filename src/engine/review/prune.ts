@@ -61,7 +61,9 @@ function spentAcceptances(project: Project, run: StoredRun | undefined): string[
   return [...groupBy(readAllAcceptances(project), ({ against }) => [named ?? against ?? ''])].flatMap(([ref, all]) => {
     const base = ref ? baseCommitOf(project, ref) : undefined;
     const held = new Set(base && acceptancesIn(project, base.commit));
-    return all.filter(({ path, id, to }) => held.has(path) || shown.has(`${id} ${to}`)).map(({ path }) => path);
+    return all
+      .filter(({ path, id, from, to }) => held.has(path) || (from !== to && shown.has(`${id} ${to}`)))
+      .map(({ path }) => path);
   });
 }
 

@@ -11,7 +11,7 @@ import { replaceEvidence } from '../../report/route-evidence';
 import { RungFolder } from '../../verdict/rung-folder';
 import { amendVerdict, writeVerdict } from '../../verdict/verdict-file';
 import { UNFINISHED } from '../../wording/errors/run';
-import { runStored } from '../run-rung';
+import { runStored } from '../run-stored';
 import type { Part } from './history';
 
 export interface Rejudged {
@@ -28,7 +28,7 @@ async function judgeAgain(project: Project, result: OwnResult): Promise<OwnResul
   if (!renamedFrom || against || own.reference) return { ...own, renamedFrom: against ? renamedFrom : undefined };
   if (!namedExports(project, renamedFrom.id).length) return { ...own, renamedFrom };
   const judged = await runStored(project, own, { formerId: renamedFrom.id });
-  return { ...judged, renamedFrom: { ...renamedFrom, same: !!judged.pass }, judgedWith: undefined };
+  return { ...judged, renamedFrom: { ...renamedFrom, same: !!judged.pass } };
 }
 
 /** Makes a write to the references, and judges the stored captures that it concerns again, so that it shows at once. */

@@ -1,14 +1,15 @@
 import { join, resolve } from 'node:path';
 import { decodeWithAlpha } from '../../image/png';
-import { isFramed } from '../../model/capture';
+import { isFramed, type Screenshot } from '../../model/capture';
 import { GateError } from '../../model/errors';
 import type { OwnResult, StoredRun } from '../../model/run-state';
 import { changedSince, isDigestOf, type SignOffLine } from '../../model/selection';
-import type { Signature } from '../../model/stored';
+import { rootShift, type Signature } from '../../model/stored';
 import { currentUser } from '../../project/git';
 import { findStale } from '../../project/impact/stale';
 import { withLock } from '../../project/lock';
 import type { Project } from '../../project/project';
+import type { Edit } from '../../project/transaction';
 import { checkPng, decoding } from '../../references/image-file';
 import { groupCauses } from '../../verdict/causes';
 import { RungFolder } from '../../verdict/rung-folder';
@@ -108,11 +109,20 @@ class Planner {
         const capture = alternate && isFramed(shot) ? alternate : shot;
         if (this.from) await decoding(result.id, decodeWithAlpha(checkPng(capture.png, result.id)));
         edits = await (result.against
-          ? acceptanceEdits(this.project, result, capture, { ...this.signature, against: this.run.against?.ref })
+          ? this.acceptanceOf(result, capture)
           : baselineEdits(this.project, rung, capture, this.signature));
       }
       this.parts.push({ ...result, kind: 'accept', edits, renamedFrom: isMoved ? result.renamedFrom : undefined });
     }
+  }
+
+  private acceptanceOf(result: OwnResult, capture: Screenshot): Promise<Edit[]> {
+    const { image } = this.folderOf(result).readCounterpart();
+    return acceptanceEdits(this.project, result, capture, {
+      ...this.signature,
+      against: this.run.against?.ref,
+      rootShift: (image && rootShift(image.record, capture.facts)) || undefined,
+    });
   }
 
   async diverge(choices: [Chosen, todo: boolean][]): Promise<void> {

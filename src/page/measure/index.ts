@@ -49,7 +49,7 @@ export interface Measurement extends InvariantReport, Detail {
   /** Where the component starts, by which a design can be laid over the live story. */
   anchor?: Point;
   /** What its place counts from. */
-  corner: Point;
+  corner: Point & { isInFlow?: boolean };
   background: string;
   masks: Box[];
   hasText: boolean;
@@ -75,11 +75,15 @@ const boxedParts = (part: Part): Part[] =>
   part.style.display === 'contents' ? part.children.flatMap(boxedParts) : area(part.box) > 0 ? [part] : [];
 
 /** Storybook's layout puts the root where it likes, so a place counts from there. What is fixed ignores the root. */
-function cornerOf({ viewport }: Scene, listed: Part[]): Point {
+function cornerOf({ viewport }: Scene, listed: Part[]): Measurement['corner'] {
   const root = listed.find(({ element }) => element === storyRoot());
   if (!root || listed.some((part) => part.style.position === 'fixed' && part.visible && area(part.box) > 0))
     return { x: viewport.x, y: viewport.y };
-  return { x: root.box.x + parseFloat(root.style.paddingLeft), y: root.box.y + parseFloat(root.style.paddingTop) };
+  return {
+    x: root.box.x + parseFloat(root.style.paddingLeft),
+    y: root.box.y + parseFloat(root.style.paddingTop),
+    isInFlow: getComputedStyle(root.element.parentElement ?? root.element).display === 'block',
+  };
 }
 
 const hasOpenPicker = ({ element, style }: Part): boolean =>

@@ -1,4 +1,5 @@
 import { BrowserHost } from '../../capture/browser/launch';
+import type { Capturable } from '../../capture/service';
 import type { CaptureOptions } from '../../capture/options';
 import { AppSession } from '../../capture/routes/app-session';
 import { routeCapturer, type RoutePlan } from '../../capture/routes/route-capturer';
@@ -17,7 +18,7 @@ import { problemOf } from '../../wording/errors/run';
 import { storyMissing, storySkipped } from '../../wording/errors/storybook';
 import { urlOn } from '../routes';
 import { planStory } from '../story-rungs';
-import type { Planned, Source, Unit } from '../unit';
+import type { Source, Unit } from '../unit';
 import { rungIdOf, type Criterion } from './parse';
 
 function occlusionCheck({ selector, occludedCheck }: Criterion): CaptureOptions['inspect'] {
@@ -72,7 +73,7 @@ export function criteriaSource(
   const app = new AppSession(browsers, config);
   let storybook: Promise<{ site: Site; page: PooledPage }> | undefined;
 
-  const plan = async (criterion: Criterion): Promise<Planned> => {
+  const plan = async (criterion: Criterion): Promise<Capturable> => {
     if (process.env.FORGE_DISABLE_PLAYWRIGHT === '1') throw browserDisabled();
     await browsers.any();
     if (!criterion.story) {
@@ -98,7 +99,7 @@ export function criteriaSource(
 
   const units = criteria.map((criterion): Unit => {
     const rung = bareRung(rungIdOf(criterion), criterion.story ? 'story' : 'route');
-    const failed = (error: unknown): Planned => ({ rung, problem: problemOf(error) });
+    const failed = (error: unknown): Capturable => ({ rung, problem: problemOf(error) });
     return { ...rung, visit: async (use) => use([await plan(criterion).catch(failed)]) };
   });
   return {

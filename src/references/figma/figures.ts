@@ -71,7 +71,7 @@ export function iconOf(
     .filter(({ isMask }) => !isMask)
     .flatMap(({ fills, strokes }) => [colourOf(fills), colourOf(strokes)])
     .filter((colour) => colour !== undefined);
-  const isPlain = figures.every(({ opacity = 1 }) => opacity === 1) || only === node;
+  const isOpaque = figures.every(({ opacity = 1 }) => opacity === 1) || only === node;
   return {
     kind: 'icon',
     bound: bindingsOf(undefined, {
@@ -79,7 +79,7 @@ export function iconOf(
         .filter(({ isMask }) => !isMask)
         .flatMap(({ fills, strokes }) => [...shown(fills), ...shown(strokes)]),
     }),
-    colours: isPlain && colours.every((colour) => colour !== null) ? [...new Set(colours)] : undefined,
+    colours: isOpaque && colours.every((colour) => colour !== null) ? [...new Set(colours)] : undefined,
     drawn: figures.map((figure) => boxOfNode(figure, origin)).reduce(join),
   };
 }

@@ -5,7 +5,7 @@ import type { Layer } from '../../model/layer';
 import type { Shape } from '../../model/shape';
 import type { Answer, Differs } from './values';
 
-export type Counterpart = Pick<Shape, 'element' | 'pseudo' | 'box'>;
+export type PairedShape = Pick<Shape, 'element' | 'pseudo' | 'box'>;
 
 /** A difference that a layer proposes. `shape` is its counterpart, and `region` is on the page. */
 export interface LayerChange
@@ -28,18 +28,18 @@ export const keyOfChange = ({ kind, shape, property, from, offset, layer }: Laye
   JSON.stringify([kind, shape?.element, shape?.pseudo, property, from, offset, shape ? '' : layer?.box]);
 
 /** What the rules have said of the layers, without what has been ruled out. */
-export class Findings {
+export class Proposals {
   readonly changes: LayerChange[] = [];
   /** For each layer that was left to the pixels, wholly or in part, what was. */
   readonly unmeasured = new Map<Layer, string>();
 
   /** Each layer with a counterpart, for the bound values that can be asked about. */
-  readonly pairs: { layer: Layer; shape: Counterpart }[] = [];
+  readonly pairs: { layer: Layer; shape: PairedShape }[] = [];
 
   constructor(private readonly rulings: Rulings) {}
 
   /** Returns whether every answer was "the same". */
-  add(layer: Layer, shape: Counterpart, ...answers: Answer[]): boolean {
+  add(layer: Layer, shape: PairedShape, ...answers: Answer[]): boolean {
     if (layer.bound ?? layer.runs) this.pairs.push({ layer, shape });
     const agreed = answers.map((given) => {
       const isOfColour = given && 'property' in given && /#\w{6}/.test(given.from);
@@ -62,7 +62,7 @@ export class Findings {
   }
 }
 
-export function changeFrom(layer: Layer, shape: Counterpart, answer: Differs): LayerChange {
+export function changeFrom(layer: Layer, shape: PairedShape, answer: Differs): LayerChange {
   const { property, from, undo: styles = { [property]: from }, ...rest } = answer;
   const undo = styles ?? undefined;
   const base = { ...rest, layer, shape, from, region: shape.box };
