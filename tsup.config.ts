@@ -25,6 +25,26 @@ const inlineCss: NonNullable<Options['esbuildPlugins']>[number] = {
   },
 };
 
+const MANAGER_GLOBALS: Record<string, string> = {
+  'storybook/manager-api': '__STORYBOOK_API__',
+  'storybook/theming': '__STORYBOOK_THEMING__',
+  'storybook/internal/components': '__STORYBOOK_COMPONENTS__',
+};
+
+/**
+ * Storybook's own build of the manager turns these imports into the same globals, but fails on a path or a name that
+ * its version lacks. Read here, a missing name is undefined, so one bundle serves 8.6 and later.
+ */
+const managerGlobals: typeof inlineCss = {
+  name: 'manager-globals',
+  setup(build) {
+    build.onResolve({ filter: /^storybook\// }, ({ path }) => ({ path, namespace: 'manager-global' }));
+    build.onLoad({ filter: /./, namespace: 'manager-global' }, ({ path }) => ({
+      contents: `module.exports = globalThis.${MANAGER_GLOBALS[path]};`,
+    }));
+  },
+};
+
 // Storybook's manager supplies React and the icons.
 const esm: Options = {
   format: 'esm',
@@ -37,7 +57,14 @@ const node: Options = { platform: 'node', target: 'node20.19' };
 const browser: Options = { platform: 'browser', target: 'es2022' };
 
 export default defineConfig([
-  { ...esm, ...browser, entry: named(managerEntries), noExternal: ['zod', 'fastest-levenshtein'], minify: true },
+  {
+    ...esm,
+    ...browser,
+    entry: named(managerEntries),
+    noExternal: ['zod', 'fastest-levenshtein', /^storybook\//],
+    esbuildPlugins: [inlineCss, managerGlobals],
+    minify: true,
+  },
   { ...esm, ...browser, entry: named(previewEntries), dts: true },
   { ...esm, ...browser, entry: { 'vitest-setup': 'src/adapters/vitest/setup.ts' } },
   {

@@ -7,9 +7,10 @@ import { OverlayTool } from './manager/OverlayTool';
 import { Widget } from './manager/Widget';
 import { followAddress } from './manager/address';
 import { filterSidebar } from './manager/navigation';
-import { PANEL_ID, showStatuses } from './manager/statuses';
+import { hasSharedStores, PANEL_ID, showStatuses } from './manager/statuses';
 import { connect, hasServer, useGate } from './manager/store';
 import { followToolbar } from './manager/toolbar';
+import { followVariant } from './manager/variant-args';
 import { rungsOf } from './panel/types';
 
 function Title(): ReactElement {
@@ -28,10 +29,11 @@ function Title(): ReactElement {
 
 addons.register(ADDON_ID, (api) => {
   const match = ({ viewMode }: { viewMode?: string }): boolean => viewMode === 'story';
-  followAddress();
-  showStatuses(api);
+  followAddress(api);
+  if (hasSharedStores) showStatuses(api);
   filterSidebar(api);
   followToolbar(api);
+  followVariant(api);
   connect();
   addons.add(PANEL_ID, {
     type: types.PANEL,
@@ -49,5 +51,6 @@ addons.register(ADDON_ID, (api) => {
     match,
     render: () => <OverlayTool />,
   });
-  if (hasServer) addons.add(ADDON_ID, { type: types.experimental_TEST_PROVIDER, render: () => <Widget /> });
+  if (hasServer && hasSharedStores)
+    addons.add(ADDON_ID, { type: types.experimental_TEST_PROVIDER, render: () => <Widget /> });
 });

@@ -1,7 +1,11 @@
+import type { Channel } from 'storybook/internal/channels';
 import type { ProjectAnnotations, Renderer } from 'storybook/internal/types';
-import { addons } from 'storybook/preview-api';
 import { showOverlay } from './overlay';
 import { OVERLAY_EVENT, type Overlay } from './overlay-event';
+
+/** What `addons.getChannel()` gives, whose import path differs between Storybook 8 and 10. */
+const channel = (): Channel | undefined =>
+  (globalThis as { __STORYBOOK_ADDONS_CHANNEL__?: Channel }).__STORYBOOK_ADDONS_CHANNEL__;
 
 let hideOverlay: (() => void) | null = null;
 
@@ -12,7 +16,7 @@ const annotations: ProjectAnnotations<Renderer> = {
     if (listening || typeof document === 'undefined') return;
     listening = true;
     // Only the manager asks for it, and a capture has no manager.
-    addons.getChannel().on(OVERLAY_EVENT, (overlay: Overlay) => {
+    channel()?.on(OVERLAY_EVENT, (overlay: Overlay) => {
       hideOverlay?.();
       hideOverlay = overlay && showOverlay(overlay);
     });

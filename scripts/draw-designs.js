@@ -101,7 +101,63 @@ for (const [id, [width, height, drawing]] of Object.entries(designs)) {
 const variablesIn = ({ surface, soft, text }) => ({ surface, 'brand/soft': soft, 'text/default': text });
 const bound = (name) => ({ hex: variablesIn(light)[name], id: variableId(name) });
 
-// The tag is a component set, and is stored by a real sync with a stand-in for Figma's API.
+// A large design of many like elements, with its layers beside it.
+const words = (text, weight, colour = light.text) => ({ text, size: 14, lineHeight: 20, weight, colour });
+const LINKS = ['Overview', 'Invoices', 'Customers', 'Products', 'Reports', 'Team', 'Settings', 'Help'];
+const FIELDS = [
+  'Company',
+  'Contact',
+  'Email',
+  'Phone',
+  'Street',
+  'City',
+  'Postcode',
+  'Country',
+  'Tax number',
+  'Reference',
+];
+const linkOf = (text) => ({
+  name: 'Link',
+  width: 90,
+  padding: [6, 8],
+  radius: 6,
+  fill: '#ffffff',
+  children: [words(text, 400)],
+});
+const value = {
+  name: 'Value',
+  width: 832,
+  padding: [10, 12],
+  radius: 6,
+  fill: '#ffffff',
+  children: [words('Not set', 400, light.muted)],
+};
+const settings = nodeOf({
+  name: 'Settings',
+  fill: light.surface,
+  width: 880,
+  children: [
+    {
+      name: 'Header',
+      row: true,
+      width: 880,
+      gap: 16,
+      padding: [16, 24],
+      fill: light.soft,
+      children: LINKS.map(linkOf),
+    },
+    {
+      name: 'Form',
+      gap: 16,
+      padding: [24, 24],
+      children: FIELDS.map((text) => ({ name: 'Field', gap: 4, children: [words(text, 500), value] })),
+    },
+  ],
+});
+writeFileSync('design-ref/screens-settings--form@2x.png', await drawNode(settings));
+writeFileSync('design-ref/screens-settings--form@2x.figma.json', `${JSON.stringify(settings)}\n`);
+
+// The tag and the button are component sets, and are stored by a real sync with a stand-in for Figma's API.
 const variants = [
   ['Small', 12],
   ['Large', 16],
@@ -121,19 +177,50 @@ const variants = [
     }),
   ),
 );
-const set = { id: '1:1', name: 'Tag', type: 'COMPONENT_SET', children: variants };
-const figma = createServer(async ({ url, headers }, response) => {
-  const variant = variants.find(({ id }) => url === `/${id}`);
-  const images = Object.fromEntries(variants.map(({ id }) => [id, `http://${headers.host}/${id}`]));
-  response.end(
-    variant
-      ? await drawNode(variant)
-      : JSON.stringify({ version: '1', file: {}, images, nodes: { '1:1': { document: set } } }),
+const setOf = (id, name, children) => ({ id, name, type: 'COMPONENT_SET', children });
+
+const BUTTON_STATES = ['Default', 'Hover', 'Focus', 'Pressed', 'Disabled'];
+const buttonColours = (isPrimary, state) =>
+  ({
+    Hover: isPrimary ? ['#312e81', '#ffffff'] : ['#c7d2fe', light.brand],
+    Pressed: [light.text, '#ffffff'],
+    Disabled: [light.line, light.muted],
+  })[state] ?? (isPrimary ? [light.brand, '#ffffff'] : [light.soft, light.brand]);
+const buttons = ['Primary', 'Secondary']
+  .flatMap((kind) => ['Medium', 'Small'].map((size) => ({ kind, size })))
+  .flatMap(({ kind, size }, row) =>
+    BUTTON_STATES.map((state, column) => {
+      const [background, colour] = buttonColours(kind === 'Primary', state);
+      const spec = {
+        id: `4:${row * BUTTON_STATES.length + column}`,
+        name: `Variant=${kind}, Size=${size}, State=${state}`,
+        type: 'COMPONENT',
+        ...(size === 'Small'
+          ? { width: 112, height: 32, padding: [0, 12] }
+          : { width: 128, height: 40, padding: [0, 16] }),
+        ...(state === 'Focus' && { stroke: light.text, strokeWeight: 2 }),
+        fill: background,
+        radius: 8,
+        centred: true,
+        children: [{ name: 'Label', text: 'New invoice', size: 14, lineHeight: 20, weight: 500, colour }],
+      };
+      return nodeOf(spec, 20 + column * 148, 20 + row * 60);
+    }),
   );
+
+const nodes = {
+  '1:1': { document: setOf('1:1', 'Tag', variants) },
+  '3:1': { document: setOf('3:1', 'Button', buttons) },
+};
+const frames = [...variants, ...buttons];
+const figma = createServer(async ({ url, headers }, response) => {
+  const variant = frames.find(({ id }) => url === `/${id}`);
+  const images = Object.fromEntries(frames.map(({ id }) => [id, `http://${headers.host}/${id}`]));
+  response.end(variant ? await drawNode(variant) : JSON.stringify({ version: '1', file: {}, images, nodes }));
 }).listen(0, '127.0.0.1');
 await once(figma, 'listening');
 const env = { FIGMA_TOKEN: 'demo', DESIGN_GATE_FIGMA_API: `http://127.0.0.1:${figma.address().port}` };
-await execa({ env, stdio: 'inherit' })`node dist/cli.js figma sync --force atoms-tag--*`;
+await execa({ env, stdio: 'inherit' })`node dist/cli.js figma sync --force`;
 figma.close();
 
 // It is drawn in light only. Its variables gate the dark theme.

@@ -49,7 +49,8 @@ function sizeOf({
 
 /**
  * A node as the REST API gives it. A text is `{ text, size, weight, lineHeight, colour }`. A frame is
- * `{ children, row, gap, padding: [block, inline], fill, stroke, radius, width, height }`, and aligns its children at the start.
+ * `{ children, row, gap, padding: [block, inline], fill, stroke, strokeWeight, radius, width, height }`, and aligns its
+ * children at the start. With `centred`, its one child lies in its middle.
  */
 export function nodeOf(spec, x = 0, y = 0) {
   const {
@@ -80,7 +81,7 @@ export function nodeOf(spec, x = 0, y = 0) {
     type,
     fills: paints(fill),
     strokes: paints(stroke),
-    strokeWeight: 1,
+    strokeWeight: spec.strokeWeight ?? 1,
     strokeAlign: 'INSIDE',
     cornerRadius: radius,
     layoutMode: row ? 'HORIZONTAL' : 'VERTICAL',
@@ -92,6 +93,8 @@ export function nodeOf(spec, x = 0, y = 0) {
     paddingLeft: inline,
     paddingRight: inline,
     children: children.map((child) => {
+      const room = (side) => (base.absoluteBoundingBox[side] - sizeOf(child)[side]) / 2;
+      if (spec.centred) return nodeOf(child, x + room('width'), y + room('height'));
       const node = nodeOf(child, x + inline + (row ? along : 0), y + block + (row ? 0 : along));
       along += sizeOf(child)[row ? 'width' : 'height'] + gap;
       return node;
@@ -105,6 +108,7 @@ function shapesOf({
   style,
   fills,
   strokes,
+  strokeWeight,
   cornerRadius = 0,
   children,
 }) {
@@ -121,7 +125,7 @@ function shapesOf({
     `<rect x="${x + inset}" y="${y + inset}" width="${width - 2 * inset}" height="${height - 2 * inset}" rx="${Math.max(0, Math.min(cornerRadius, width / 2, height / 2) - inset)}" ${paint}/>`;
   return (
     rect(0, `fill="${hexOf(fills)}"`) +
-    rect(0.5, `fill="none" stroke="${hexOf(strokes)}"`) +
+    rect(strokeWeight / 2, `fill="none" stroke="${hexOf(strokes)}" stroke-width="${strokeWeight}"`) +
     children.map(shapesOf).join('')
   );
 }

@@ -22,12 +22,13 @@ export function ConnectedPanel(): ReactElement {
   const rungId = isNamed ? gate.rungId : undefined;
   const isLoading = gate.results.state === 'loading';
   useEffect(() => {
-    if (!isLoading) writeAddress(api, { rungId, reviewing: gate.reviewing });
-  }, [rungId, gate.reviewing, isLoading, storyId]);
+    if (!isLoading) writeAddress(api, { rungId, page: gate.page });
+  }, [rungId, gate.page, isLoading, storyId]);
+  useEffect(() => () => writeAddress(api), []);
 
   const open = ({ file, line }: Source): void => void api.openInEditor({ file, line });
   return (
-    <OpenInEditor.Provider value={hasServer ? open : undefined}>
+    <OpenInEditor.Provider value={hasServer && 'openInEditor' in api ? open : undefined}>
       <Panel
         key={storyId}
         {...gate}

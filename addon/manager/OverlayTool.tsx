@@ -1,11 +1,11 @@
 import { MirrorIcon } from '@storybook/icons';
 import React, { useEffect, useState, type ReactElement } from 'react';
-import { ToggleButton } from 'storybook/internal/components';
 import { addons, useGlobals, useParameter, useStorybookApi, useStorybookState } from 'storybook/manager-api';
 import { formatSize } from '../../src/model/geometry';
 import type { RungResult } from '../../src/model/verdict';
 import { OVERLAY_EVENT, type Overlay } from '../overlay-event';
 import { shownRung } from '../panel/choose-rung';
+import { Control } from '../panel/Themed';
 import { rungsOf } from '../panel/types';
 import { frameAs } from './frame-preview';
 import { urlsOf, useGate } from './store';
@@ -59,16 +59,14 @@ export function OverlayTool(): ReactElement {
 
   return (
     <>
-      <ToggleButton
-        variant="ghost"
-        padding="small"
-        ariaLabel="Lay the design over the story"
+      <Control
+        label="Lay the design over the story"
         pressed={on && !!available}
         disabled={!available}
         onClick={() => setOn(!on)}
       >
         <MirrorIcon />
-      </ToggleButton>
+      </Control>
       {on && available && (
         <input
           type="range"

@@ -1,6 +1,5 @@
 import { PlayHollowIcon, StopAltIcon } from '@storybook/icons';
 import React, { useEffect, useState, type ReactElement } from 'react';
-import { Button } from 'storybook/internal/components';
 import { addons, experimental_getTestProviderStore, types, useStorybookApi } from 'storybook/manager-api';
 import { useTheme, type StorybookTheme } from 'storybook/theming';
 import { messageOf } from '../../src/model/errors';
@@ -9,8 +8,10 @@ import { overviewOf } from '../../src/report/overview';
 import { describeDrift, describeStanding, parityIn } from '../../src/report/parity';
 import { summarise } from '../../src/report/tally';
 import { describeActivity } from '../panel/Banners';
+import { Control } from '../panel/Themed';
 import { allRungs } from '../panel/types';
 import { ParityBar } from '../viewer/Parity';
+import { RESULT } from '../viewer/wording';
 import { stepToFailure } from './navigation';
 import { tryStore } from './shared-stores';
 import { openPanel } from './statuses';
@@ -29,6 +30,7 @@ export function Widget(): ReactElement {
   const { headline, causes, explained, unexplained } = overviewOf(
     results.state === 'ready' ? results.verdict : { causes: [] },
     rungs,
+    RESULT,
   );
   const parity = results.state === 'ready' ? parityIn(results.verdict) : undefined;
   const failing = [...unexplained, ...explained].filter(({ story }) => story);
@@ -63,7 +65,7 @@ export function Widget(): ReactElement {
             <span style={{ color: String(theme.textMutedColor) }}>{describeStanding(parity)}</span>
             {parity.drift[0] && (
               <span>
-                Fix first: {parity.drift[0].text} ({describeDrift(parity.drift[0])})
+                Fix first: {parity.drift[0].text} ({describeDrift(parity.drift[0], RESULT)})
               </span>
             )}
           </div>
@@ -82,7 +84,7 @@ export function Widget(): ReactElement {
               cursor: 'pointer',
             }}
             onClick={() => {
-              update({ reviewing: true });
+              update({ page: 'review' });
               openPanel(api);
             }}
           >
@@ -94,18 +96,16 @@ export function Widget(): ReactElement {
         )}
       </div>
       {failing.length > 0 && (
-        <Button ariaLabel="Next design failure" variant="ghost" padding="small" onClick={() => stepToFailure(api, 1)}>
+        <Control label="Next design failure" onClick={() => stepToFailure(api, 1)}>
           Next
-        </Button>
+        </Control>
       )}
-      <Button
-        ariaLabel={running ? 'Cancel Design Gate' : 'Run Design Gate'}
-        variant="ghost"
-        padding="small"
+      <Control
+        label={running ? 'Cancel Design Gate' : 'Run Design Gate'}
         onClick={running ? () => tell({ type: 'cancel' }) : () => run('run')}
       >
         {running ? <StopAltIcon /> : <PlayHollowIcon />}
-      </Button>
+      </Control>
     </div>
   );
 }

@@ -12,7 +12,7 @@ let walk: { at: string; explained: Set<string> } | undefined;
 
 /** Shows a rung: its story, its result, and its mode in the toolbar. */
 export function select(api: API, { id, story, toolbar }: Pick<RungResult, 'id' | 'story' | 'toolbar'>): void {
-  update({ rungId: id, reviewing: false });
+  update({ rungId: id, page: undefined });
   borrowToolbar(api, { story, toolbar });
   if (story && story !== api.getCurrentStoryData()?.id) api.selectStory(story);
 }

@@ -28,6 +28,9 @@ export function openPanel(api: API): void {
   api.togglePanel(true);
 }
 
+/** Storybook 8 has neither the sidebar's status store nor the test widget's. */
+export const hasSharedStores = !!experimental_getStatusStore;
+
 /** Shows each story's worst rung in the sidebar, where failures can then be filtered. */
 export function showStatuses(api: API): void {
   const store = experimental_getStatusStore(ADDON_ID);

@@ -9,14 +9,14 @@ type Globals = Record<string, unknown>;
 /** The story for which the toolbar was last set, and the user's own values that this replaced. */
 let borrowed: { story: string | null; own: Globals } = { story: null, own: {} };
 let isSetting = false;
+/** The values that were last asked for. Storybook's own follow only once the preview has answered. */
+const asked: Globals = {};
 
 /** Sets the toolbar to a rung's mode, until another story is shown. */
 export function borrowToolbar(api: API, { story, toolbar = {} }: Pick<RungResult, 'story' | 'toolbar'>): void {
-  const globals = api.getGlobals();
+  const globals = { ...api.getGlobals(), ...asked };
   const wanted = { ...borrowed.own, ...toolbar };
-  const own = Object.keys(toolbar).map(
-    (key) => [key, key in borrowed.own ? borrowed.own[key] : (globals[key] as unknown)] as const,
-  );
+  const own = Object.keys(toolbar).map((key) => [key, key in borrowed.own ? borrowed.own[key] : globals[key]] as const);
   borrowed = { story, own: Object.fromEntries(own) };
   if (fitsToolbar({ toolbar: wanted }, globals)) return;
   isSetting = true;
@@ -30,6 +30,7 @@ export function followToolbar(api: API): void {
     if (storyId !== borrowed.story) borrowToolbar(api, { story: storyId });
   });
   api.on('updateGlobals', ({ globals: changed }: { globals: Globals }) => {
+    Object.assign(asked, changed);
     if (isSetting) return;
     borrowed.own = Object.fromEntries(Object.entries(borrowed.own).filter(([key]) => !(key in changed)));
     const { results, rungId } = getState();

@@ -3,18 +3,22 @@ import React, { useRef, type ReactElement } from 'react';
 import { Button } from 'storybook/internal/components';
 import { isDifference } from '../../src/model/codes';
 import type { RungResult } from '../../src/model/verdict';
+import { count } from '../../src/wording/words';
+import { RESULT } from '../viewer/wording';
 import type { SignChoice } from './types';
 
 interface ActionsProps {
   rung?: RungResult;
   busy: boolean;
+  /** How many results a withdrawal would reach, as the record of a cause has several. */
+  withdrawn: number;
   onRun(all: boolean): void;
   onDecide(choice: SignChoice): void;
   onWithdraw(): void;
   onFiles(files: File[]): void;
 }
 
-export function Actions({ rung, busy, onRun, onDecide, onWithdraw, onFiles }: ActionsProps): ReactElement {
+export function Actions({ rung, busy, withdrawn, onRun, onDecide, onWithdraw, onFiles }: ActionsProps): ReactElement {
   const picker = useRef<HTMLInputElement>(null);
   const code = rung?.code;
   const differs = !!rung && (isDifference(rung.code) || code === 'reference-mismatch');
@@ -41,7 +45,7 @@ export function Actions({ rung, busy, onRun, onDecide, onWithdraw, onFiles }: Ac
       )}
       {code === 'diverged' && (
         <Button {...button} onClick={onWithdraw}>
-          Withdraw
+          {withdrawn > 1 ? `Withdraw in ${count(withdrawn, RESULT)}` : 'Withdraw'}
         </Button>
       )}
       <Button {...button} variant={rung && !rung.stale ? 'outline' : 'solid'} onClick={() => onRun(false)}>

@@ -2,7 +2,7 @@ import React, { type CSSProperties, type ReactElement, type ReactNode } from 're
 import { Button } from 'storybook/internal/components';
 import type { Activity } from '../../src/model/panel';
 import { UserText } from '../viewer/UserText';
-import { UNDOING, type Requests } from './use-requests';
+import { takeBack, type Requests } from './use-requests';
 
 interface BannerProps {
   tone?: 'accent' | 'positive' | 'negative' | 'warning';
@@ -52,12 +52,7 @@ export const Running = ({
 );
 
 /** What is under way, or what came of the last request. */
-export function RequestBanner({
-  notice,
-  sending,
-  ask,
-  undoLabel = 'Undo',
-}: Requests & { undoLabel?: string }): ReactElement | null {
+export function RequestBanner({ notice, sending, ask }: Requests): ReactElement | null {
   if (sending)
     return (
       <Banner text={sending}>
@@ -69,8 +64,8 @@ export function RequestBanner({
   return (
     <Banner tone={tone} text={text}>
       {undo && (
-        <Button ariaLabel={false} onClick={() => void ask(undo, UNDOING)}>
-          {undoLabel}
+        <Button ariaLabel={false} onClick={() => takeBack(ask, undo)}>
+          Undo {undo.what}
         </Button>
       )}
     </Banner>

@@ -4,9 +4,11 @@ import { Themed } from './Themed';
 /** The panel's root, which takes dropped files where it is given `onFiles`. */
 export function DropTarget({
   onFiles,
+  hint,
   children,
 }: {
   onFiles?(files: File[]): void;
+  hint: string;
   children: ReactNode;
 }): ReactElement {
   const [dragging, setDragging] = useState(false);
@@ -26,7 +28,7 @@ export function DropTarget({
         if (event.dataTransfer.files.length) onFiles?.([...event.dataTransfer.files]);
       }}
     >
-      {dragging && <div className="dg-drop">Drop a PNG to make it the design. Several are matched by their names.</div>}
+      {dragging && <div className="dg-drop">{hint}</div>}
       {children}
     </Themed>
   );

@@ -13,7 +13,7 @@ function wording(props: PanelProps): [title: string, text: string] {
   if (activity) return ['Checking…', 'The result appears here when the run ends.'];
   if (linkIsBroken(props))
     return [
-      `This run has no rung "${rungId}"`,
+      `This run has no result "${rungId}"`,
       'Its mode or state may have been renamed or removed since the link was made.',
     ];
   if (results.state === 'unreadable')

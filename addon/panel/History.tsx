@@ -1,19 +1,21 @@
 import React, { type ReactElement } from 'react';
 import { groupBy } from '../../src/model/group';
 import type { UndoableWrites } from '../../src/model/panel';
-import { listSigned } from '../../src/wording/sign-off';
+import type { RungResult } from '../../src/model/verdict';
+import { titleOf } from '../../src/report/names';
+import { count, listSome } from '../../src/wording/words';
 import { Section } from '../viewer/Section';
 import { formatTime } from '../viewer/wording';
-import { UNDOING, type Requests } from './use-requests';
+import { takeBack, type Requests } from './use-requests';
 
-const UNDO_LABELS = {
-  accept: 'Undo the accept',
-  diverge: 'Undo the last known difference',
-  variables: 'Undo the import of variables',
-  prune: 'Undo the prune',
-  refresh: 'Undo the refresh',
-  export: 'Undo the last change of design',
-  withdraw: 'Undo the withdrawal',
+const NAMES = {
+  accept: 'the accept',
+  diverge: 'the known difference',
+  variables: 'the import of variables',
+  prune: 'the prune',
+  refresh: 'the refresh',
+  export: 'the change of design',
+  withdraw: 'the withdrawal',
 };
 
 const DONE = {
@@ -26,54 +28,67 @@ const DONE = {
   withdraw: 'Withdrew the sign-off of',
 };
 
+type Write = UndoableWrites[number];
+
 interface HistoryProps extends Pick<Requests, 'ask'> {
   busy: boolean;
   writes?: UndoableWrites;
 }
 
-/** The ways back from what was written for a rung on this machine. */
+const whichOf = ({ reason, at }: Write): string => (reason ? `"${reason}"` : `of ${formatTime(at)}`);
+
+/** The ways back from what was written for a rung on this machine: the newest write of each kind. */
 export function RungHistory({ id, writes = [], ask, busy }: HistoryProps & { id: string }): ReactElement | null {
-  const kinds = new Set(writes.flatMap(({ parts }) => parts.flatMap((part) => (part.id === id ? part.kind : []))));
-  if (!kinds.size) return null;
+  const byKind = groupBy(writes, ({ parts }) => parts.flatMap((part) => (part.id === id ? part.kind : [])));
+  if (!byKind.size) return null;
   return (
     <Section title="Changed on this machine">
       <ul>
-        {[...kinds].map((write) => (
-          <li key={write}>
-            <button
-              type="button"
-              className="dg-link"
-              disabled={busy}
-              onClick={() => void ask({ type: 'undo', write, ids: [id] }, UNDOING)}
-            >
-              {UNDO_LABELS[write]}
-            </button>
-          </li>
-        ))}
+        {[...byKind].map(([write, [newest]]) => {
+          const what = `${NAMES[write]} ${whichOf(newest)}`;
+          return (
+            <li key={write}>
+              <button
+                type="button"
+                className="dg-link"
+                disabled={busy}
+                onClick={() => takeBack(ask, { request: { write, ids: [id], at: newest.at }, what })}
+              >
+                Undo {what}
+              </button>
+            </li>
+          );
+        })}
       </ul>
     </Section>
   );
 }
 
-function describeWrite({ parts }: UndoableWrites[number]): string {
+function describeWrite({ parts }: Write, rungs: RungResult[]): string {
+  const titleFor = (id: string): string => rungs.filter((rung) => rung.id === id).map(titleOf)[0] ?? id;
   const said = [...groupBy(parts, ({ kind }) => [kind]).values()].map((own) => {
-    const idsOf = (isCause: boolean): string[] => own.flatMap((part) => (!!part.isCause === isCause && part.id) || []);
-    return own[0].id
-      ? `${DONE[own[0].kind]} ${listSigned({ ids: idsOf(false), causes: idsOf(true) })}`
-      : DONE[own[0].kind];
+    const causes = own.filter(({ isCause }) => isCause).length;
+    const named = own.flatMap(({ id, isCause }) => (id && !isCause ? titleFor(id) : []));
+    return `${DONE[own[0].kind]} ${listSome([...(causes ? [count(causes, 'cause')] : []), ...named])}`.trim();
   });
   return said.join('. ');
 }
 
 /** All that this checkout has written, the newest first, each with its undo. */
-export function History({ writes = [], ask, busy }: HistoryProps): ReactElement | null {
+export function History({
+  writes = [],
+  rungs,
+  ask,
+  busy,
+}: HistoryProps & { rungs: RungResult[] }): ReactElement | null {
   if (!writes.length) return null;
   return (
     <Section title="Signed off in this checkout">
       <ul>
         {writes.map((write) => {
           const { at, reason, parts } = write;
-          const undo = (): void => void ask({ type: 'undo', write: parts[0]?.kind ?? 'accept', ids: [], at }, UNDOING);
+          const kind = parts[0]?.kind ?? 'accept';
+          const what = `${reason ? 'the sign-off' : NAMES[kind]} ${whichOf(write)}`;
           return (
             <li key={at}>
               <p>
@@ -83,12 +98,12 @@ export function History({ writes = [], ask, busy }: HistoryProps): ReactElement 
                   className="dg-link"
                   disabled={busy}
                   aria-label={`Undo ${reason || formatTime(at)}`}
-                  onClick={undo}
+                  onClick={() => takeBack(ask, { request: { write: kind, ids: [], at }, what })}
                 >
                   Undo
                 </button>
               </p>
-              <p className="dg-muted">{describeWrite(write)}</p>
+              <p className="dg-muted">{describeWrite(write, rungs)}</p>
             </li>
           );
         })}

@@ -1,6 +1,7 @@
 import React, { type ReactElement } from 'react';
 import type { RungResult } from '../../src/model/verdict';
 import { partsIndex } from '../../src/verdict/ladder';
+import { RungLink } from '../viewer/RungLink';
 import { Section } from '../viewer/Section';
 import { headlineOf } from '../viewer/wording';
 import type { PanelProps } from './types';
@@ -35,13 +36,7 @@ export function Ladder({
                   <StatusDot rung={part} />{' '}
                 </>
               )}
-              {part?.story ? (
-                <button type="button" className="dg-link" onClick={() => onSelect(part)}>
-                  {blocker?.id ?? id}
-                </button>
-              ) : (
-                id
-              )}
+              {part?.story ? <RungLink rung={part} onShow={onSelect} /> : id}
               {blocker ? <strong> blocks this</strong> : !part && <span className="dg-muted"> has not been run</span>}
             </li>
           );

@@ -3,12 +3,14 @@ import { Badge, Button } from 'storybook/internal/components';
 import type { PanelRequest } from '../../src/model/panel';
 import { imagesDigest } from '../../src/model/selection';
 import type { Decision } from '../../src/model/stored';
+import { Matrix, setOf } from '../viewer/Matrix';
+import { Parity } from '../viewer/Parity';
 import { ResultBody } from '../viewer/ResultBody';
 import { useKeys } from '../viewer/use-keys';
 import { headlineOf, sentence, variantName } from '../viewer/wording';
 import { Actions } from './Actions';
 import { Banner, RequestBanner, Running } from './Banners';
-import { shownRung } from './choose-rung';
+import { shownRung, withdrawnWith } from './choose-rung';
 import { DropTarget } from './DropTarget';
 import { Empty } from './Empty';
 import { RungHistory } from './History';
@@ -16,7 +18,7 @@ import { Ladder, StatusDot } from './Ladder';
 import { ReasonForm } from './ReasonForm';
 import { RunBar } from './RunBar';
 import { RunReview } from './RunReview';
-import { Control, Themed } from './Themed';
+import { Control } from './Themed';
 import type { PanelProps, SignChoice } from './types';
 import { allRungs, linkIsBroken, rungsOf } from './types';
 import { describeUpload, noticeOfDrop, requestOfDrop } from './upload';
@@ -33,8 +35,14 @@ interface Signing {
 const noticeOfSignOff = ({ id, choice }: Signing): Notice => ({
   tone: 'positive',
   text: `${{ ids: 'Accepted', intended: 'Recorded as intended', todo: 'Recorded as drift to fix' }[choice]}. Commit design-ref/ to share it.`,
-  undo: { type: 'undo', write: choice === 'ids' ? 'accept' : 'diverge', ids: [id] },
+  undo: { request: { write: choice === 'ids' ? 'accept' : 'diverge', ids: [id] }, what: 'this sign-off' },
 });
+
+const WITHDRAWN: Notice = {
+  tone: 'positive',
+  text: 'Withdrawn. Commit design-ref/ to share it.',
+  undo: { request: { write: 'withdraw', ids: [] }, what: 'this withdrawal' },
+};
 
 const requestFor = ({ id, choice, seen }: Signing, reason: string): PanelRequest => ({
   type: 'sign-off',
@@ -53,18 +61,25 @@ export function Panel(props: PanelProps): ReactElement {
   const [begun, setBegun] = useState<Signing>();
   const requests = useRequests(props);
   const { ask } = requests;
-  useKeys(props.reviewing ? {} : { j: () => onStep(1), k: () => onStep(-1) });
+  useKeys(props.page ? {} : { j: () => onStep(1), k: () => onStep(-1) });
 
   const ready = results.state === 'ready' ? results : undefined;
-  if (ready && props.reviewing)
+  const dropOnRun = (files: File[]): void =>
+    void ask(requestOfDrop(files), { sending: describeUpload(files), done: noticeOfDrop });
+  if (ready && props.page)
     return (
-      <Themed>
+      <DropTarget onFiles={send && dropOnRun} hint="Drop exports or variables. Each is matched by its name.">
         <div className="dg-bar">
           <RunBar {...props} />
         </div>
         {activity && <Running activity={activity} onCancel={() => void send?.({ type: 'cancel' })} />}
-        <RunReview {...props} verdict={ready.verdict} undoable={ready.undoable} requests={requests} />
-      </Themed>
+        <RequestBanner {...requests} />
+        {props.page === 'parity' ? (
+          <Parity verdict={ready.verdict} urlsOf={props.urlsOf} onShow={onSelect} />
+        ) : (
+          <RunReview {...props} verdict={ready.verdict} undoable={ready.undoable} requests={requests} />
+        )}
+      </DropTarget>
     );
 
   const rungs = skipped ? [] : rungsOf(results, storyId);
@@ -86,13 +101,14 @@ export function Panel(props: PanelProps): ReactElement {
       done: noticeOfDrop,
     });
   const withdraw = (decision: Decision): void =>
-    void (rung && write({ type: 'withdraw', decision, id: rung.id }, SAVING));
+    void (rung && write({ type: 'withdraw', decision, id: rung.id }, { ...SAVING, done: () => WITHDRAWN }));
 
   const busy = !!activity || !!requests.sending;
   const actions = send && !skipped && results.state !== 'loading' && (
     <Actions
       rung={rung}
       busy={busy}
+      withdrawn={rung ? withdrawnWith(rung, allRungs(results)).length : 0}
       onRun={run}
       onDecide={(choice) => rung?.capture && setBegun({ id: rung.id, choice, seen: imagesDigest([rung]) })}
       onWithdraw={() => withdraw('diverge')}
@@ -100,10 +116,16 @@ export function Panel(props: PanelProps): ReactElement {
     />
   );
   const headline = rung && headlineOf(rung);
+  const set = ready && rung && setOf(ready.verdict, rung);
+  // The matrix has the other variants.
+  const listed = rungs.filter((one) => !one.cell || !set || one === rung);
   const failingOthers = rung?.pass === false ? 0 : rungs.filter(({ pass }) => pass === false).length;
 
   return (
-    <DropTarget onFiles={send && !skipped ? setDesigns : undefined}>
+    <DropTarget
+      onFiles={send && !skipped ? setDesigns : undefined}
+      hint="Drop a PNG to make it the design. Several are matched by their names."
+    >
       {signing ? (
         <ReasonForm
           rungId={signing.id}
@@ -152,9 +174,9 @@ export function Panel(props: PanelProps): ReactElement {
       )}
       {ready && (
         <div className="dg-bar">
-          {rungs.length > (rung ? 1 : 0) && (
+          {listed.length > (rung ? 1 : 0) && (
             <div className="dg-variants" role="group" aria-label="Modes and states">
-              {rungs.map((variant) => (
+              {listed.map((variant) => (
                 <Control key={variant.id} pressed={variant === rung} onClick={() => onSelect(variant)}>
                   <StatusDot rung={variant} />
                   <bdi title={variantName(variant)}>{variantName(variant)}</bdi>
@@ -167,8 +189,8 @@ export function Panel(props: PanelProps): ReactElement {
       )}
       {rung ? (
         <ResultBody
-          key={rung.id}
           rung={rung}
+          matrix={set && <Matrix set={set} rungs={allRungs(results)} shown={rung} onShow={onSelect} />}
           urls={props.urlsOf(rung)}
           Control={Control}
           view={props.view}

@@ -1,15 +1,21 @@
 import React, { type ReactElement } from 'react';
+import { parityIn } from '../../src/report/parity';
 import { summarise } from '../../src/report/tally';
-import { hasReview, needsReview } from '../review/Review';
+import { needsReview } from '../review/Review';
 import { Control } from './Themed';
 import type { PanelProps } from './types';
 
 /** The run as a whole: its totals, and the ways through its failures. */
-export function RunBar({ results, reviewing, onlyFailing, onChange, onStep }: PanelProps): ReactElement | null {
+export function RunBar({ results, page, onlyFailing, onChange, onStep }: PanelProps): ReactElement | null {
   if (results.state !== 'ready') return null;
   const { verdict, undoable = [] } = results;
   const { shard } = verdict;
   const hasFailures = verdict.rungs.some(({ pass, story }) => pass === false && story);
+  const wayTo = (own: typeof page, name: string): ReactElement => (
+    <Control pressed={page === own} onClick={() => onChange({ page: page === own ? undefined : own })}>
+      {name}
+    </Control>
+  );
   return (
     <div className="dg-run" role="group" aria-label="The run">
       <span className="dg-muted">{summarise(verdict.rungs)}</span>
@@ -19,7 +25,7 @@ export function RunBar({ results, reviewing, onlyFailing, onChange, onStep }: Pa
         </strong>
       )}
       {onlyFailing && !hasFailures && <span role="status">No failure is left, so every story is listed.</span>}
-      {hasFailures && !reviewing && (
+      {hasFailures && !page && (
         <>
           <Control label="Previous failure" keys="k" onClick={() => onStep(-1)}>
             Previous
@@ -34,11 +40,9 @@ export function RunBar({ results, reviewing, onlyFailing, onChange, onStep }: Pa
           Only failures
         </Control>
       )}
-      {(reviewing || hasReview(verdict) || undoable.length > 0) && (
-        <Control pressed={!!reviewing} onClick={() => onChange({ reviewing: !reviewing })}>
-          {needsReview(verdict) ? 'Review the run' : undoable.length ? 'Sign-offs' : 'Parity'}
-        </Control>
-      )}
+      {(page === 'review' || needsReview(verdict) || undoable.length > 0) &&
+        wayTo('review', needsReview(verdict) ? 'Review the run' : 'Sign-offs')}
+      {(page === 'parity' || parityIn(verdict)) && wayTo('parity', 'Parity')}
     </div>
   );
 }

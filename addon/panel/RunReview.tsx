@@ -3,7 +3,6 @@ import type { UndoableWrites } from '../../src/model/panel';
 import type { SignOffLine } from '../../src/model/selection';
 import type { Verdict } from '../../src/model/verdict';
 import { Review } from '../review/Review';
-import { RequestBanner } from './Banners';
 import { History } from './History';
 import { Control } from './Themed';
 import type { PanelProps } from './types';
@@ -18,7 +17,10 @@ interface RunReviewProps extends Pick<PanelProps, 'urlsOf' | 'send' | 'onSelect'
 const noticeOf = ({ intended, todo }: SignOffLine): Notice => ({
   tone: 'positive',
   text: 'Signed off. Commit design-ref/ to share it.',
-  undo: { type: 'undo', write: intended.length + todo.length > 0 ? 'diverge' : 'accept', ids: [] },
+  undo: {
+    request: { write: intended.length + todo.length > 0 ? 'diverge' : 'accept', ids: [] },
+    what: 'this sign-off',
+  },
 });
 
 /** The whole run in the panel: signed off at once under `storybook dev`, and as a line in a published Storybook. */
@@ -27,18 +29,15 @@ export function RunReview({ verdict, undoable, send, activity, requests, ...host
     requests.ask({ type: 'sign-off', ...line }, { ...SAVING, done: () => noticeOf(line) });
   const busy = !!requests.sending || !!activity;
   return (
-    <>
-      <RequestBanner {...requests} undoLabel="Undo all" />
-      <Review
-        verdict={verdict}
-        urlsOf={host.urlsOf}
-        Control={Control}
-        onShow={host.onSelect}
-        onAccept={send && accept}
-        busy={busy}
-      >
-        <History writes={undoable} ask={requests.ask} busy={busy} />
-      </Review>
-    </>
+    <Review
+      verdict={verdict}
+      urlsOf={host.urlsOf}
+      Control={Control}
+      onShow={host.onSelect}
+      onAccept={send && accept}
+      busy={busy}
+    >
+      <History writes={undoable} rungs={verdict.rungs} ask={requests.ask} busy={busy} />
+    </Review>
   );
 }

@@ -41,10 +41,12 @@ export function Themed({ children, ...attributes }: HTMLAttributes<HTMLDivElemen
 }
 
 export function Control({ pressed, label, keys, ...rest }: ControlProps): ReactElement {
+  const look = { ...rest, variant: 'ghost', padding: 'small' } as const;
+  // Before Storybook 10 there is only the plain button.
+  if (!ToggleButton)
+    return <Button {...look} active={pressed} aria-pressed={pressed} aria-label={label} title={label} />;
   const shared = {
-    ...rest,
-    variant: 'ghost',
-    padding: 'small',
+    ...look,
     ariaLabel: label ?? false,
     shortcut: keys ? [keys] : undefined,
   } satisfies ComponentProps<typeof Button>;

@@ -38,3 +38,10 @@ export function failureAfter(
     !!from && rung.id !== from.id && placeOf(rung) > placeOf(from) === step > 0;
   return ordered.find(isBeyond) ?? ordered[0];
 }
+
+/** The rungs that a withdrawal in `rung` reaches: itself if it has a record of its own, else all that share its causes. */
+export function withdrawnWith(rung: RungResult, all: RungResult[]): RungResult[] {
+  const records = new Set(rung.known?.map(({ record }) => record));
+  const areCauses = records.size > 0 && [...records].every((record) => record.startsWith('design-ref/known/causes/'));
+  return areCauses ? all.filter(({ known }) => known?.some(({ record }) => records.has(record))) : [rung];
+}

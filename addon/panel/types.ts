@@ -14,8 +14,8 @@ export interface Choices {
   rungId?: string;
   /** The story and the rung that the page's address named as it opened. */
   linked?: { storyId: string; rungId: string };
-  /** The review of the whole run is shown, in place of the story's result. */
-  reviewing?: boolean;
+  /** A page of the whole run, in place of the story's result. */
+  page?: 'review' | 'parity';
   view?: View;
   /** The sidebar lists only the stories that fail. */
   onlyFailing?: boolean;

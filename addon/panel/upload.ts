@@ -36,13 +36,15 @@ async function readDesigns(files: File[]): Promise<DroppedDesign[]> {
   ]);
 }
 
-/** The request for files that were dropped on a story, whose rung `id` is on show. */
-export async function requestOfDrop(files: File[], story: string, id?: string): Promise<PanelRequest> {
+/** The request for files that were dropped on the whole run, or on a story, whose rung `id` is on show. */
+export async function requestOfDrop(files: File[], story?: string, id?: string): Promise<PanelRequest> {
   const large = files.find(({ size }) => size > MAX_UPLOAD_BYTES);
   if (large) throw new Error(`${large.name} is over 25 MB. Export it at a smaller scale, or copy it into design-ref/.`);
   if (bytesOf(files) > MAX_DROP_BYTES)
     throw new Error('These files are over 60 MB together. Drop fewer, or use `design-gate import`.');
-  const variables = files.filter(({ name }) => isVariablesFile(name));
+  const variables = [];
+  for (const file of files)
+    if (isVariablesFile(file.name, /\.json$/i.test(file.name) ? await file.text() : '')) variables.push(file);
   if (!variables.length) return { type: 'export', story, id, files: await readDesigns(files) };
   if (variables.length < files.length) throw new Error('Drop the variables and the exports one after the other.');
   return {
@@ -55,17 +57,19 @@ export async function requestOfDrop(files: File[], story: string, id?: string): 
 export const describeUpload = (files: File[]): string =>
   `Uploading ${listSome(files.map(({ name }) => name))} (${Math.max(0.1, bytesOf(files) / 2 ** 20).toFixed(1)} MB)…`;
 
-export function noticeOfDrop({ ids, variables, problems }: DropOutcome = { ids: [], problems: [] }): Notice {
+export function noticeOfDrop(
+  { ids, titles = ids, variables, problems }: DropOutcome = { ids: [], problems: [] },
+): Notice {
   if (variables)
     return {
       tone: problems.length ? 'warning' : 'positive',
       text: [...variables.map((line) => `Imported ${line}.`), ...problems.map(sentence)].join('\n'),
-      undo: { type: 'undo', write: 'variables', ids: [] },
+      undo: { request: { write: 'variables', ids: [] }, what: 'this import' },
     };
-  const saved = ids.length ? [`Saved as the design of ${listSome(ids)}. Commit design-ref/ to share it.`] : [];
+  const saved = ids.length ? [`Saved as the design of ${listSome(titles)}. Commit design-ref/ to share it.`] : [];
   return {
     tone: !problems.length ? 'positive' : ids.length ? 'warning' : 'negative',
     text: [...saved, ...problems.map(sentence)].join('\n'),
-    undo: ids.length ? { type: 'undo', write: 'export', ids } : undefined,
+    undo: ids.length ? { request: { write: 'export', ids }, what: 'this change of design' } : undefined,
   };
 }

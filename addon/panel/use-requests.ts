@@ -6,11 +6,17 @@ import { sentence } from '../viewer/wording';
 import type { PanelProps } from './types';
 import { allRungs } from './types';
 
+/** A way back. `what` names the write, as in "the accept of Button: Primary". */
+export interface Undo {
+  request: Omit<Extract<PanelRequest, { type: 'undo' }>, 'type'>;
+  what: string;
+}
+
 /** What to tell the user about their last request. */
 export interface Notice {
   tone: 'positive' | 'negative' | 'warning';
   text: string;
-  undo?: PanelRequest;
+  undo?: Undo;
 }
 
 export interface Requests {
@@ -28,7 +34,12 @@ interface AskOptions {
 }
 
 export const SAVING = { sending: 'Saving…' };
-export const UNDOING = { sending: 'Undoing…' };
+
+export const takeBack = (ask: Requests['ask'], { request, what }: Undo): void =>
+  void ask(
+    { type: 'undo', ...request },
+    { sending: 'Undoing…', done: () => ({ tone: 'positive', text: `Took back ${what}.` }) },
+  );
 
 /** Sends the panel's requests. A notice lasts until the results, or what the server is doing, change again. */
 export function useRequests({ send, results, activity }: Pick<PanelProps, 'send' | 'results' | 'activity'>): Requests {

@@ -1,14 +1,16 @@
 import React, { useMemo, useRef, useState, type ReactElement } from 'react';
 import type { RungResult, Verdict } from '../../src/model/verdict';
 import { inventoryLines, overallWord } from '../../src/report/overview';
+import { titleOf } from '../../src/report/names';
 import { parityIn } from '../../src/report/parity';
 import { comparedNothing, NOTHING_COMPARED, summarise, worstFirst } from '../../src/report/tally';
-import { hasReview, needsReview, Review } from '../review/Review';
+import { needsReview, Review } from '../review/Review';
 import { ResultBody } from '../viewer/ResultBody';
-import { ParityBar } from '../viewer/Parity';
+import { Matrix, setOf } from '../viewer/Matrix';
+import { Parity, ParityBar } from '../viewer/Parity';
 import { Section } from '../viewer/Section';
 import type { ViewerProps } from '../viewer/Viewer';
-import { imageUrls } from '../viewer/images';
+import { imageUrls, type Showing } from '../viewer/images';
 import { useKeys } from '../viewer/use-keys';
 import { VIEWS } from '../viewer/views';
 import { formatTime, headlineOf, sentence } from '../viewer/wording';
@@ -26,22 +28,36 @@ const FILTERS: Record<string, (rung: RungResult) => boolean> = {
   Findings: ({ findings }) => findings.length > 0,
 };
 
-function RungView({ rung, view, onView }: { rung: RungResult } & Pick<ViewerProps, 'view' | 'onView'>): ReactElement {
+interface RungViewProps extends Pick<ViewerProps, 'view' | 'onView'>, Showing {
+  rung: RungResult;
+  verdict: Verdict;
+}
+
+function RungView({ rung, verdict, view, onView, urlsOf, onShow }: RungViewProps): ReactElement {
+  const set = setOf(verdict, rung);
+  const titleFor = (id: string): string => verdict.rungs.filter((one) => one.id === id).map(titleOf)[0] ?? id;
   return (
     <>
       <header>
-        <h2>{rung.id}</h2>
+        <h2 dir="auto">{titleOf(rung)}</h2>
         <Status rung={rung} />
         <span>{headlineOf(rung).title}</span>
-        {rung.title && <bdi className="dg-muted">{rung.title}</bdi>}
+        {rung.id !== titleOf(rung) && <code className="dg-muted">{rung.id}</code>}
       </header>
-      <ResultBody rung={rung} urls={imageUrls(rung, './')} Control={Control} view={view} onView={onView}>
+      <ResultBody
+        rung={rung}
+        urls={urlsOf(rung)}
+        Control={Control}
+        view={view}
+        onView={onView}
+        matrix={set && <Matrix set={set} rungs={verdict.rungs} shown={rung} onShow={onShow} />}
+      >
         {rung.blockedBy && (
           <Section title="Blocked by">
             <ul>
               {rung.blockedBy.map((id) => (
                 <li key={id}>
-                  <a href={linkTo({ rung: id, view })}>{id}</a>
+                  <a href={linkTo({ rung: id, view })}>{titleFor(id)}</a>
                 </li>
               ))}
             </ul>
@@ -52,15 +68,21 @@ function RungView({ rung, view, onView }: { rung: RungResult } & Pick<ViewerProp
   );
 }
 
+/** The page of the whole run that is shown, if it is not a rung. */
+function pageOf(verdict: Verdict, { rung, review }: Place): 'review' | 'parity' | undefined {
+  const parity = parityIn(verdict);
+  if (review === 'parity') return parity && 'parity';
+  if (review === 'off' || (rung && !review)) return undefined;
+  if (needsReview(verdict)) return review || verdict.causes.length ? 'review' : undefined;
+  return (review ?? parity?.todo) ? parity && 'parity' : undefined;
+}
+
 export function Report({ verdict }: { verdict: Verdict }): ReactElement {
   const [place, go] = usePlace();
   const { search = '', filter = 'All' } = place;
   const [parity, inventory] = [parityIn(verdict), inventoryLines(verdict, verdict.rungs)];
-  const reviewing =
-    hasReview(verdict) &&
-    (place.review
-      ? place.review === 'on'
-      : !place.rung && (verdict.causes.length > 0 || (!needsReview(verdict) && !!parity?.todo)));
+  const page = pageOf(verdict, place);
+  const reviewing = page === 'review';
   const searchBox = useRef<HTMLInputElement>(null);
   // Once opened, the review stays mounted, so that Back finds it as it was left.
   const [wasReviewing, setWasReviewing] = useState(false);
@@ -82,14 +104,18 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
   const narrow = (change: Place): void => {
     const { search: words, filter: name } = { search, filter, ...change };
     const stays = chosen && searchFor(words)(searchableText(chosen)) && FILTERS[name]?.(chosen);
-    go(stays || reviewing ? change : { ...change, rung: undefined, review: hasReview(verdict) ? 'off' : undefined });
+    go(stays || page ? change : { ...change, rung: undefined, review: pageOf(verdict, {}) && 'off' });
   };
   const step = (by: number): void => {
     const at = chosen ? listed.indexOf(chosen) : -1;
-    const next = at < 0 ? listed[0] : listed[reviewing ? at : at + by];
+    const next = at < 0 ? listed[0] : listed[page ? at : at + by];
     if (next) show(next);
   };
   const toggleReview = (): void => go({ review: reviewing ? 'off' : 'on' });
+  const showing: Showing = {
+    urlsOf: (rung) => imageUrls(rung, './'),
+    onShow: ({ id }) => go({ rung: id, review: undefined, search: undefined, filter: undefined }),
+  };
   useKeys({ j: () => step(1), k: () => step(-1), r: toggleReview, '/': () => searchBox.current?.focus() });
 
   return (
@@ -114,9 +140,14 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
             <ParityBar standing={parity} />
           </span>
         )}
-        {hasReview(verdict) && (
+        {needsReview(verdict) && (
           <Control pressed={reviewing} keys="r" onClick={toggleReview}>
-            {needsReview(verdict) ? 'Review and sign off' : 'Parity'}
+            Review and sign off
+          </Control>
+        )}
+        {parity && (
+          <Control pressed={page === 'parity'} onClick={() => go({ review: page === 'parity' ? 'off' : 'parity' })}>
+            Parity
           </Control>
         )}
         {inventory.length > 0 && (
@@ -140,7 +171,7 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
         ))}
       </header>
       <div className="dg-columns">
-        <nav aria-label="Rungs">
+        <nav aria-label="Results">
           <input
             ref={searchBox}
             type="search"
@@ -157,24 +188,17 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
               </Control>
             ))}
           </div>
-          <RungList rungs={listed} chosen={reviewing ? undefined : chosen} onShow={show} onStep={step} />
+          <RungList rungs={listed} chosen={page ? undefined : chosen} onShow={show} onStep={step} />
         </nav>
         <main>
-          {hasReview(verdict) && (
-            <div className="dg-reviewing" hidden={!reviewing}>
-              {(reviewing || wasReviewing) && (
-                <Review
-                  verdict={verdict}
-                  urlsOf={(rung) => imageUrls(rung, './')}
-                  Control={Control}
-                  onShow={({ id }) => go({ rung: id, review: undefined, search: undefined, filter: undefined })}
-                />
-              )}
-            </div>
-          )}
-          {reviewing ? null : chosen ? (
+          <div className="dg-reviewing" hidden={!reviewing}>
+            {(reviewing || wasReviewing) && <Review verdict={verdict} Control={Control} {...showing} />}
+          </div>
+          {page === 'parity' && <Parity verdict={verdict} {...showing} />}
+          {page ? null : chosen ? (
             <RungView
-              key={chosen.id}
+              {...showing}
+              verdict={verdict}
               rung={chosen}
               view={VIEWS.find((view) => view === place.view)}
               onView={(view) => go({ view })}
@@ -182,8 +206,8 @@ export function Report({ verdict }: { verdict: Verdict }): ReactElement {
           ) : (
             <p className="dg-gone">
               {place.rung
-                ? `This run has no rung "${place.rung}". It may have been renamed or removed.`
-                : 'No rung fits the search and the filter.'}
+                ? `This run has no result "${place.rung}". It may have been renamed or removed.`
+                : 'Nothing fits the search and the filter.'}
             </p>
           )}
         </main>

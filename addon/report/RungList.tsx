@@ -1,5 +1,6 @@
 import React, { useEffect, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import type { RungResult } from '../../src/model/verdict';
+import { titleOf } from '../../src/report/names';
 import { imageUrls } from '../viewer/images';
 import { Status } from './parts';
 
@@ -40,12 +41,13 @@ export function RungList({ rungs, chosen, onShow, onStep }: RungListProps): Reac
             <button
               type="button"
               className="dg-row"
+              title={rung.id}
               aria-current={rung === chosen}
               tabIndex={rung === (chosen && rungs.includes(chosen) ? chosen : rungs[0]) ? 0 : -1}
               onClick={() => onShow(rung)}
             >
               {candidate && <img src={candidate} alt="" loading="lazy" />}
-              <span>{rung.id}</span> <Status rung={rung} />
+              <span dir="auto">{titleOf(rung)}</span> <Status rung={rung} />
             </button>
           </li>
         );

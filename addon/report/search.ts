@@ -1,5 +1,8 @@
 import type { RungResult } from '../../src/model/verdict';
+import { titleOf } from '../../src/report/names';
+import { describeChange } from '../../src/wording/notes';
 import { headlineOf } from '../viewer/wording';
+
 const folded = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
 
 /** All that the report shows of a rung in words. */
@@ -7,9 +10,11 @@ export function searchableText(rung: RungResult): string {
   const { label, title } = headlineOf(rung);
   const said = [...rung.notes, ...rung.findings].map(({ text }) => text);
   const rules = rung.findings.map(({ rule }) => rule);
-  return folded(
-    [rung.id, rung.title, rung.level, label, title, rung.reason, rung.signOff?.reason, ...said, ...rules].join(' '),
-  );
+  const { known = [], causes = [] } = rung;
+  const changes = [...rung.changes, ...known].flatMap((change) => [describeChange(change), change.source?.file]);
+  const names = [rung.id, rung.title, titleOf(rung), rung.importPath, rung.reference?.path, rung.level];
+  const reasons = [rung.reason, rung.signOff?.reason, ...known.map(({ reason }) => reason)];
+  return folded([...names, label, title, ...reasons, ...said, ...rules, ...changes, ...causes].join(' '));
 }
 
 /** Every word must be there, in any order, case and accents. */

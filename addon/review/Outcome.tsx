@@ -1,8 +1,11 @@
 import React, { type ReactElement } from 'react';
 import { groupBy } from '../../src/model/group';
 import type { RungResult } from '../../src/model/verdict';
+import { titleOf } from '../../src/report/names';
 import { count } from '../../src/wording/words';
-import type { PlannedSignOff } from './plan-sign-off';
+import { RungLink } from '../viewer/RungLink';
+import { RESULT } from '../viewer/wording';
+import type { Entry, PlannedSignOff } from './plan-sign-off';
 
 const WHY_LEFT = {
   stale: 'out of date, and in need of a new run',
@@ -18,32 +21,37 @@ interface OutcomeProps {
 }
 
 /** What a sign-off will take, with a tick for each rung, and what it will leave, and why. */
-export function Outcome({ plan: { baselines, designs, covered, left }, onKeep, onShow }: OutcomeProps): ReactElement {
-  const signed = new Set([...baselines, ...designs]);
-  const ofBase = baselines.filter(({ against }) => against).length;
-  const stored = baselines.length - ofBase;
+export function Outcome({ plan: { entries, left }, onKeep, onShow }: OutcomeProps): ReactElement {
+  const having = (test: (entry: Entry) => boolean): number => entries.filter(test).length;
+  const stored = having(({ outcome, rung }) => outcome === 'baseline' && !rung.against);
+  const ofBase = having(({ outcome, rung }) => outcome === 'baseline' && !!rung.against);
+  const designs = having(({ outcome }) => outcome === 'known' || outcome === 'partly');
+  const partly = having(({ outcome }) => outcome === 'partly');
   return (
     <>
       {stored > 0 && <p>{count(stored, 'capture becomes a baseline', 'captures become baselines')}.</p>}
       {ofBase > 0 && <p>{count(ofBase, 'change from the base is', 'changes from the base are')} accepted.</p>}
-      {designs.length > 0 && (
+      {designs > 0 && (
         <p>
-          In {count(designs.length, 'rung')}, the ticked differences become known. The design stays the reference, and
-          anything else still fails.
+          In {count(designs, RESULT)}, the ticked differences become known. The design stays the reference, and anything
+          else still fails{partly > 0 && `, as ${partly} of them will`}.
         </p>
       )}
-      {covered.length > 0 && (
+      {entries.length > 0 && (
         <ul className="dg-ids" aria-label="To be signed off">
-          {covered.map((rung) => (
+          {entries.map(({ rung, outcome }) => (
             <li key={rung.id}>
-              <label>
+              <label title={rung.id}>
                 <input
                   type="checkbox"
-                  checked={signed.has(rung)}
+                  checked={outcome !== 'taken-out'}
                   onChange={({ target }) => onKeep(rung, target.checked)}
                 />
-                <bdi>{rung.id}</bdi>
-                {rung.blockedBy && <span className="dg-muted">(blocked)</span>}
+                <span>
+                  <bdi>{titleOf(rung)}</bdi>
+                  {outcome === 'partly' && <span className="dg-warning"> (still fails)</span>}
+                  {rung.blockedBy && <span className="dg-muted"> (blocked)</span>}
+                </span>
               </label>
             </li>
           ))}
@@ -52,14 +60,12 @@ export function Outcome({ plan: { baselines, designs, covered, left }, onKeep, o
       {[...groupBy(left, ({ why }) => [why]).values()].map((group) => (
         <div key={group[0].why}>
           <p className="dg-warning">
-            Left: {count(group.length, 'rung')} {WHY_LEFT[group[0].why]}.
+            Left: {count(group.length, RESULT)} {WHY_LEFT[group[0].why]}.
           </p>
           <ul className="dg-ids" aria-label={`Left, ${WHY_LEFT[group[0].why]}`}>
             {group.map(({ rung }) => (
               <li key={rung.id}>
-                <button type="button" className="dg-link" onClick={() => onShow(rung)}>
-                  {rung.id}
-                </button>
+                <RungLink rung={rung} onShow={onShow} />
               </li>
             ))}
           </ul>

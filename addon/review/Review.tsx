@@ -3,15 +3,14 @@ import { isDifference } from '../../src/model/codes';
 import { designsOfCauses, imagesDigest, type SignOffLine } from '../../src/model/selection';
 import type { RungResult, Verdict } from '../../src/model/verdict';
 import { overviewOf } from '../../src/report/overview';
-import { parityIn } from '../../src/report/parity';
 import { formatSignOff } from '../../src/wording/sign-off-line';
 import { count } from '../../src/wording/words';
-import { Parity } from '../viewer/Parity';
+import type { Showing } from '../viewer/images';
 import { Section } from '../viewer/Section';
 import type { ViewerProps } from '../viewer/Viewer';
+import { RESULT } from '../viewer/wording';
 import { Outcome } from './Outcome';
-import type { Showing } from './Pair';
-import { planSignOff } from './plan-sign-off';
+import { planSignOff, signedIn, type PlannedSignOff } from './plan-sign-off';
 import { CauseRow, RungRow, type TickProps } from './Rows';
 import { EMPTY, toggled, useDraft } from './use-draft';
 
@@ -33,13 +32,20 @@ const canBeSigned = ({ renderValid, code, stale, blockedBy }: RungResult): boole
   (isDifference(code) || code === 'no-reference' || code === 'reference-mismatch' || !!blockedBy);
 
 function Line({ text, Control }: { text: string } & Pick<ViewerProps, 'Control'>): ReactElement {
+  const [said, setSaid] = useState<{ text: string; words: string }>();
+  const copy = (): void =>
+    void navigator.clipboard.writeText(text).then(
+      () => setSaid({ text, words: 'Copied.' }),
+      () => setSaid({ text, words: 'The browser did not allow that. Select the line and copy it.' }),
+    );
   return (
     <>
       <label>
         Post this as a comment on the pull request, or run it in a terminal
         <textarea readOnly rows={3} value={text} onFocus={({ target }) => target.select()} />
       </label>
-      {navigator.clipboard && <Control onClick={() => void navigator.clipboard.writeText(text)}>Copy</Control>}
+      {navigator.clipboard && <Control onClick={copy}>Copy</Control>}{' '}
+      <span role="status">{said?.text === text && said.words}</span>
     </>
   );
 }
@@ -51,44 +57,46 @@ export function Review({ verdict, onAccept, busy, children, ...host }: ReviewPro
   const { Control, onShow } = host;
   const { rungs } = verdict;
   const byId = useMemo(() => new Map(rungs.map((rung) => [rung.id, rung])), [rungs]);
-  const { headline, causes, unexplained } = overviewOf(verdict, rungs);
+  const { headline, causes, explained, unexplained } = overviewOf(verdict, rungs, RESULT);
   const others = [...unexplained, ...rungs.filter(({ code, pass }) => code === 'no-reference' && pass === null)];
 
   const tickOf = (rung: RungResult): [string, string] => [`rung ${rung.id}`, imagesDigest([rung])];
-  const ticked = others.filter(
+  const ticked = [...others, ...explained].filter(
     (rung) => canBeSigned(rung) && `rung ${rung.id}` in ticks && ticks[`rung ${rung.id}`] === imagesDigest([rung]),
   );
-  const plan = planSignOff(rungs, {
-    causes: causes.map(({ id }) => id).filter((id) => `cause ${id}` in ticks),
-    rungs: ticked,
-    except,
-    isTodo: (kind, id) => later.includes(`${kind} ${id}`),
-  });
+  const planWith = (own: RungResult[], out: string[]): PlannedSignOff =>
+    planSignOff(rungs, {
+      causes: causes.map(({ id }) => id).filter((id) => `cause ${id}` in ticks),
+      rungs: own,
+      except: out,
+      isTodo: (kind, id) => later.includes(`${kind} ${id}`),
+    });
+  const plan = planWith(ticked, except);
   const line = { ...plan.line, run: verdict.ciRun?.id, reason };
-  const total = plan.baselines.length + plan.designs.length;
+  const signed = signedIn(plan);
+  const total = signed.length;
 
   const setTicks = (some: [string, string][], isOn: boolean): void => {
     const kept = Object.entries(ticks).filter(([key]) => !some.some(([other]) => other === key));
     edit({ ticks: Object.fromEntries([...kept, ...(isOn ? some : [])]) });
   };
-  const rowProps = (tick: [string, string], isTicked: boolean, hasDesign: boolean): TickProps => ({
+  const rowProps = (tick: [string, string], isTicked: boolean, isOfDesign: boolean): TickProps => ({
     ...host,
     ticked: isTicked,
     onTick: (isOn) => setTicks([tick], isOn),
-    later: hasDesign ? later.includes(tick[0]) : undefined,
+    later: isOfDesign ? later.includes(tick[0]) : undefined,
     onLater: (isLater) => edit({ later: toggled(later, tick[0], isLater) }),
   });
-  const keep = (rung: RungResult, isKept: boolean): void =>
-    ticked.includes(rung) ? setTicks([tickOf(rung)], isKept) : edit({ except: toggled(except, rung.id, !isKept) });
+  /** A rung that the ticked causes reach is taken out of them or put back. Any other has a tick of its own. */
+  const keep = (rung: RungResult, isKept: boolean): void => {
+    const isReached = planWith([], []).entries.some((entry) => entry.rung === rung);
+    setTicks([tickOf(rung)], isKept && !isReached);
+    edit({ except: toggled(except, rung.id, isReached && !isKept && !(ticked.includes(rung) && !rung.explained)) });
+  };
   const signable = others.filter(canBeSigned);
+  const areAllTicked = signable.every((rung) => ticked.includes(rung));
 
-  const rest = (
-    <>
-      {children}
-      <Parity verdict={verdict} onShow={onShow} />
-    </>
-  );
-  if (!needsReview(verdict)) return <div className="dg-review">{rest}</div>;
+  if (!needsReview(verdict)) return <div className="dg-review">{children}</div>;
   return (
     <div className="dg-review">
       {headline && (
@@ -99,10 +107,14 @@ export function Review({ verdict, onAccept, busy, children, ...host }: ReviewPro
                 key={cause.id}
                 cause={cause}
                 byId={byId}
+                signed={signed}
+                onKeep={keep}
                 {...rowProps(
                   [`cause ${cause.id}`, ''],
                   `cause ${cause.id}` in ticks,
-                  designsOfCauses(rungs, [cause.id]).length > 0,
+                  designsOfCauses(`cause ${cause.id}` in ticks ? rungs : ticked.filter((rung) => rung.explained), [
+                    cause.id,
+                  ]).length > 0,
                 )}
               />
             ))}
@@ -117,21 +129,25 @@ export function Review({ verdict, onAccept, busy, children, ...host }: ReviewPro
                 key={rung.id}
                 rung={rung}
                 disabled={!canBeSigned(rung)}
-                {...rowProps(tickOf(rung), ticked.includes(rung), rung.reference?.kind === 'export')}
+                {...rowProps(
+                  tickOf(rung),
+                  ticked.includes(rung),
+                  ticked.includes(rung) && rung.reference?.kind === 'export',
+                )}
               />
             ))}
           </ul>
           <div>
             {others.length > limit && <Control onClick={() => setLimit(limit + PAGE)}>Show more</Control>}
             {signable.length > 1 && (
-              <Control onClick={() => setTicks(signable.map(tickOf), ticked.length < signable.length)}>
-                {ticked.length < signable.length ? `Tick all ${signable.length}` : 'Tick none'}
+              <Control onClick={() => setTicks(signable.map(tickOf), !areAllTicked)}>
+                {areAllTicked ? 'Tick none' : `Tick all ${signable.length}`}
               </Control>
             )}
           </div>
         </Section>
       )}
-      <Section title={`Sign off ${count(total, 'rung')}`}>
+      <Section title={`Sign off ${count(total, RESULT)}`}>
         <Outcome plan={plan} onKeep={keep} onShow={onShow} />
         <label className="dg-field">
           Reason
@@ -143,7 +159,7 @@ export function Review({ verdict, onAccept, busy, children, ...host }: ReviewPro
               disabled={busy || !total || !reason.trim()}
               onClick={() => void onAccept(line).then((isDone) => isDone && edit(EMPTY))}
             >
-              {plan.designs.length ? 'Sign these off' : 'Accept these'}
+              {line.intended.length + line.todo.length ? 'Sign these off' : 'Accept these'}
             </Control>
           ) : (
             total > 0 &&
@@ -151,13 +167,10 @@ export function Review({ verdict, onAccept, busy, children, ...host }: ReviewPro
           )}
         </div>
       </Section>
-      {rest}
+      {children}
     </div>
   );
 }
 
 export const needsReview = ({ rungs }: Verdict): boolean =>
   rungs.some(({ pass, code }) => pass === false || code === 'no-reference');
-
-/** Whether the review has anything to show. */
-export const hasReview = (verdict: Verdict): boolean => needsReview(verdict) || !!parityIn(verdict);

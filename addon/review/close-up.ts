@@ -1,6 +1,7 @@
 import type { Change } from '../../src/model/change';
-import { area, centreOf, intersect, union, type Box, type Point, type Size } from '../../src/model/geometry';
+import { area, centreOf, type Box, type Point, type Size } from '../../src/model/geometry';
 import type { RungResult } from '../../src/model/verdict';
+import { placeOf } from '../viewer/places';
 
 /** The window of one image, in screen pixels. Two fit side by side on a phone. */
 export const WINDOW: Size = { width: 160, height: 80 };
@@ -13,13 +14,11 @@ export interface Placing extends Point {
 }
 
 /** How to show one change, or with none the whole images, in two windows at one zoom. */
-export function closeUpOf({ regions, capture }: RungResult, change?: Change): Record<'before' | 'after', Placing> {
-  const { scale = 1, width = WINDOW.width, height = WINDOW.height } = capture ?? {};
+export function closeUpOf(rung: RungResult, change?: Change): Record<'before' | 'after', Placing> {
+  const { scale = 1, width = WINDOW.width, height = WINDOW.height } = rung.capture ?? {};
   const whole = { x: 0, y: 0, width, height };
   const own = change && area(change.region) ? change.region : whole;
-  // A block is far wider than its words, and only they have changed.
-  const changed = change ? union(regions.map((region) => intersect(region, own))) : undefined;
-  const box = changed ?? own;
+  const box = change && own !== whole ? placeOf(rung, change) : whole;
   const fitting = Math.min((WINDOW.width - 2 * MARGIN) / box.width, (WINDOW.height - 2 * MARGIN) / box.height);
   // Shrunk, a weight or a hairline would not show. A corner of it at full size does.
   const least = change?.kind === 'style' || change?.kind === 'text' ? 1 / scale : 0;

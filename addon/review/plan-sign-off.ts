@@ -10,13 +10,17 @@ export interface Ticks {
   isTodo(kind: 'cause' | 'rung', id: string): boolean;
 }
 
+/** A rung that the ticks reach. With `partly`, its ticked causes are recorded, and it still fails. */
+export interface Entry {
+  rung: RungResult;
+  outcome: 'baseline' | 'known' | 'partly' | 'taken-out';
+}
+
 export interface PlannedSignOff {
   line: Omit<SignOffLine, 'reason' | 'run'>;
-  baselines: RungResult[];
-  designs: RungResult[];
-  /** The rungs that the ticks cover in full, whether or not they were then taken out. */
-  covered: RungResult[];
-  /** They have a ticked cause, and will still fail. */
+  /** All that the line writes for, and what was taken out of it. */
+  entries: Entry[];
+  /** They have a ticked cause, and nothing is written for them. */
   left: { rung: RungResult; why: 'stale' | 'no-design' | 'other-cause' | 'something-else' }[];
 }
 
@@ -25,45 +29,61 @@ const idsOf = (rungs: RungResult[]): string[] => rungs.map(({ id }) => id);
 
 /** What a reviewer's ticks come to. A rung with a design never becomes a baseline here. */
 export function planSignOff(all: RungResult[], { causes, rungs: ticked, except, isTodo }: Ticks): PlannedSignOff {
-  const kept = (rungs: RungResult[]): RungResult[] =>
-    [...new Set(rungs)].filter((rung) => !rung.stale && (ticked.includes(rung) || !except.includes(rung.id)));
+  const isOut = (rung: RungResult): boolean => !ticked.includes(rung) && except.includes(rung.id);
+  const isKept = (rung: RungResult): boolean => !rung.stale && !isOut(rung);
+  const isCovered = ({ explained, causes: own = [] }: RungResult, by: string[]): boolean =>
+    !!explained && own.every((id) => by.includes(id));
+
   // A look that is to be fixed later must not become a baseline.
   const intended = causes.filter((id) => !isTodo('cause', id));
   const { taken } = rungsOfCauses(all, intended);
-  const touched = all.filter((rung) => rung.causes?.some((id) => causes.includes(id)));
-  const baselines = kept([...taken, ...ticked.filter((rung) => !hasDesign(rung))]);
-  const seenIn = designsOfCauses(all, causes);
-  const explained = seenIn.filter((rung) => rung.explained && rung.causes?.every((id) => causes.includes(id)));
+  const baselines = [...new Set([...taken, ...ticked.filter((rung) => !hasDesign(rung))])].filter(isKept);
+  // A cause stands for all that have it, so the rungs of one with an exception are named one by one.
+  const areBaselinesWhole = taken.length > 0 && taken.every(isKept);
+  const whole = causes.filter((id) => {
+    const own = designsOfCauses(all, [id]);
+    return own.length > 0 && own.every(isKept);
+  });
+  const byCause = designsOfCauses(all, whole);
+  const covered = designsOfCauses(all, causes).filter((rung) => isCovered(rung, causes));
+  const named = [
+    ...new Set([...ticked.filter(hasDesign), ...covered.filter((rung) => !isCovered(rung, whole))]),
+  ].filter(isKept);
 
-  // A cause stands for all that it explains, so with an exception the rungs are named one by one.
-  const [areBaselinesWhole, areDesignsWhole] = [taken, seenIn].map((rungs) => kept(rungs).length === rungs.length);
-  const designCauses = areDesignsWhole ? causes.filter((id) => seenIn.some((rung) => rung.causes?.includes(id))) : [];
-  const named = kept([...ticked.filter(hasDesign), ...(areDesignsWhole ? [] : explained)]);
-  const designs = [...new Set([...(areDesignsWhole ? seenIn : []), ...named])];
-  const isLater = ({ id, causes: own = [] }: RungResult): boolean =>
-    isTodo('rung', id) || (!idsOf(ticked).includes(id) && own.some((cause) => isTodo('cause', cause)));
-  const chosen = (later: boolean): string[] => [
-    ...designCauses.filter((id) => isTodo('cause', id) === later),
-    ...idsOf(named.filter((rung) => isLater(rung) === later)),
-  ];
+  const outcomeOf = (rung: RungResult): Entry['outcome'] | undefined => {
+    if (baselines.includes(rung)) return 'baseline';
+    if (named.includes(rung)) return 'known';
+    if (byCause.includes(rung)) return isCovered(rung, whole) ? 'known' : 'partly';
+    return isOut(rung) && !rung.stale ? 'taken-out' : undefined;
+  };
   const whyLeft = (rung: RungResult): PlannedSignOff['left'][number]['why'] => {
     if (rung.stale) return 'stale';
     if (!hasDesign(rung) && rung.causes?.some((id) => causes.includes(id) && !intended.includes(id)))
       return 'no-design';
     return rung.explained ? 'other-cause' : 'something-else';
   };
-  const covered = [...new Set([...taken, ...explained, ...ticked])].filter(({ stale }) => !stale);
+  const reached = all
+    .filter((rung) => ticked.includes(rung) || rung.causes?.some((id) => causes.includes(id)))
+    .map((rung) => ({ rung, outcome: outcomeOf(rung) }));
+
+  const isLater = ({ id, explained, causes: own = [] }: RungResult): boolean =>
+    explained ? own.some((cause) => isTodo('cause', cause)) : isTodo('rung', id);
+  const chosen = (later: boolean): string[] => [
+    ...whole.filter((id) => isTodo('cause', id) === later),
+    ...idsOf(named.filter((rung) => isLater(rung) === later)),
+  ];
   return {
-    baselines,
-    designs,
-    covered,
-    left: touched.filter((rung) => !covered.includes(rung)).map((rung) => ({ rung, why: whyLeft(rung) })),
+    entries: reached.flatMap(({ rung, outcome }) => (outcome ? [{ rung, outcome }] : [])),
+    left: reached.flatMap(({ rung, outcome }) => (outcome ? [] : [{ rung, why: whyLeft(rung) }])),
     line: {
-      causes: areBaselinesWhole && taken.length ? intended : [],
+      causes: areBaselinesWhole ? intended : [],
       ids: idsOf(baselines.filter((rung) => !areBaselinesWhole || !taken.includes(rung))),
       intended: chosen(false),
       todo: chosen(true),
-      seen: imagesDigest([...baselines, ...designs]),
+      seen: imagesDigest([...baselines, ...byCause, ...named]),
     },
   };
 }
+
+export const signedIn = ({ entries }: PlannedSignOff): RungResult[] =>
+  entries.flatMap(({ rung, outcome }) => (outcome === 'taken-out' ? [] : [rung]));

@@ -4,13 +4,14 @@ import { groupBy } from '../../src/model/group';
 import type { Note, RungResult } from '../../src/model/verdict';
 import { notesOn } from '../../src/wording/notes';
 import { formatRatio } from '../../src/wording/words';
+import { FigmaLink } from './FigmaLink';
 import { LayerTable } from './LayerTable';
 import { Section } from './Section';
 import { SourceLink } from './SourceLink';
 import { UserText } from './UserText';
 import { formatTime, validityChecks } from './wording';
 
-function Ratio({ diffRatio, threshold, thresholdOverridden, regions, pass }: RungResult): ReactElement | null {
+function Ratio({ diffRatio, threshold, thresholdOverridden, pass }: RungResult): ReactElement | null {
   if (diffRatio === null || threshold === null) return null;
   const full = Math.max(threshold * 2, diffRatio, 1e-6);
   return (
@@ -23,8 +24,7 @@ function Ratio({ diffRatio, threshold, thresholdOverridden, regions, pass }: Run
             <strong>{formatRatio(diffRatio)}</strong> diffRatio, threshold {formatRatio(threshold)}
           </>
         )}
-        {thresholdOverridden && ' (overridden)'} · {regions.length || 'no'} changed{' '}
-        {regions.length === 1 ? 'region' : 'regions'}
+        {thresholdOverridden && ' (overridden)'}
       </p>
       <div className="dg-meter" aria-hidden>
         <div
@@ -38,11 +38,8 @@ function Ratio({ diffRatio, threshold, thresholdOverridden, regions, pass }: Run
 }
 
 function Reference({ reference, figmaUrl, against }: RungResult): ReactElement | null {
-  const figma = figmaUrl && /^https:\/\/([\w-]+\.)*figma\.com\//.test(figmaUrl) && (
-    <a href={figmaUrl} target="_blank" rel="noreferrer">
-      Open in Figma
-    </a>
-  );
+  const link = reference?.figmaUrl ?? figmaUrl;
+  const figma = link && <FigmaLink url={link}>Open in Figma</FigmaLink>;
   if (!reference && !figma) return null;
   return (
     <Section title="Reference">
@@ -119,8 +116,8 @@ function SignedOff({ signOff, code, known, pass }: RungResult): ReactElement | n
 
 interface DetailsProps {
   rung: RungResult;
-  chosen?: Note;
-  onChoose(note: Note | undefined): void;
+  chosen?: Change | Note;
+  onChoose(target: Change | Note | undefined): void;
   onPoint(change: Change | undefined): void;
   children?: ReactNode;
 }
@@ -130,7 +127,7 @@ export function Details({ rung, chosen, onChoose, onPoint, children }: DetailsPr
   const { notes, findings } = rung;
   return (
     <>
-      <LayerTable rung={rung} onPoint={onPoint} />
+      <LayerTable rung={rung} chosen={chosen} onChoose={onChoose} onPoint={onPoint} />
       {notes.length > 0 && (
         <Section title={rung.pass === false ? 'What to fix' : 'Notes'}>
           <ul className="dg-notes">
@@ -139,8 +136,8 @@ export function Details({ rung, chosen, onChoose, onPoint, children }: DetailsPr
                 {note.box ? (
                   <button
                     type="button"
-                    aria-pressed={note.text === chosen?.text}
-                    onClick={() => onChoose(note.text === chosen?.text ? undefined : note)}
+                    aria-pressed={note === chosen}
+                    onClick={() => onChoose(note === chosen ? undefined : note)}
                   >
                     <UserText text={note.text} />
                   </button>

@@ -1,6 +1,6 @@
 import React, { type ReactElement } from 'react';
 import type { Change } from '../../src/model/change';
-import type { RungResult } from '../../src/model/verdict';
+import type { Note, RungResult } from '../../src/model/verdict';
 import { measuredText } from '../../src/report/tally';
 import { cellsOf } from '../../src/wording/notes';
 import { Section } from './Section';
@@ -9,12 +9,14 @@ import { sentence } from './wording';
 
 interface LayerTableProps {
   rung: RungResult;
-  /** Called with the row that is pointed at or has the focus. */
+  chosen?: Change | Note;
+  /** Called with the row that is clicked or gets the focus. */
+  onChoose(change: Change): void;
   onPoint(change: Change | undefined): void;
 }
 
 /** What differs from the design's layers, and what was not checked. */
-export function LayerTable({ rung, onPoint }: LayerTableProps): ReactElement | null {
+export function LayerTable({ rung, chosen, onChoose, onPoint }: LayerTableProps): ReactElement | null {
   const checked = measuredText(rung);
   const rows = rung.changes.filter(({ layer }) => layer !== undefined);
   if (!checked) return null;
@@ -36,10 +38,11 @@ export function LayerTable({ rung, onPoint }: LayerTableProps): ReactElement | n
               <tr
                 key={at}
                 tabIndex={0}
+                aria-current={change === chosen}
                 onPointerEnter={() => onPoint(change)}
                 onPointerLeave={() => onPoint(undefined)}
-                onFocus={() => onPoint(change)}
-                onBlur={() => onPoint(undefined)}
+                onFocus={() => (onPoint(undefined), onChoose(change))}
+                onClick={() => onChoose(change)}
               >
                 <th scope="row">
                   <bdi>{change.layer}</bdi>

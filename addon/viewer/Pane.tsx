@@ -1,11 +1,14 @@
 import React, { useEffect, useRef, useState, type CSSProperties, type PointerEvent, type ReactElement } from 'react';
 import type { Box, Point } from '../../src/model/geometry';
+import type { Place } from './places';
 import type { CameraControl } from './use-camera';
 
 export interface Layer {
   url: string;
   name: string;
   style?: CSSProperties;
+  /** Only these parts of the image are shown. */
+  parts?: Box[];
 }
 
 interface PaneProps {
@@ -14,15 +17,18 @@ interface PaneProps {
   control: CameraControl;
   highlight?: Box;
   /** Outlined, with the rest left as it is. */
-  region?: Box;
+  region?: Place;
   /** Where the slider divides the pane, from 0 to 1. */
   divider?: number;
   onPoint(point: Point | undefined): void;
   onDivide(share: number): void;
 }
 
-function Picture({ url, name, style }: Layer): ReactElement {
+const outlineOf = ({ x, y, width, height }: Box): string => `M${x} ${y}h${width}v${height}h${-width}z`;
+
+function Picture({ url, name, style: given, parts }: Layer): ReactElement {
   const [failed, setFailed] = useState<string>();
+  const style = { ...given, clipPath: parts && `path('M0 0${parts.map(outlineOf).join('')}')` };
   return failed === url ? (
     <p className="dg-gone" role="alert">
       The {name.toLowerCase()} image could not be loaded from <code>{decodeURIComponent(url.replace(/\?.*/, ''))}</code>
@@ -115,9 +121,9 @@ export function Pane({
       onLostPointerCapture={({ pointerId }) => pointers.delete(pointerId)}
       onPointerLeave={() => onPoint(undefined)}
     >
-      {layers.map(({ url, name, style }) => (
-        <div key={name} className="dg-layer" style={style}>
-          <Picture url={url} name={name} style={placed} />
+      {layers.map((layer) => (
+        <div key={layer.name} className="dg-layer" style={layer.style}>
+          <Picture {...layer} style={placed} />
         </div>
       ))}
       {divider !== undefined && (
@@ -131,7 +137,7 @@ export function Pane({
           onPointerMove={divide}
         />
       )}
-      {region && <div className="dg-region" style={over(region)} />}
+      {region && <div className="dg-region" data-known={region.isKnown} style={over(region.box)} />}
       {highlight && <div className="dg-highlight" style={over(highlight)} />}
       <span className="dg-caption">{label}</span>
     </div>

@@ -11,8 +11,13 @@ import {
   wayIn,
 } from '../../src/report/parity';
 import { standingOf } from '../../src/verdict/parity';
+import type { Showing } from './images';
+import { Matrix } from './Matrix';
+import { RungLink } from './RungLink';
 import { Section } from './Section';
+import { ToUpdate } from './ToUpdate';
 import { UserText } from './UserText';
+import { RESULT } from './wording';
 
 /** Each is told from its neighbours by lightness too, on a light and on a dark page. */
 const COLOURS: Record<keyof Standing, string> = {
@@ -42,7 +47,7 @@ export const ParityBar = ({ standing }: { standing: Standing }): ReactElement =>
 const ORDER = STANDINGS.map(({ key }) => key);
 
 /** How a run's rungs stand to their designs: in all, by component, and what to fix first. */
-export function Parity({ verdict, onShow }: { verdict: Verdict; onShow(rung: RungResult): void }): ReactElement | null {
+export function Parity({ verdict, urlsOf, onShow }: { verdict: Verdict } & Showing): ReactElement | null {
   const parity = parityIn(verdict);
   if (!parity) return null;
   const start = wayIn(verdict);
@@ -52,7 +57,7 @@ export function Parity({ verdict, onShow }: { verdict: Verdict; onShow(rung: Run
       .filter(({ hasDesign }) => hasDesign)
       .sort((a, b) => ORDER.indexOf(standingOf(b)) - ORDER.indexOf(standingOf(a)))[0];
   return (
-    <div className="dg-parity">
+    <div className="dg-review dg-parity">
       <Section title={`Parity: ${parity.match} of ${totalOf(parity) - parity.noDesign} designs are matched`}>
         <ParityBar standing={parity} />
         <p className="dg-legend">
@@ -69,13 +74,31 @@ export function Parity({ verdict, onShow }: { verdict: Verdict; onShow(rung: Run
           <ol>
             {parity.drift.map((drift) => (
               <li key={drift.text}>
-                <UserText text={drift.text} />:{' '}
-                <button type="button" className="dg-link" onClick={() => show(drift.rungs[0])}>
-                  {describeDrift(drift)}
-                </button>
+                <details>
+                  <summary>
+                    <UserText text={drift.text} />: {describeDrift(drift, RESULT)}
+                  </summary>
+                  <ul className="dg-ids">
+                    {verdict.rungs
+                      .filter(({ id }) => drift.rungs.includes(id))
+                      .map((rung) => (
+                        <li key={rung.id}>
+                          <RungLink rung={rung} onShow={onShow} />
+                        </li>
+                      ))}
+                  </ul>
+                </details>
               </li>
             ))}
           </ol>
+        </Section>
+      )}
+      <ToUpdate rungs={verdict.rungs} />
+      {verdict.coverage && (
+        <Section title="Every variant">
+          {verdict.coverage.map((set) => (
+            <Matrix key={set.story} set={set} rungs={verdict.rungs} urlsOf={urlsOf} onShow={onShow} />
+          ))}
         </Section>
       )}
       <Section title="By component">

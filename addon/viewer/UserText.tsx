@@ -3,7 +3,7 @@ import React, { type ReactElement } from 'react';
 const RTL = String.raw`\p{Script=Hebrew}\p{Script=Arabic}\p{Script=Syriac}\p{Script=Thaana}\p{Script=Nko}`;
 const COLOUR = String.raw`#[\da-f]{6}(?:[\da-f]{2})?\b`;
 /** Kept on one line, since a browser breaks after any hyphen. */
-const TOKEN_START = String.raw`--\w+`;
+const TOKEN_START = String.raw`--\w`;
 
 /** A colour; the start of a token's name; a quotation with right-to-left letters in it; or a run of such words. */
 const PIECE = new RegExp(

@@ -7,8 +7,9 @@ import React, {
   type ReactElement,
   type ReactNode,
 } from 'react';
-import type { Box, Point } from '../../src/model/geometry';
-import { Pane, type Layer } from './Pane';
+import { union, type Box, type Point } from '../../src/model/geometry';
+import { Pane } from './Pane';
+import type { Place } from './places';
 import { colourUnder, useImage, type ImageUrls } from './images';
 import { useCamera } from './use-camera';
 import { useKeys } from './use-keys';
@@ -27,6 +28,12 @@ export interface ControlProps {
   children: ReactNode;
 }
 
+/** One thing, as it lies in each image. */
+export interface Mark {
+  reference: Box;
+  built: Box;
+}
+
 export interface ViewerProps {
   urls: ImageUrls;
   /** What to call the reference: the design, or the baseline. */
@@ -34,14 +41,14 @@ export interface ViewerProps {
   scale: number;
   view?: View;
   onView(view: View): void;
-  /** The changed areas. The view opens on the first, and steps between them. */
-  regions: Box[];
+  /** The view opens on the first, and steps between them. */
+  places: Place[];
+  /** Where the diff is new, if some of it is known. */
+  fresh?: Box[];
   /** The view moves to it. */
-  highlight?: Box;
+  mark?: Mark;
   /** The user has stepped to a region. */
-  onLeaveHighlight(): void;
-  /** Marked in each image in its place, with the view left as it is. */
-  marked?: { reference: Box; built: Box };
+  onLeaveMark(): void;
   /** The host's own button, so that the viewer looks at home in Storybook and in the report. */
   Control: ComponentType<ControlProps>;
 }
@@ -63,21 +70,22 @@ const Swatch = ({ name, colour }: { name: string; colour?: string }): ReactEleme
   ) : null;
 
 export function Viewer(props: ViewerProps): ReactElement {
-  const { urls, referenceName, scale, regions, highlight, marked, onView, Control } = props;
-  const views = VIEWS.filter((name) => name !== 'Diff' || urls.diff);
-  const view = views.find((name) => name === props.view) ?? 'Side by side';
+  const { scale, places, fresh, mark, onView, Control, view = 'Side by side' } = props;
+  const [showsEarlier, setShowsEarlier] = useState(false);
+  const urls = showsEarlier ? { ...props.urls, reference: props.urls.earlier, diff: undefined } : props.urls;
+  const referenceName = showsEarlier ? 'Design as it was' : props.referenceName;
   const [visit, setVisit] = useState({ index: 0 });
-  const region = regions[visit.index];
+  const region = places[visit.index];
   const stepRegion = (step: number): void => {
-    props.onLeaveHighlight();
-    setVisit({ index: (visit.index + step + regions.length) % (regions.length || 1) });
+    props.onLeaveMark();
+    setVisit({ index: (visit.index + step + places.length) % (places.length || 1) });
   };
+  const focus = union([mark?.built, mark?.reference]) ?? region?.box;
   const [chosenMix, setMix] = useState<number>();
   const [point, setPoint] = useState<Point>();
   const [reference, candidate] = [useImage(urls.reference), useImage(urls.candidate)];
   const readsColours = useMemo(() => colourUnder(candidate, { x: 0, y: 0 }) !== undefined, [candidate]);
   const stage = useRef<HTMLDivElement>(null);
-  const layer = (url: string | undefined, name: string): Layer | undefined => (url ? { url, name } : undefined);
   const largest = (side: 'naturalWidth' | 'naturalHeight'): number =>
     Math.max(1, reference?.[side] ?? 0, candidate?.[side] ?? 0);
   const control = useCamera(
@@ -85,24 +93,22 @@ export function Viewer(props: ViewerProps): ReactElement {
     view,
     { width: largest('naturalWidth'), height: largest('naturalHeight') },
     scale,
-    highlight ?? region,
-    highlight ?? visit,
+    focus,
+    mark ?? visit,
   );
   useKeys({
     ...control.zoomKeys,
-    v: () => onView(views[views.indexOf(view) + 1] ?? 'Side by side'),
+    v: () => onView(VIEWS[VIEWS.indexOf(view) + 1] ?? 'Side by side'),
     n: () => stepRegion(1),
     p: () => stepRegion(-1),
   });
-  const mix = chosenMix ?? (view === 'Slider' ? dividerBeside(highlight ?? region, control) : 50);
-  const panes = panesOf(
-    view,
-    layer(urls.reference, referenceName),
-    { url: urls.candidate ?? '', name: 'Built' },
-    layer(urls.diff, 'Diff'),
-    mix,
-    useBlink(view === 'Blink'),
-  );
+  const mix = chosenMix ?? (view === 'Slider' ? dividerBeside(focus, control) : 50);
+  const pictures = {
+    reference: urls.reference ? { url: urls.reference, name: referenceName } : undefined,
+    candidate: { url: urls.candidate ?? '', name: 'Built' },
+    diff: urls.diff ? { url: urls.diff, name: 'Diff', parts: fresh } : undefined,
+  };
+  const panes = panesOf(view, pictures, mix, useBlink(view === 'Blink'));
 
   return (
     <div className="dg-viewer">
@@ -110,11 +116,16 @@ export function Viewer(props: ViewerProps): ReactElement {
         {urls.reference && (
           <div role="group" aria-label="View">
             {VIEWS.map((name) => (
-              <Control key={name} pressed={view === name} disabled={!views.includes(name)} onClick={() => onView(name)}>
+              <Control key={name} pressed={view === name} onClick={() => onView(name)}>
                 {name}
               </Control>
             ))}
           </div>
+        )}
+        {urls.earlier && (
+          <Control pressed={showsEarlier} onClick={() => setShowsEarlier(!showsEarlier)}>
+            Design as it was
+          </Control>
         )}
         {region && (
           <div role="group" aria-label="Regions" className="dg-regions">
@@ -122,7 +133,8 @@ export function Viewer(props: ViewerProps): ReactElement {
               ‹
             </Control>
             <output>
-              Region {visit.index + 1} of {regions.length}
+              Region {visit.index + 1} of {places.length}
+              {region.isKnown && ', known'}
             </output>
             <Control label="Next region" keys="n" onClick={() => stepRegion(1)}>
               ›
@@ -146,10 +158,8 @@ export function Viewer(props: ViewerProps): ReactElement {
             key={at}
             {...pane}
             control={control}
-            highlight={
-              marked?.[pane.layers.every(({ name }) => name === referenceName) ? 'reference' : 'built'] ?? highlight
-            }
-            region={highlight ? undefined : region}
+            highlight={mark?.[pane.layers.every(({ name }) => name === referenceName) ? 'reference' : 'built']}
+            region={mark ? undefined : region}
             onPoint={setPoint}
             onDivide={(share) => setMix(Math.round(share * 100))}
             divider={view === 'Slider' && urls.reference ? mix / 100 : undefined}

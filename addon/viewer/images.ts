@@ -5,6 +5,12 @@ import type { RungResult } from '../../src/model/verdict';
 
 export type ImageUrls = RungResult['images'];
 
+/** How a host shows the results that a page of the whole run lists. */
+export interface Showing {
+  urlsOf(rung: RungResult): ImageUrls;
+  onShow(rung: RungResult): void;
+}
+
 /** A file keeps its name from run to run, so its address carries what it was made from. */
 export function imageUrls({ images, reference, capture }: RungResult, folder: string, fallbackVersion = ''): ImageUrls {
   const version = encodeURIComponent(capture ? `${capture.hash}-${reference?.hash}` : fallbackVersion);

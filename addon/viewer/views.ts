@@ -5,18 +5,35 @@ import type { CameraControl } from './use-camera';
 export const VIEWS = ['Side by side', 'Diff', 'Slider', 'Onion skin', 'Blink'] as const;
 export type View = (typeof VIEWS)[number];
 
-/** The panes of a view, each with its images from the bottom up. */
-export function panesOf(
-  view: View,
-  reference: Layer | undefined,
-  candidate: Layer,
-  diff: Layer | undefined,
-  mix: number,
-  flipped: boolean,
-): { label: string; layers: Layer[] }[] {
-  const alone = (layer: Layer): { label: string; layers: Layer[] } => ({ label: layer.name, layers: [layer] });
+interface PaneContent {
+  label: string;
+  /** From the bottom up. */
+  layers: Layer[];
+}
+
+interface Pictures {
+  reference?: Layer;
+  candidate: Layer;
+  /** Its `parts` are what is new, where some of it is known. */
+  diff?: Layer;
+}
+
+function diffPane(reference: Layer, { candidate, diff }: Pictures): PaneContent {
+  if (!diff)
+    return {
+      label: 'Black: the same',
+      layers: [reference, { ...candidate, style: { mixBlendMode: 'difference' } }],
+    };
+  if (!diff.parts) return { label: 'Red: changed. Amber: tolerated', layers: [diff] };
+  const known = { url: diff.url, name: 'Known differences', style: { filter: 'hue-rotate(215deg)' } };
+  return { label: 'Red: new. Blue: known', layers: [known, diff] };
+}
+
+export function panesOf(view: View, pictures: Pictures, mix: number, flipped: boolean): PaneContent[] {
+  const { reference, candidate } = pictures;
+  const alone = (layer: Layer): PaneContent => ({ label: layer.name, layers: [layer] });
   if (!reference) return [alone(candidate)];
-  if (view === 'Diff' && diff) return [{ label: 'Red: changed. Amber: tolerated', layers: [diff] }];
+  if (view === 'Diff') return [diffPane(reference, pictures)];
   if (view === 'Blink')
     return [
       {

@@ -1,5 +1,7 @@
 import { isBrokenInBase } from '../../src/model/base';
 import type { RungResult } from '../../src/model/verdict';
+import { variationOf } from '../../src/report/names';
+import { sharedMove } from '../../src/wording/moved';
 import { withoutCode } from '../../src/wording/reasons';
 
 export type Tone = 'positive' | 'negative' | 'warning' | 'neutral';
@@ -119,7 +121,10 @@ function headlineWhenTaken(rung: RungResult): Headline {
     label: 'Fail',
     title: `Differs from ${target}`,
     detail,
-    next: 'Fix the UI, or sign the difference off if it is intended.',
+    next:
+      rung.changes.length && sharedMove(rung.changes) === 'design'
+        ? 'Follow the design, or mark this to be fixed later.'
+        : 'Fix the UI, or sign the difference off if it is intended.',
   };
 }
 
@@ -146,8 +151,11 @@ export function validityChecks({ renderValid, code, status }: RungResult): { nam
   ];
 }
 
-export const variantName = ({ mode, state, id, base, story }: RungResult): string =>
-  [base !== story && base, mode, state].filter(Boolean).join(' · ') || (id === story ? 'default' : id);
+export const variantName = (rung: RungResult): string =>
+  [rung.base !== rung.story && rung.base, variationOf(rung)].filter(Boolean).join(', ') || 'default';
+
+/** What designers are told that a rung is. */
+export const RESULT = 'result';
 
 export const formatTime = (time: string | number): string =>
   new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });

@@ -7,11 +7,20 @@ import { settle, type SettleOptions } from './settle';
 
 export type Input = Action | { type: 'fill'; selector: string; value: string };
 
+async function focusByKeyboard(tab: Tab): Promise<void> {
+  await tab.useKeyboard();
+  await tab.call('focusControl');
+}
+
 async function perform(tab: Tab, input: Input, target: Locator | undefined, timeout: number): Promise<void> {
   if (input.type === 'press') return target ? target.press(input.key, { timeout }) : tab.page.keyboard.press(input.key);
   if (input.type === 'fill') return target?.fill(input.value, { timeout });
   if (input.type === 'wait-for-selector') return target?.waitFor({ timeout });
-  return target?.[input.type]({ timeout });
+  if (input.type === 'click') return target?.click({ timeout });
+  if (input.type === 'focus') return target ? target.focus({ timeout }) : focusByKeyboard(tab);
+  const point = target ? undefined : await tab.call('pointOnControl');
+  await (point ? tab.page.mouse.move(point.x, point.y) : target?.hover({ timeout }));
+  if (input.type === 'hold') await tab.holdPointer();
 }
 
 export async function act(tab: Tab, inputs: Input[], options: SettleOptions): Promise<void> {

@@ -98,14 +98,11 @@ const confirm = async <Result>(capturer: Capturer, first: Attempt<Result>): Prom
     ? { ...first, isConfirmed: true }
     : inCleanPage(capturer, first.request);
 
-/**
- * Captures some rungs of a unit, each as it is alone in a clean page. For speed a page serves several rungs of one story
- * file. What it gives is kept only once the file's second turn, in the opposite order, has given the same.
- */
-export async function captureRungs<Result>(
+async function captureBatch<Result>(
   unit: Visitable,
   client: CaptureClient<Result>,
-  signal?: AbortSignal,
+  signal: AbortSignal | undefined,
+  idsAmong: (planned: Capturable[]) => string[] | Promise<string[]>,
 ): Promise<void> {
   const unconfirmed = new Map<string, Attempt<Result>>();
   const advance = async (rung: Rung, step: () => Promise<Attempt<Result>>): Promise<void> => {
@@ -117,9 +114,9 @@ export async function captureRungs<Result>(
   };
 
   const firstTurn = async (planned: Capturable[]): Promise<void> => {
-    const chosen = new Set(await client.choose(planned));
+    const ids = new Set(await idsAmong(planned));
     for (const one of planned)
-      if (!one.problem && chosen.has(one.rung))
+      if (!one.problem && ids.delete(one.rung.id))
         await advance(one.rung, async () =>
           firstAttempt(one.capturer, await client.requestFor(one.rung, await one.capturer.system())),
         );
@@ -132,6 +129,35 @@ export async function captureRungs<Result>(
   };
   await unit.visit(firstTurn, { signal });
   if (unconfirmed.size) await unit.visit(secondTurn, { turn: 'second', signal });
+}
+
+/** A story with more rungs than this, as one that renders a whole set has, shares them out among the pages. */
+const BATCH = 12;
+
+/**
+ * Captures some rungs of a unit, each as it is alone in a clean page. For speed a page serves several rungs of one story
+ * file. What it gives is kept only once the file's second turn, in the opposite order, has given the same.
+ */
+export async function captureRungs<Result>(
+  unit: Visitable,
+  client: CaptureClient<Result>,
+  signal?: AbortSignal,
+): Promise<void> {
+  const others: Promise<void>[] = [];
+  await captureBatch(unit, client, signal, async (planned) => {
+    const chosen = new Set(await client.choose(planned));
+    const own = planned.filter(({ rung }) => chosen.has(rung));
+    const ids = own.map(({ rung }) => rung.id);
+    if (!own.some((one) => !one.problem && one.capturer.captureInUsedPage)) return ids;
+    for (let from = BATCH; from < ids.length; from += BATCH) {
+      const batch = captureBatch(unit, client, signal, () => ids.slice(from, from + BATCH));
+      // It is awaited below, after this batch, which it may outrun with a failure.
+      batch.catch(() => undefined);
+      others.push(batch);
+    }
+    return ids.slice(0, BATCH);
+  }).finally(() => Promise.allSettled(others));
+  await Promise.all(others);
 }
 
 /** One rung of a unit. Undefined if the unit has none of that id, or could not plan it. */

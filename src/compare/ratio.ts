@@ -29,7 +29,7 @@ function suspects(a: Pixels, b: Pixels): Record<'columns' | 'rows', Stretch[]> {
     const [one, other] = [rowOf(a, y), rowOf(b, y)];
     if (one.equals(other)) continue;
     for (let x = 0; x < columns.length; x++)
-      if (plainDifference(one, other, x * 3) > NEVER_COUNTED) columns[x] = rows[y] = 1;
+      if (!(columns[x] && rows[y]) && plainDifference(one, other, x * 3) > NEVER_COUNTED) columns[x] = rows[y] = 1;
   }
   return { columns: stretchesOf(columns), rows: stretchesOf(rows) };
 }
@@ -51,6 +51,6 @@ function gathered({ data: source, width: fullWidth }: Pixels, { columns, rows }:
 export async function diffRatio(reference: Pixels, candidate: Pixels): Promise<number> {
   const kept = suspects(reference, candidate);
   if (!kept.rows.length) return 0;
-  const part = (image: Pixels): Promise<Buffer> => encode(gathered(image, kept), 1);
+  const part = (image: Pixels): Promise<Buffer> => encode(gathered(image, kept), 0);
   return (await countDiffering(...(await Promise.all([part(reference), part(candidate)])))) / area(candidate);
 }

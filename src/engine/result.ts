@@ -5,6 +5,7 @@ import type { Screenshot } from '../model/capture';
 import { isDifference } from '../model/codes';
 import type { Decided, Measured } from '../model/decision';
 import type { Problem } from '../model/errors';
+import { figmaLink } from '../model/figma-link';
 import type { OwnResult } from '../model/run-state';
 import { identityOf, type Rung } from '../model/rung';
 import type { Finding } from '../model/verdict';
@@ -14,6 +15,7 @@ import type { References } from '../references/find';
 import { divergenceFiles } from '../references/paths';
 import { outcomeOf } from '../verdict/decide';
 import { RungFolder } from '../verdict/rung-folder';
+import { withWhoMoved } from '../wording/moved';
 import { notesOn } from '../wording/notes';
 import { EXPORT_CHANGED } from '../wording/reasons';
 import type { Accepted } from './base/acceptance';
@@ -37,6 +39,7 @@ export function resultWithout(rung: Rung, problem: Problem, findings: Finding[] 
     regions: [],
     reference: null,
     images: {},
+    setPlan: rung.rules.setPlan,
   };
 }
 
@@ -95,13 +98,17 @@ export function recordResult(
     // Another theme's picture must not pass for this one's design.
     reference: !measured || measured.layersOnly?.theme ? undefined : (pictures.reference ?? chosen?.png),
     diff: pictures.diff,
+    // Only a stored capture's changes say who moved yet.
+    earlier: changes.some(({ designChange }) => designChange) ? folder.read('earlier.png') : undefined,
   });
   folder.saveCapture({ rung, at, shot: subject, alternate: subject.alternate });
   if (listing) folder.saveListing(listing);
   if (counterpart) folder.saveCounterpart(counterpart);
+  const outcome = outcomeOf(decided);
   return {
     ...identityOf(rung),
-    ...outcomeOf(decided),
+    ...outcome,
+    reason: isDifference(outcome.code) ? withWhoMoved(outcome.reason, changes) : outcome.reason,
     renderValid: true,
     diffRatio: measured && !measured.misfit ? measured.ratio : null,
     threshold: measured?.threshold ?? null,
@@ -132,6 +139,7 @@ export function recordResult(
           hash: chosen.hash,
           layersHash: chosen.kind !== 'baseline' && chosen.layers ? keyOf([chosen.layers.root]) : undefined,
           madeAt: chosen.madeAt,
+          figmaUrl: chosen.kind !== 'baseline' && chosen.synced ? figmaLink(chosen.synced) : undefined,
           variant: chosen.kind === 'baseline' ? undefined : chosen.variant,
           why: chosen.kind !== 'baseline' && chosen.changed ? EXPORT_CHANGED : undefined,
           overrides: chosen.kind === 'baseline' && exported?.kind === 'export' ? exported.path : undefined,
@@ -152,6 +160,7 @@ export function recordResult(
       place: facts.place,
       browser: facts.browser,
     },
+    setPlan: rung.rules.setPlan,
     fakeThemeLevel: rung.theme || rung.colorScheme ? levelsFor(project.config, rung)['fake-theme'] : undefined,
   };
 }

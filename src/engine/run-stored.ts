@@ -23,5 +23,7 @@ export async function runStored(project: Project, result: OwnResult, lookup: Loo
   });
   const needsOther = alternate && !!target.design !== isFramed(shot);
   const capture = needsOther ? { ...alternate, alternate: shot } : { ...shot, alternate };
+  // A capture that was taken for a design of another scale says nothing of this reference.
+  if (target.framing && target.framing.scale !== capture.facts.framing.scale) return { ...result, stale: true };
   return { ...(await use(offer(capture))), snapshot, stale, unknownParts };
 }

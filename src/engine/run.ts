@@ -21,6 +21,8 @@ import { withoutSecrets } from '../wording/secrets';
 import type { Base } from './base/base';
 import { JudgementCache } from './judgement-cache';
 import { findGone } from './known/gone';
+import { caughtUpHistory } from './moved/caught-up';
+import { findWhoMoved } from './moved/who-moved';
 import { findRenames } from './renames';
 import { recordInvalid, resultWithout } from './result';
 import { checkBuild, readHistory, type History, type SourceSettings } from './run-history';
@@ -151,7 +153,9 @@ export class Run {
       results,
       waiver,
       errors,
-      unused: isFull ? unusedReferences(project, plans, base?.spent) : undefined,
+      unused: isFull
+        ? unusedReferences(project, plans, [...(base?.spent ?? []), ...caughtUpHistory(project, results)])
+        : undefined,
       gone: isFull && !hasDamage ? findGone(project, results) : undefined,
       leftOut: leftOut.size ? [...leftOut].map((unit) => unit.base).sort() : undefined,
     });
@@ -183,6 +187,7 @@ export class Run {
     });
     const outdated = await this.withOutdatedBase([...results.values()]);
     if (outdated.size) await capture((plan) => plan.map(({ rung }) => rung).filter(({ id }) => outdated.has(id)));
+    (await findWhoMoved(this.project, unit, [...results.values()], this.judgements, signal)).forEach(keep);
     // Only now may the unit's earlier results go: a cancelled run has not redone them all.
     if (!wanted && isPlanned && !signal?.aborted) this.results.redone.add(unit.base);
     return [...results.values()];

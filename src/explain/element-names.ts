@@ -40,7 +40,8 @@ export function tokensAt(node: ElementNode | undefined): Record<string, string> 
 /** A length such as 8px is the value of many tokens, so its name must suit the property. */
 const TOKEN_WORDS: [RegExp, RegExp][] = [
   [/radius/, /radi|round|corner/],
-  [/padding|margin|gap/, /spac|gap|pad|gutter/],
+  // A scale of spaces, and not one component's own, such as --card-gap. A short first word is the system's prefix.
+  [/padding|margin|gap/, /^--(\w{1,3}-)?((size|dimension)s?-)?(spac|gutter|gap|pad)/],
   [/font-size/, /font|text/],
   [/weight/, /weight/],
   [/background/, /bg|background|surface|fill/],

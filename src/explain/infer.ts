@@ -1,4 +1,4 @@
-import { colourAt, eachPixel, mostCommon, pack, unpack, type Pixels } from '../image/pixels';
+import { colourAt, eachPixel, mostCommon, pack, strideFor, unpack, type Pixels } from '../image/pixels';
 import { distance, type Rgb } from '../model/colour';
 import { bottom, right, type Box } from '../model/geometry';
 
@@ -48,7 +48,7 @@ export function displacement(
   box: Box,
   reach: number,
 ): { x: number; y: number } | undefined {
-  const stride = Math.ceil(Math.sqrt((box.width * box.height) / 4000));
+  const stride = strideFor(box, 4000);
   const cost = (dx: number, dy: number): number => {
     let total = 0;
     for (

@@ -21,12 +21,13 @@ export async function withTokens(changes: Found[], nodes: ElementNode[], live?: 
   const used = live && questions.length ? await live.tokensBehind(questions) : [];
   return changes.map((found) => {
     if (!styles.includes(found)) return found;
-    const { used: token, origin } = used[styles.indexOf(found)] ?? {};
+    const { used: token, origin, all = [] } = used[styles.indexOf(found)] ?? {};
     const change = { ...found, tokenOrigin: origin };
     const tokens = tokensAt(nodes[change.owner?.element ?? -1]);
     const { variable, property, from } = change;
     const expected = variable ? tokenOf(variable, Object.keys(tokens)) : tokenWith(tokens, property ?? '', from ?? '');
     if (!token) return expected ? { ...change, token: expected, tokenRole: 'expected' } : change;
+    if (variable && expected && all.includes(expected)) return { ...change, token: expected, tokenRole: 'used' };
     // By its value alone, only a colour says which token was meant.
     const isOther =
       expected &&

@@ -4,6 +4,7 @@ import {
   bottom,
   boxOf,
   fromEdges,
+  holds,
   intersect,
   move,
   right,
@@ -20,7 +21,15 @@ export interface Pixels extends Size {
 export const filled = ({ width, height }: Size, colour: Rgb): Pixels => ({
   width,
   height,
-  data: Buffer.alloc(width * height * 3, Uint8Array.from(colour)),
+  // One byte is filled in several times as fast as three.
+  data: Buffer.alloc(width * height * 3, new Set(colour).size === 1 ? colour[0] : Uint8Array.from(colour)),
+});
+
+/** For an image that is about to be painted all over. */
+const unpainted = ({ width, height }: Size): Pixels => ({
+  width,
+  height,
+  data: Buffer.allocUnsafeSlow(width * height * 3),
 });
 
 export function colourAt({ data, width }: Pixels, x: number, y: number): Rgb {
@@ -35,15 +44,17 @@ export const rowOf = ({ data, width }: Pixels, y: number): Buffer => data.subarr
 /** Draws `image` with its top left corner `at` that point, as far as it fits. */
 export function paste(canvas: Pixels, image: Pixels, at: Point): void {
   const shared = intersect(move(boxOf(image), at.x, at.y), boxOf(canvas));
-  if (area(shared))
-    for (let y = shared.y; y < bottom(shared); y++)
-      rowOf(image, y - at.y).copy(rowOf(canvas, y), shared.x * 3, (shared.x - at.x) * 3, (right(shared) - at.x) * 3);
+  if (!area(shared)) return;
+  for (let y = shared.y; y < bottom(shared); y++) {
+    const from = ((y - at.y) * image.width + shared.x - at.x) * 3;
+    image.data.copy(canvas.data, (y * canvas.width + shared.x) * 3, from, from + shared.width * 3);
+  }
 }
 
 /** Where `box` reaches beyond the image, the result is `padding`. */
 export function crop(image: Pixels, box: Box, padding: Rgb): Pixels {
   if (!box.x && !box.y && sameSize(box, image)) return image;
-  const result = filled(box, padding);
+  const result = holds(boxOf(image), box, 0) ? unpainted(box) : filled(box, padding);
   paste(result, image, { x: -box.x, y: -box.y });
   return result;
 }
@@ -112,13 +123,16 @@ export const areAlike = (a: Pixels, b: Pixels, levels: number): boolean =>
   sameSize(a, b) &&
   (a.data.equals(b.data) || a.data.every((value, at) => Math.abs(value - (b.data[at] ?? 0)) <= levels));
 
+/** The step on both axes that visits about `samples` pixels of a box. A box with no width still has rows, so it is never 0. */
+export const strideFor = (box: Size, samples: number): number => Math.max(1, Math.ceil(Math.sqrt(area(box) / samples)));
+
 /** Enough for an order of differences. */
 const SAMPLES = 4000;
 
 /** About the sum of the levels by which two images differ in `box`. */
 export function differenceWithin(a: Pixels, b: Pixels, box: Box): number {
   const shared = intersect(box, intersect(boxOf(a), boxOf(b)));
-  const step = Math.ceil(Math.sqrt(area(shared) / SAMPLES));
+  const step = strideFor(shared, SAMPLES);
   let total = 0;
   for (let y = shared.y; y < bottom(shared); y += step)
     for (let x = shared.x; x < right(shared); x += step) total += distance(colourAt(a, x, y), colourAt(b, x, y));

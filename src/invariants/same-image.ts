@@ -4,8 +4,8 @@ import type { Finding } from '../model/verdict';
 
 /** Stories of one component that look the same, as when a play function never opened what it should. */
 export function findSameImages(rungs: OwnResult[]): Map<OwnResult, Finding> {
-  const lookalikes = groupBy(rungs, ({ story, base, mode, state, capture }) =>
-    story === base && capture
+  const lookalikes = groupBy(rungs, ({ story, base, mode, state, capture, cell }) =>
+    story === base && capture && !cell
       ? [JSON.stringify([story.split('--')[0], mode, state, capture.hash, capture.background])]
       : [],
   );

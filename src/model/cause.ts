@@ -17,7 +17,8 @@ export const sameFrom = (a: ChangeValues, b: ChangeValues): boolean =>
 /** What changes with one cause share, beside their `from`. One that is only a place in one image has nothing. */
 export function causeKeyOf(change: ChangeValues & Pick<Change, 'guess'>): string | undefined {
   const { kind, element, layer, property, from, to, token, tokenOrigin, tokenValues, guess } = change;
-  if (tokenValues) return JSON.stringify([token, tokenValues.from, tokenValues.to]);
+  // Against a baseline a token is seen to be edited, and against a design to be the value's origin. That is one cause.
+  if (tokenValues) return JSON.stringify([token, tokenValues.to]);
   // With no token, equal values in unlike elements are two decisions.
   if (kind === 'style' && !guess) return JSON.stringify(tokenOrigin ? [tokenOrigin, to] : [property, element, to]);
   const isWhole =
@@ -25,7 +26,11 @@ export function causeKeyOf(change: ChangeValues & Pick<Change, 'guess'>): string
   return isWhole ? JSON.stringify([kind, element ?? layer, change.look ?? to]) : undefined;
 }
 
+/** Whether two changes with one key had the same value before. */
+export const sameBefore = (a: ChangeValues, b: ChangeValues): boolean =>
+  sameFrom({ ...a, from: a.tokenValues?.from ?? a.from }, { ...b, from: b.tokenValues?.from ?? b.from });
+
 export function isSameCause(a: ChangeValues, b: ChangeValues): boolean {
   const key = causeKeyOf(a);
-  return key !== undefined && key === causeKeyOf(b) && (!!a.tokenValues || sameFrom(a, b));
+  return key !== undefined && key === causeKeyOf(b) && sameBefore(a, b);
 }

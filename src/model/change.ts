@@ -10,6 +10,13 @@ export const source = z
   .describe('What to edit. Absent when in doubt');
 export type Source = z.infer<typeof source>;
 
+export const moved = z
+  .enum(['design', 'code', 'both'])
+  .describe(
+    'design: the page has what the design used to have. code: the design has not changed there. Absent where it cannot be known',
+  );
+export type Moved = z.infer<typeof moved>;
+
 /** One thing that differs between a capture and its reference. */
 export const change = z.object({
   kind: z.enum(['style', 'text', 'size', 'move', 'missing', 'extra', 'shape', 'pixels']),
@@ -41,6 +48,14 @@ export const change = z.object({
     .optional()
     .describe("`from` was read from the export's pixels, so a colour may be a few levels off"),
   guess: z.boolean().optional().describe('`from` was estimated from the pixels, and not confirmed'),
+  moved: moved.optional(),
+  designChange: z
+    .object({
+      at: z.string().describe('When it was synced, imported or committed'),
+      was: z.string().optional().describe('What the design had before, where the page has a third value'),
+    })
+    .optional(),
+  knownFrom: z.string().optional().describe('It was a known difference while the design had this value'),
   offset: point.optional().describe('How far it moved, in CSS pixels'),
   displaced: z
     .object({ element: z.string(), label: z.string().optional(), offset: point })
@@ -75,6 +90,7 @@ export const changeValues = change.pick({
   tokenValues: true,
   tokenOrigin: true,
   estimated: true,
+  moved: true,
 });
 export type ChangeValues = z.infer<typeof changeValues>;
 

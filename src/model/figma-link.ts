@@ -26,3 +26,13 @@ export function parseFigmaLink(link: string): FigmaNode {
 
 export const figmaLink = ({ file, node }: FigmaNode): string =>
   `https://www.figma.com/design/${file}/?node-id=${encodeURIComponent(node.replaceAll(':', '-'))}`;
+
+/** Undefined for a link that is not Figma's, which sync reports. */
+export function nodeOfLink(link: string | undefined): FigmaNode | undefined {
+  try {
+    return link ? parseFigmaLink(link) : undefined;
+  } catch (error) {
+    if (error instanceof GateError) return undefined;
+    throw error;
+  }
+}

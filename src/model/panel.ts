@@ -66,11 +66,16 @@ export const panelRequest = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('undo'), write: undoable, ids: z.array(id), at: z.number().optional() }),
   /** Removes a divergence, or a baseline that overrides a design. */
   z.strictObject({ type: z.literal('withdraw'), decision, id }),
-  /** `id` is the rung on show, which takes a single file whose name says nothing else. */
-  z.strictObject({ type: z.literal('export'), story: id, id: id.optional(), files: z.array(droppedDesign).min(1) }),
+  /** `id` is the rung on show, which takes a single file whose name says nothing else. With no story, only names count. */
+  z.strictObject({
+    type: z.literal('export'),
+    story: id.optional(),
+    id: id.optional(),
+    files: z.array(droppedDesign).min(1),
+  }),
   z.strictObject({
     type: z.literal('variables'),
-    story: id,
+    story: id.optional(),
     files: z
       .array(z.strictObject({ name: z.string().max(255), base64: z.string().max(MAX_UPLOAD_BYTES * 1.4) }))
       .min(1),
@@ -87,6 +92,7 @@ export type SidebarMark = z.infer<typeof sidebarMark>;
 /** What became of dropped files: the rungs that have a new design, and why any file was left. */
 export interface DropOutcome {
   ids: string[];
+  titles?: string[];
   /** A line for each collection of variables. */
   variables?: string[];
   problems: string[];
@@ -106,5 +112,6 @@ export const toStatus = (mark: SidebarMark): SidebarMark & { typeId: string; tit
 /** Null when nothing is running. */
 export type Activity = { story?: string; step?: string; done: number; total: number } | null;
 
-/** Figma exports variables as a zip for each collection, with a .tokens.json for each mode. */
-export const isVariablesFile = (name: string): boolean => /\.(zip|tokens( ?\(\d+\)| copy)?\.json)$/i.test(name);
+/** Figma exports variables as a zip for each collection, with a .tokens.json for each mode. `json` is a JSON file's text. */
+export const isVariablesFile = (name: string, json: string): boolean =>
+  /\.(zip|tokens\.json)$/i.test(name) || json.includes('"com.figma.variableId"');

@@ -10,7 +10,11 @@ export const isoTime = z.string(ISO_TIME).refine((time) => strictTime.safeParse(
 export const colorScheme = z.enum(['light', 'dark']);
 
 export const action = z.discriminatedUnion('type', [
-  z.strictObject({ type: z.enum(['click', 'hover', 'focus', 'wait-for-selector']), selector }),
+  z.strictObject({ type: z.enum(['click', 'wait-for-selector']), selector }),
+  z.strictObject({
+    type: z.enum(['hover', 'focus', 'hold']),
+    selector: selector.optional().describe("Default: the component's own control"),
+  }),
   z.strictObject({
     type: z.literal('press'),
     selector: selector.optional(),
@@ -70,13 +74,42 @@ export const rungOptions = z.strictObject({
   invariants: invariantLevels.optional(),
 });
 
+const scalar = z.union([z.string(), z.number(), z.boolean()]);
+
+/** How the code makes one value of a property in Figma. */
+const recipe = z.strictObject({
+  args: z.record(name, z.json()).optional().describe('null leaves an arg unset'),
+  globals: z.record(name, z.json()).optional(),
+  actions: actions.optional(),
+});
+
+const everyVariant = z.strictObject({
+  only: z
+    .record(name, z.union([scalar, z.array(scalar)]))
+    .optional()
+    .describe("Take only the variants with these values, such as { Size: ['Small', 'Large'] }"),
+  map: z
+    .record(
+      z.string().regex(/^[^=,]+=[^,]+$/, 'expected a property and a value, such as Tone=Neon'),
+      z.union([recipe, z.literal(false)]),
+    )
+    .optional()
+    .describe("How to make a value, such as { 'Tone=Neon': { args: { tone: 'bright' } } }. false: it is not built"),
+});
+
 export const storyParameters = rungOptions.extend({
   modes: z.record(name, z.record(z.string(), z.unknown())).optional(),
   states: z.record(name, actions).optional(),
+  variants: z
+    .union([z.literal('all'), z.literal(false), everyVariant])
+    .optional()
+    .describe('Also a rung for each variant of its component set that no story covers'),
   skip: z.boolean().optional(),
 });
 
 export type Action = z.infer<typeof action>;
+export type Recipe = z.infer<typeof recipe>;
+export type EveryVariant = z.infer<typeof everyVariant>;
 export type InvariantLevels = z.infer<typeof invariantLevels>;
 export type InvariantRule = keyof InvariantLevels;
 export type RungOptions = z.infer<typeof rungOptions>;

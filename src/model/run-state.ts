@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { setPlan } from './rung';
 import { rungResult, type Verdict } from './verdict';
 
 const snapshot = z.object({
@@ -14,6 +15,7 @@ export const ownResult = rungResult.extend({
   judgedWith: z.string().optional(),
   /** Ids in `builtFrom` that name no rung. */
   unknownParts: z.array(z.object({ id: z.string(), nearest: z.string().optional() })).optional(),
+  setPlan: setPlan.optional(),
   fakeThemeLevel: z.enum(['off', 'warn', 'error']).optional(),
   /** The keys of the known differences that were found in it. */
   found: z.array(z.string()).optional(),

@@ -25,6 +25,27 @@ export const framing = z.object({
   fit: z.object({ cut: box, size }).optional(),
 });
 
+/** A variant's values, by the names that Figma has for them. */
+export const variantValues = z.record(z.string(), z.string());
+
+/** One variant of a component set. */
+export const setCell = z.object({
+  variant: z.string(),
+  values: variantValues,
+  box: box.optional().describe('Where it lies in the set'),
+  rung: z.string().optional(),
+  lacks: z.string().optional().describe('The value that the code has no way to make, such as Tone=Neon'),
+});
+
+/** What `variants: 'all'` has made of a component set. */
+export const setPlan = z.object({
+  name: z.string(),
+  link: z.string(),
+  /** The values of the story that the others are made from. */
+  own: variantValues,
+  cells: z.array(setCell),
+});
+
 /** Who a rung is: the part of its plan that is repeated in the verdict. */
 export const rungIdentity = z.object({
   id: z.string(),
@@ -32,6 +53,7 @@ export const rungIdentity = z.object({
   story: z.string().nullable(),
   base: z.string().describe('The id without its mode and state'),
   title: z.string().optional().describe("The story's title and name"),
+  component: z.string().optional().describe("The story's title alone, as its name may hold a slash"),
   level: z.string().nullable(),
   mode: z.string().optional().describe('For a route, the viewport'),
   state: z.string().optional(),
@@ -46,6 +68,14 @@ export const rungIdentity = z.object({
   importPath: z.string().optional(),
   files: z.array(z.string()).optional(),
   figmaUrl: z.string().optional(),
+  cell: z
+    .object({
+      variant: z.string(),
+      args: z.record(z.string(), z.unknown()).describe('Those that the story is given for it. null unsets one'),
+      byArgs: z.array(z.string()).describe("The properties whose values it has from args that are not the story's own"),
+    })
+    .optional()
+    .describe("The variant that `variants: 'all'` has made it for"),
 });
 
 const scalars = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
@@ -74,6 +104,10 @@ export const rungRules = z.object({
   connected: scalars.optional(),
   globals: scalars.optional(),
   firstMode: z.boolean().optional(),
+  /** On the first rung of the story that renders its set's variants. */
+  setPlan: setPlan.optional(),
+  /** Its story has `variants`. */
+  hasEveryVariant: z.boolean().optional(),
   /** What differs in the same state of the first mode, whose design can serve this one through Figma's variables. */
   first: z
     .object({
@@ -88,6 +122,8 @@ export const rungRules = z.object({
 
 export const rungSchema = rungIdentity.extend({ rules: rungRules });
 export type RungIdentity = z.infer<typeof rungIdentity>;
+export type SetCell = z.infer<typeof setCell>;
+export type SetPlan = z.infer<typeof setPlan>;
 export type Rung = z.infer<typeof rungSchema>;
 
 export const DEFAULT_VIEWPORT = { width: 1280, height: 720 } as const;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { browserKind, elementFacts, type CaptureFacts } from './capture';
 import { layerTree } from './layer';
-import { framing, point } from './rung';
+import { box, framing, point } from './rung';
 
 export const version = z.literal(1, 'written by a later release; upgrade storybook-addon-design-gate');
 
@@ -78,6 +78,8 @@ export const syncRecord = z.object({
   width: z.number(),
   height: z.number(),
   syncedAt: z.string(),
+  /** Of the image that sync wrote, so that one that was replaced by hand is known. */
+  imageHash: z.string().optional(),
   values: designValues,
 });
 
@@ -92,8 +94,29 @@ export const linkRecord = z.object({
   name: z.string(),
   fileVersion: z.string(),
   defaults: z.record(z.string(), z.string()),
-  variants: z.array(z.object({ node: z.string(), name: z.string() })),
+  variants: z.array(
+    z.object({
+      /** The id that its files are named after. */
+      node: z.string(),
+      /** Its id today, if it has been drawn anew since. */
+      redrawnAs: z.string().optional(),
+      name: z.string(),
+      /** Where it lies in the set. */
+      box: box.optional(),
+    }),
+  ),
 });
+
+/** Beside the image of a design that sync or `import` has replaced. */
+export const earlierDesign = z.object({
+  version,
+  replacedAt: z.string(),
+  scale: z.number().optional(),
+  layers: layerTree.optional(),
+});
+
+/** Names the image that `import` wrote, so that one that was replaced by hand is known. */
+export const placedDesign = z.object({ version, imageHash: z.string() });
 
 export type LinkRecord = z.infer<typeof linkRecord>;
 export type Decision = z.infer<typeof decision>;

@@ -25,6 +25,9 @@ export const collection = z.object({
   variables: z.record(z.string(), variable),
 });
 
+/** All collections, as they were before an `import` changed a value. */
+export const earlierVariables = z.object({ version, replacedAt: z.string(), collections: z.array(collection) });
+
 export type Alias = z.infer<typeof alias>;
 export type Variable = z.infer<typeof variable>;
 export type Collection = z.infer<typeof collection>;

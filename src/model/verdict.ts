@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { change, source } from './change';
+import { change, moved, source } from './change';
 import { CODES } from './codes';
 import { packageManager } from './package-manager';
-import { box, framing, point, rungIdentity, size } from './rung';
+import { box, framing, point, rungIdentity, setCell, size } from './rung';
 
 const severity = z.enum(['warn', 'error']);
 const request = z.object({
@@ -89,6 +89,7 @@ export const rungResult = rungIdentity.extend({
       madeAt: z.string(),
       layersHash: z.string().optional().describe("Of an export's layers"),
       why: z.string().optional(),
+      figmaUrl: z.string().optional().describe('The node that it was synced from'),
       variant: z.string().optional().describe('Which variant of a component set it is'),
       overrides: z.string().optional().describe('For a baseline, the export that it was accepted in place of'),
     })
@@ -97,7 +98,12 @@ export const rungResult = rungIdentity.extend({
     .optional()
     .describe('Of the known difference or the acceptance that excuses it, or else of its baseline'),
   images: z
-    .object({ candidate: z.string(), reference: z.string(), diff: z.string() })
+    .object({
+      candidate: z.string(),
+      reference: z.string(),
+      diff: z.string().describe('Absent for a design that it matches'),
+      earlier: z.string().describe('The design as it was, where a change is its doing'),
+    })
     .partial()
     .describe('Paths from the output folder'),
   capture: size
@@ -125,6 +131,7 @@ const cause = z.object({
   rungs: z.array(z.string()).describe('All that have it, explained or not'),
   source: source.optional().describe('Where all of them have one line to edit'),
   example: z.string().describe('The rung that shows it best'),
+  moved: moved.optional(),
 });
 
 const standing = z.object({
@@ -155,6 +162,27 @@ const gone = z.object({
   entry: z.string().optional().describe('Which of its differences, if not the whole record'),
 });
 
+const cellStatus = z.enum(['match', 'known', 'differs', 'not-built', 'not-checked']);
+
+/** How a component set with `variants: 'all'` stands. */
+const setCoverage = z.object({
+  name: z.string(),
+  link: z.string(),
+  story: z.string().describe('The one that is rendered'),
+  text: z.string(),
+  notBuilt: z.array(
+    z.object({
+      property: z.string(),
+      value: z.string(),
+      why: z
+        .enum(['no-counterpart', 'no-effect'])
+        .describe('No arg, mode or action makes it, or its arg changes nothing'),
+      variants: z.array(z.string()),
+    }),
+  ),
+  cells: z.array(setCell.extend({ status: cellStatus })),
+});
+
 /** The Storybook that a run was compared with in place of stored baselines. */
 const baseSummary = z.object({
   name: z.string(),
@@ -172,6 +200,7 @@ export const verdictSchema = z.object({
   causes: z.array(cause).default([]).describe('Equal changes across rungs, the widest first'),
   against: baseSummary.optional(),
   parity: parity.optional().describe('How the rungs stand to their designs'),
+  coverage: z.array(setCoverage).optional().describe("The component sets that have `variants: 'all'`"),
   gone: z.array(gone).optional().describe('After a full run, the known differences that were not found'),
   added: z
     .array(z.string())
@@ -194,6 +223,8 @@ export const verdictSchema = z.object({
 
 export type BaseSummary = z.infer<typeof baseSummary>;
 export type Cause = z.infer<typeof cause>;
+export type CellStatus = z.infer<typeof cellStatus>;
+export type SetCoverage = z.infer<typeof setCoverage>;
 export type Gone = z.infer<typeof gone>;
 export type KnownChange = z.infer<typeof knownChange>;
 export type Unchecked = z.infer<typeof unchecked>;

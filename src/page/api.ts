@@ -1,6 +1,7 @@
 import { conceal } from './conceal';
 import { watchActivity } from './activity';
 import { readSource } from './contents';
+import { focusControl, pointOnControl } from './control';
 import { elementAt, expandAll, isInline, readElement } from './declarations';
 import { undoAll } from './dom/undo';
 import { firstFatal, watchFaults } from './faults';
@@ -79,12 +80,15 @@ export const api = {
   resumeTime: (): void => clock.resume(),
   beforeInput: (): void => clock.nudge(),
   conceal,
+  focusControl,
+  pointOnControl,
   forgetSession,
   addHistoryEntry,
   readSession,
   holdEvents,
   resumeEvents,
   renderStory,
+  unmountStory,
   renderPhase,
   firstFatal,
   step,

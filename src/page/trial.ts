@@ -60,6 +60,8 @@ export interface TokensBehind {
   used: string;
   /** The one that it has its own value from, through any aliases. */
   origin: string;
+  /** Those two, and the aliases between them. */
+  all: string[];
 }
 
 function tokenBehind({ element: index, pseudo, properties, values }: TokenQuestion): TokensBehind | null {
@@ -92,7 +94,7 @@ function tokenBehind({ element: index, pseudo, properties, values }: TokenQuesti
     }
   const [used] = reach.keys();
   const [[origin] = []] = [...reach].sort(([, a], [, b]) => b - a);
-  return used && origin ? { used, origin } : null;
+  return used && origin ? { used, origin, all: [...reach.keys()] } : null;
 }
 
 export const tokensBehind = (questions: TokenQuestion[]): (TokensBehind | null)[] => questions.map(tokenBehind);

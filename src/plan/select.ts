@@ -57,7 +57,7 @@ export function readChangedFiles(
   const changed = changedFiles(project, ref);
   if (!changed) return { everything: `there is no commit in common with ${ref}, as in a shallow clone` };
   const sources = uiAmong(project, changed, Object.keys(importers ?? {}));
-  const references = changed.filter((path) => path.startsWith('design-ref/') && /\.(png|json)$/i.test(path));
+  const references = changed.filter((path) => /^design-ref\/(?!history\/)/.test(path) && /\.(png|json)$/i.test(path));
   if (sources.length || references.length) return { sources, references, base: mergeBase(project, ref) };
   return speaksOfUi(taskText) ? { everything: 'no UI file has changed, but the task speaks of the UI' } : undefined;
 }

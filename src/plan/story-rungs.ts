@@ -22,6 +22,7 @@ import {
   type Chromatic,
 } from './chromatic';
 import type { CodeConnect } from './code-connect/code-connect';
+import type { Means } from './sets/recipes';
 import { checkRefNames, namesOf, refFor, type Variant } from './variants';
 import { resolveViewport } from './viewport';
 
@@ -74,13 +75,26 @@ function withFirstMode(rung: Rung, first: Rung | undefined): Rung {
   return { ...rung, rules: { ...rung.rules, first: { id, mode, figmaUrl, ref: rules.ref, globals: rules.globals } } };
 }
 
-/** One rung for each mode, at rest and in each state. */
+/** A mode and a state of a story. */
+interface Variation extends Variant {
+  globals: Globals;
+  actions: Action[];
+}
+
+export interface StoryPlan extends Pick<StoryParameters, 'variants'> {
+  rungs: StoryRung[];
+  /** What more rungs can be made from, and how. */
+  means: Means;
+  rungFor(variation: Variation): StoryRung;
+}
+
+/** One rung for each mode, at rest and in each state. Undefined if the story is skipped. */
 export function planStory(
   entry: StoryEntry,
   described: StoryDescription,
   declared?: DeclaredRung,
   connect?: Pick<CodeConnect, 'linkFor'>,
-): StoryRung[] {
+): StoryPlan | undefined {
   const where = `of ${entry.id} (${entry.importPath})`;
   const options: StoryParameters = {
     ...parseInput(storyParameters, described.designGate ?? {}, 'bad-parameters', `parameters.designGate ${where}`),
@@ -92,7 +106,7 @@ export function planStory(
     'bad-parameters',
     `parameters.chromatic ${where}`,
   );
-  if (options.skip ?? chromatic.disableSnapshot ?? chromatic.disable) return [];
+  if (options.skip ?? chromatic.disableSnapshot ?? chromatic.disable) return undefined;
 
   const isLinked = typeof options.ref === 'string' || options.ref === false || described.designLinks.length > 0;
   const connected = connect?.linkFor(entry, scalarsIn(described.args ?? {}));
@@ -126,7 +140,7 @@ export function planStory(
   const plainRef = typeof options.ref === 'string' ? options.ref : undefined;
   const sharedLink = plainRef ? planFrom(options, plainRef).figmaUrl : designLinkFor(story, first, variants);
 
-  const rungs = variants.map((variant): StoryRung => {
+  const rungFor = (variant: Variation): StoryRung => {
     const { mode, state, globals, actions } = variant;
     const inMode = 'viewport' in globals;
     const viewport = resolveViewport(
@@ -158,6 +172,7 @@ export function planStory(
         source: 'story',
         story: entry.id,
         title: `${entry.title}/${entry.name}`,
+        component: entry.title,
         toolbar: varied.length
           ? Object.fromEntries(varied.map((key) => [key, globals[key] ?? story.initialGlobals[key] ?? null]))
           : undefined,
@@ -183,6 +198,7 @@ export function planStory(
           unlinked,
           globals: scalarsIn({ ...story.storyGlobals, ...globals }),
           firstMode: variant.firstMode,
+          hasEveryVariant: !!options.variants || undefined,
         },
       },
       globals: Object.fromEntries(Object.entries(globals).filter(([key]) => story.allowedGlobals.includes(key))),
@@ -204,9 +220,16 @@ export function planStory(
       },
       problem: ignoredGlobal(mode, globals, story),
     };
-  });
-  return rungs.map((one) => ({
-    ...one,
-    rung: withFirstMode(one.rung, rungs.find(({ rung }) => rung.state === one.rung.state)?.rung),
-  }));
+  };
+  const rungs = variants.map(rungFor);
+  const { args = {}, argKinds = {}, toolbar = {} } = described;
+  return {
+    rungFor,
+    variants: options.variants,
+    means: { args: scalarsIn(args), argKinds, toolbar, modes, props: link?.props ?? [], states: options.states },
+    rungs: rungs.map((one) => ({
+      ...one,
+      rung: withFirstMode(one.rung, rungs.find(({ rung }) => rung.state === one.rung.state)?.rung),
+    })),
+  };
 }

@@ -3,11 +3,10 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 
 /** Git's output, or undefined where there is no git, no repository or no such commit. */
-export function git(cwd: string, ...args: string[]): string | undefined {
+export function gitBytes(cwd: string, ...args: string[]): Buffer | undefined {
   try {
     return execFileSync('git', args, {
       cwd,
-      encoding: 'utf8',
       stdio: ['ignore', 'pipe', 'ignore'],
       maxBuffer: 2 ** 28,
     });
@@ -15,6 +14,8 @@ export function git(cwd: string, ...args: string[]): string | undefined {
     return undefined;
   }
 }
+
+export const git = (cwd: string, ...args: string[]): string | undefined => gitBytes(cwd, ...args)?.toString();
 
 export const gitPaths = (cwd: string, command: string, ...args: string[]): string[] | undefined =>
   git(cwd, command, '-z', ...args)

@@ -1,7 +1,7 @@
 import type { Rung } from '../model/rung';
 import { digest } from '../project/names';
 import type { Project } from '../project/project';
-import { locateExport, readExport, type Export } from './exports';
+import { locateExport, readExport, type AsItWas, type Export } from './exports';
 import { readVariables } from './variables/store';
 import { themed } from './variables/theme';
 
@@ -16,12 +16,16 @@ const mayInherit = (project: Project, rung: Rung): boolean =>
   !rung.mode && !rung.rules.ref && !!rung.figmaUrl && !!locateExport(project, rung)?.record;
 
 /** A rung's export. With none of its own it is its first mode's, if Figma's variables say what that is in this mode. */
-export async function readDesign(project: Project, rung: Rung): Promise<{ exported?: Export; absence?: string }> {
-  const own = await readExport(project, rung);
+export async function readDesign(
+  project: Project,
+  rung: Rung,
+  earlier: AsItWas = {},
+): Promise<{ exported?: Export; absence?: string }> {
+  const own = await readExport(project, rung, earlier);
   if (own && !(own.layers && mayInherit(project, rung))) return { exported: own };
-  const collections = readVariables(project);
+  const { collections = readVariables(project) } = earlier;
   const drawnFor = collections.all.length ? (own ? rung : firstModeOf(rung)) : undefined;
-  const drawn = own ?? (drawnFor && (await readExport(project, drawnFor)));
+  const drawn = own ?? (drawnFor && (await readExport(project, drawnFor, earlier)));
   const theme = drawnFor && drawn?.layers && themed(drawn.layers.root, rung, drawnFor, collections);
   if (!theme || !drawn?.layers || (own && theme.isAsDrawn)) return { exported: own };
   if (theme.resizedBy)

@@ -1,24 +1,27 @@
 import { existsSync } from 'node:fs';
 import { fits, USUAL_SCALES } from '../capture/scale';
 import type { DesignImage } from '../capture/target';
+import type { DesignVersion } from '../compare/designs/diff-designs';
 import { decodeWithAlpha, densityOf, sizeOfPng } from '../image/png';
 import { area, grow, holds, round, type Size } from '../model/geometry';
 import { layersIn, type Layer, type LayerTree } from '../model/layer';
 import { isLink, type Rung } from '../model/rung';
-import { storedLayers, syncRecord } from '../model/stored';
+import { storedLayers, syncRecord, type SyncRecord } from '../model/stored';
 import { readable } from '../project/bounds';
 import { digest } from '../project/names';
 import { posixPath, type Project } from '../project/project';
 import { readRecord } from '../project/read';
+import { syncedFiles } from '../project/synced';
 import { imageMissing } from '../wording/errors/project';
 import { resolveLink } from './figma/links';
 import { nodeFilesOf, parseNodeFile, readNodeText } from './figma/node-file';
-import { switchedBy } from './figma/variants';
+import { switchedBy } from '../plan/sets/fit';
 import { decoding, readReference, type ReferenceFile } from './image-file';
 import { outlineOf } from './outline';
+import type { Collections } from './variables/resolve';
 import { readVariables } from './variables/store';
 import { variablesOf } from './variables/theme';
-import { namedExportFile, namedExports, refFile, syncedFiles } from './paths';
+import { namedExportFile, namedExports, refFile } from './paths';
 
 export interface Export extends ReferenceFile {
   kind: 'export' | 'hint';
@@ -31,8 +34,16 @@ export interface Export extends ReferenceFile {
   theme?: string;
   /** Which variant of a component set it is. */
   variant?: string;
+  /** The record of its sync. */
+  synced?: SyncRecord;
   /** It has changed since a baseline was accepted in its place. */
   changed?: boolean;
+}
+
+/** What takes the place of today's export and variables. */
+export interface AsItWas {
+  version?: DesignVersion;
+  collections?: Collections;
 }
 
 interface Located {
@@ -55,7 +66,7 @@ export function locateExport(project: Project, rung: Rung): Located | undefined 
   return (ref ? [synced, ...named] : [...named, synced]).find((files) => files && existsSync(files.image));
 }
 
-function readLayers(project: Project, { image, layers }: Located): LayerTree | undefined {
+export function readLayers(project: Project, { image, layers }: Located): LayerTree | undefined {
   if (layers) return readRecord(readable(project, layers), storedLayers, 'reference-unreadable');
   const file = nodeFilesOf(image).find((one) => existsSync(one));
   if (!file) return undefined;
@@ -102,28 +113,42 @@ function framingOf({ root }: LayerTree, ownWords: boolean, width: number): Desig
   };
 }
 
-export async function readExport(project: Project, rung: Rung): Promise<Export | undefined> {
+/** A radius of this many CSS pixels leaves the corner's pixel bare. */
+const BARE_CORNER = 4;
+
+/** The colour in the image's corners is then the design's own, and no canvas. */
+const fillsCorners = ({ paint }: Layer): boolean =>
+  !!paint?.fill && !paint.radii?.every((radius) => radius >= BARE_CORNER);
+
+export async function readExport(project: Project, rung: Rung, earlier: AsItWas = {}): Promise<Export | undefined> {
   const located = locateExport(project, rung);
   if (!located) return rung.rules.noDesign ? undefined : checkNoneIsLost(project, rung);
-  const file = readReference(project, located.image);
+  const { version } = earlier;
+  const own = readReference(project, located.image);
+  const file = version ? { ...own, png: version.png, hash: digest(version.png) } : own;
   const size = sizeOfPng(file.png);
   const decoded = (): Promise<Buffer> => decoding(file.path, decodeWithAlpha(file.png));
   const rgba = area(size) > LARGEST_RENDER ? undefined : await decoded();
   const synced = located.record
     ? readRecord(readable(project, located.record), syncRecord, 'reference-unreadable')
     : undefined;
-  const stored = readLayers(project, located);
+  const stored = version ? version.layers : readLayers(project, located);
   const layers =
     (project.config.layers ?? project.config.regions)
-      ? stored && { ...stored, ignore: rung.rules.ignore, variables: variablesOf(stored.root, readVariables(project)) }
+      ? stored && {
+          ...stored,
+          ignore: rung.rules.ignore,
+          variables: variablesOf(stored.root, earlier.collections ?? readVariables(project)),
+        }
       : undefined;
   const { match, args, connected } = rung.rules;
   const switched = match ? [] : switchedBy({ ...args, ...connected }, layers?.properties ?? {});
   const stylesOnly = match === 'styles' || switched.length ? { switched } : undefined;
-  const hasScale = synced ?? scaleInName(file.path);
+  const named = version ? version.scale : scaleInName(file.path);
+  const hasScale = synced ?? named;
   const scales = [
-    ['sync', synced?.scale],
-    ['name', scaleInName(file.path)],
+    ['sync', synced && (version?.scale ?? synced.scale)],
+    ['name', named],
     ['layers', stored && scaleOfLayers(stored, size)],
     ['metadata', hasScale ? undefined : SCALE_BY_DENSITY[(await decoding(file.path, densityOf(file.png))) ?? 0]],
   ] as const;
@@ -136,6 +161,7 @@ export async function readExport(project: Project, rung: Rung): Promise<Export |
     layers,
     stylesOnly,
     variant: located.variant,
+    synced,
     image: {
       png: file.png,
       size,
@@ -143,8 +169,7 @@ export async function readExport(project: Project, rung: Rung): Promise<Export |
       scaleFrom,
       layers: layers && framingOf(layers, !!stylesOnly, size.width / (scale ?? 1)),
       ...(rgba ? outlineOf(rgba, size) : { transparent: true }),
-      // A fill that the layers have is the design's, and no canvas.
-      ...(layers?.root.paint?.fill && { matte: undefined }),
+      ...(layers && fillsCorners(layers.root) && { matte: undefined }),
     },
   };
 }

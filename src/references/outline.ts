@@ -5,6 +5,11 @@ import { bottom, fromEdges, right, type Box, type Size } from '../model/geometry
 /** Levels by which a margin's pixels may differ from its corner's. */
 const FLAT = 1;
 
+function hasTransparency(rgba: Buffer): boolean {
+  for (let at = 3; at < rgba.length; at += 4) if (rgba[at] !== 255) return true;
+  return false;
+}
+
 /** What an export's own pixels say about how it is framed. `rgba` has four bytes to a pixel. */
 export function outlineOf(
   rgba: Buffer,
@@ -27,14 +32,12 @@ export function outlineOf(
   while (left < toX && isBlank({ x: left, y: top, width: 1, height: toY - top })) left++;
   while (toX > left && isBlank({ x: toX - 1, y: top, width: 1, height: toY - top })) toX--;
 
-  let transparent = false;
-  for (let at = 3; at < rgba.length && !transparent; at += 4) transparent = rgba[at] !== 255;
   const cornersAlike = isMargin(width - 1, 0) && isMargin(0, height - 1) && isMargin(width - 1, height - 1);
   return {
     content:
       left > 0 && top > 0 && toX < width && toY < height && toX > left ? fromEdges(left, top, toX, toY) : undefined,
     matte: alpha === 255 && cornersAlike ? toHex([red, green, blue]) : undefined,
-    transparent,
+    transparent: hasTransparency(rgba),
     isTight: Math.max(left, top, width - toX, height - toY) <= 1,
   };
 }

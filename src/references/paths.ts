@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { System } from '../model/config';
-import type { FigmaNode } from '../model/figma-link';
 import { groupBy } from '../model/group';
 import type { Rung } from '../model/rung';
 import { fileNameOf } from '../project/names';
@@ -28,17 +27,6 @@ export function baselineFiles(project: Project, { id, source }: Pick<Rung, 'id' 
 /** The picture that the first two releases stored for a divergence. `refresh` turns it into known differences. */
 export const divergenceFiles = (project: Project, id: string): FileSet =>
   fileSet(join(project.references, 'divergences', fileNameOf(id)));
-
-export interface SyncedFiles extends Pick<FileSet, 'image' | 'record'> {
-  layers: string;
-  /** In place of the others, for a component set or a page. */
-  link: string;
-}
-
-export function syncedFiles(project: Project, { file, node }: FigmaNode): SyncedFiles {
-  const stem = join(project.references, 'figma', file, fileNameOf(node.replaceAll(':', '-').replaceAll(';', '_')));
-  return { image: `${stem}.png`, record: `${stem}.json`, layers: `${stem}.layers.json`, link: `${stem}.link.json` };
-}
 
 export const syncStateFile = (project: Project, file: string): string =>
   join(project.references, 'figma', file, 'file.json');

@@ -1,13 +1,16 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { diffDesigns, type DesignVersion } from '../compare/designs/diff-designs';
 import { decodeWithAlpha } from '../image/png';
+import type { DesignChange } from '../model/design-change';
 import { GateError } from '../model/errors';
 import { isLink, type Rung } from '../model/rung';
 import { isInside, readable } from '../project/bounds';
 import { posixPath, type Project } from '../project/project';
 import type { Edit } from '../project/transaction';
-import { locateExport, scaleInName } from './exports';
+import { locateExport, readLayers, scaleInName } from './exports';
 import { nodeFilesOf, parseNodeFile } from './figma/node-file';
-import { checkPng, decoding } from './image-file';
+import { keepingEdits, placingEdits } from './history';
+import { checkPng, decoding, readReference } from './image-file';
 import { namedExportFile, namedExports, refFile, suffixOf } from './paths';
 
 /** The ending of layers that were kept when their image was replaced. */
@@ -27,8 +30,13 @@ export function exportDestination(project: Project, { id, rules: { ref } }: Rung
   const scale = scaleInName(name);
   if (!ref) return namedExportFile(project, id, scale ? `@${scale}x` : suffixOf(name));
   const file = refFile(project, ref);
-  if (isLink(ref) || !isInside(project.references, file))
-    throw new GateError('ref-wins', `${id} takes its export from ${ref}. Replace that, or remove the ref.`);
+  if (isLink(ref))
+    throw new GateError(
+      'ref-wins',
+      `${id} takes its design from Figma. Change it there, and the next sync brings it: ${ref}`,
+    );
+  if (!isInside(project.references, file))
+    throw new GateError('ref-wins', `${id} takes its design from the file ${ref}. Save the export over that file.`);
   if (scale && (scaleInName(ref) ?? scale) !== scale)
     throw new GateError(
       'ref-wins',
@@ -37,17 +45,36 @@ export function exportDestination(project: Project, { id, rules: { ref } }: Rung
   return file;
 }
 
+/** The hand export that a rung has now. One that cannot be read is only replaced. */
+async function versionIn(project: Project, image: string | undefined): Promise<DesignVersion | undefined> {
+  if (!image || !existsSync(image)) return undefined;
+  try {
+    const { png, path } = readReference(project, image);
+    await decoding(path, decodeWithAlpha(png));
+    return { png, scale: scaleInName(image), layers: readLayers(project, { image }) };
+  } catch (error) {
+    if (error instanceof GateError) return undefined;
+    throw error;
+  }
+}
+
+export interface Placing {
+  edits: Edit[];
+  /** How it differs from the export that it replaces. */
+  changes: DesignChange[];
+}
+
 /** The edits that make a PNG the rung's export, with the JSON of its node if there is one. */
-export async function exportEdits(
+export async function placeExport(
   project: Project,
   rung: Rung,
   name: string,
   png: Buffer,
   node?: string,
-): Promise<Edit[]> {
+): Promise<Placing> {
   await decoding(name, decodeWithAlpha(checkPng(png, name)));
   const destination = exportDestination(project, rung, name);
-  if (node !== undefined) parseNodeFile(node, nodeFilesOf(name)[0]);
+  const layers = node === undefined ? undefined : parseNodeFile(node, nodeFilesOf(name)[0]);
   const isSameImage = existsSync(destination) && readFileSync(destination).equals(png);
   const oldLayers = (node !== undefined || !isSameImage ? nodeFilesOf(destination) : []).filter((file) =>
     existsSync(file),
@@ -62,7 +89,10 @@ export async function exportEdits(
     edits.set(file + SET_ASIDE, readFileSync(readable(project, file)));
   edits.set(destination, png);
   if (node !== undefined) edits.set(nodeFilesOf(destination)[0], node);
-  return [...edits];
+  const before = await versionIn(project, otherScales[0] ?? destination);
+  const changes = before ? await diffDesigns(before, { png, scale: scaleInName(destination), layers }) : [];
+  const kept = before && changes.length ? keepingEdits(project, destination, before) : [];
+  return { edits: [...kept, ...placingEdits(project, destination, png), ...edits], changes };
 }
 
 /** The edit that gives the rung's hand export the layers of a node. */

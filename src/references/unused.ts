@@ -3,14 +3,20 @@ import { globSync } from 'tinyglobby';
 import { system } from '../model/config';
 import type { Rung } from '../model/rung';
 import { posixPath, type Project } from '../project/project';
+import { readLinkRecord, syncedFiles } from '../project/synced';
 import { acceptedFolder } from './accepted';
 import { locateExport } from './exports';
-import { linkOf, readLinkRecord } from './figma/links';
+import { linkOf } from './figma/links';
 import { nodeFilesOf } from './figma/node-file';
+import { historyFolder, variablesFolder } from './history';
 import { knownFolder } from './known';
-import { baselineFiles, divergenceFiles, frameNotesFile, syncedFiles } from './paths';
+import { baselineFiles, divergenceFiles, frameNotesFile } from './paths';
 
-const MANAGED = ['**/*.{png,figma.json}', '{accepted,baselines,divergences,figma,known}/**/*.json', 'frames/*.md'];
+const MANAGED = [
+  '**/*.{png,figma.json}',
+  '{accepted,baselines,divergences,figma,history,known}/**/*.json',
+  'frames/*.md',
+];
 
 /** A set's variants are all kept: sync would only fetch them again. */
 function syncedFor(project: Project, rung: Rung): string[] {
@@ -29,18 +35,19 @@ function filesOf(project: Project, rung: Rung): (string | undefined)[] {
   return [
     ...sets.flatMap((set) => [set.image, set.record, set.styles]),
     ...syncedFor(project, rung),
-    ...(image ? [image, ...nodeFilesOf(image)] : []),
+    ...(image ? [image, ...nodeFilesOf(image), historyFolder(project, image)] : []),
     frameNotesFile(project, rung.id),
     knownFolder(project, rung.id),
     acceptedFolder(project, rung.id),
   ];
 }
 
-/** The references that no rung uses and the acceptances that are `spent`, as paths from the project root. */
+/** The references that no rung uses and the files that are `spent`, as paths from the project root. */
 export function unusedReferences(project: Project, rungs: Rung[], spent: string[] = []): string[] {
   // On macOS and Windows a ref finds its file whatever its letter case.
   const key = (file: string): string => posixPath(project.root, file).normalize('NFC').toLowerCase();
   const used = new Set(rungs.flatMap((rung) => filesOf(project, rung)).flatMap((file) => (file ? [key(file)] : [])));
+  used.add(key(variablesFolder(project)));
   const merged = new Set(spent.map((path) => key(join(project.root, path))));
   return globSync(MANAGED, {
     cwd: project.references,

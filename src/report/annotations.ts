@@ -9,8 +9,8 @@ import { listSome } from '../wording/words';
 /** GitHub shows no more errors than this for one step. */
 const MAX_ANNOTATIONS = 10;
 
-const data = (text: string): string => printable(text).replace(/[%\r\n]/g, encodeURIComponent);
-const property = (text: string): string => data(text).replace(/[:,]/g, encodeURIComponent);
+export const commandData = (text: string): string => printable(text).replace(/[%\r\n]/g, encodeURIComponent);
+const property = (text: string): string => commandData(text).replace(/[:,]/g, encodeURIComponent);
 
 /** The commands that make GitHub Actions mark each line to edit in the diff, the widest first. None elsewhere. */
 export function annotationsOf({ root, repository }: Project, { rungs, waiver }: Verdict): string[] {
@@ -24,6 +24,6 @@ export function annotationsOf({ root, repository }: Project, { rungs, waiver }: 
     .map((all) => {
       const [{ text, source }] = all;
       const title = `Design Gate: ${listSome([...new Set(all.map(({ id }) => id))])}`;
-      return `::error file=${property(posixPath(repository, join(root, source.file)))},line=${source.line},title=${property(title)}::${data(text)}`;
+      return `::error file=${property(posixPath(repository, join(root, source.file)))},line=${source.line},title=${property(title)}::${commandData(text)}`;
     });
 }

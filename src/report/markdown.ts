@@ -1,9 +1,11 @@
 import type { Cause, RungResult, Verdict } from '../model/verdict';
 import { escapeMarkdown as text } from '../wording/escape';
 import { noteText } from '../wording/notes';
+import { titleOf } from './names';
 import { inventoryLines, overallWord, overviewOf, resemblanceText } from './overview';
 import { barOf, byComponent, describeDrift, legendOf, parityIn, parityLine, wayIn } from './parity';
 import { comparedNothing, measuredText, NOTHING_COMPARED, ratioText, summarise, worstFirst } from './tally';
+import { toUpdateInFigma } from './to-update';
 
 /** GitHub takes 65,536 characters in a comment; the rest is left for what a workflow adds. */
 const MAX_LENGTH = 60_000;
@@ -55,6 +57,30 @@ function parityParts(verdict: Verdict): (string | undefined)[] {
   ];
 }
 
+const MAX_UPDATES = 30;
+const MAX_LINKS = 4;
+
+function updateParts({ rungs }: Verdict): string[] {
+  const all = toUpdateInFigma(rungs).flatMap(({ component, updates }) => updates.map((one) => ({ component, ...one })));
+  const rows = all.slice(0, MAX_UPDATES).map(({ component, text: said, designs }) => {
+    const links = designs.slice(0, MAX_LINKS).map(({ rung, link }) => {
+      const name = text((rung.reference?.variant ?? titleOf(rung)).slice(0, 100));
+      return link?.startsWith('https://') && URL.canParse(link)
+        ? `[${name}](<${new URL(link).href.replaceAll('|', '%7C')}>)`
+        : name;
+    });
+    const more = designs.length > MAX_LINKS ? ` and ${designs.length - MAX_LINKS} more` : '';
+    return `| ${text(component.slice(0, 100))} | ${text(said.slice(0, 200))} | ${links.join(', ')}${more} |`;
+  });
+  if (!rows.length) return [];
+  return [
+    `<details><summary>To update in Figma (${all.length})</summary>`,
+    ['| Component | To do | Where |', '| --- | --- | --- |', ...rows].join('\n'),
+    ...(all.length > MAX_UPDATES ? [`… and ${all.length - MAX_UPDATES} more in the HTML report.`] : []),
+    '</details>',
+  ];
+}
+
 function row(rung: RungResult): string {
   const said = [
     rung.reason,
@@ -87,7 +113,9 @@ export function markdownReport(verdict: Verdict): string {
     headline && `**${headline}.**`,
     headline && causeTable(causes),
     summarise(rungs),
+    ...(verdict.coverage ?? []).slice(0, MAX_COMPONENTS).map((set) => text(set.text.slice(0, MAX_CELL / 4))),
     ...parityParts(verdict),
+    ...updateParts(verdict),
     ...inventoryLines(verdict, rungs).map((line) => text(line.slice(0, MAX_CELL))),
     ciRun &&
       verdict.overall !== 'pass' &&

@@ -16,7 +16,7 @@ export interface Overview {
 const needsAttention = ({ pass, blockedBy, changes }: RungResult): boolean =>
   pass === false || (!!blockedBy && changes.length > 0);
 
-export function overviewOf({ causes: all }: Pick<Verdict, 'causes'>, rungs: RungResult[]): Overview {
+export function overviewOf({ causes: all }: Pick<Verdict, 'causes'>, rungs: RungResult[], noun = 'rung'): Overview {
   const ids = new Set(rungs.map(({ id }) => id));
   const causes = all.filter((cause) => cause.rungs.some((id) => ids.has(id)));
   const explained = rungs.filter((rung) => rung.explained && needsAttention(rung));
@@ -25,7 +25,7 @@ export function overviewOf({ causes: all }: Pick<Verdict, 'causes'>, rungs: Rung
     ? `; ${unexplained.length} ${unexplained.length === 1 ? 'has' : 'have'} something else`
     : '';
   const headline = causes.length
-    ? `${count(causes.length, 'cause')} ${causes.length === 1 ? 'explains' : 'explain'} ${count(explained.length, 'rung')}${rest}`
+    ? `${count(causes.length, 'cause')} ${causes.length === 1 ? 'explains' : 'explain'} ${count(explained.length, noun)}${rest}`
     : undefined;
   return { headline, causes, explained, unexplained };
 }

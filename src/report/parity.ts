@@ -3,6 +3,7 @@ import { groupBy } from '../model/group';
 import type { Parity, RungResult, Standing, Verdict } from '../model/verdict';
 import { countStandings } from '../verdict/parity';
 import { count } from '../wording/words';
+import { componentOf } from './names';
 
 /** In the order in which they are shown. */
 export const STANDINGS: { key: keyof Standing; words: string; forOne: string; glyph: string; square: string }[] = [
@@ -45,15 +46,13 @@ export function parityLine(verdict: Pick<Verdict, 'parity'>): string | undefined
   return parity && `Parity: of ${count(totalOf(parity), 'rung')}, ${describeStanding(parity)}`;
 }
 
-export const describeDrift = ({ rungs, clears }: Parity['drift'][number]): string =>
-  `would clear ${count(clears, 'rung')}${rungs.length > clears ? `, and is in ${rungs.length}` : ''}`;
+export const describeDrift = ({ rungs, clears }: Parity['drift'][number], noun = 'rung'): string =>
+  `would clear ${count(clears, noun)}${rungs.length > clears ? `, and is in ${rungs.length}` : ''}`;
 
 /** The components that have a design, those furthest from it first. */
 export function byComponent(rungs: RungResult[]): { name: string; standing: Standing; rungs: RungResult[] }[] {
-  const nameOf = ({ title, base, story }: RungResult): string =>
-    story && title?.includes('/') ? title.slice(0, title.lastIndexOf('/')).trim() : (base.split('--')[0] ?? base);
   const behind = (standing: Standing): number => (2 * standing.fail + standing.todo) / totalOf(standing);
-  return [...groupBy(rungs, (rung) => [nameOf(rung)])]
+  return [...groupBy(rungs, (rung) => [componentOf(rung)])]
     .map(([name, own]) => ({ name, rungs: own, standing: countStandings(own) }))
     .filter(({ standing }) => totalOf(standing) > standing.noDesign)
     .sort((a, b) => behind(b.standing) - behind(a.standing) || a.name.localeCompare(b.name));
@@ -70,9 +69,11 @@ export function barOf(standing: Standing, width: number, style: 'glyph' | 'squar
 export const legendOf = (style: 'glyph' | 'square'): string =>
   STANDINGS.map((one) => `${one[style]} ${one.words}`).join('  ');
 
-/** For a project whose designs fail, and that has agreed nothing yet. */
+/** For a project whose designs have changed, or fail while it has agreed nothing yet. */
 export function wayIn({ rungs }: Verdict): string | undefined {
   const drifting = rungs.filter(({ reference, code }) => reference?.kind === 'export' && isDifference(code));
+  if (drifting.some(({ changes }) => changes.some(({ moved }) => moved === 'design')))
+    return `To follow the design's changes later, and fail only on the code's: design-gate diverge --moved design --todo --reason "the design changed"`;
   return drifting.length && !rungs.some(({ code, known }) => known ?? code === 'diverged')
     ? `To start from today's UI, and fail only on new drift: design-gate diverge --all --todo --reason "drift before the gate"`
     : undefined;

@@ -1,5 +1,6 @@
 import { isDifference } from '../model/codes';
 import type { RungResult, Verdict } from '../model/verdict';
+import { sharedMove } from '../wording/moved';
 import { describeUnchecked } from '../wording/reasons';
 import { count, formatRatio, listSome, shellWord } from '../wording/words';
 
@@ -74,6 +75,8 @@ export function ratioText({ diffRatio, threshold, thresholdOverridden }: RungRes
 /** What to do about a difference. Other failures carry their next step in their reason. */
 export function nextStep(rung: RungResult): string | undefined {
   if (!isDifference(rung.code)) return undefined;
+  if (rung.changes.length && sharedMove(rung.changes) === 'design')
+    return `Follow the design; or, to do that later: design-gate diverge ${shellWord(rung.id)} --moved design --todo --reason "…"`;
   const [command, later] =
     rung.reference?.kind === 'export' ? ['diverge', ' (add --todo to fix it later)'] : ['accept', ''];
   return `Fix the UI; or, if the change is intended: design-gate ${command} ${shellWord(rung.id)} --reason "…"${later}`;

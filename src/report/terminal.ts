@@ -147,6 +147,9 @@ export function terminalReport(verdict: Verdict, place: Place, taken?: Set<strin
       ({ code, text }) => `${colours.red(colours.bold('ERROR'))} ${printable(`${code}: ${text}`)}\n`,
     ),
     ...(comparedNothing(verdict) ? [colours.yellow(colours.bold(NOTHING_COMPARED))] : []),
+    ...(verdict.coverage ?? [])
+      .filter(({ story }) => own.some(({ base }) => base === story))
+      .map(({ text }) => printable(text)),
     ...(verdict.waiver ? [] : [wayIn(verdict) ?? [], parityLine(verdict) ?? []].flat()),
     summaryLine(verdict),
   ].join('\n');

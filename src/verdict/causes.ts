@@ -1,12 +1,15 @@
-import { causeKeyOf, sameFrom } from '../model/cause';
+import { causeKeyOf, sameBefore } from '../model/cause';
 import type { Change } from '../model/change';
 import { isDifference } from '../model/codes';
 import { area } from '../model/geometry';
 import { groupBy } from '../model/group';
-import type { OwnResult } from '../model/run-state';
+import type { OwnResult, Policy } from '../model/run-state';
 import { shortHash } from '../model/selection';
 import type { Cause, RungResult } from '../model/verdict';
+import { describeAxis } from '../wording/coverage';
+import { sharedMove, whoMoved } from '../wording/moved';
 import { describeCause, placeOf } from '../wording/notes';
+import { axisOf, setsIn, withoutUnbuilt } from './coverage';
 
 /** For each change that has a cause, the change that stands for it: one with a measured value, or the commonest estimate. */
 export function leadersOf(changes: Change[]): Map<Change, Change> {
@@ -17,12 +20,27 @@ export function leadersOf(changes: Change[]): Map<Change, Change> {
     const byValue = [...groupBy(alike, ({ tokenValues, from }) => [String(tokenValues?.from ?? from)]).values()];
     const own: Change[] = [];
     for (const same of byValue.sort((a, b) => rank(b) - rank(a))) {
-      const leader = own.find((other) => sameFrom(other, same[0])) ?? same[0];
-      if (leader === same[0]) own.push(leader);
+      const best = same.find(({ tokenValues }) => tokenValues) ?? same[0];
+      const leader = own.find((other) => sameBefore(other, best)) ?? best;
+      if (leader === best) own.push(leader);
       for (const change of same) leaders.set(change, leader);
     }
   }
   return leaders;
+}
+
+/** The values that some rungs share, if they are all the variants of a set that have those. */
+function axisFor(rungs: string[], results: OwnResult[]): string[] {
+  const ids = new Set(rungs);
+  const present = new Set(results.map(({ id }) => id));
+  const said = setsIn(results).flatMap(({ plan }) => {
+    const cells = plan.cells.filter(({ rung }) => present.has(rung ?? ''));
+    const axis = axisOf(ids, cells);
+    const own = cells.filter(({ rung }) => ids.has(rung ?? '')).length;
+    return axis ? [describeAxis(plan.name, axis, own, ids.size - own)] : [];
+  });
+  // What several sets have is no fault of one of their axes.
+  return said.length === 1 ? said : [];
 }
 
 export interface Grouped {
@@ -33,8 +51,9 @@ export interface Grouped {
   leaders: Map<string, Change>;
 }
 
-/** Groups equal changes across the rungs that differ. A cause is an edited token, or what several stories share. */
-export function groupCauses(results: OwnResult[]): Grouped {
+/** Groups equal changes across the rungs that differ. A cause is an edited token, or what several stories or variants share. */
+export function groupCauses(all: OwnResult[], policy?: Policy): Grouped {
+  const results = withoutUnbuilt(all, policy);
   const failing = results.filter(({ code }) => isDifference(code)).sort((a, b) => (a.id < b.id ? -1 : 1));
   const leaderOf = leadersOf(failing.flatMap(({ changes }) => changes));
   const idOf = new Map(
@@ -51,8 +70,21 @@ export function groupCauses(results: OwnResult[]): Grouped {
   const groups = groupBy(differing, ({ keys }) => keys.filter((key) => key !== undefined));
   const shared = [...groups].flatMap(([id, members]) => {
     const change = leaders.get(id);
-    return change && (change.tokenValues || new Set(members.map((member) => member.rung.base)).size > 1)
-      ? [{ id, members, text: describeCause(change) }]
+    return change &&
+      (change.tokenValues || new Set(members.map(({ rung }) => (rung.cell ? rung.id : rung.base))).size > 1)
+      ? [
+          {
+            id,
+            members,
+            text: [
+              ...axisFor(
+                members.map(({ rung }) => rung.id),
+                results,
+              ),
+              describeCause(change),
+            ].join(': '),
+          },
+        ]
       : [];
   });
   const ids = new Set<string | undefined>(shared.map(({ id }) => id));
@@ -73,9 +105,12 @@ export function groupCauses(results: OwnResult[]): Grouped {
     const sources = members.flatMap(({ rung, keys }) =>
       rung.changes.flatMap(({ source }, at) => (keys[at] === id && source) || []),
     );
+    const own = members.flatMap(({ rung, keys }) => rung.changes.filter((_, at) => keys[at] === id && rung.hasDesign));
+    const moved = sharedMove(own);
     return {
       id,
-      text,
+      text: moved && moved !== 'code' ? `${text}. ${whoMoved(own)}` : text,
+      moved,
       source: new Set(sources.map(placeOf)).size === 1 ? sources[0] : undefined,
       rungs: rungs.map((rung) => rung.id),
       example: rungs.reduce((a, b) => (clutter(b) < clutter(a) ? b : a)).id,

@@ -4,6 +4,7 @@ import type { Decided } from '../model/decision';
 import type { Problem } from '../model/errors';
 import type { OwnResult, Policy } from '../model/run-state';
 import type { RungResult, Verdict } from '../model/verdict';
+import { withoutUnbuilt } from './coverage';
 import { leftUnchecked, outcomeOf } from './decide';
 import { applyLadder } from './ladder';
 
@@ -22,13 +23,14 @@ const published = ({
   snapshot: _snapshot,
   accounted: _accounted,
   found: _found,
+  setPlan: _plan,
   referenceFiles: _files,
   ...rung
 }: OwnResult): RungResult => rung;
 
 /** The verdict's rungs: the rungs' own results under the rules that span rungs. The order of `results` is immaterial. */
 export function gather(results: OwnResult[], policy: Policy = {}): RungResult[] {
-  const sorted = results.toSorted((a, b) => (a.id < b.id ? -1 : 1));
+  const sorted = withoutUnbuilt(results, policy).toSorted((a, b) => (a.id < b.id ? -1 : 1));
   const fakes = findFakeThemes(sorted);
   const twins = findSameImages(sorted);
   const themed = sorted.map((rung) => {

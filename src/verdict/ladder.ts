@@ -2,11 +2,11 @@ import type { Decided } from '../model/decision';
 import { groupBy } from '../model/group';
 import type { OwnResult } from '../model/run-state';
 
-/** Looks up the rungs that an id in `builtFrom` means: one rung, or every mode and state of a story. */
-export function partsIndex<Part extends Pick<OwnResult, 'id' | 'base' | 'story'>>(
+/** Looks up the rungs that an id in `builtFrom` means: one rung, or every mode and state of a story, but not its set. */
+export function partsIndex<Part extends Pick<OwnResult, 'id' | 'base' | 'story' | 'cell'>>(
   rungs: Part[],
 ): (id: string) => Part[] {
-  const index = groupBy(rungs, ({ id, base, story }) => [id, base, story ?? id]);
+  const index = groupBy(rungs, ({ id, base, story, cell }) => (cell ? [id] : [id, base, story ?? id]));
   return (id) => index.get(id) ?? [];
 }
 

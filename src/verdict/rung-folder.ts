@@ -13,7 +13,7 @@ import { posixPath, type Project } from '../project/project';
 import { readCache } from '../project/read';
 import { withoutSecrets } from '../wording/secrets';
 
-const IMAGES = ['candidate', 'reference', 'diff'] as const;
+const IMAGES = ['candidate', 'reference', 'diff', 'earlier'] as const;
 const personalNotes = z.object({ hash: z.string(), notes: z.array(z.string()) });
 
 /** A rung's last sound capture. */
@@ -45,12 +45,20 @@ export class RungFolder {
     const paths: RungResult['images'] = {};
     for (const name of IMAGES) {
       const [file, png] = [this.file(`${name}.png`), images[name]];
-      if (png) {
-        store(this.project, file, png);
-        paths[name] = posixPath(this.project.output, file);
-      } else if (existsSync(file)) discard(this.project, file);
+      if (png) paths[name] = this.addImage(name, png);
+      else if (existsSync(file)) discard(this.project, file);
     }
     return paths;
+  }
+
+  /** Adds one image to those that are there, and returns its path. */
+  addImage(name: (typeof IMAGES)[number], png: Buffer): string {
+    store(this.project, this.file(`${name}.png`), png);
+    return posixPath(this.project.output, this.file(`${name}.png`));
+  }
+
+  read(name: string): Buffer | undefined {
+    return existsSync(this.file(name)) ? readFileSync(this.file(name)) : undefined;
   }
 
   saveCapture({ rung, at, shot, alternate }: Captured): void {
@@ -107,12 +115,10 @@ export class RungFolder {
   readCapture(result: RungResult): Captured {
     const stored = this.holds(result) ? readCache(this.file('capture.json'), storedCapture) : undefined;
     if (!stored || stored.rung.id !== result.id || stored.hash !== result.capture?.hash) throw this.gone();
-    const read = (name: string): Buffer | undefined =>
-      existsSync(this.file(name)) ? readFileSync(this.file(name)) : undefined;
     const shotOf = (name: string, { hash, facts }: NonNullable<StoredCapture['alternate']>): Screenshot => {
-      const png = read(name);
+      const png = this.read(name);
       if (!png || digest(png) !== hash) throw this.gone();
-      return { png, facts, behind: isFramed({ facts }) ? read('behind.png') : undefined };
+      return { png, facts, behind: isFramed({ facts }) ? this.read('behind.png') : undefined };
     };
     const { rung, at, alternate } = stored;
     return {

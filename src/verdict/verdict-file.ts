@@ -9,6 +9,7 @@ import type { Project } from '../project/project';
 import { readCache, readRecord } from '../project/read';
 import { suggest } from '../wording/words';
 import { groupCauses } from './causes';
+import { coverageOf } from './coverage';
 import { gather, overallOf } from './gather';
 import { parityOf } from './parity';
 import { withProgress } from './progress';
@@ -74,7 +75,7 @@ function verdictOf(
   { head, results, errors, shard, waiver, unused, gone, leftOut, ciRun, against, policy }: RunRecord,
   generatedAt: string,
 ): Verdict {
-  const { causes, byRung } = groupCauses(results);
+  const { causes, byRung } = groupCauses(results, policy);
   const rungs = gather(results, policy).map((rung) => ({ ...rung, ...byRung.get(rung.id) }));
   const isAdded = (rung: RungResult): boolean =>
     rung.renderValid && (!rung.reference || !!rung.renamedFrom) && !isBrokenInBase(rung);
@@ -94,6 +95,7 @@ function verdictOf(
     against: against && { ...against, removed: against.removed.filter((id) => !isRenamed(id)) },
     causes,
     parity: parityOf(rungs),
+    coverage: coverageOf(results, rungs),
     gone,
     added,
     unused,

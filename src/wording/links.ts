@@ -1,7 +1,8 @@
 import { GateError } from '../model/errors';
+import { LIMITS } from '../model/limits';
 import type { LinkRecord } from '../model/stored';
 import { oneLine } from './escape';
-import { count, listSome } from './words';
+import { count, listSome, suggest } from './words';
 
 export const documentsOnly = (name: string): string =>
   `"${oneLine(name)}" is a page or a section. It documents the component, and is no story's reference. To gate on it, link to the component set or a frame.`;
@@ -31,6 +32,35 @@ export const coverageOfSet = ({
     : []),
   ...(unfitted.length ? [`${oneLine(name)}: no single variant fits ${listSome(unfitted, 50)}`] : []),
 ];
+
+export const tooManyVariants = (
+  set: string,
+  variants: number,
+  example?: { name: string; values: string[] },
+): GateError =>
+  new GateError(
+    'too-large',
+    `"${oneLine(set)}" has ${variants} variants, over the limit of ${LIMITS.variants}. Narrow it with parameters.designGate.variants: ${JSON.stringify({ only: { [example?.name ?? 'Size']: example?.values.slice(0, 1) } })}.`,
+  );
+
+export const unknownVariantName = (set: string, typed: string, known: string[]): GateError =>
+  new GateError(
+    'bad-parameters',
+    `parameters.designGate.variants names ${oneLine(typed)}, which "${oneLine(set)}" does not have.${suggest(typed, known)}`,
+  );
+
+export const CANNOT_LIST_KIT =
+  'With the scope library_content:read, the token would let sync name the components that no story links to.';
+
+export const describeUnlinked = (components: { name: string }[]): string[] =>
+  components.length
+    ? [
+        `No story links to ${count(components.length, 'published component')}: ${listSome(
+          components.map(({ name }) => name),
+          20,
+        )}`,
+      ]
+    : [];
 
 interface Place {
   file: string;

@@ -4,6 +4,7 @@ import { groupBy } from '../model/group';
 import type { Mark } from '../model/known';
 import type { Note } from '../model/verdict';
 import { oneLine } from './escape';
+import { formatDay } from './moved';
 import { count } from './words';
 
 export const MAX_NOTES = 8;
@@ -16,9 +17,9 @@ const SPOKEN: Record<string, string> = {
   'text-decoration-line': 'text-decoration',
 };
 
-const spokenProperty = (property: string): string => SPOKEN[property] ?? property;
+export const spokenProperty = (property: string): string => SPOKEN[property] ?? property;
 
-const quote = (text: string): string => `"${text.length > 40 ? `${text.slice(0, 39)}…` : text}"`;
+export const quote = (text: string): string => `"${text.length > 40 ? `${text.slice(0, 39)}…` : text}"`;
 
 const subjectOf = ({ element, label }: Pick<Change, 'element' | 'label'>): string =>
   element ? `${element}${label ? ` ${quote(label)}` : ''}` : 'the image';
@@ -94,15 +95,31 @@ export function cellsOf({ kind, property, from, to, offset }: Change): [string, 
   return [kind === 'text' ? 'words' : spokenProperty(property ?? kind), from ?? '', to ?? ''];
 }
 
-export const describeChange = (change: Change): string => oneLine(sentenceFor(change));
+export const describeChange = (change: Change): string => oneLine(fullSubjectOf(change) + predicateOf(change));
 
-function sentenceFor(change: Change): string {
+function fullSubjectOf(change: Change): string {
   const { element, layer, label } = change;
-  if (layer === undefined) return subjectOf(change) + predicateOf(change);
-  const subject = element
+  if (layer === undefined) return subjectOf(change);
+  return element
     ? `${subjectOf(change)} (layer ${quote(layer)})`
     : `layer ${quote(layer)}${label ? ` with the words ${quote(label)}` : ''}`;
-  return subject + predicateOf(change);
+}
+
+/** A change, with the design's part in it. Where the page has the old value, the arrow is the design's own edit. */
+function describeWithMove(change: Change): string {
+  const { kind, moved, designChange, knownFrom, property, from, to, guess } = change;
+  const day = designChange ? ` on ${formatDay(designChange.at)}` : '';
+  const known = knownFrom ? `. It was a known difference while the design had ${knownFrom}` : '';
+  if (moved === 'both')
+    return `${describeChange(change)}. The design changed there too${day}${designChange?.was ? `, from ${designChange.was}` : ''}${known}`;
+  if (moved !== 'design') return describeChange(change) + known;
+  if (from === null || to === null || guess || (kind !== 'style' && kind !== 'text'))
+    return `${describeChange(change)}. The design changed there${day}, and the page has not followed`;
+  const [what, old, now] =
+    kind === 'text' ? ['words', quote(to), quote(from)] : [spokenProperty(property ?? ''), to, from];
+  return oneLine(
+    `${fullSubjectOf(change)}: the design changed${day}: ${what} ${old} → ${now}${known}. The page still has ${old}${describeToken(change)}`,
+  );
 }
 
 const wholeOf = (change: Change): string =>
@@ -120,7 +137,7 @@ function noteOn([first, ...others]: [Change, ...Change[]]): Note {
     ? `, as in ${count(others.length, 'other element')}`
     : `, with ${count(others.length, 'other change')} from the same declaration`;
   return {
-    text: describeChange(first) + (others.length ? rest : ''),
+    text: describeWithMove(first) + (others.length ? rest : ''),
     by: 'critic',
     box: first.region,
     source: first.source,
@@ -129,11 +146,11 @@ function noteOn([first, ...others]: [Change, ...Change[]]): Note {
 
 /** One note for each edit, in the order of the changes. If there are too many, the last one counts the rest. */
 export function notesOn(changes: Change[]): Note[] {
-  const notes = [...groupBy(changes, (change) => [editOf(change)]).values()].map(noteOn);
+  const notes = [...groupBy(changes, (change) => [editOf(change) + change.moved]).values()].map(noteOn);
   if (notes.length <= MAX_NOTES) return notes;
   const shown = notes.slice(0, MAX_NOTES - 1);
   const rest = count(notes.length - shown.length, 'more difference');
-  return [...shown, { text: `and ${rest}, which the verdict has in this rung's changes`, by: 'critic' }];
+  return [...shown, { text: `and ${rest}, which verdict.json lists`, by: 'critic' }];
 }
 
 export const modelNote = (text: string): Note => ({ text: `(model) ${text}`, by: 'model' });

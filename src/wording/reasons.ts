@@ -17,7 +17,7 @@ function describeMisfit({ code, measured: { misfit, fallbackFonts = [] } }: Diff
     : 'the';
   const sizes = `${start} UI is ${formatSize(misfit.ui)} px and the design is ${formatSize(misfit.design)} px`;
   return code === 'size'
-    ? `${sizes}. Fix the UI's size.`
+    ? `${sizes}.`
     : `${sizes}, another shape. Check that the export is of this frame, and only of it, before touching the UI.`;
 }
 

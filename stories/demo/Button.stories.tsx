@@ -2,9 +2,21 @@ import type { Meta, StoryObj } from '@storybook/react-vite';
 import type { DesignGateParameters } from '../../addon';
 import { Button } from './components';
 
-const meta = { title: 'Atoms/Button', component: Button, parameters: { designGate: { level: 'atom' } } } satisfies Meta<
-  typeof Button
->;
+// The first story is rendered in every variant of the set that no story shows. An export in design-ref/ that is named
+// after a story comes before the set.
+const meta = {
+  title: 'Atoms/Button',
+  component: Button,
+  argTypes: {
+    variant: { control: 'radio', options: ['primary', 'secondary'] },
+    size: { control: 'radio', options: ['md', 'sm'] },
+    disabled: { control: 'boolean' },
+  },
+  parameters: {
+    design: { type: 'figma', url: 'https://www.figma.com/design/DemoDemoDemoDemoDemo00/?node-id=3-1' },
+    designGate: { level: 'atom', variants: 'all' } satisfies DesignGateParameters,
+  },
+} satisfies Meta<typeof Button>;
 export default meta;
 
 export const Primary: StoryObj<typeof meta> = {

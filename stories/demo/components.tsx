@@ -1,7 +1,14 @@
 import React, { type ReactElement } from 'react';
 
-export const Button = ({ label, variant }: { label: string; variant?: 'secondary' }): ReactElement => (
-  <button type="button" className="button" data-variant={variant}>
+interface ButtonProps {
+  label: string;
+  variant?: 'primary' | 'secondary';
+  size?: 'md' | 'sm';
+  disabled?: boolean;
+}
+
+export const Button = ({ label, variant, size, disabled }: ButtonProps): ReactElement => (
+  <button type="button" className="button" data-variant={variant} data-size={size} disabled={disabled}>
     {label}
   </button>
 );
@@ -87,4 +94,39 @@ export const Billing = (): ReactElement => (
     <InvoiceRow title="Invoice 1042" date="12 March" amount="$3,200" paid />
     <InvoiceRow title="Invoice 1043" date="26 March" amount="$1,150" paid={false} />
   </main>
+);
+
+const FIELDS = [
+  'Company',
+  'Contact',
+  'Email',
+  'Phone',
+  'Street',
+  'City',
+  'Postcode',
+  'Country',
+  'Tax number',
+  'Reference',
+];
+
+export const Settings = (): ReactElement => (
+  <div className="settings">
+    <nav className="settings-nav">
+      {['Overview', 'Invoices', 'Customers', 'Products', 'Reports', 'Team', 'Settings', 'Help'].map((name) => (
+        <span key={name} className="settings-link" data-name={name}>
+          {name}
+        </span>
+      ))}
+    </nav>
+    <div className="settings-form">
+      {FIELDS.map((name) => (
+        <div key={name} className="settings-field">
+          <span className="settings-label">{name}</span>
+          <div className="settings-value" data-name={name}>
+            Not set
+          </div>
+        </div>
+      ))}
+    </div>
+  </div>
 );

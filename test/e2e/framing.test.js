@@ -1,6 +1,7 @@
 // @module-tag long
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
+import { frame, node, solid } from '../support/nodes.js';
 import { judgePages, said } from '../support/markup.js';
 
 const FILL = '#0f766e';
@@ -74,6 +75,16 @@ test('a correct card passes however it is framed, and so does its baseline', asy
   expect(again.map(({ id, code, reference }) => [id, code, reference.kind])).toEqual(
     Object.values(rungs).map(({ id }) => [id, '', 'baseline']),
   );
+});
+
+test('a canvas that shows only in rounded corners is painted behind it, with layers too', async () => {
+  const png = draw(200, 100, `<rect width="200" height="100" fill="#fff1c2"/>${shape()}`);
+  const dot = node('RECTANGLE', [16, 16, 40, 20], { fills: solid('#ffffff') });
+  const layers = frame([0, 0, 200, 100], { fills: solid(FILL), cornerRadius: 12 }, dot);
+  const page = (style) => ({ markup: `<style>${CSS}</style>${card(style)}`, png, node: layers });
+  const { rungs, close } = await judgePages({ right: page(), square: page('border-radius: 4px') });
+  close();
+  expect(said(rungs)).toEqual({ right: 'pass', square: expect.stringMatching(/border-radius 12px → 4px/) });
 });
 
 test.each([

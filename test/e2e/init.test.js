@@ -75,9 +75,9 @@ test('where init cannot edit a file safely, it prints the lines and leaves the f
 test('init leaves the config of a Storybook that is too old for the addon alone', async () => {
   const project = makeProject(null, {
     '.storybook/main.ts': MAIN,
-    'node_modules/storybook/package.json': { version: '9.1.0' },
+    'node_modules/storybook/package.json': { version: '8.4.0' },
   });
-  expect((await project.cli('init')).stdout).toMatch(/need Storybook 10, and this is 9.1.0/);
+  expect((await project.cli('init')).stdout).toMatch(/needs Storybook 8.6, and this is 8.4.0/);
   expect(project.list('.storybook/*').map(project.read)).toEqual([MAIN]);
 });
 
@@ -85,7 +85,7 @@ test("init --ci github writes its workflows at the top of the repository, for th
   const project = makeProject(null, { 'pnpm-lock.yaml': '', 'packages/ui/package.json': {} });
   project.commit();
   await project.exec(process.execPath, [CLI, 'init', '--ci', 'github'], { cwd: project.path('packages/ui') });
-  const [refresh, signOff, gate] = project.list('.github/workflows/*').map(project.read);
+  const [, refresh, signOff, gate] = project.list('.github/workflows/*').map(project.read);
   expect(refresh).toMatch(/working-directory: 'packages\/ui'[^]*design-gate refresh/);
   expect(gate).toMatch(/working-directory: 'packages\/ui'[^]*pnpm install[^]*--require-reference/);
   expect(signOff).toContain('pnpm install --frozen-lockfile --ignore-scripts');
@@ -125,7 +125,7 @@ test("doctor flags an earlier init's workflows, and init renews them without los
 test('on Storybook 8, doctor does not ask for the init that has declined', async () => {
   const project = makeProject(
     {},
-    { '.storybook/main.ts': MAIN, 'node_modules/storybook/package.json': { name: 'storybook', version: '8.6.0' } },
+    { '.storybook/main.ts': MAIN, 'node_modules/storybook/package.json': { name: 'storybook', version: '8.4.0' } },
   );
   expect((await project.cli('doctor')).stdout).not.toContain('design-gate init');
 });

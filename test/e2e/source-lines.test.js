@@ -1,6 +1,6 @@
 // Against a design, the line to edit is the narrowest that fixes the element. Each case marks it with `here`, or has none.
 import { beforeAll, expect, test } from 'vitest';
-import { drawNode, nodeOf } from '../../scripts/draw-node.js';
+import { drawNode, modeFile, nodeOf, variableId } from '../../scripts/draw-node.js';
 import { judgePages } from '../support/markup.js';
 
 const [RIGHT, WRONG] = ['#dbeafe', '#fde68a'];
@@ -14,6 +14,9 @@ const CASES = {
   ],
   "a variant's choice of a token": [
     `:root { --X-a: ${RIGHT};\n --X-b: ${WRONG}; }\n.X { background: var(--bg); }\n.X.quiet { --bg: var(--X-b); ${HERE} }`,
+  ],
+  'a bound token that points at the wrong one': [
+    `:root { --X-blue: ${RIGHT};\n --X-amber: ${WRONG};\n --X-surface: var(--X-amber); ${HERE} }\n.X { --bg: var(--X-surface);\n background: var(--bg); }`,
   ],
   'an unwanted radius': [
     `:root { --X-round: 12px; }\n.X { background: ${RIGHT};\n border-radius: var(--X-round); ${HERE} }`,
@@ -48,11 +51,14 @@ beforeAll(async () => {
   const tile =
     '<div class="X quiet" style="display: inline-block; padding: 20px 40px; font: 16px/24px Inter; color: #000">Save</div>';
   const png = await drawNode(node);
+  const bound = { ...node, fills: nodeOf({ fill: { hex: RIGHT, id: variableId('surface') } }).fills };
   const pages = Object.entries(CASES).map(([name, [css]], at) => [
     name,
-    { markup: named(`<style>${css}</style>${tile}`, at), png, node },
+    { markup: named(`<style>${css}</style>${tile}`, at), png, node: name.includes('bound') ? bound : node },
   ]);
-  const { project, run, close } = await judgePages(Object.fromEntries(pages));
+  const { project, run, url, close } = await judgePages(Object.fromEntries(pages));
+  project.write('Light.tokens.json', modeFile('Light', { surface: RIGHT }));
+  await project.cli('import', 'Light.tokens.json', '--url', url);
   Object.values(CASES).forEach(([css, ending = 'css', text = css], at) => {
     project.write(`src/${at}.${ending}`, named(text, at));
     if (ending === 'sass') project.write(`src/${at}.html`, named(tile, at));

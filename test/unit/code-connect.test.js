@@ -105,7 +105,8 @@ const CARDS = {
   'kit.tsx': `export const Card = 1, Price = 1, Button = 1, Danger = 1, Flex = 1, Section = 1, Tag = 1;\nexport enum Tone { Loud = 'loud' }`,
   'kit.figma.tsx': `${KIT}
 figma.connect(Card, '${link('1-1')}', { props: { tone: figma.enum('Type', { Strong: Tone.Loud }) } });
-figma.connect(Price, '${link('1-2')}');
+const FILE = '${link('')}';
+figma.connect(Price, \`\${FILE}1-\` + '2');
 figma.connect(Button, '${link('2-1')}', { example: () => <Button /> });
 figma.connect(Button, '${link('2-2')}', { example: () => <Danger /> });
 figma.connect(Section, '${link('3-1')}');
@@ -126,6 +127,14 @@ test.each([
   ['a spread story', 'const A = { render: () => <Price /> };\nexport const One = { ...A };', '1-2'],
   ['a later render', 'export const One = {};\nOne.render = () => <Price />;', '1-2'],
   ['a factory', 'export const One = meta.story({ render() { return <Price />; } });', '1-2'],
+  ['a local name for another', 'export const One = () => { const Card = Price; return <Card />; };', '1-2'],
+  ['a local name that is worked out', 'export const One = () => { const Card = pick(); return <Card />; };'],
+  ['a component that is an arg', 'export const One = ({ as: Card }) => <Card />;'],
+  [
+    'a member, taken apart',
+    "import * as Kit from './kit';\nexport const One = () => { const { Price: P } = Kit; return <P />; };",
+    '1-2',
+  ],
   ['a helper', 'function Demo() { return <Price />; }\nexport const One = () => <Demo />;', '1-2'],
   ['a Button, whose other link has an example of something else', 'export const One = () => <Button />;', '2-1'],
   ['what that example shows', 'export const One = () => <Danger />;', '2-2'],
@@ -184,7 +193,7 @@ const planWith = (connected, designGate) =>
     { designGate, designLinks: [], storyGlobals: {}, initialGlobals: {}, allowedGlobals: [] },
     undefined,
     connected,
-  )[0].rung;
+  ).rungs[0].rung;
 
 test.each([
   ['kit.figma.tsx', `${CARDS['kit.figma.tsx']} (`],

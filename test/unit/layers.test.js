@@ -4,7 +4,7 @@ import { compareLayers } from '../../src/compare/layers/compare-layers';
 import { NO_LEEWAY } from '../../src/model/edges';
 import { layersOf } from '../../src/references/figma/layers';
 import { valuesOf } from '../../src/references/figma/values';
-import { fittingVariants, switchedBy } from '../../src/references/figma/variants';
+import { fittingVariants, switchedBy } from '../../src/plan/sets/fit';
 
 const label = (text) => ({ text, lineHeight: 20 });
 const reduced = (spec, keys) => layersOf({ ...nodeOf(spec), ...keys }).root;

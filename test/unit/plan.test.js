@@ -13,7 +13,7 @@ const plan = (story) =>
     initialGlobals: {},
     allowedGlobals: ['theme', 'viewport'],
     ...story,
-  });
+  })?.rungs ?? [];
 const modes = { light: { theme: 'light' }, dark: { theme: 'dark' } };
 const states = { hover: [{ type: 'hover', selector: 'a' }] };
 

@@ -6,7 +6,7 @@ import { withMasks } from '../../src/compare/masks';
 import { regionsOf } from '../../src/compare/regions';
 import { move } from '../../src/model/geometry';
 import { toHex } from '../../src/model/colour';
-import { colourAt, eachPixel, filled, inkBox } from '../../src/image/pixels';
+import { colourAt, differenceWithin, eachPixel, filled, inkBox } from '../../src/image/pixels';
 
 fc.configureGlobal({ seed: 20260301, numRuns: 150 });
 
@@ -105,4 +105,13 @@ test('the crop is the box around what was painted', () => {
       (paper, box) => void expect(inkBox(painted(filled(SIZE, paper), box, shifted(paper, 1)), paper)).toEqual(box),
     ),
   );
+});
+
+test('a box beside the image, or with no width, holds no difference', () => {
+  const [white, black] = [255, 0].map((level) => filled({ width: 8, height: 8 }, [level, level, level]));
+  for (const box of [
+    { x: 20, y: 0, width: 4, height: 4 },
+    { x: 2, y: 0, width: 0, height: 4 },
+  ])
+    expect(differenceWithin(white, black, box)).toBe(0);
 });

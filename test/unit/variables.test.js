@@ -4,7 +4,7 @@ import { drawNode, nodeOf } from '../../scripts/draw-node.js';
 import { bareRung } from '../../src/model/rung';
 import { openProject } from '../../src/project/project';
 import { readDesign } from '../../src/references/design';
-import { syncedFiles } from '../../src/references/paths';
+import { syncedFiles } from '../../src/project/synced';
 import { importVariables } from '../../src/references/variables/store';
 import { makeProject } from '../support/project.js';
 

@@ -13,6 +13,7 @@ import { addReviewCommands } from './commands/review';
 import { addRunCommands } from './commands/run';
 import { addSetupCommands } from './commands/setup';
 import { addStatusCommand } from './commands/status';
+import { addSyncCommand } from './commands/sync';
 import { notice } from './shared';
 
 function explainError(error: unknown): void {
@@ -34,6 +35,7 @@ export async function runProgram(): Promise<void> {
     addRefreshCommand,
     addStatusCommand,
     addReportCommands,
+    addSyncCommand,
     addReferenceCommands,
     addCriteriaCommands,
     addGitHubCommands,

@@ -11,6 +11,7 @@ import type { Rung, RungIdentity } from '../../model/rung';
 import { Catalogue } from '../../plan/catalogue';
 import { takeSnapshot } from '../../project/impact/snapshot';
 import { openProject, type Project } from '../../project/project';
+import { titleOf } from '../../report/names';
 import { previousRun } from '../../verdict/verdict-file';
 
 /** How long the browser stays open for the next run. */
@@ -21,6 +22,16 @@ const storiesAmong = (rungs: RungIdentity[], ids: string[]): string[] => [
 ];
 
 const resultsOf = (project: Project): OwnResult[] => previousRun(project)?.results ?? [];
+
+/** What a story's modes lack, where an import of variables has left them with nothing to compare with. */
+function stillLacking(project: Project, story: string | undefined): string[] {
+  return resultsOf(project)
+    .filter((result) => result.story === story && result.mode && !result.state && result.code === 'no-reference')
+    .map(
+      ({ mode }) =>
+        `"${mode}" still has no design. It needs layers for the story's first mode that are bound to these variables, and the file of a mode of that name.`,
+    );
+}
 
 /** Does what the panel asks for, inside `storybook dev`. */
 export class PanelSession {
@@ -58,8 +69,8 @@ export class PanelSession {
       case 'variables': {
         const files = request.files.map(({ name, base64 }) => ({ name, bytes: Buffer.from(base64, 'base64') }));
         const { lines, problems } = await placeVariables(project, files);
-        await this.run(project, [request.story]);
-        return { ids: [], variables: lines, problems };
+        await this.run(project, request.story ? [request.story] : []);
+        return { ids: [], variables: lines, problems: [...problems, ...stillLacking(project, request.story)] };
       }
       case 'export':
         return this.drop(project, request.story, request.id, request.files);
@@ -101,26 +112,27 @@ export class PanelSession {
 
   private async drop(
     project: Project,
-    story: string,
+    story: string | undefined,
     id: string | undefined,
     files: DroppedDesign[],
   ): Promise<DropOutcome> {
     const { stories, units } = await (await this.catalogueFor(project)).storybook();
     const title = stories.find((entry) => entry.id === story)?.title;
     // Several files may be for any story of the component.
-    const wanted =
-      files.length > 1 ? stories.filter((entry) => entry.title === title).map((entry) => entry.id) : [story];
+    const wanted = stories
+      .filter((entry) => !story || (files.length > 1 ? entry.title === title : entry.id === story))
+      .map((entry) => entry.id);
     const plans = await Promise.all(units.filter((one) => wanted.includes(one.story ?? '')).map(planOf));
     const rungs = plans.flat().map(({ rung }) => rung);
-    const shown = rungs.find((rung) => (id ? rung.id === id : rung.story === story));
-    if (!shown)
+    const shown = story ? rungs.find((rung) => (id ? rung.id === id : rung.story === story)) : undefined;
+    if (story && !shown)
       throw new GateError(
         'unknown-rung',
-        `this story has no rung${id ? ` "${id}"` : ''}. Check that its parameters do not skip it.`,
+        `this story is not in the gate${id ? ` as "${id}"` : ''}. Check that its parameters do not skip it.`,
       );
     const dropped = await placeDrop(project, { rungs, stories }, shown, files);
     if (dropped.ids.length) await this.run(project, storiesAmong(rungs, dropped.ids));
-    return dropped;
+    return { ...dropped, titles: rungs.filter((rung) => dropped.ids.includes(rung.id)).map(titleOf) };
   }
 
   /** With no stories named, it takes them all. */

@@ -45,6 +45,12 @@ export class GitHub {
     return parseInput(reply, response.data, 'github-failed', `GitHub's answer to ${route}`);
   }
 
+  /** A push with the workflow's token starts no workflow. */
+  async startGate(ref: string, pull: number): Promise<void> {
+    const request = { workflow: 'design-gate.yml', ref, inputs: { pull: String(pull) } };
+    await this.call('POST /actions/workflows/{workflow}/dispatches', request, z.unknown());
+  }
+
   async comment(number: number, body: string): Promise<void> {
     await this.call('POST /issues/{number}/comments', { number, body }, z.unknown());
   }

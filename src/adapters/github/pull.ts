@@ -6,8 +6,8 @@ import { findBase } from '../../project/base';
 import { lastLines } from '../../project/cleanup';
 import { git } from '../../project/git';
 import type { Project } from '../../project/project';
-import { keepSecret } from '../../wording/secrets';
 import { GitHub, readEvent } from './api';
+import { credentials } from './git';
 
 const event = z.object({
   pull_request: z
@@ -28,18 +28,9 @@ export function readPull(): { number?: number; pull?: z.infer<typeof event>['pul
 /** actions/checkout fetches only the branch's large files, and leaves no token behind for the base's. */
 async function fetchLargeFiles({ repository }: Project, commit: string): Promise<void> {
   if (!git(repository, 'lfs', 'ls-files', '--name-only', commit)?.trim()) return;
-  const { GITHUB_TOKEN: token, GITHUB_SERVER_URL: server = 'https://github.com' } = process.env;
-  const header = `Basic ${Buffer.from(`x-access-token:${token}`).toString('base64')}`;
-  keepSecret(header);
-  const env = {
-    GIT_CONFIG_COUNT: '1',
-    GIT_CONFIG_KEY_0: `http.${server}/.extraheader`,
-    GIT_CONFIG_VALUE_0: `Authorization: ${header}`,
-    GIT_TERMINAL_PROMPT: '0',
-  };
   const { failed, stderr } = await execa('git', ['lfs', 'fetch', 'origin', commit], {
     cwd: repository,
-    env,
+    env: credentials(),
     reject: false,
   });
   if (failed)

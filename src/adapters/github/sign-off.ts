@@ -1,5 +1,4 @@
-import { join, relative, resolve } from 'node:path';
-import { execa } from 'execa';
+import { join, relative } from 'node:path';
 import * as z from 'zod';
 import { requestOf, signOff, type SignedOff } from '../../engine/review/sign-off';
 import { GateError } from '../../model/errors';
@@ -16,14 +15,7 @@ import { count } from '../../wording/words';
 import { GitHub, readEvent } from './api';
 import { downloadCaptures } from './artifact';
 import { inScratchFolder } from './download-run';
-
-const GATE_WORKFLOW = 'design-gate.yml';
-const BOT = [
-  '-c',
-  'user.name=github-actions[bot]',
-  '-c',
-  'user.email=41898282+github-actions[bot]@users.noreply.github.com',
-];
+import { botGit } from './git';
 
 const event = z.object({
   issue: z.object({ number: z.int(), pull_request: z.unknown().optional() }),
@@ -44,24 +36,6 @@ export interface SignOffOutcome {
   text: string;
 }
 
-/** Runs git with the repository's own hooks, never those that a checked-out branch may point to. */
-async function runGit(project: Project, cwd: string, ...args: string[]): Promise<void> {
-  const hooks = resolve(
-    project.repository,
-    git(project.repository, 'rev-parse', '--git-common-dir')?.trim() ?? '.git',
-    'hooks',
-  );
-  const { failed, stderr } = await execa('git', ['-c', `core.hooksPath=${hooks}`, ...BOT, ...args], {
-    cwd,
-    reject: false,
-  });
-  if (failed)
-    throw new GateError(
-      'github-failed',
-      `git ${args[0]} failed (${stderr.trim().split('\n').slice(-3).join(' ')}). If the branch has moved, sign off from its new report.`,
-    );
-}
-
 /** Signs CI's captures off in a checkout of the branch, of which only data is read, and pushes them. */
 function commitSignOff(
   project: Project,
@@ -72,9 +46,12 @@ function commitSignOff(
 ): Promise<SignedOff> {
   return inScratchFolder(async (scratch) => {
     const [from, branch] = [join(scratch, 'captures'), join(scratch, 'branch')];
+    const next = 'If the branch has moved, sign off from its new report.';
+    const inRepository = botGit(project, { next });
+    const inBranch = botGit(project, { cwd: branch, next });
     await downloadCaptures(github, head.sha, line.run, from);
-    await runGit(project, project.repository, 'fetch', '--no-tags', 'origin', head.sha);
-    await runGit(project, project.repository, 'worktree', 'add', '--detach', branch, head.sha);
+    await inRepository('fetch', '--no-tags', 'origin', head.sha);
+    await inRepository('worktree', 'add', '--detach', branch, head.sha);
     const config = join(branch, relative(project.repository, realPath(project.configFile)));
     if (!isInside(realPath(branch), realPath(config))) throw readOutOfBounds(config);
     const checkout = openProject({ config, output: join(scratch, 'output') });
@@ -82,15 +59,13 @@ function commitSignOff(
     const { ids, causes, accepted } = signed;
     if (!ids.length && !causes.length)
       throw new GateError('no-match', 'the line names nothing that can be accepted. Copy it from the report again.');
-    await runGit(project, branch, 'add', '--all', '--', checkout.references);
-    await runGit(
-      project,
-      branch,
+    await inBranch('add', '--all', '--', checkout.references);
+    await inBranch(
       'commit',
       '--message',
       `${accepted.length ? `Accept ${count(accepted.length, 'capture')}` : 'Record known differences'}\n\n${line.reason}\n\nSigned off by ${by}.`,
     );
-    await runGit(project, branch, 'push', 'origin', `HEAD:refs/heads/${head.ref}`);
+    await inBranch('push', 'origin', `HEAD:refs/heads/${head.ref}`);
     return signed;
   }).finally(() => git(project.repository, 'worktree', 'prune'));
 }
@@ -111,12 +86,7 @@ async function signOffLines(
       'CI cannot push to a fork. Run the same line in a terminal, in a checkout of the branch, and commit design-ref/.',
     );
   const signed = await commitSignOff(project, github, head, line, by);
-  // A push with the workflow's token starts no workflow.
-  await github.call(
-    'POST /actions/workflows/{workflow}/dispatches',
-    { workflow: GATE_WORKFLOW, ref: head.ref, inputs: { pull: String(number) } },
-    z.unknown(),
-  );
+  await github.startGate(head.ref, number);
   return `${describeSignOff(signed).join('. ')}. Signed off by ${by}. The gate is running again.`;
 }
 

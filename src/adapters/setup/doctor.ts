@@ -10,7 +10,7 @@ import { problemOf } from '../../wording/errors/run';
 import { describeConnections, describeRemark } from '../../wording/links';
 import { outdatedWorkflows } from './github';
 import { PACKAGE } from './step';
-import { atLeast, installedVersion } from './versions';
+import { atLeast, installedVersion, PANEL_NEEDS, RUNNERS_NEED } from './versions';
 import { findWiring } from './wiring';
 
 /** `warn` concerns a way in that the project may not use. */
@@ -58,8 +58,8 @@ function versionChecks(project: Project): Check[] {
       `${storybook}`,
       !storybook
         ? 'not installed: only --url, --dir, routes and native screens work.'
-        : !atLeast(storybook, '10') &&
-            `${storybook}: the panel and the hook need 10 or later. \`design-gate run --dir\` works.`,
+        : !atLeast(storybook, PANEL_NEEDS) &&
+            `${storybook}: the panel needs ${PANEL_NEEDS}, and the test runners ${RUNNERS_NEED}. \`design-gate run --dir\` works.`,
     ),
     ...(runner
       ? [
@@ -74,13 +74,15 @@ function versionChecks(project: Project): Check[] {
 }
 
 function wiringChecks(project: Project): Check[] {
-  const { main, hook, jestConfig, configDir, runners } = findWiring(project);
+  const { main, hook, jestConfig, configDir, runners: found } = findWiring(project);
+  const version = installedVersion(project, 'storybook') ?? RUNNERS_NEED;
+  const runners: Partial<typeof found> = atLeast(version, RUNNERS_NEED) ? found : {};
   const wired = (name: string, file: string | undefined, mark: string): Check =>
     file && readText(file).includes(mark)
       ? { name, state: 'ok', text: posixPath(project.root, file) }
       : { name, state: 'warn', text: 'not set up. Run `design-gate init`.' };
   // The versions' check says what works with an older Storybook, which `init` does not wire.
-  return existsSync(configDir) && atLeast(installedVersion(project, 'storybook') ?? '10', '10')
+  return existsSync(configDir) && atLeast(version, PANEL_NEEDS)
     ? [
         wired('addon', main, PACKAGE),
         ...(runners.testRunner

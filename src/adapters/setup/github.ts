@@ -58,10 +58,12 @@ export function wireGitHub(project: Project, renew = false): Step[] {
     FOLDER: posixPath(repository, root) || '.',
     INSTALL: install,
     LOCK_FOLDER: posixPath(repository, dirname(findLockFile(project).file ?? join(root, 'package.json'))) || '.',
+    // A shallow checkout has no other base, and only the designs are of interest there.
+    SELF: isAgainstRef ? ' --against HEAD' : '',
     WITHOUT_SCRIPTS: withoutScripts,
   };
   // A project that is compared with a base stores no baselines.
-  return [...WORKFLOWS, ...(against ? [] : ['design-gate-refresh.yml'])].map((name) => {
+  return [...WORKFLOWS, 'design-gate-figma.yml', ...(against ? [] : ['design-gate-refresh.yml'])].map((name) => {
     const [file, content] = [join(repository, '.github', 'workflows', name), fromTemplate(project, name, values)];
     const isOutdated = outdatedWorkflows(project).includes(file);
     if (existsSync(file) && readText(file) !== content && (renew || (isOutdated && isUnedited(file))))

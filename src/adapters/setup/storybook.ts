@@ -3,7 +3,7 @@ import { firstLine } from '../../model/errors';
 import type { Project } from '../../project/project';
 import { readText } from '../../project/read';
 import { inEndingsOf, PACKAGE, writeSource, type Step } from './step';
-import { atLeast, installedVersion } from './versions';
+import { atLeast, installedVersion, PANEL_NEEDS, RUNNERS_NEED } from './versions';
 import { findWiring, type Wiring } from './wiring';
 
 const importOf = (entry: string): string => `import { withDesignGate } from '${PACKAGE}/${entry}';`;
@@ -101,13 +101,18 @@ function wireVitest(project: Project): Step {
 export async function wireStorybook(project: Project): Promise<Step[]> {
   const wiring = findWiring(project);
   const version = installedVersion(project, 'storybook');
-  if (version && !atLeast(version, '10'))
+  const tooOld = (what: string): Step => ({
+    file: wiring.configDir,
+    state: 'manual',
+    todo: `${what}, and this is ${version}. Until you upgrade, gate a build:\n  design-gate run --dir storybook-static`,
+  });
+  if (version && !atLeast(version, PANEL_NEEDS)) return [tooOld(`The panel needs Storybook ${PANEL_NEEDS}`)];
+  if (version && !atLeast(version, RUNNERS_NEED))
     return [
-      {
-        file: wiring.configDir,
-        state: 'manual',
-        todo: `The panel and the hook need Storybook 10, and this is ${version}. Until you upgrade, gate a build:\n  design-gate run --dir storybook-static`,
-      },
+      await registerAddon(wiring),
+      ...(wiring.runners.testRunner || wiring.runners.vitest
+        ? [tooOld(`The gate in your test runner needs Storybook ${RUNNERS_NEED}`)]
+        : []),
     ];
   return [
     await registerAddon(wiring),

@@ -37,6 +37,7 @@ export class Tab {
   crashed = false;
   /** False while the pointer may be over the page. */
   pointerParked = false;
+  isPointerDown = false;
   /** A frame of another origin, or a popup, has had a page. */
   hasShownOthers = false;
   private screen?: Screen;
@@ -150,9 +151,24 @@ export class Tab {
   }
 
   /** The pointer starts at 0,0, where it would hover over whatever is there. */
-  parkPointer(): Promise<void> {
+  async parkPointer(): Promise<void> {
     this.pointerParked = true;
-    return this.page.mouse.move(-1, -1);
+    await this.page.mouse.move(-1, -1);
+    if (!this.isPointerDown) return;
+    this.isPointerDown = false;
+    await this.page.mouse.up();
+    await this.useKeyboard();
+  }
+
+  /** It stays down until it is parked. */
+  async holdPointer(): Promise<void> {
+    this.isPointerDown = true;
+    await this.page.mouse.down();
+  }
+
+  /** After any key, the browser and libraries show focus rings, as a new page does. This one means nothing to a UI. */
+  useKeyboard(): Promise<void> {
+    return this.page.keyboard.press('Pause');
   }
 
   /** `area` and `viewport` are on the page; the image has `scale` pixels to each of theirs. */

@@ -47,6 +47,8 @@ export class PreviewPage {
     const { tab } = this;
     if (!tab) return undefined;
     const release = async (): Promise<Residue> => {
+      // A pointer that is down is let go only over an empty page, where it can neither drag nor click.
+      if (tab.isPointerDown) await tab.call('unmountStory');
       if (!tab.pointerParked) await tab.parkPointer();
       return tab.call('releaseStory');
     };

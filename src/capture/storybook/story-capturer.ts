@@ -27,6 +27,8 @@ import type { StoryEntry } from './story-index';
 export interface StorySetup {
   rung: Rung;
   globals: Globals;
+  /** In place of the story's own. */
+  args?: Globals;
   screen: Omit<Screen, 'density'>;
   device?: Device;
   now?: string;
@@ -154,7 +156,7 @@ export class StoryCapturer implements Capturer {
     this.page.noteRender(this.setup.rung.id);
     await within(
       timeout,
-      tab.call('renderStory', { storyId: this.entry.id, globals: this.setup.globals, epoch }),
+      tab.call('renderStory', { storyId: this.entry.id, globals: this.setup.globals, args: this.setup.args, epoch }),
       hung,
     );
   }

@@ -34,12 +34,18 @@ export function inkOf(image: Pixels, line: Box, colour?: Rgb): Ink {
 /** Levels from which a colour is no blend of two others, whatever gamma they were blended in. */
 const OFF_BLEND = 32;
 
+const hasColour = (data: Buffer, at: number, colour: Rgb): boolean =>
+  data[at] === colour[0] && data[at + 1] === colour[1] && data[at + 2] === colour[2];
+
 /** The pixels of a line that are no blend of its paper and its ink, as a shadow or a letter of another colour has. */
 export function strayInk(image: Pixels, line: Box, { paper, ink }: Ink): number {
   const towards = [ink[0] - paper[0], ink[1] - paper[1], ink[2] - paper[2]] as const;
   const length = towards[0] ** 2 + towards[1] ** 2 + towards[2] ** 2 || 1;
   let count = 0;
+  const { data, width } = image;
   eachPixel(image, line, (x, y) => {
+    const at = (y * width + x) * 3;
+    if (hasColour(data, at, paper) || hasColour(data, at, ink)) return;
     const colour = colourAt(image, x, y);
     const along =
       (colour[0] - paper[0]) * towards[0] + (colour[1] - paper[1]) * towards[1] + (colour[2] - paper[2]) * towards[2];

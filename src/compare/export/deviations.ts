@@ -1,4 +1,4 @@
-import { colourAt, mostCommon, pack, unpack, type Pixels } from '../../image/pixels';
+import { colourAt, mostCommon, pack, strideFor, unpack, type Pixels } from '../../image/pixels';
 import { alphaOf, distance, fromHex, toHex, type Rgb } from '../../model/colour';
 import { area, bottom, boxOf, fromEdges, grow, intersect, right, snap, type Box } from '../../model/geometry';
 import { edgesOf, mapEdges } from '../../model/edges';
@@ -134,7 +134,7 @@ export function strokeDeviations(pair: Pair, located: Located): Deviation[] {
 export function fillDeviations({ built }: Pair, aligned: Pixels, located: Located): Deviation[] {
   const box = intersect(snap(located.box), boxOf(built));
   const [fill, counts] = [located.shape.paint?.fill, new Map<number, number>()];
-  const step = Math.ceil(Math.sqrt(area(box) / FILL.samples));
+  const step = strideFor(box, FILL.samples);
   let samples = 0;
   if (!fill || located.shape.paint?.image || located.shape.kind !== 'box') return [];
   for (let y = box.y; y < bottom(box); y += step)

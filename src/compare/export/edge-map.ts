@@ -44,13 +44,15 @@ export function edgeMapOf({ data: source, ...size }: Pixels): EdgeMap {
 /** The sum of each column (`x`) or row (`y`) of `box`, which may reach beyond the map. */
 export function profileOf({ data, width, height }: EdgeMap, box: Box, axis: Axis): Float32Array {
   const sums = new Float32Array(axis === 'x' ? box.width : box.height);
-  const [fromX, toX] = [Math.max(0, box.x), Math.min(width, right(box))];
-  for (let y = Math.max(0, box.y), toY = Math.min(height, bottom(box)); y < toY; y++) {
+  const left = box.x | 0;
+  const fromX = Math.max(0, left);
+  const toX = Math.min(width, right(box)) | 0;
+  for (let y = Math.max(0, box.y) | 0, toY = Math.min(height, bottom(box)); y < toY; y++) {
+    const row = (y * width) | 0;
     let total = 0;
-    if (axis === 'x')
-      for (let x = fromX; x < toX; x++) sums[x - box.x] = (sums[x - box.x] ?? 0) + (data[y * width + x] ?? 0);
+    if (axis === 'x') for (let x = fromX; x < toX; x++) sums[x - left] = (sums[x - left] ?? 0) + (data[row + x] ?? 0);
     else {
-      for (let x = fromX; x < toX; x++) total += data[y * width + x] ?? 0;
+      for (let x = fromX; x < toX; x++) total += data[row + x] ?? 0;
       sums[y - box.y] = total;
     }
   }

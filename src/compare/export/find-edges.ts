@@ -55,15 +55,26 @@ export function profileAcross(
     return all.reduce((a, b) => (readStroke(b).ink > readStroke(a).ink ? b : a));
   }
   const profile = new Float32Array(length * 3);
+  const { data } = image;
+  const width = image.width | 0;
+  const [across, along] = axis === 'x' ? [width, image.height] : [image.height, width];
+  const [acrossBytes, alongBytes] = axis === 'x' ? [3, width * 3] : [width * 3, 3];
+  const within = (place: number, size: number): number => Math.max(0, Math.min(size - 1, place));
+  const places = new Int32Array(SAMPLES).map(
+    (_, at) => within(Math.floor(from + ((to - from) * (at + 0.5)) / SAMPLES), along) * alongBytes,
+  );
   const samples = new Uint8Array(SAMPLES);
   for (let step = 0; step < length; step++) {
-    const colours = Array.from(samples, (_, at) => {
-      const along = Math.floor(from + ((to - from) * (at + 0.5)) / SAMPLES);
-      return axis === 'x' ? colourNear(image, start + step, along) : colourNear(image, along, start + step);
-    });
-    for (const channel of [0, 1, 2] as const) {
-      colours.forEach((colour, at) => (samples[at] = colour[channel]));
-      profile[step * 3 + channel] = samples.sort()[SAMPLES >> 1] ?? 0;
+    const first = within(start + step, across) * acrossBytes;
+    for (let channel = 0; channel < 3; channel++) {
+      // Sorted as they come, which for so few is quicker than `sort`.
+      for (let count = 0; count < SAMPLES; count++) {
+        const value = data[first + (places[count] ?? 0) + channel] ?? 0;
+        let at = count;
+        for (; at > 0 && (samples[at - 1] ?? 0) > value; at--) samples[at] = samples[at - 1] ?? 0;
+        samples[at] = value;
+      }
+      profile[step * 3 + channel] = samples[SAMPLES >> 1] ?? 0;
     }
   }
   return profile;

@@ -14,7 +14,8 @@ export function edgeInk({ data, width }: Coverage): number {
 /** The blank columns between letters, to a part of a pixel. */
 function gapsIn({ data, width }: Coverage): { from: number; to: number }[] {
   const peaks = new Float32Array(width);
-  for (let at = 0; at < data.length; at++) peaks[at % width] = Math.max(peaks[at % width] ?? 0, data[at] ?? 0);
+  for (let row = 0, end = width | 0; row < data.length; row += end)
+    for (let x = 0; x < end; x++) if ((data[row + x] ?? 0) > (peaks[x] ?? 0)) peaks[x] = data[row + x] ?? 0;
   const crossings: number[] = [];
   for (let x = 1; x < width; x++) {
     const [before, here] = [(peaks[x - 1] ?? 0) - 0.5, (peaks[x] ?? 0) - 0.5];

@@ -39,8 +39,9 @@ export function accountOf({ known, unknown, found }: Partition): Account {
   const said = worthSaying(unknown, (one) => one);
   const agreed = [...groupBy(known, ({ record }) => [record.path]).values()]
     .flatMap((own) => worthSaying(own, ({ difference }) => difference))
-    .map(({ difference, record: { by, at, reason, todo, path } }) => ({
+    .map(({ difference, entry, record: { by, at, reason, todo, path, cause } }) => ({
       ...difference.change,
+      moved: cause ? difference.change.moved : entry.moved,
       by,
       at,
       reason,

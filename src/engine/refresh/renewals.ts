@@ -33,7 +33,7 @@ async function renewDivergence(
   if (!picture.record || !(await showsSameAs(picture, shot))) return { why: 'it is not the picture that was agreed' };
   const { by, at, reason } = picture.record;
   const listing = listingOf(result, new RungFolder(project, result.id));
-  const known = await rungEdits(project, result.id, listing, { by, at, reason, todo: false }, []);
+  const known = await rungEdits(project, result.id, listing, { by, at, reason, todo: false });
   return { kind: 'divergence', edits: [...known, [picture.files.image, undefined], [picture.files.record, undefined]] };
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Acceptance } from '../../model/base';
@@ -16,6 +16,7 @@ import { imageHash, newAcceptanceFile, readAcceptances } from '../../references/
 import { readDesign } from '../../references/design';
 import { nodeFilesOf } from '../../references/figma/node-file';
 import { readSigned } from '../../references/find';
+import { historyFolder } from '../../references/history';
 import { newKnownPath, readKnown, removingEdits, writingEdits } from '../../references/known';
 import { baselineFiles, divergenceFiles, frameNotesFile, namedExports } from '../../references/paths';
 
@@ -59,6 +60,14 @@ export function moveEdits(project: Project, result: OwnResult): Edit[] {
       ...namedExports(project, former).flatMap((image) => [image, ...nodeFilesOf(image)]),
       frameNotesFile(project, former),
     ].flatMap((file) => moving(file, renamed(file))),
+    ...namedExports(project, former)
+      .slice(0, 1)
+      .flatMap((image) => {
+        const [from, to] = [image, renamed(image)].map((one) => historyFolder(project, one));
+        return from && to && existsSync(from)
+          ? readdirSync(from).flatMap((name) => moving(join(from, name), join(to, name)))
+          : [];
+      }),
     ...readKnown(project, former).flatMap((known) => {
       const record = { ...known, rung: id };
       return [

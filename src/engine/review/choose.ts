@@ -1,3 +1,4 @@
+import type { Moved } from '../../model/change';
 import { isDifference } from '../../model/codes';
 import { GateError } from '../../model/errors';
 import { groupBy } from '../../model/group';
@@ -6,13 +7,15 @@ import { designsOfCauses, rungsOfCauses } from '../../model/selection';
 import type { Decision } from '../../model/stored';
 import type { RungResult, Verdict } from '../../model/verdict';
 import { toPattern } from '../../plan/select';
+import { withoutUnbuilt } from '../../verdict/coverage';
 import { findResult } from '../../verdict/verdict-file';
 import { suggest } from '../../wording/words';
 import { isMovable } from './accept';
 
 /** An id names one rung, or every mode and state of a story that has no rung of that very id. */
 export function resultsNamed(results: OwnResult[], ids: string[]): OwnResult[] {
-  const [byId, byBase] = [groupBy(results, ({ id }) => [id]), groupBy(results, ({ base }) => [base])];
+  const byId = groupBy(results, ({ id }) => [id]);
+  const byBase = groupBy(results, ({ base }) => [base]);
   return [...new Set(ids.flatMap((id) => byId.get(id) ?? byBase.get(id) ?? [findResult(results, id)]))];
 }
 
@@ -43,9 +46,11 @@ export interface Choice {
   renames?: boolean;
   /** Ids or globs to leave out. */
   except?: string[];
+  /** For `diverge`: take only the differences in which this side moved. */
+  moved?: Moved;
 }
 
-export interface Chosen {
+export interface Chosen extends Pick<Choice, 'moved'> {
   results: OwnResult[];
   /** For `diverge`, the causes, each with the rungs that it was seen in. */
   causes: { id: string; results: OwnResult[] }[];
@@ -86,14 +91,17 @@ const differsFromDesign = ({ reference, code }: OwnResult): boolean =>
 
 /** The results that an accept or a diverge takes. */
 export function choose(
-  { results, verdict }: StoredRun,
+  { results: found, verdict, policy }: StoredRun,
   decision: Decision,
   choice: Choice,
   stale: Set<string>,
 ): Chosen {
-  const { ids, all, causes = [], renames, except = [] } = choice;
+  const results = withoutUnbuilt(found, policy);
+  const { ids, all, causes = [], renames, except = [], moved } = choice;
   checkCauses(verdict, causes);
-  const isInBulk = decision === 'accept' ? isAcceptableInBulk : differsFromDesign;
+  const hasMove = ({ changes }: OwnResult): boolean => !moved || changes.some((change) => change.moved === moved);
+  const isInBulk = (result: OwnResult): boolean =>
+    decision === 'accept' ? isAcceptableInBulk(result) : differsFromDesign(result) && hasMove(result);
   const isGlob = (text: string): boolean =>
     /[*?[{]/.test(text) && !results.some(({ id, base }) => id === text || base === text);
   const own = (rungs: RungResult[]): OwnResult[] =>
@@ -124,12 +132,13 @@ export function choose(
   const isCurrent = ({ id }: OwnResult): boolean => !stale.has(id);
   const incomplete = new Set(bulk.filter((result) => lacksAsset(result) && !(renames && isMovable(result))));
   const chosen = new Set([
-    ...named.filter((result) => !excepted.has(result)),
+    ...named.filter((result) => !excepted.has(result) && hasMove(result)),
     ...bulk.filter((result) => isCurrent(result) && !incomplete.has(result)),
   ]);
   const outdated = [...bulk, ...seenIn.flatMap((cause) => cause.results)].filter((result) => !isCurrent(result));
   return {
     results: [...chosen],
+    moved,
     causes: seenIn
       .map((cause) => ({ ...cause, results: cause.results.filter(isCurrent) }))
       .filter((cause) => cause.results.length),

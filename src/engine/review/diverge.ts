@@ -1,5 +1,5 @@
 import { isSameCause } from '../../model/cause';
-import { changeValues, type Change } from '../../model/change';
+import { changeValues, type Change, type Moved } from '../../model/change';
 import { isDifference } from '../../model/codes';
 import { GateError } from '../../model/errors';
 import type { KnownDifference, KnownRecord, ListedDifference, Listing } from '../../model/known';
@@ -41,14 +41,16 @@ export function listingOf(result: OwnResult, folder: RungFolder): Listing {
   return listing;
 }
 
-/** The edits that add a rung's unknown differences to its known ones. If it has none, the known ones get this reason. */
+/**
+ * The edits that add a rung's unknown differences to its known ones. If it has none, the known ones get this reason.
+ * It leaves out the `causes` that are agreed with them, and with `moved` all in which another side moved.
+ */
 export async function rungEdits(
   project: Project,
   id: string,
   listing: Listing,
   agreement: Agreement,
-  causes: Change[],
-  spent: string[] = [],
+  { causes = [], spent = [], moved }: { causes?: Change[]; spent?: string[]; moved?: Moved } = {},
 ): Promise<Edit[]> {
   const own = readKnown(project, id).filter(({ path, differences }) => differences.length && !spent.includes(path));
   const { unknown } = await partition(listing, [...own, ...readKnown(project)]);
@@ -56,7 +58,7 @@ export async function rungEdits(
     own.length > 0 && own.every(({ reason, todo }) => reason === agreement.reason && todo === agreement.todo);
   if (!unknown.length && isRepeat) return [];
   const differences = (unknown.length ? unknown : listing.differences)
-    .filter(({ hasValues, marks }) => hasValues || marks.length)
+    .filter(({ hasValues, marks, change }) => (hasValues || marks.length) && (!moved || change.moved === moved))
     .filter(({ hasValues, change }) => !hasValues || !causes.some((cause) => isSameCause(change, cause)))
     .map(entryOf);
   const { against, reference } = listing;

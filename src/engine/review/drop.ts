@@ -1,21 +1,27 @@
+import type { ChangelogEntry } from '../../model/design-change';
 import { GateError } from '../../model/errors';
 import type { DropOutcome, DroppedDesign } from '../../model/panel';
+import type { OwnResult } from '../../model/run-state';
 import type { Rung } from '../../model/rung';
 import type { Plan } from '../../plan/plan-all';
 import { withLock } from '../../project/lock';
-import type { Project } from '../../project/project';
+import { posixPath, type Project } from '../../project/project';
 import type { Assignment } from '../../references/figma/assign';
 import { assignExports, nameables } from '../../references/figma/assign';
 import { matchOnStory } from '../../references/figma/match-names';
-import { describeSetAside, exportEdits, layerEdits } from '../../references/place-export';
+import { nodeFilesOf } from '../../references/figma/node-file';
+import { describeSetAside, layerEdits, placeExport } from '../../references/place-export';
 import { importVariables, type VariablesImport } from '../../references/variables/store';
 import type { GivenFile } from '../../references/variables/token-files';
+import { previousRun } from '../../verdict/verdict-file';
+import { changelogOf } from '../../wording/changelog';
 import { write, type PlannedPart } from './history';
 
 type Planned = Pick<Plan, 'rungs' | 'stories'>;
 
 /** Matches files as `import` does, and then by what they say of the story that they were dropped on. */
-function assignDrop({ rungs, stories }: Planned, shown: Rung, names: string[]): Assignment[] {
+function assignDrop({ rungs, stories }: Planned, shown: Rung | undefined, names: string[]): Assignment[] {
+  if (!shown) return assignExports({ rungs, stories }, names);
   const own = { stories, rungs: rungs.filter(({ story }) => story === shown.story) };
   const isAlone = names.length === 1;
   const plan = isAlone ? own : { rungs, stories };
@@ -33,19 +39,24 @@ function assignDrop({ rungs, stories }: Planned, shown: Rung, names: string[]): 
       (other) => item.state === 'matched' && other.state === 'matched' && other !== item && other.rung === item.rung,
     );
     return rival
-      ? { file: item.file, state: 'ambiguous', why: `${rival.file} fits the same rung. Drop one of them alone.` }
+      ? { file: item.file, state: 'ambiguous', why: `${rival.file} fits the same story. Drop one of them alone.` }
       : item;
   });
 }
 
 /** Makes dropped files the designs of their rungs, in a way that can be undone. */
-export function placeDrop(project: Project, plan: Planned, shown: Rung, files: DroppedDesign[]): Promise<DropOutcome> {
+export function placeDrop(
+  project: Project,
+  plan: Planned,
+  shown: Rung | undefined,
+  files: DroppedDesign[],
+): Promise<DropOutcome> {
   const parts: PlannedPart[] = [];
   const place = async (rung: Rung, { name, png, node }: DroppedDesign): Promise<void> => {
     const edits =
       png === undefined
         ? layerEdits(project, rung, name, node ?? '')
-        : await exportEdits(project, rung, name, Buffer.from(png, 'base64'), node);
+        : (await placeExport(project, rung, name, Buffer.from(png, 'base64'), node)).edits;
     parts.push({ ...rung, kind: 'export', edits });
   };
   return withLock(project, async () => {
@@ -70,10 +81,30 @@ export function placeDrop(project: Project, plan: Planned, shown: Rung, files: D
   });
 }
 
+/** The stories of the last run whose designs have these files of layers. */
+function storiesWith(project: Project, results: OwnResult[], layerFiles: string[]): string[] {
+  const files = new Set(layerFiles.map((file) => posixPath(project.root, file)));
+  const hasOne = (image: string): boolean =>
+    [...nodeFilesOf(image), image.replace(/png$/, 'layers.json')].some((file) => files.has(file));
+  return results.flatMap(({ base, reference }) =>
+    reference && hasOne(reference.overrides ?? reference.path) ? [base] : [],
+  );
+}
+
 /** Stores Figma's export of variables, in a way that can be undone. */
-export const placeVariables = (project: Project, files: GivenFile[], dryRun = false): Promise<VariablesImport> =>
+export const placeVariables = (
+  project: Project,
+  files: GivenFile[],
+  dryRun = false,
+): Promise<Pick<VariablesImport, 'lines' | 'problems'> & { changes: ChangelogEntry[] }> =>
   withLock(project, () => {
-    const imported = importVariables(project, files);
-    if (!dryRun) write(project, [{ kind: 'variables', id: '', base: '', story: null, edits: imported.edits }]);
-    return imported;
+    const { edits, lines, problems, changed } = importVariables(project, files);
+    if (!dryRun) write(project, [{ kind: 'variables', id: '', base: '', story: null, edits }]);
+    const results = (changed.length && previousRun(project)?.results) || [];
+    const designs = changed.map(({ collection, changes, designs: layerFiles }) => ({
+      component: collection,
+      changes,
+      stories: storiesWith(project, results, layerFiles),
+    }));
+    return { lines, problems, changes: changelogOf(designs) };
   });

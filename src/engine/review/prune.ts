@@ -14,6 +14,7 @@ import { readAllKnown, removingEdits, writingEdits } from '../../references/know
 import { unusedReferences } from '../../references/unused';
 import { previousRun, writeVerdict } from '../../verdict/verdict-file';
 import { keyOfEntry } from '../known/partition';
+import { caughtUpHistory } from '../moved/caught-up';
 import { write } from './history';
 
 export interface Pruned {
@@ -76,9 +77,11 @@ export function prune(project: Project, rungs: Rung[], isDeleting: boolean): Pro
       const rung = planned.get(id);
       return rung && renamedFrom ? [{ ...rung, id: renamedFrom.id }] : [];
     });
-    const unused = unusedReferences(project, [...rungs, ...formers], spentAcceptances(project, run));
+    const current = run && isCurrent(project, run, rungs) ? run : undefined;
+    const spent = [...spentAcceptances(project, run), ...(current ? caughtUpHistory(project, current.results) : [])];
+    const unused = unusedReferences(project, [...rungs, ...formers], spent);
     const renamed = formers.length ? unusedReferences(project, rungs).filter((path) => !unused.includes(path)) : [];
-    const gone = run && isCurrent(project, run, rungs) ? run.gone : undefined;
+    const gone = current?.gone;
     const pruned = { unused, renamed, gone: gone ?? [], unchecked: !gone && readAllKnown(project).length > 0 };
     if (!isDeleting) return pruned;
     const edits = [

@@ -79,6 +79,14 @@ function check({ results }: StoredRun, all: Chosen[], stale: Set<string>, { seen
     );
 }
 
+/** Whether these choices record all that differs in a rung: by its id, or by the causes that explain it. */
+function isDiverged({ verdict }: StoredRun, id: string, choices: Chosen[]): boolean {
+  const { explained, causes = [], reference } = verdict.rungs.find((rung) => rung.id === id) ?? {};
+  const agreed = choices.flatMap((chosen) => chosen.causes.map((cause) => cause.id));
+  const isByCauses = !!explained && reference?.kind === 'export' && causes.every((cause) => agreed.includes(cause));
+  return isByCauses || choices.some(({ results }) => results.some((result) => result.id === id));
+}
+
 /** Works out a sign-off's edits, and writes none. */
 class Planner {
   readonly parts: PlannedPart[] = [];
@@ -126,9 +134,9 @@ class Planner {
   }
 
   async diverge(choices: [Chosen, todo: boolean][]): Promise<void> {
-    const { leaders } = groupCauses(this.run.results);
+    const { leaders } = groupCauses(this.run.results, this.run.policy);
     const agreed = choices.flatMap(([{ causes }]) => causes.flatMap(({ id }) => leaders.get(id) ?? []));
-    for (const [{ results, causes }, todo] of choices) {
+    for (const [{ results, causes, moved }, todo] of choices) {
       const agreement: Agreement = { todo, ...this.signature };
       for (const { id, results: seenIn } of causes) {
         const [leader, listings] = [leaders.get(id), seenIn.map((result) => listingOf(result, this.folderOf(result)))];
@@ -136,12 +144,16 @@ class Planner {
         this.parts.push({ kind: 'diverge', id, base: id, story: null, isCause: true, edits });
       }
       for (const result of results) {
-        const edits = uncheckedEdits(this.project, result, agreement);
+        const edits = moved ? [] : uncheckedEdits(this.project, result, agreement);
         if (!edits.length || result.changes.length) {
           const folder = this.folderOf(result);
           const spent = result.against ? folder.readCounterpart().spent : [];
           edits.push(
-            ...(await rungEdits(this.project, result.id, listingOf(result, folder), agreement, agreed, spent)),
+            ...(await rungEdits(this.project, result.id, listingOf(result, folder), agreement, {
+              causes: agreed,
+              spent,
+              moved,
+            })),
           );
         }
         this.parts.push({ ...result, kind: 'diverge', edits });
@@ -180,7 +192,7 @@ export function signOff(project: Project, request: Request): Promise<SignedOff> 
         write(project, parts, signature.reason),
       )),
       accepted: accept.results.map(({ id }) => id),
-      left: accept.left,
+      left: accept.left.filter((id) => !isDiverged(run, id, [intended, todo])),
       incomplete: [accept, intended, todo].flatMap((chosen) => chosen.incomplete),
       stale: [accept, intended, todo].flatMap((chosen) => chosen.stale),
     };

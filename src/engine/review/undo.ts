@@ -4,6 +4,7 @@ import { system } from '../../model/config';
 import { GateError } from '../../model/errors';
 import { groupBy } from '../../model/group';
 import type { Undoable } from '../../model/panel';
+import type { Known } from '../../model/known';
 import type { OwnResult } from '../../model/run-state';
 import type { Decision } from '../../model/stored';
 import { toPattern } from '../../plan/select';
@@ -110,12 +111,19 @@ function withdrawal(project: Project, result: OwnResult, decision: Decision): Ed
   return newest ? removingEdits(project, newest) : removals([record, image]);
 }
 
-function withdrawingParts(project: Project, decision: Decision, text: string): PlannedPart[] {
+const withdrawingCause = (project: Project, record: Known, id = record.cause?.id ?? ''): PlannedPart => ({
+  kind: 'withdraw',
+  id,
+  base: id,
+  story: null,
+  isCause: true,
+  edits: removingEdits(project, record),
+});
+
+/** With `withCauses`, a rung that has no record of its own takes those of its causes with it. */
+function withdrawingParts(project: Project, decision: Decision, text: string, withCauses = false): PlannedPart[] {
   const record = decision === 'diverge' && readKnown(project).find(({ cause }) => cause?.id === text);
-  if (record)
-    return [
-      { kind: 'withdraw', id: text, base: text, story: null, isCause: true, edits: removingEdits(project, record) },
-    ];
+  if (record) return [withdrawingCause(project, record)];
   const results = resultsNamed(requireRun(project).results, [text]);
   const parts = results.map((result) => ({
     ...result,
@@ -126,6 +134,7 @@ function withdrawingParts(project: Project, decision: Decision, text: string): P
   const byCause = results.flatMap(({ known = [] }) =>
     readKnown(project).filter(({ path }) => known.some((one) => one.record === path)),
   );
+  if (withCauses && byCause.length) return byCause.map((one) => withdrawingCause(project, one));
   const next =
     byCause[0]?.cause &&
     ` It is agreed for the whole project: use \`design-gate diverge --cause ${byCause[0].cause.id} --undo\`.`;
@@ -137,7 +146,7 @@ function withdrawingParts(project: Project, decision: Decision, text: string): P
 /** Removes a sign-off, wherever it was made, in a way that can be undone. */
 export const withdraw = (project: Project, decision: Decision, id: string): Promise<Rejudged> =>
   withLock(project, () => {
-    const parts = withdrawingParts(project, decision, id);
+    const parts = withdrawingParts(project, decision, id, decision === 'diverge');
     return rejudgeAround(project, previousRun(project), parts, () => write(project, parts), true);
   });
 

@@ -4,7 +4,7 @@ import type { Source } from '../../model/change';
 import type { ElementNode } from '../../model/element-tree';
 import { tokenOf } from '../../model/variables';
 import type { Project } from '../../project/project';
-import { tokensAt, type Found } from '../element-names';
+import { tokensAt, tokensWith, type Found } from '../element-names';
 import { isPageWide, resolved } from './selectors';
 import { styleFilesOf, type StyleFiles } from './style-files';
 import { findClass, utilityOf } from './utility';
@@ -90,14 +90,16 @@ async function declarationOf(
   owner: Target,
   own: Declaration | undefined,
   isOfToken: boolean | undefined,
+  node: ElementNode | undefined,
 ): Promise<Declaration | undefined> {
-  const { token, tokenOrigin, tokenValues } = change;
+  const { token, tokenOrigin, tokenValues, variable, property, from } = change;
   const local = own && !tokenValues ? await narrowest(cascade, owner, own, token ?? undefined) : undefined;
   if (isOfToken === false) return local;
   // A value of the component's own is wrong there, whatever the tokens are.
   if (local && local !== own && !local.winner.value?.includes('var(')) return local;
-  // Through an alias, either it or what it points to may be the wrong one.
-  if (!isOfToken || !token || (tokenOrigin && tokenOrigin !== token)) return undefined;
+  // Through an alias, either it or what it points to may be wrong, unless a token with the right value is there to point to.
+  const pointsAmiss = variable && tokensWith(tokensAt(node), property ?? '', from ?? '').length > 0;
+  if (!isOfToken || !token || (tokenOrigin && tokenOrigin !== token && !pointsAmiss)) return undefined;
   const winner = await cascade.winnerOf(owner, token);
   return winner && { name: token, winner };
 }
@@ -123,6 +125,7 @@ async function sourceOf(
     owner,
     own && used && { name: own[0], winner: used },
     isOfToken,
+    nodes[owner.element],
   );
   if (!declaration) return undefined;
   const { name, winner } = declaration;

@@ -1,6 +1,7 @@
 import { textOf } from '../faults';
 import { clock } from '../time/clock';
 import { reseed } from '../time/install';
+import { argKindsOf, toolbarOf, type ArgKind } from './arg-kinds';
 import { connect, globalsOf, type Globals, type Preview } from './preview';
 
 export interface StoryDescription {
@@ -10,6 +11,9 @@ export interface StoryDescription {
   /** Only the links of `parameters.design`, which can also hold an access token. */
   designLinks: { url: string; name?: string }[];
   args?: Globals;
+  /** These two are read only for a story that has `variants`. */
+  argKinds?: Record<string, ArgKind>;
+  toolbar?: Record<string, string[]>;
   storyGlobals: Globals;
   initialGlobals: Globals;
   allowedGlobals: string[];
@@ -41,7 +45,7 @@ function plain(globals: Globals): Globals {
 
 async function describeStory(preview: Preview, storyId: string): Promise<Described> {
   try {
-    const { parameters, storyGlobals = {}, initialArgs = {} } = await preview.loadStory({ storyId });
+    const { parameters, storyGlobals = {}, initialArgs = {}, argTypes = {} } = await preview.loadStory({ storyId });
     const { initialGlobals, allowedGlobalNames } = globalsOf(preview);
     return {
       designGate: parameters.designGate,
@@ -51,6 +55,10 @@ async function describeStory(preview: Preview, storyId: string): Promise<Describ
       args: Object.fromEntries(
         Object.entries(initialArgs).filter(([, value]) => ['string', 'number', 'boolean'].includes(typeof value)),
       ),
+      ...(!!(Object(parameters.designGate) as Globals).variants && {
+        argKinds: argKindsOf(argTypes),
+        toolbar: toolbarOf(preview.storyStoreValue?.projectAnnotations?.globalTypes ?? {}),
+      }),
       storyGlobals: plain(storyGlobals),
       initialGlobals: plain(initialGlobals),
       allowedGlobals: [...allowedGlobalNames],

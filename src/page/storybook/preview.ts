@@ -10,13 +10,21 @@ interface GlobalsStore {
 /** The part of Storybook's preview that is used here, as it is in Storybook 8 to 11. */
 export interface Preview {
   ready(): Promise<unknown>;
-  loadStory(options: {
-    storyId: string;
-  }): Promise<{ parameters: Record<string, unknown>; storyGlobals?: Globals; initialArgs?: Globals }>;
+  loadStory(options: { storyId: string }): Promise<{
+    parameters: Record<string, unknown>;
+    storyGlobals?: Globals;
+    initialArgs?: Globals;
+    argTypes?: Globals;
+  }>;
   onUpdateGlobals(options: { globals: Globals }): Promise<void>;
   teardownRender(render: unknown): Promise<void>;
   currentRender?: unknown;
-  storyStoreValue?: { userGlobals?: GlobalsStore; globals?: GlobalsStore };
+  storyStoreValue?: {
+    userGlobals?: GlobalsStore;
+    globals?: GlobalsStore;
+    args?: { argsByStoryId: Record<string, Globals> };
+    projectAnnotations?: { globalTypes?: Globals };
+  };
 }
 
 export interface Channel {

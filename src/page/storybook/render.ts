@@ -49,16 +49,23 @@ export function listenToStorybook(channel: Channel): void {
 export async function renderStory({
   storyId,
   globals,
+  args,
   epoch,
 }: {
   storyId: string;
   globals: Globals;
+  /** In place of the story's own. null unsets one. */
+  args?: Globals;
   epoch: number;
 }): Promise<void> {
   const { preview, channel } = await connect();
   const { initialGlobals, allowedGlobalNames } = globalsOf(preview);
   clock.epoch = epoch;
-  const { parameters } = await preview.loadStory({ storyId });
+  const { parameters, initialArgs = {} } = await preview.loadStory({ storyId });
+  // Also with none, as the last render of this story may have been given some, or have changed its own.
+  const kept = Object.entries({ ...initialArgs, ...args }).filter(([name]) => args?.[name] !== null);
+  const store = preview.storyStoreValue?.args;
+  if (store) store.argsByStoryId[storyId] = args ? Object.fromEntries(kept) : initialArgs;
   resetFaults({ ignoreUncaught: !!(Object(parameters.test) as Globals).dangerouslyIgnoreUnhandledErrors });
 
   // The a11y addon would run axe after every render, for nobody.

@@ -1,10 +1,10 @@
 import type { Scalars } from '../../model/rung';
-import type { Connection } from './connections';
+import type { Connection, PropMap } from './connections';
 import { shownIn, type Shown } from './shown';
 
 /** What Code Connect has for a story. `args` are those that its component is really given. */
 export type Choice =
-  | { kind: 'link'; url: string; properties: Scalars; args: Scalars }
+  | { kind: 'link'; url: string; properties: Scalars; args: Scalars; props: PropMap[] }
   | { kind: 'several'; connections: Connection[] }
   | { kind: 'unknown-prop'; prop: string };
 
@@ -106,6 +106,7 @@ export function chooseLink(connections: Connection[], instance: Shown): Choice |
     kind: 'link',
     url: best.url,
     args,
+    props: best.props,
     properties: { ...Object.fromEntries(holding), ...propertiesFor(best, args) },
   };
 }

@@ -128,7 +128,7 @@ function readCall(file: string, call: CallExpression, scope: Scope): Read {
         ]
       : [];
   const props = spreads(valueOf(settings.get('props'))).flatMap((object) => [...propertiesOf(object)]);
-  return linked({ file, line: call.loc?.start.line ?? 1 }, scope, literalOf(url), {
+  return linked({ file, line: call.loc?.start.line ?? 1 }, scope, url && constantOf(url), {
     ...(subject?.component ?? fallback),
     props: props.flatMap(([key, value]) => propMapOf(key, valueOf(value) ?? value, example, constantOf)),
     limits: scalarsOf(propertiesOf(valueOf(settings.get('variant'))), constantOf),

@@ -75,6 +75,13 @@ function remembered<Value>(known: Map<string, Value>, key: string, find: () => V
 }
 
 /** A project's scripts, which are read and never run. Paths are from its root. */
+/** What a string is joined from, by a template or by `+`. */
+function piecesOf(node: Node): (Node | string)[] | undefined {
+  if (node.type === 'BinaryExpression' && node.operator === '+') return [node.left, node.right];
+  if (node.type !== 'TemplateLiteral') return undefined;
+  return node.quasis.flatMap(({ value }, at) => [value.cooked ?? '', ...node.expressions.slice(at, at + 1)]);
+}
+
 export class Modules {
   private readonly all: Set<string>;
   private readonly bodies = new Map<string, Statement[]>();
@@ -237,6 +244,8 @@ export class Modules {
   /** The value of a literal, a constant or a member of an enum, also from another file. */
   constantOf(file: string, node: Node): ReturnType<typeof literalOf> {
     const own = bare(node);
+    const pieces = piecesOf(own)?.map((piece) => (typeof piece === 'string' ? piece : this.constantOf(file, piece)));
+    if (pieces) return pieces.every((piece) => typeof piece === 'string') ? pieces.join('') : undefined;
     const isNamed = own.type === 'Identifier' || (own.type === 'MemberExpression' && !own.computed);
     const definition = isNamed && this.local(file, nameOf(own));
     if (!definition) return literalOf(own);

@@ -50,6 +50,9 @@ function withProp(props: Props, name: string, value: ReturnType<Names['get']>): 
 
 /** Reads the markup that the functions of one file return. */
 export class MarkupReader {
+  /** The function's own names for things of the file, such as `Header` for `Card.Header`. */
+  private readonly aliases = new Map<string, string>();
+
   constructor(
     private readonly modules: Modules,
     private readonly file: string,
@@ -66,9 +69,28 @@ export class MarkupReader {
     if (own.body.type !== 'BlockStatement') return inner.read(own.body);
     for (const statement of own.body.body)
       if (statement.type === 'VariableDeclaration')
-        for (const { id, init } of statement.declarations) inner.bind(id, init ? inner.valueOf(init) : null);
+        for (const { id, init } of statement.declarations) {
+          if (init) inner.alias(id, bare(init));
+          inner.bind(id, init ? inner.valueOf(init) : null);
+        }
     const [only, ...others] = returnsIn(own.body);
     return only && !others.length ? inner.read(only) : [UNREAD];
+  }
+
+  private alias(pattern: Node, value: Node): void {
+    const isPath = value.type === 'Identifier' || (value.type === 'MemberExpression' && !value.computed);
+    const path = isPath ? this.inFile(nameOf(value)) : undefined;
+    if (path && pattern.type === 'Identifier') this.aliases.set(pattern.name, path);
+    for (const one of path && pattern.type === 'ObjectPattern' ? pattern.properties : [])
+      if (one.type === 'ObjectProperty' && one.value.type === 'Identifier')
+        this.aliases.set(one.value.name, `${path}.${nameOf(one.key)}`);
+  }
+
+  /** A name as the top of the file knows it. Undefined if only running the function would say what it stands for. */
+  private inFile(dotted: string): string | undefined {
+    const [first = '', ...members] = dotted.split('.');
+    const own = this.aliases.get(first) ?? (this.names.has(first) ? undefined : first);
+    return own && [own, ...members].join('.');
   }
 
   private bind(pattern: Node, value: ReturnType<Names['get']>): void {
@@ -131,7 +153,9 @@ export class MarkupReader {
 
   private readJsx(node: JSXElement | JSXFragment): Shown[] {
     const children = node.children.flatMap((child) => this.read(child));
-    const name = node.type === 'JSXElement' ? nameOf(node.openingElement.name) : '';
+    const written = node.type === 'JSXElement' ? nameOf(node.openingElement.name) : '';
+    const name = /^[A-Z]|\./.test(written) ? this.inFile(written) : written;
+    if (name === undefined) return [UNREAD];
     if (node.type === 'JSXFragment' || /^(React\.)?Fragment$/.test(name)) return children;
     let props: Props = {};
     for (const one of node.openingElement.attributes)

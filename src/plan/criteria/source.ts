@@ -91,7 +91,7 @@ export function criteriaSource(
         criterion.story,
         site.stories.map(({ id }) => id),
       );
-    const [first] = planStory(entry, await new Describer([entry], config).describe(page, entry));
+    const first = planStory(entry, await new Describer([entry], config).describe(page, entry))?.rungs[0];
     if (!first) throw storySkipped(entry.id);
     const setup = forCriterion(criterion, first);
     return { rung: setup.rung, capturer: new StoryCapturer(browsers, page, entry, setup, config, new OrderCheck()) };

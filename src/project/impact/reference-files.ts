@@ -26,7 +26,7 @@ export class ReferenceFiles {
   constructor(private readonly project: Project) {
     const paths = globSync('**/*.{png,json}', {
       cwd: project.references,
-      ignore: ['**/*.styles.json', 'criteria/**'],
+      ignore: ['**/*.styles.json', 'criteria/**', 'history/**'],
     }).sort();
     const fromRoot = (path: string): string => `${posixPath(project.root, project.references)}/${path}`;
     this.byOwner = new Map([...groupBy(paths, ownerOf)].map(([owner, own]) => [owner, own.map(fromRoot)]));

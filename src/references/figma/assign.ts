@@ -4,7 +4,7 @@ import { listSome } from '../../wording/words';
 import { scaleInName } from '../exports';
 import type { Nameable, NameMatch } from './match-names';
 import { matchNames, withoutScale } from './match-names';
-import { wishOf } from './variants';
+import { wishOf } from '../../plan/sets/fit';
 export type Assignment = { file: string } & (
   { state: 'matched'; rung: Rung } | { state: 'ambiguous' | 'unmatched' | 'skipped'; why: string }
 );

@@ -2,6 +2,8 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { EnvHttpProxyAgent, fetch, type Headers } from 'undici';
 import * as z from 'zod';
 import { firstLine, GateError } from '../../model/errors';
+import { groupBy } from '../../model/group';
+import type { Published } from './sync-state';
 
 /** A rate limit that ends within this many seconds is waited out. */
 const SHORT_WAIT = 90;
@@ -18,6 +20,18 @@ const nodesReply = z.object({
   nodes: z.record(z.string(), z.object({ document: z.unknown() }).nullable()),
 });
 const imagesReply = z.object({ images: z.record(z.string(), z.string().nullable()) });
+const inSet = z.object({ nodeId: z.string(), name: z.string() }).partial().nullish();
+const componentsReply = z.object({
+  meta: z.object({
+    components: z.array(
+      z.object({
+        node_id: z.string(),
+        name: z.string(),
+        containing_frame: z.object({ containingComponentSet: inSet, containingStateGroup: inSet }).nullish(),
+      }),
+    ),
+  }),
+});
 const errorReply = z.object({ err: z.string(), message: z.string() }).partial().catch({});
 
 /** Figma gave up on a request, and may manage a smaller one. */
@@ -97,6 +111,22 @@ export class FigmaClient {
         imagesReply,
       )
     ).images;
+  }
+
+  /** The file's published components, with each set in place of its variants. */
+  async published(file: string): Promise<Published[]> {
+    const { meta } = await this.get(file, `files/${file}/components`, {}, componentsReply);
+    const all = meta.components.map(({ node_id: id, name, containing_frame: frame }) => {
+      const set = frame?.containingComponentSet ?? frame?.containingStateGroup;
+      return { id, node: set?.nodeId ?? id, name: set?.name ?? name };
+    });
+    return [...groupBy(all, ({ node }) => [node])]
+      .map(([node, own]) => ({
+        node,
+        name: own[0].name,
+        variants: own[0].id === node ? undefined : own.map(({ id }) => id).sort(),
+      }))
+      .sort((a, b) => a.name.localeCompare(b.name, 'en'));
   }
 
   close(): Promise<void> {

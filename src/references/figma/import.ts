@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
+import type { ChangedDesign, DesignChange } from '../../model/design-change';
 import { GateError } from '../../model/errors';
 import { isVariablesFile } from '../../model/panel';
 import type { Rung } from '../../model/rung';
@@ -8,16 +9,20 @@ import type { Plan } from '../../plan/plan-all';
 import { withLock } from '../../project/lock';
 import { posixPath, type Project } from '../../project/project';
 import { transact } from '../../project/transaction';
+import { componentOf, storyNameOf, variationOf } from '../../report/names';
 import { checkPng } from '../image-file';
-import { describeSetAside, exportDestination, exportEdits } from '../place-export';
+import { describeSetAside, exportDestination, placeExport } from '../place-export';
 import type { GivenFile } from '../variables/token-files';
 import { assignExports } from './assign';
 import { nodeFilesOf, readNodeText } from './node-file';
 
 export type Imported = { file: string } & (
-  | { state: 'matched'; id: string; path: string; notice?: string }
+  | { state: 'matched'; id: string; path: string; notice?: string; changes: DesignChange[] }
   | { state: 'ambiguous' | 'unmatched' | 'skipped' | 'failed'; why: string }
 );
+
+const holdsVariables = (file: string): boolean =>
+  isVariablesFile(file, /\.json$/i.test(file) ? readFileSync(file, 'utf8') : '');
 
 /** Each file with the name to match it by, which includes the folder that it was given in. */
 export function findExports(paths: string[]): Map<string, string> {
@@ -27,8 +32,7 @@ export function findExports(paths: string[]): Map<string, string> {
       .flatMap((path): [string, string][] => {
         const stats = statSync(path, { throwIfNoEntry: false });
         if (!stats) throw new GateError('bad-file', `${path} does not exist. Give a folder of exports, or the files.`);
-        if (stats.isFile())
-          return isVariablesFile(path) ? [] : [[`${basename(dirname(path))}/${basename(path)}`, path]];
+        if (stats.isFile()) return holdsVariables(path) ? [] : [[`${basename(dirname(path))}/${basename(path)}`, path]];
         return globSync('**/*.{png,jpg,jpeg,svg,pdf,webp}', {
           cwd: path,
           caseSensitiveMatch: false,
@@ -52,9 +56,9 @@ async function importOne(
     const nodeFile = nodeFilesOf(source).find((one) => existsSync(one));
     const node = nodeFile && readNodeText(nodeFile, basename(nodeFile));
     const path = posixPath(project.root, exportDestination(project, rung, file));
-    const edits = await exportEdits(project, rung, file, png, node);
+    const { edits, changes } = await placeExport(project, rung, file, png, node);
     if (!dryRun) await withLock(project, () => transact(project, edits));
-    return { file, state: 'matched', id: rung.id, path, notice: describeSetAside(project, edits) };
+    return { file, state: 'matched', id: rung.id, path, notice: describeSetAside(project, edits), changes };
   } catch (error) {
     if (!(error instanceof GateError)) throw error;
     return { file, state: 'failed', why: error.message };
@@ -77,6 +81,17 @@ export async function importExports(
   return report;
 }
 
+/** What an import has changed in each design that it replaced. */
+export function changedByImport({ rungs }: Plan, report: Imported[]): ChangedDesign[] {
+  return report.flatMap((item) => {
+    const rung = item.state === 'matched' ? rungs.find(({ id }) => id === item.id) : undefined;
+    if (!rung || item.state !== 'matched') return [];
+    const component = componentOf(rung).split('/').at(-1) ?? rung.base;
+    const variant = [storyNameOf(rung), variationOf(rung)].filter(Boolean).join(', ');
+    return [{ component, variant, changes: item.changes, stories: [rung.base] }];
+  });
+}
+
 /** Figma's export of variables among what was given: zips, folders of them, or files for one mode. */
 export function findVariables(paths: string[]): GivenFile[] {
   const files = paths
@@ -89,9 +104,9 @@ export function findVariables(paths: string[]): GivenFile[] {
             caseSensitiveMatch: false,
             ignore: ['**/__MACOSX/**', '**/node_modules/**'],
           })
-            .filter(isVariablesFile)
+            .filter(holdsVariables)
             .sort()
-        : [path].filter((file) => isVariablesFile(file) && existsSync(file)),
+        : [path].filter((file) => existsSync(file) && holdsVariables(file)),
     );
   return files.map((file) => ({ name: `${basename(dirname(file))}/${basename(file)}`, bytes: readFileSync(file) }));
 }

@@ -1,36 +1,18 @@
-import { existsSync } from 'node:fs';
-import { GateError } from '../../model/errors';
-import { figmaLink, parseFigmaLink, type FigmaNode } from '../../model/figma-link';
+import { figmaLink, nodeOfLink, parseFigmaLink, type FigmaNode } from '../../model/figma-link';
 import { groupBy } from '../../model/group';
 import type { Rung } from '../../model/rung';
-import { linkRecord, type LinkRecord } from '../../model/stored';
-import { readable } from '../../project/bounds';
+import type { LinkRecord } from '../../model/stored';
+import { fittingVariants, wishOf } from '../../plan/sets/fit';
 import type { Project } from '../../project/project';
-import { readRecord } from '../../project/read';
-import { syncedFiles } from '../paths';
+import { readLinkRecord } from '../../project/synced';
 import { readVariables } from '../variables/store';
-import { fittingVariants, wishOf } from './variants';
+import { readSyncState } from './sync-state';
 
 /** What a rung's Figma link comes to, from what has been synced. */
 export type Linked =
   | { kind: 'frame'; node: FigmaNode; variant?: string }
   | { kind: 'page'; record: LinkRecord }
   | { kind: 'no-fit'; record: LinkRecord; fitting: LinkRecord['variants'] };
-
-/** Undefined for a link that is not Figma's, which sync reports. */
-export function nodeOfLink(link: string | undefined): FigmaNode | undefined {
-  try {
-    return link ? parseFigmaLink(link) : undefined;
-  } catch (error) {
-    if (error instanceof GateError) return undefined;
-    throw error;
-  }
-}
-
-export function readLinkRecord(project: Project, node: FigmaNode): LinkRecord | undefined {
-  const file = syncedFiles(project, node).link;
-  return existsSync(file) ? readRecord(readable(project, file), linkRecord, 'reference-unreadable') : undefined;
-}
 
 export const linkOf = ({ figmaUrl, rules }: Rung): FigmaNode | undefined => nodeOfLink(figmaUrl ?? rules.sharedLink);
 
@@ -39,14 +21,16 @@ export function resolveLink(project: Project, rung: Rung): Linked | undefined {
   const record = node && readLinkRecord(project, node);
   if (!node || !record) return node && rung.figmaUrl ? { kind: 'frame', node } : undefined;
   if (record.kind === 'page') return { kind: 'page', record };
-  const fitting = fittingVariants(record.variants, record.defaults, wishOf(rung));
+  const fitting = rung.cell
+    ? record.variants.filter(({ name }) => name === rung.cell?.variant).slice(0, 1)
+    : fittingVariants(record.variants, record.defaults, wishOf(rung));
   const [only, ...others] = fitting;
   return only && !others.length
     ? { kind: 'frame', node: { ...node, node: only.node }, variant: only.name }
     : { kind: 'no-fit', record, fitting };
 }
 
-export interface SetCoverage {
+export interface SetFit {
   name: string;
   /** The variants that no rung shows. */
   uncovered: string[];
@@ -54,7 +38,7 @@ export interface SetCoverage {
   unfitted: string[];
 }
 
-export function coverageOfSets(project: Project, rungs: Rung[]): SetCoverage[] {
+export function coverageOfSets(project: Project, rungs: Rung[]): SetFit[] {
   // The variables may serve a later mode that the set does not have.
   const hasVariables = readVariables(project).all.length > 0;
   const bySet = groupBy(rungs, (rung) => [linkOf(rung) ?? []].flat().map(figmaLink));
@@ -72,11 +56,25 @@ export function coverageOfSets(project: Project, rungs: Rung[]): SetCoverage[] {
     return [
       {
         name: record.name,
-        uncovered: record.variants
+        uncovered: (linked.some(({ rules }) => rules.hasEveryVariant) ? [] : record.variants)
           .map(({ name }) => name)
           .filter((name) => !chosen.some(({ variant }) => variant === name)),
         unfitted: chosen.filter(({ variant, isThemed }) => !variant && !isThemed).map(({ id }) => id),
       },
     ];
+  });
+}
+
+/** The published components of the linked files that no rung links to, as far as sync could list them. */
+export function unlinkedComponents(
+  project: Project,
+  rungs: Pick<Rung, 'figmaUrl'>[],
+): { name: string; link: string }[] {
+  const links = rungs.flatMap(({ figmaUrl }) => nodeOfLink(figmaUrl) ?? []);
+  return [...groupBy(links, ({ file }) => [file])].flatMap(([file, own]) => {
+    const linked = new Set(own.map(({ node }) => node));
+    return (readSyncState(project, file)?.published ?? [])
+      .filter(({ node, variants = [] }) => ![node, ...variants].some((one) => linked.has(one)))
+      .map(({ name, node }) => ({ name, link: figmaLink({ file, node }) }));
   });
 }

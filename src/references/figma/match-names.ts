@@ -1,5 +1,5 @@
 import { groupBy } from '../../model/group';
-import { fittingVariants, valuesIn, type Wish } from './variants';
+import { fittingVariants, valuesIn, type Wish } from '../../plan/sets/fit';
 
 export interface Nameable {
   id: string;

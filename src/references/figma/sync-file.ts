@@ -1,41 +1,39 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
-import * as z from 'zod';
-import { decodeWithAlpha, isPng, sizeOfPng } from '../../image/png';
+import type { ChangedDesign } from '../../model/design-change';
 import { GateError, messageOf } from '../../model/errors';
-import { area } from '../../model/geometry';
-import {
-  linkRecord,
-  LAYER_DETAIL,
-  storedLayers,
-  syncRecord,
-  type LinkRecord,
-  type SyncRecord,
-} from '../../model/stored';
-import { discard, store, storeJson } from '../../project/bounds';
+import { linkRecord, type LinkRecord, type SyncRecord } from '../../model/stored';
+import { discard, store } from '../../project/bounds';
 import type { Project } from '../../project/project';
 import { readCache, readText } from '../../project/read';
-import { documentsOnly } from '../../wording/links';
-import { checkPng, decoding } from '../image-file';
-import { syncedFiles, syncStateFile } from '../paths';
+import { syncedFiles } from '../../project/synced';
+import type { Edit } from '../../project/transaction';
+import { CANNOT_LIST_KIT, documentsOnly } from '../../wording/links';
+import { syncStateFile } from '../paths';
 import { TooMuchAtOnce, type FigmaClient } from './client';
-import { layersOf } from './layers';
 import { figmaNode, isTooDeep, type DesignNode } from './node';
-import { linkRecordOf, valuesOf } from './values';
+import { readSyncState, type SyncState } from './sync-state';
+import { readSyncedLayers, readSyncRecord, replacementOf, SCALE } from './synced-frame';
+import { linkRecordOf, liveIdOf } from './values';
 
-const SCALE = 2;
 const BATCH = 100;
 const DOWNLOADS = 6;
-/** Above this, Figma scales an export down without saying so. */
-const FIGMA_PIXEL_LIMIT = 32_000_000;
 
-/** Nodes that are not in this version of the file, so that they cost no request again. */
-const syncState = z.object({
-  version: z.literal(1),
-  fileVersion: z.string(),
-  // The first release's `refused` also held sets and failed renders, and is not read.
-  gone: z.array(z.string()).default([]),
-});
+export interface SyncMode {
+  /** Export again even if the file has not changed. */
+  force?: boolean;
+  /** Find what has changed, and write nothing. */
+  check?: boolean;
+  onNotice(text: string): void;
+}
+
+/** A frame to export. `node` is the id that it is stored under. */
+interface Frame extends Pick<ChangedDesign, 'component' | 'variant'> {
+  node: string;
+  document: DesignNode;
+}
+
+const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 export type NodeOutcome = { state: 'updated' | 'unchanged' } | { state: 'failed' | 'skipped'; why: string };
 
@@ -63,22 +61,24 @@ export type Cost = Record<'least' | 'most' | 'frames' | 'unseen', number>;
 /** Brings the copies of some nodes of one Figma file up to date. Outcomes are reported as they happen, so a stop keeps them. */
 export class FileSync {
   readonly outcomes = new Map<string, NodeOutcome>();
+  /** By the id that each is stored under. */
+  readonly changed = new Map<string, Omit<ChangedDesign, 'stories'>>();
   private readonly gone: Set<string>;
-  private readonly state: z.infer<typeof syncState> | undefined;
+  private readonly unchanged = new Map<string, string>();
+  private readonly state: SyncState | undefined;
 
   constructor(
     private readonly project: Project,
     private readonly file: string,
     private readonly nodes: string[],
-    private readonly force: boolean,
+    private readonly mode: SyncMode,
   ) {
-    this.state = readCache(syncStateFile(project, file), syncState);
+    this.state = readSyncState(project, file);
     this.gone = new Set(this.state?.gone);
   }
 
   recordOf(node: string): SyncRecord | undefined {
-    const { image, record } = syncedFiles(this.project, { file: this.file, node });
-    return existsSync(image) ? readCache(record, syncRecord) : undefined;
+    return readSyncRecord(this.project, { file: this.file, node });
   }
 
   private storedLink(node: string): LinkRecord | undefined {
@@ -94,11 +94,14 @@ export class FileSync {
   cost(): Cost {
     const batches = (nodes: string[]): number => Math.ceil(nodes.length / BATCH);
     const frames = [...new Set(this.nodes.flatMap((node) => this.knownFrames(node)))];
-    const full = batches(this.nodes) + batches(frames);
+    // One more lists the file's published components.
+    const full = batches(this.nodes) + batches(frames) + 1;
     const lacking = frames.filter((node) => !this.versionHeld(node));
     const isHeld = this.nodes.every((node) => this.versionHeld(node));
     return {
-      ...(isHeld ? { least: 1, most: 1 + full } : { least: batches(this.nodes) + batches(lacking), most: full }),
+      ...(isHeld
+        ? { least: 1, most: 1 + full }
+        : { least: batches(this.nodes) + batches(lacking) + Number(this.state?.published === undefined), most: full }),
       frames: frames.length,
       unseen: this.nodes.filter((node) => !this.storedLink(node) && !this.recordOf(node) && !this.gone.has(node))
         .length,
@@ -120,24 +123,55 @@ export class FileSync {
     );
     if (!version) return;
 
-    const frames = new Map<string, DesignNode>();
+    const frames = new Map<string, Frame>();
     for (const node of this.nodes.filter((id) => !this.outcomes.has(id)))
       if (!isCurrent(node))
-        for (const frame of this.framesOf(node, documents.get(node), version)) frames.set(frame.id, frame);
+        for (const frame of this.framesOf(node, documents.get(node), version)) frames.set(frame.node, frame);
     for (const node of frames.keys()) if (isCurrent(node)) frames.delete(node);
-    await this.download(client, frames, version);
+    let published = this.state?.published;
+    try {
+      await this.download(client, frames, version);
+      if (documents.size && !this.mode.check) published = await this.listPublished(client);
+    } finally {
+      this.saveState(version, published);
+    }
     for (const node of this.nodes) this.conclude(node);
   }
 
+  private write(edits: Edit[]): void {
+    for (const [file, content] of this.mode.check ? [] : edits) {
+      if (content !== undefined) store(this.project, file, content);
+      else if (existsSync(file)) discard(this.project, file);
+    }
+  }
+
+  private saveState(fileVersion: string, published: SyncState['published']): void {
+    const earlier = this.state?.fileVersion === fileVersion ? Object.entries(this.state.unchanged) : [];
+    const unchanged = Object.fromEntries([...earlier, ...this.unchanged].sort(([a], [b]) => (a < b ? -1 : 1)));
+    const file = syncStateFile(this.project, this.file);
+    const content = json({ version: 1, fileVersion, gone: [...this.gone], unchanged, published });
+    if (!existsSync(file) || readText(file) !== content) this.write([[file, content]]);
+  }
+
+  /** Nothing depends on this list, so no fault in getting it ends a sync. */
+  private async listPublished(client: FigmaClient): Promise<SyncState['published']> {
+    try {
+      return await client.published(this.file);
+    } catch (error) {
+      if (!(error instanceof GateError)) throw error;
+      if (error.code !== 'figma-token' && error.cause !== 403) return this.state?.published;
+      if (this.state?.published !== null) this.mode.onNotice(CANNOT_LIST_KIT);
+      return null;
+    }
+  }
+
   /** Stores what a linked node is, and returns the frames to export for it. */
-  private framesOf(node: string, given: unknown, fileVersion: string): DesignNode[] {
+  private framesOf(node: string, given: unknown, fileVersion: string): Frame[] {
+    const before = this.storedLink(node);
     if (!given) {
+      const component = before?.name ?? this.recordOf(node)?.values.name;
+      if (component && !this.gone.has(node)) this.changed.set(node, { component, changes: [{ kind: 'gone' }] });
       this.gone.add(node);
-      storeJson(this.project, syncStateFile(this.project, this.file), {
-        version: 1,
-        fileVersion,
-        gone: [...this.gone],
-      });
       return [];
     }
     this.gone.delete(node);
@@ -146,35 +180,46 @@ export class FileSync {
       this.fail(node, `Figma's description of the node ${node} cannot be read. What was synced before is kept.`);
       return [];
     }
-    const { link } = syncedFiles(this.project, { file: this.file, node });
-    const record = linkRecordOf(document, fileVersion);
-    if (record) storeJson(this.project, link, record);
-    else if (existsSync(link)) discard(this.project, link);
-    return record
-      ? (document.children ?? [])
-          .filter(({ id }) => record.variants.some((variant) => variant.node === id))
-          .map((variant) => ({ ...variant, componentPropertyDefinitions: document.componentPropertyDefinitions }))
-      : [{ ...document, id: node }];
+    const record = linkRecordOf(document, fileVersion, before);
+    const isSame =
+      before && json(linkRecord.parse({ ...before, ...record, fileVersion: before.fileVersion })) === json(before);
+    if (record && isSame) this.unchanged.set(node, before.fileVersion);
+    else this.write([[syncedFiles(this.project, { file: this.file, node }).link, record && json(record)]]);
+    if (!record) return [{ node, component: document.name, document: { ...document, id: node } }];
+
+    const component = record.name;
+    for (const old of before?.variants ?? [])
+      if (!record.variants.some((one) => one.node === old.node))
+        this.changed.set(old.node, { component, variant: old.name, changes: [{ kind: 'gone' }] });
+    const { children = [], componentPropertyDefinitions } = document;
+    const byId = new Map(children.map((child) => [child.id, child]));
+    return record.variants.flatMap((variant) => {
+      const child = byId.get(liveIdOf(variant));
+      const own = { node: variant.node, component, variant: variant.name };
+      return child ? [{ ...own, document: { ...child, componentPropertyDefinitions } }] : [];
+    });
   }
 
-  private async download(client: FigmaClient, frames: Map<string, DesignNode>, fileVersion: string): Promise<void> {
+  private async download(client: FigmaClient, frames: Map<string, Frame>, fileVersion: string): Promise<void> {
     const limit = pLimit(DOWNLOADS);
-    const fetchOne = async (node: string, url: string | null | undefined): Promise<void> => {
-      const document = frames.get(node);
+    const fetchOne = async (frame: Frame, url: string | null | undefined): Promise<void> => {
+      const { node } = frame;
       // Figma also answers so when a render has failed, so it is asked again at the next sync.
-      if (!url || !document)
+      if (!url)
         return this.fail(node, `Figma drew nothing for the node ${node}; it may be hidden. Show it, or sync again.`);
-      await this.save(document, node, await client.download(url), fileVersion);
+      await this.save(frame, await client.download(url), fileVersion);
     };
     await inBatches(
       [...frames.keys()],
-      async (batch) => {
-        const urls = await client.imageUrls(this.file, batch, SCALE, fileVersion);
+      async (nodes) => {
+        const batch = nodes.flatMap((node) => frames.get(node) ?? []);
+        const ids = [...new Set(batch.map(({ document }) => document.id))];
+        const urls = await client.imageUrls(this.file, ids, SCALE, fileVersion);
         await Promise.all(
-          batch.map((node) =>
-            limit(fetchOne, node, urls[node]).catch((error: unknown) => {
+          batch.map((frame) =>
+            limit(fetchOne, frame, urls[frame.document.id]).catch((error: unknown) => {
               if (!(error instanceof GateError)) throw error;
-              this.fail(node, messageOf(error));
+              this.fail(frame.node, messageOf(error));
             }),
           ),
         );
@@ -202,50 +247,21 @@ export class FileSync {
 
   /** The version of the file at which all that this node needs was stored. */
   private versionHeld(node: string): string | undefined {
-    if (this.force) return undefined;
-    if (this.state?.gone.includes(node)) return this.state.fileVersion;
+    const { state } = this;
+    if (this.mode.force) return undefined;
+    if (state?.gone.includes(node)) return state.fileVersion;
     const link = this.storedLink(node);
-    if (link)
-      return link.variants.every((variant) => this.versionHeld(variant.node) === link.fileVersion)
-        ? link.fileVersion
-        : undefined;
-    const layers = readCache(syncedFiles(this.project, { file: this.file, node }).layers, storedLayers);
-    return (layers?.detail ?? 1) >= LAYER_DETAIL ? this.recordOf(node)?.fileVersion : undefined;
+    const stored = link ?? (readSyncedLayers(this.project, { file: this.file, node }) && this.recordOf(node));
+    const held = stored && state?.unchanged[node] === stored.fileVersion ? state.fileVersion : stored?.fileVersion;
+    return !link || link.variants.every((variant) => this.versionHeld(variant.node) === held) ? held : undefined;
   }
 
-  private async save(document: DesignNode, node: string, png: Buffer, fileVersion: string): Promise<void> {
-    const files = syncedFiles(this.project, { file: this.file, node });
-    const pixels = await decoding('its export', decodeWithAlpha(checkPng(png, 'its export')));
-    const size = sizeOfPng(png);
-    const before = existsSync(files.image) ? readFileSync(files.image) : undefined;
-    const same =
-      !!before &&
-      isPng(before) &&
-      sizeOfPng(before).width === size.width &&
-      pixels.equals(await decodeWithAlpha(before).catch(() => Buffer.alloc(0)));
-
-    const drawn = document.absoluteRenderBounds ?? document.absoluteBoundingBox;
-    const scale =
-      drawn && area(drawn) * SCALE ** 2 > FIGMA_PIXEL_LIMIT ? Math.min(SCALE, size.width / drawn.width) : SCALE;
-    const syncedAt = (same && this.recordOf(node)?.syncedAt) || new Date().toISOString();
-    const tree = layersOf(document);
-    const layers = `${JSON.stringify({ version: 1, detail: LAYER_DETAIL, ...tree })}\n`;
-    const sameLayers = existsSync(files.layers) && readText(files.layers) === layers;
-    const record: SyncRecord = {
-      version: 1,
-      file: this.file,
-      node,
-      fileVersion,
-      scale,
-      width: size.width / scale,
-      height: size.height / scale,
-      syncedAt,
-      values: valuesOf(tree.root),
-    };
-    // The record goes last: it is what marks the node as done.
-    if (!same) store(this.project, files.image, png);
-    if (!sameLayers) store(this.project, files.layers, layers);
-    storeJson(this.project, files.record, record);
-    this.outcomes.set(node, { state: same && sameLayers ? 'unchanged' : 'updated' });
+  private async save({ node, document, component, variant }: Frame, png: Buffer, fileVersion: string): Promise<void> {
+    const stored = { file: this.file, node };
+    const { edits, changes, isUpdated } = await replacementOf(this.project, stored, document, png, fileVersion);
+    this.write(edits);
+    if (!edits.length) this.unchanged.set(node, this.recordOf(node)?.fileVersion ?? '');
+    if (changes.length) this.changed.set(node, { component, variant, changes });
+    this.outcomes.set(node, { state: isUpdated ? 'updated' : 'unchanged' });
   }
 }

@@ -1,30 +1,33 @@
 import { existsSync } from 'node:fs';
 import type { Code } from '../../model/codes';
+import type { ChangelogEntry } from '../../model/design-change';
 import { GateError, type Problem } from '../../model/errors';
-import { parseFigmaLink, type FigmaNode } from '../../model/figma-link';
+import { figmaLink, parseFigmaLink, type FigmaNode } from '../../model/figma-link';
+import { groupBy } from '../../model/group';
 import type { Rung } from '../../model/rung';
 import { store } from '../../project/bounds';
 import type { Project } from '../../project/project';
 import { readText } from '../../project/read';
+import { changelogOf } from '../../wording/changelog';
 import { problemOf } from '../../wording/errors/run';
 import { noVariantFits } from '../../wording/links';
 import { frameNotesFile } from '../paths';
 import { readVariables } from '../variables/store';
 import { FigmaClient } from './client';
-import { coverageOfSets, linkOf, resolveLink, type SetCoverage } from './links';
-import { FileSync, type Cost, type NodeOutcome } from './sync-file';
+import { coverageOfSets, linkOf, resolveLink, type SetFit } from './links';
+import { FileSync, type Cost, type NodeOutcome, type SyncMode } from './sync-file';
 import { frameNotes, GENERATED_MARK } from './values';
 
-export interface SyncOptions {
-  force?: boolean;
+export interface SyncOptions extends SyncMode {
   dryRun?: boolean;
-  onNotice(text: string): void;
 }
 
 export interface SyncReport {
   rungs: ({ id: string } & (NodeOutcome | { state: 'pending' }))[];
   /** For each linked component set, what its stories and variants lack of each other. */
-  sets: SetCoverage[];
+  sets: SetFit[];
+  /** What has changed in the designs, by cause. */
+  changes: ChangelogEntry[];
   files: number;
   requests: number;
   /** What a sync would cost, in API requests. */
@@ -57,6 +60,23 @@ function linksOf(rungs: Rung[]): { linked: ({ rung: Rung } & FigmaNode)[]; unusa
   return found;
 }
 
+/** Sync writes a damaged record anew. */
+function unlessDamaged<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof GateError) return undefined;
+    throw error;
+  }
+}
+
+/** The rungs by the link of each frame, as the files are now. */
+const storiesByFrame = <One extends { rung: Rung } & FigmaNode>(project: Project, linked: One[]): Map<string, One[]> =>
+  groupBy(linked, (one) => {
+    const resolved = unlessDamaged(() => resolveLink(project, one.rung));
+    return [...new Set([one, ...(resolved?.kind === 'frame' ? [resolved.node] : [])].map(figmaLink))];
+  });
+
 export async function syncFigma(project: Project, rungs: Rung[], options: SyncOptions): Promise<SyncReport> {
   const { linked, unusable } = linksOf(rungs);
   const nodesOf = (file: string): string[] => [
@@ -65,12 +85,13 @@ export async function syncFigma(project: Project, rungs: Rung[], options: SyncOp
   const files = new Map(
     [...new Set(linked.map(({ file }) => file))].map((file) => [
       file,
-      new FileSync(project, file, nodesOf(file), !!options.force),
+      new FileSync(project, file, nodesOf(file), options),
     ]),
   );
   const costs = [...files.values()].map((sync) => sync.cost());
   const total = (key: keyof Cost): number => costs.reduce((sum, one) => sum + one[key], 0);
   const cost = { least: total('least'), most: total('most'), frames: total('frames'), unseen: total('unseen') };
+  const before = storiesByFrame(project, linked);
   const client = new FigmaClient(options.onNotice);
 
   let stopped: Problem | undefined;
@@ -99,13 +120,21 @@ export async function syncFigma(project: Project, rungs: Rung[], options: SyncOp
     if (resolved?.kind === 'no-fit' && own)
       return [{ id: rung.id, state: 'skipped', why: noVariantFits(resolved.record, resolved.fitting) }];
     const frame = resolved?.kind === 'frame' ? resolved.node.node : node;
-    const record = options.dryRun ? undefined : sync?.recordOf(frame);
-    if (record) writeFrameNotes(project, rung.id, frameNotes(record));
+    const record = options.dryRun || options.check ? undefined : sync?.recordOf(frame);
+    if (record && !rung.cell) writeFrameNotes(project, rung.id, frameNotes(record));
     return [{ id: rung.id, ...(sync?.outcomes.get(frame) ?? { state: 'pending' }) }];
   });
+  const after = storiesByFrame(project, linked);
+  const changed = [...files].flatMap(([file, sync]) =>
+    [...sync.changed].map(([node, design]) => {
+      const users = [before, after].flatMap((byFrame) => byFrame.get(figmaLink({ file, node })) ?? []);
+      return { ...design, stories: users.map(({ rung }) => rung.base) };
+    }),
+  );
   return {
     rungs: [...outcomes, ...unusable],
     sets: coverageOfSets(project, rungs),
+    changes: changelogOf(changed),
     files: files.size,
     requests: client.requests,
     cost,

@@ -1,10 +1,11 @@
 import { figmaLink } from '../../model/figma-link';
+import { move, snap } from '../../model/geometry';
 import { layersIn, type Layer } from '../../model/layer';
 import type { DesignValues, LinkRecord, SyncRecord } from '../../model/stored';
 import { escapeMarkdown } from '../../wording/escape';
 import { px } from '../../wording/words';
 import type { DesignNode } from './node';
-import { valuesIn } from './variants';
+import { valuesIn } from '../../plan/sets/fit';
 
 const MAX_TEXTS = 40;
 
@@ -60,17 +61,38 @@ export function frameNotes({ values, width, height, file, node }: SyncRecord): s
   ].join('\n');
 }
 
+type Variants = LinkRecord['variants'];
+
+export const liveIdOf = ({ node, redrawnAs }: Variants[number]): string => redrawnAs ?? node;
+
+/** A variant that was drawn anew under the same name keeps its files, and so its history. */
+function variantsOf({ children = [], absoluteBoundingBox: set }: DesignNode, before: Variants): Variants {
+  const ids = new Set(children.map(({ id }) => id));
+  const lost = new Map(before.filter((one) => !ids.has(liveIdOf(one))).map((one) => [one.name, one]));
+  const kept = new Map(before.map((one) => [liveIdOf(one), one]));
+  return children
+    .filter(({ visible }) => visible !== false)
+    .map(({ id, name, absoluteBoundingBox: box }) => {
+      const stored = (kept.get(id) ?? lost.get(name))?.node ?? id;
+      // An undo in Figma brings an id back.
+      const node = stored !== id && ids.has(stored) ? id : stored;
+      lost.delete(name);
+      return {
+        node,
+        redrawnAs: node === id ? undefined : id,
+        name,
+        box: box ? snap(move(box, -(set?.x ?? 0), -(set?.y ?? 0))) : undefined,
+      };
+    });
+}
+
 /** What is stored for a node that is not one frame. */
-export function linkRecordOf(
-  { type, name, children = [], componentPropertyDefinitions = {} }: DesignNode,
-  fileVersion: string,
-): LinkRecord | undefined {
+export function linkRecordOf(node: DesignNode, fileVersion: string, before?: LinkRecord): LinkRecord | undefined {
+  const { type, name, componentPropertyDefinitions = {} } = node;
   const base = { version: 1, name, fileVersion } as const;
   if (['DOCUMENT', 'CANVAS', 'SECTION'].includes(type)) return { ...base, kind: 'page', defaults: {}, variants: [] };
   if (type !== 'COMPONENT_SET') return undefined;
-  const variants = children
-    .filter(({ visible }) => visible !== false)
-    .map((child) => ({ node: child.id, name: child.name }));
+  const variants = variantsOf(node, before?.variants ?? []);
   const declared = Object.entries(componentPropertyDefinitions).flatMap(([property, definition]): [string, string][] =>
     definition.type === 'VARIANT' ? [[property, String(definition.defaultValue)]] : [],
   );

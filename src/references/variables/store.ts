@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
+import type { DesignChange } from '../../model/design-change';
 import { collection, type Collection } from '../../model/variables';
 import { readable } from '../../project/bounds';
 import { fileNameOf } from '../../project/names';
@@ -8,6 +9,8 @@ import { posixPath, type Project } from '../../project/project';
 import { readRecord, readText } from '../../project/read';
 import type { Edit } from '../../project/transaction';
 import { count, listSome } from '../../wording/words';
+import { keepingVariables } from '../history';
+import { changedVariables, withAliasesOf } from './changes';
 import { collectionsIn, isSameCollection, merged } from './merge';
 import { Collections, libraryKeyOf, modesOf } from './resolve';
 import { readModeFiles, type GivenFile } from './token-files';
@@ -39,6 +42,8 @@ export interface VariablesImport {
   /** What was read, and what is wrong with it. */
   lines: string[];
   problems: string[];
+  /** Each variable that has another value, with the files of the layers that are bound to it. */
+  changed: { collection: string; changes: DesignChange[]; designs: string[] }[];
 }
 
 /** The collections that aliases lead to, and that were not imported. */
@@ -54,7 +59,11 @@ const lackingIn = (collections: Collections): string[] => [
   ),
 ];
 
-function designProblems(collections: Collections, bound: string[], isUnused: boolean): string[] {
+function designProblems(collections: Collections, designs: number, bound: string[], isUnused: boolean): string[] {
+  if (!designs)
+    return [
+      "the variables change nothing yet, as no design here has layers. Run `design-gate figma sync`, or add each export's .figma.json.",
+    ];
   const ofLibraries = bound.filter((id) => libraryKeyOf(id) && !collections.withId(id).length);
   if (ofLibraries.length)
     return [
@@ -70,6 +79,7 @@ function designProblems(collections: Collections, bound: string[], isUnused: boo
 /** The edits that store Figma's export of variables. */
 export function importVariables(project: Project, given: GivenFile[]): VariablesImport {
   const stored = readCollections(project);
+  const earlier = new Map(stored);
   const modeFiles = readModeFiles(given, new Collections([...stored.values()]));
   const touched = new Map<string, Collection>();
   const problems = modeFiles.flatMap(({ mode, unread }) =>
@@ -100,9 +110,17 @@ export function importVariables(project: Project, given: GivenFile[]): Variables
 
   const collections = new Collections([...stored.values()]);
   const designs = globSync('**/*.{layers,figma}.json', { cwd: project.references, absolute: true });
-  const bound = [
-    ...new Set(designs.flatMap((file) => readText(readable(project, file)).match(/VariableID:[^"]+/g) ?? [])),
-  ];
+  const boundIn = new Map(
+    designs.map((file) => [file, readText(readable(project, file)).match(/VariableID:[^"]+/g) ?? []]),
+  );
+  const bound = [...new Set([...boundIn.values()].flat())];
+  const changed = [...touched].flatMap(([file, one]) =>
+    [...changedVariables(earlier.get(file) ?? one, one)].map(([id, changes]) => {
+      const ids = withAliasesOf(id, changes[0]?.layer ?? '', collections.all);
+      const users = designs.filter((design) => boundIn.get(design)?.some((own) => ids.has(own)));
+      return { collection: one.name, changes, designs: users };
+    }),
+  );
   const usedIn = (own: Collection): number =>
     bound.filter((id) => collections.withId(id).some((one) => one.collection === own)).length;
   const lacking = lackingIn(collections);
@@ -110,13 +128,19 @@ export function importVariables(project: Project, given: GivenFile[]): Variables
     problems.push(
       `some aliases lead to ${listSome(lacking)}. Import that too: what may differ by mode there is not measured.`,
     );
+  if (collections.all.every((one) => modesOf(one).length < 2))
+    problems.push("each collection has one mode so far. To gate another theme, import that mode's file too.");
   const own = [...touched.values()];
   return {
-    edits: [...touched].map(([file, one]) => [file, `${JSON.stringify(one, null, 2)}\n`]),
+    edits: [
+      ...(changed.length ? [keepingVariables(project, [...earlier.values()])] : []),
+      ...[...touched].map(([file, one]): Edit => [file, `${JSON.stringify(one, null, 2)}\n`]),
+    ],
+    changed,
     lines: own.map(
       (one) =>
         `${one.name}: ${count(Object.keys(one.variables).length, 'variable')} in ${modesOf(one).join(', ')}; the designs use ${usedIn(one)}`,
     ),
-    problems: [...problems, ...designProblems(collections, bound, designs.length > 0 && !own.some(usedIn))],
+    problems: [...problems, ...designProblems(collections, designs.length, bound, !own.some(usedIn))],
   };
 }

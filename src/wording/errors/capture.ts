@@ -22,7 +22,7 @@ export const actionFailed = (
 ): GateError =>
   new GateError(
     'action-failed',
-    `could not ${type} "${selector}": ${ACTION_OBSTACLES[why]}. Mend the UI or the action.`,
+    `could not ${type} ${selector ? `"${selector}"` : 'the component'}: ${ACTION_OBSTACLES[why]}. Mend the UI or the action.`,
   );
 
 export const browserLost = (cause: unknown): GateError =>

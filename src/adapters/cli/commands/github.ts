@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { openProject } from '../../../project/project';
 import { previousRun } from '../../../verdict/verdict-file';
 import { currentVerdict } from '../current-verdict';
-import { answer, withProject, type Common } from '../shared';
+import { answer, withProject, withStorybook, type Common, type Where } from '../shared';
+import { sync, syncLines } from './sync';
 
 export function addGitHubCommands(program: Command): void {
   const github = program.command('github').description('steps of the workflows that `init --ci github` writes');
@@ -29,6 +30,23 @@ export function addGitHubCommands(program: Command): void {
       const text = await (
         await import('../../github/status')
       ).reportStatus(previousRun(project) && currentVerdict(project));
+      answer(options, { text }, [text]);
+    });
+
+  withProject(withStorybook(github.command('sync')))
+    .description('sync with Figma, keep the changelog for `github pull`, and give the output `changed`')
+    .action(async (options: Common & Where) => {
+      const project = openProject(options);
+      const report = await sync(project, [], options);
+      const marks = (await import('../../github/design-pull')).reportSync(project, report);
+      answer(options, report, [...syncLines(report, options), ...marks]);
+      process.exitCode = report.stopped ? 2 : 0;
+    });
+
+  withProject(github.command('pull'))
+    .description('keep one pull request up to date with what `github sync` and `diverge` wrote')
+    .action(async (options: Common) => {
+      const text = await (await import('../../github/design-pull')).updateDesignPull(openProject(options));
       answer(options, { text }, [text]);
     });
 

@@ -1,29 +1,12 @@
 import type { Command } from 'commander';
 import type { Pruned } from '../../../engine/review/prune';
 import { GateError } from '../../../model/errors';
-import { groupBy } from '../../../model/group';
 import { openProject } from '../../../project/project';
-import type { SyncReport } from '../../../references/figma/sync';
-import { coverageOfSet, describeConnections } from '../../../wording/links';
-import { reasonOf } from '../../../wording/reasons';
-import { count, listSome, suggest } from '../../../wording/words';
+import { changelogLines, changelogOf } from '../../../wording/changelog';
+import { count } from '../../../wording/words';
 import { answer, notice, withProject, withStorybook, type Common, type Where } from '../shared';
 
 type Options = Common & Where & { dryRun?: boolean };
-
-function syncLines(
-  { rungs, sets, files, requests, cost, stopped }: SyncReport,
-  dryRun: boolean,
-): (string | undefined)[] {
-  const tally = (state: string): number => rungs.filter((rung) => rung.state === state).length;
-  const failures = [...groupBy(rungs, (rung) => ('why' in rung ? [rung.why] : []))].map(
-    ([why, failed]) => `${listSome(failed.map(({ id }) => id))}: ${why}`,
-  );
-  const summary = dryRun
-    ? `${count(cost.frames, 'frame')} in ${count(files, 'file')}: a sync would take ${cost.least === cost.most ? '' : `${cost.least} to `}${count(cost.most, 'API request')}.${cost.unseen ? ` Of ${count(cost.unseen, 'new link')}, each that is a component set adds its variants, and their renders' requests.` : ''}`
-    : `${tally('updated')} updated, ${tally('unchanged')} unchanged, ${tally('failed')} failed${tally('pending') ? `, ${tally('pending')} not reached` : ''}; ${count(requests, 'API request')}.`;
-  return [...failures, ...sets.flatMap(coverageOfSet), stopped && reasonOf(stopped), summary];
-}
 
 function pruneLines({ unused, gone, renamed, unchecked }: Pruned, deleted: boolean): (string | false)[] {
   const [files, known] = [count(unused.length, 'file'), count(gone.length, 'known difference')];
@@ -43,54 +26,6 @@ function pruneLines({ unused, gone, renamed, unchecked }: Pruned, deleted: boole
 }
 
 export function addReferenceCommands(program: Command): void {
-  withProject(withStorybook(program.command('figma').description('work with Figma').command('sync')))
-    .summary('download the exports that stories link to')
-    .description(
-      'Download the exports that ref, parameters.design and Code Connect link to, into design-ref/figma/. The token is FIGMA_TOKEN.',
-    )
-    .argument('[ids...]', 'ids or globs of the rungs to sync')
-    .option('--force', 'export again even if the file has not changed')
-    .option('--dry-run', 'show how many requests it would take')
-    .action(async (ids: string[], options: Options & { force?: boolean }) => {
-      const project = openProject(options);
-      const [{ planAll }, { toPattern }, { syncFigma }] = await Promise.all([
-        import('../../../plan/plan-all'),
-        import('../../../plan/select'),
-        import('../../../references/figma/sync'),
-      ]);
-      const plan = await planAll(project, options);
-      const patterns = ids.map(toPattern);
-      const unmatched = patterns.find((pattern) => !plan.rungs.some(pattern.matches));
-      if (unmatched)
-        throw new GateError(
-          'no-match',
-          `"${unmatched.text}" matches no rung.${suggest(
-            unmatched.text,
-            plan.rungs.map(({ id }) => id),
-          )}`,
-        );
-      for (const { id, reason } of plan.unplanned) notice(`${id} was left out: ${reason}`);
-
-      const { CodeConnect } = await import('../../../plan/code-connect/code-connect');
-      const connected = describeConnections(new CodeConnect(project).summarise());
-      if (connected) notice(`Code Connect: ${connected}`);
-      const unlinked = [...new Set(plan.rungs.flatMap(({ base, rules }) => (rules.unlinked ? [base] : [])))];
-      if (unlinked.length) notice(`Code Connect gives no single link to ${listSome(unlinked)}. A run says why.`);
-
-      const report = await syncFigma(
-        project,
-        plan.rungs.filter((rung) => !patterns.length || patterns.some((pattern) => pattern.matches(rung))),
-        { ...options, onNotice: notice },
-      );
-      if (!report.rungs.length)
-        throw new GateError(
-          'no-match',
-          'no story has a Figma link. Add one as parameters.design, as parameters.designGate.ref, or in a Code Connect file.',
-        );
-      answer(options, report, syncLines(report, !!options.dryRun));
-      process.exitCode = report.stopped ? 2 : report.rungs.some(({ state }) => state === 'failed') ? 1 : 0;
-    });
-
   withProject(withStorybook(program.command('import')))
     .summary("match hand-made exports to stories by name, or take Figma's variables")
     .description(
@@ -100,20 +35,21 @@ export function addReferenceCommands(program: Command): void {
     .option('--dry-run', 'show the matches and copy nothing')
     .action(async (paths: string[], options: Options) => {
       const project = openProject(options);
-      const [{ planAll }, { findExports, findVariables, importExports }] = await Promise.all([
+      const [{ planAll }, { changedByImport, findExports, findVariables, importExports }] = await Promise.all([
         import('../../../plan/plan-all'),
         import('../../../references/figma/import'),
       ]);
       const [files, variables] = [findExports(paths), findVariables(paths)];
       if (variables.length) {
-        const { lines, problems } = await (
+        const { lines, problems, changes } = await (
           await import('../../../engine/review/drop')
         ).placeVariables(project, variables, !!options.dryRun);
         const said = [
           ...lines.map((line) => `${options.dryRun ? 'Would import' : 'Imported'} ${line}`),
+          ...changelogLines(changes),
           ...problems.map((problem) => `Warning: ${problem}`),
         ];
-        if (!files.size) return answer(options, { variables: lines, problems }, said);
+        if (!files.size) return answer(options, { variables: lines, problems, changes }, said);
         said.forEach(notice);
       }
       if (!files.size)
@@ -121,7 +57,8 @@ export function addReferenceCommands(program: Command): void {
           'no-match',
           `there are no images or variables in ${paths.join(', ')}. Export the frames as PNG first.`,
         );
-      const report = await importExports(project, await planAll(project, options), files, !!options.dryRun);
+      const plan = await planAll(project, options);
+      const report = await importExports(project, plan, files, !!options.dryRun);
       const matched = new Set(report.filter(({ state }) => state === 'matched').map(({ file }) => file)).size;
       const lines = report.map(
         (item) =>
@@ -129,6 +66,7 @@ export function addReferenceCommands(program: Command): void {
       );
       answer(options, report, [
         ...lines,
+        ...changelogLines(changelogOf(changedByImport(plan, report))),
         `${options.dryRun ? 'Would import' : 'Imported'} ${matched} of ${count(files.size, 'file')}.`,
       ]);
       process.exitCode = !matched || report.some(({ state }) => state === 'failed') ? 1 : 0;

@@ -1,7 +1,8 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { Choice } from '../../../engine/review/choose';
 import type { Rejudged } from '../../../engine/review/rejudge';
 import type { Request } from '../../../engine/review/sign-off';
+import { moved, type Moved } from '../../../model/change';
 import { GateError } from '../../../model/errors';
 import type { Decision } from '../../../model/stored';
 import { headCommit } from '../../../project/git';
@@ -134,15 +135,24 @@ export function addReviewCommands(program: Command): void {
     .option('--all', 'every rung that differs from its design')
     .option('--cause <ids...>', 'agree these changes for the whole project, new stories too')
     .option('--todo', 'they are drift to fix later, and not intended')
+    .addOption(
+      new Option('--moved <side>', 'take only the differences in which this side moved').choices(moved.options),
+    )
     .addHelpText(
       'after',
       '\nExamples:\n  design-gate diverge --all --todo --reason "drift before the gate"\n  design-gate diverge --cause 3fa81c02 --reason "darker text, for contrast"',
     )
-    .action(async (ids: string[], options: SignOptions & { todo?: boolean }) => {
-      const choice = choiceOf(ids, options);
+    .action(async (ids: string[], options: SignOptions & { todo?: boolean; moved?: Moved }) => {
+      const choice = { ...choiceOf(ids, options), moved: options.moved };
+      choice.all ||= !!options.moved && !ids.length;
       if (options.undo) return undoWith(options, 'diverge', [...ids, ...(choice.causes ?? [])]);
       if (!ids.length && !choice.all && !choice.causes)
-        throw new GateError('no-ids', 'name the rungs, or pass --all or --cause.');
+        throw new GateError('no-ids', 'name the rungs, or pass --all, --cause or --moved.');
+      if (choice.causes && choice.moved)
+        throw new GateError(
+          'bad-request',
+          'a cause is agreed for every story, so --moved cannot go with it. Give one of them.',
+        );
       if (choice.causes && choice.except)
         throw new GateError(
           'bad-request',
@@ -152,7 +162,9 @@ export function addReviewCommands(program: Command): void {
       await signOffWith(
         options,
         options.todo ? { todo: choice } : { intended: choice },
-        'Nothing to record. --all, --cause and globs take only rungs that differ from a design: for baselines, see design-gate accept.',
+        options.moved
+          ? `Nothing to record: no difference of the last run has "moved": "${options.moved}".`
+          : 'Nothing to record. --all, --cause and globs take only rungs that differ from a design: for baselines, see design-gate accept.',
       );
     });
 

@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import type { Verdict } from '../../../model/verdict';
 import { openProject, type Project } from '../../../project/project';
-import { coverageOfSets } from '../../../references/figma/links';
+import { coverageOfSets, unlinkedComponents } from '../../../references/figma/links';
 import { inventoryLines, overallWord, overviewOf } from '../../../report/overview';
 import { barOf, byComponent, describeDrift, legendOf, parityIn, parityLine, wayIn } from '../../../report/parity';
 import { measuredText, ratioText, summarise, worstFirst } from '../../../report/tally';
+import { toUpdateInFigma } from '../../../report/to-update';
 import { RungFolder } from '../../../verdict/rung-folder';
-import { coverageOfSet } from '../../../wording/links';
+import { coverageOfSet, describeUnlinked } from '../../../wording/links';
 import { count, listSome } from '../../../wording/words';
 import { currentVerdict } from '../current-verdict';
 import { answer, withProject, withStorybook, type Common, type Where } from '../shared';
@@ -61,12 +62,14 @@ async function showLiveCoverage(project: Project, options: Common & Where): Prom
     });
   const coverage = coverageOf(kinds);
   const sets = coverageOfSets(project, rungs);
-  answer(options, { coverage, unplanned, sets }, [
+  const unlinked = unlinkedComponents(project, rungs);
+  answer(options, { coverage, unplanned, sets, unlinked }, [
     ...kinds.map(({ id, kind = '–' }) => `${kind.padEnd(9)} ${id}`),
     ...unplanned.map(({ id, reason }) => `unknown   ${id}  ${reason}`),
     '',
     ...coverageLines(coverage),
     ...sets.flatMap(coverageOfSet),
+    ...describeUnlinked(unlinked),
   ]);
 }
 
@@ -75,9 +78,12 @@ function showStatus(project: Project, options: Common): void {
   const coverage = coverageOf(verdict.rungs.map(({ id, reference }) => ({ id, kind: reference?.kind })));
   const stories = new Set(verdict.rungs.filter(({ figmaUrl }) => figmaUrl).map(({ base }) => base));
   const linked = verdict.rungs.filter(({ base }) => stories.has(base));
-  const sets = coverageOfSets(
-    project,
-    linked.flatMap(({ id }) => new RungFolder(project, id).readPlan() ?? []),
+  const plans = linked.flatMap(({ id }) => new RungFolder(project, id).readPlan() ?? []);
+  const sets = coverageOfSets(project, plans);
+  // After a partial run, the other stories' links are not known.
+  const unlinked = verdict.unused ? unlinkedComponents(project, linked) : [];
+  const toUpdate = toUpdateInFigma(verdict.rungs).flatMap(({ component, updates }) =>
+    updates.map(({ text, designs }) => ({ component, text, links: designs.flatMap(({ link }) => link ?? []) })),
   );
   const rows = worstFirst(verdict.rungs).map((rung) =>
     [
@@ -92,7 +98,7 @@ function showStatus(project: Project, options: Common): void {
       .filter(Boolean)
       .join('  '),
   );
-  answer(options, { ...verdict, coverage, sets }, [
+  answer(options, { ...verdict, coverage: { ...coverage, sets: verdict.coverage }, sets, unlinked, toUpdate }, [
     overviewOf(verdict, verdict.rungs).headline,
     ...verdict.causes.map(({ id, text, rungs }) => `  ${id}  ${text}  in ${count(rungs.length, 'rung')}`),
     ...rows,
@@ -100,7 +106,11 @@ function showStatus(project: Project, options: Common): void {
     ...verdict.errors.map(({ code, text }) => `${code}: ${text}`),
     ...parityLines(verdict),
     ...coverageLines(coverage),
+    ...(verdict.coverage ?? []).map(({ text }) => text),
     ...sets.flatMap(coverageOfSet),
+    ...describeUnlinked(unlinked),
+    toUpdate.length > 0 && 'To update in Figma:',
+    ...toUpdate.map(({ component, text, links }) => `  ${component}: ${text}  ${listSome(links, 1)}`),
     ...inventoryLines(verdict, verdict.rungs),
     verdict.waiver && `${verdict.waiver.status}: ${verdict.waiver.reason}`,
     `Verdict of ${verdict.generatedAt}: ${overallWord({ ...verdict, waiver: undefined })} (${summarise(verdict.rungs)})`,

@@ -10,7 +10,7 @@ export type Wish = Pick<Rung, 'mode' | 'state'> &
   Pick<Rung['rules'], 'variant' | 'connected' | 'args' | 'globals' | 'firstMode'>;
 
 /** Words that mean the same in code and in Figma. */
-const SYNONYMS = [
+export const SYNONYMS = [
   ['xs', 'xsmall', 'extrasmall'],
   ['sm', 's', 'small'],
   ['md', 'm', 'medium'],
@@ -20,12 +20,12 @@ const SYNONYMS = [
   ['false', 'no', 'off'],
   ['hover', 'hovered', 'hovering'],
   ['focus', 'focused', 'focussed', 'focusvisible'],
-  ['press', 'pressed'],
+  ['press', 'pressed', 'pressing', 'hold', 'held'],
   ['default', 'rest', 'enabled', 'idle'],
 ];
 const MEANINGS = new Map(SYNONYMS.flatMap((words) => words.map((word) => [word, words[0] ?? word])));
 /** These args hold a story's words, which may happen to be the name of an option. */
-const CONTENT = /^(children|label|text|title|placeholder|value|content|name)$/i;
+export const CONTENT = /^(children|label|text|title|placeholder|value|content|name)$/i;
 
 /** The values of HTML's `type`, for buttons and for fields. As an arg, it is that attribute unless the set has such options. */
 const HTML_TYPES = [
@@ -33,7 +33,7 @@ const HTML_TYPES = [
   /^(text|email|password|search|number|tel|url|date|time|file|checkbox|radio)$/,
 ];
 
-function keyOf(text: string | number | boolean): string {
+export function keyOf(text: string | number | boolean): string {
   const bare = String(text)
     .trim()
     .replace(/^([iI]s|[hH]as)(?=[A-Z _-])/, '');
@@ -44,14 +44,15 @@ function keyOf(text: string | number | boolean): string {
   return MEANINGS.get(letters) ?? letters;
 }
 
-/** Each property's value. Empty for a name that is not a variant's. */
+/** Each property's value, as Figma spells them. Empty for a name that is not a variant's. */
+export const spelledValuesIn = (name: string): [property: string, value: string][] =>
+  name.split(',').flatMap((part): [string, string][] => {
+    const [property = '', ...value] = part.split('=');
+    return value.length ? [[property.trim(), value.join('=').trim()]] : [];
+  });
+
 export const valuesIn = (name: string): Map<string, string> =>
-  new Map(
-    name.split(',').flatMap((part): [string, string][] => {
-      const [property = '', ...value] = part.split('=');
-      return value.length ? [[keyOf(property), keyOf(value.join('='))]] : [];
-    }),
-  );
+  new Map(spelledValuesIn(name).map(([property, value]) => [keyOf(property), keyOf(value)]));
 
 /** The options of `property` that a word asks for: the one of that name, or true if the property has that name. */
 const askedBy = (word: string | number | boolean | undefined, property: string, options: string[]): string[] =>
@@ -115,7 +116,7 @@ function wantedFor(
 export function fittingVariants<Variant extends Named>(
   variants: Variant[],
   defaults: Record<string, string>,
-  wish: Wish,
+  given: Wish,
 ): Variant[] {
   const values = variants.map(({ name }) => valuesIn(name));
   const usual = new Map(Object.entries(defaults).map(([property, value]) => [keyOf(property), keyOf(value)]));
@@ -125,6 +126,9 @@ export function fittingVariants<Variant extends Named>(
   }));
   const isNamed = (word: string | number | boolean | undefined): boolean =>
     properties.some(({ property, options }) => askedBy(word, property, options).length);
+  // Sets call the state of a pointer that is down either.
+  const alias = { press: 'active', active: 'press' }[keyOf(given.state ?? '')];
+  const wish = alias && !isNamed(given.state) ? { ...given, state: alias } : given;
   const overridden = Object.keys(wish.variant ?? {}).map(keyOf);
   if (overridden.some((name) => !properties.some(({ property }) => property === name))) return [];
   // The resting variant of the first mode is no design for a state or a mode that the set does not have.

@@ -1,0 +1,52 @@
+import type { Change } from '../../src/model/change';
+import { area, grow, holds, intersect, overlaps, union, type Box } from '../../src/model/geometry';
+import type { RungResult } from '../../src/model/verdict';
+
+/** In CSS pixels: as much of an element's side as shows its padding or its border, with what lies next to it. */
+const SIDE_DEPTH = 120;
+
+/** Something to look at, in pixels of the candidate. */
+export interface Place {
+  box: Box;
+  isKnown: boolean;
+}
+
+/** The end of an element that a property sets. A wider padding also moves the far end, where there is nothing to see. */
+function sideOf({ property, region }: Change, scale: number): Box {
+  const [, side] = /^(?:padding|border|margin)-(left|inline|right|top|block|bottom)/.exec(property ?? '') ?? [];
+  const width = /left|inline|right/.test(side ?? '') ? Math.min(region.width, SIDE_DEPTH * scale) : region.width;
+  const height = /top|block|bottom/.test(side ?? '') ? Math.min(region.height, SIDE_DEPTH * scale) : region.height;
+  return {
+    x: side === 'right' ? region.x + region.width - width : region.x,
+    y: side === 'bottom' ? region.y + region.height - height : region.y,
+    width,
+    height,
+  };
+}
+
+/** Where a change shows. A block is far wider than its words, and only they may have changed. */
+export function placeOf({ regions, capture }: RungResult, change: Change): Box {
+  const side = sideOf(change, capture?.scale ?? 1);
+  const isSpacing = /^(padding|margin)/.test(change.property ?? '');
+  return (!isSpacing && union(regions.map((region) => intersect(region, side)))) || side;
+}
+
+/** What differs in a result, the new before the known. */
+export function placesOf(rung: RungResult): Place[] {
+  const { changes, known = [], regions } = rung;
+  const ofChanges = (some: Change[], isKnown: boolean): Place[] =>
+    some.map((change) => ({ box: placeOf(rung, change), isKnown }));
+  const unnamed = regions.filter((region) => ![...changes, ...known].some((one) => overlaps(one.region, region)));
+  // All that is new has a change, so beside known differences the rest is what those have moved.
+  const all = [
+    ...ofChanges(changes, false),
+    ...ofChanges(known, true),
+    ...unnamed.map((box) => ({ box, isKnown: known.length > 0 })),
+  ].filter(({ box }) => area(box));
+  const isSame = (a: Box, b: Box): boolean => holds(a, b) && holds(b, a);
+  return all.filter(({ box }, at) => !all.slice(0, at).some((other) => isSame(other.box, box)));
+}
+
+/** Where a result's new differences lie, if it has known ones too. */
+export const newAmongKnown = ({ changes, known }: RungResult): Box[] | undefined =>
+  known && changes.map(({ region }) => grow(region, 2));
