@@ -45,7 +45,8 @@ const managerGlobals: typeof inlineCss = {
   },
 };
 
-// Storybook's manager supplies React and the icons.
+// Storybook's manager supplies React and the icons. zod is a devDependency, and so bundled: Node takes several times as
+// long to load its many files.
 const esm: Options = {
   format: 'esm',
   treeshake: true,
@@ -61,7 +62,7 @@ export default defineConfig([
     ...esm,
     ...browser,
     entry: named(managerEntries),
-    noExternal: ['zod', 'fastest-levenshtein', /^storybook\//],
+    noExternal: ['fastest-levenshtein', /^storybook\//],
     esbuildPlugins: [inlineCss, managerGlobals],
     minify: true,
   },
@@ -82,8 +83,6 @@ export default defineConfig([
       'survey-worker': 'src/compare/export/survey-worker.ts',
       'write-schemas': 'src/adapters/setup/write-schemas.ts',
     },
-    // Node takes several times as long to load zod's many files as one bundle of what is used.
-    noExternal: ['zod'],
     dts: {
       entry: { jest: 'src/adapters/test-runner/jest-config.ts', 'test-runner': 'src/adapters/test-runner/hook.ts' },
     },

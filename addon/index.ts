@@ -1,9 +1,9 @@
 import { definePreviewAddon, type PreviewAddon } from 'storybook/internal/csf';
-import type { StoryParameters } from '../src/model/parameters';
+import type { parsedParameters } from '../src/model/parameter-type';
 import annotations from './preview';
 
 /** The type of `parameters.designGate`. */
-export type DesignGateParameters = StoryParameters;
+export type DesignGateParameters = typeof parsedParameters;
 
 interface DesignGateTypes {
   parameters: { designGate?: DesignGateParameters };

@@ -39,17 +39,11 @@ async function canReachPlaywright() {
 async function installBrowser() {
   if (await canReachPlaywright()) {
     console.log("No browser was found. Downloading Playwright's headless shell.");
-    run(
-      process.execPath,
-      'node_modules/playwright/cli.js',
-      'install',
-      '--only-shell',
-      ...(isRoot ? ['--with-deps'] : []),
-      'chromium',
-    );
+    // Without --with-deps, which brings an X server and every font. Where libraries lack, Debian's package has just those.
+    run(process.execPath, 'node_modules/playwright/cli.js', 'install', '--only-shell', 'chromium');
     if (hasBrowser()) return;
   }
-  console.log("No browser was found, and Playwright's is out of reach. Installing Debian's chromium-headless-shell.");
+  console.log("No browser works yet. Installing Debian's chromium-headless-shell.");
   // Of what Debian recommends only the fonts matter here. The rest is a desktop, down to printer settings.
   const packages = ['--no-install-recommends', 'chromium-headless-shell', 'fonts-liberation'];
   if (!(apt('update') && apt('install', '-y', ...packages) && hasBrowser()))

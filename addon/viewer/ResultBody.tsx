@@ -1,9 +1,10 @@
 import React, { useMemo, useState, type ReactElement, type ReactNode } from 'react';
 import type { Change } from '../../src/model/change';
+import type { Box } from '../../src/model/geometry';
 import type { Note, RungResult } from '../../src/model/verdict';
 import { resemblanceText } from '../../src/report/overview';
 import { Details } from './Details';
-import { newAmongKnown, placesOf } from './places';
+import { newAmongKnown, placesOf, sideOf } from './places';
 import { UserText } from './UserText';
 import { Viewer, type Mark, type ViewerProps } from './Viewer';
 import { headlineOf } from './wording';
@@ -16,8 +17,11 @@ interface ResultBodyProps extends Pick<ViewerProps, 'urls' | 'Control' | 'view' 
   children: ReactNode;
 }
 
-function markOf(target: Change | Note | undefined): Mark | undefined {
-  if (target && 'region' in target) return { built: target.region, reference: target.designRegion ?? target.region };
+function markOf({ capture }: RungResult, target: Change | Note | undefined): Mark | undefined {
+  if (target && 'region' in target) {
+    const side = (region: Box): Box => sideOf({ ...target, region }, capture?.scale ?? 1);
+    return { built: side(target.region), reference: side(target.designRegion ?? target.region) };
+  }
   return target?.box && { built: target.box, reference: target.box };
 }
 
@@ -29,7 +33,7 @@ export function ResultBody({ rung, matrix, children, ...viewer }: ResultBodyProp
   const ownOf = (target?: Change | Note): Change | Note | undefined =>
     target && [...rung.notes, ...rung.changes].find((one) => JSON.stringify(one) === JSON.stringify(target));
   const chosen = ownOf(picked);
-  const shown = markOf(ownOf(pointed) ?? chosen);
+  const shown = markOf(rung, ownOf(pointed) ?? chosen);
   const mark = useMemo(() => shown, [JSON.stringify(shown)]);
   const { detail, next } = headlineOf(rung);
   return (

@@ -1,5 +1,6 @@
 import { groupBy } from '../../src/model/group';
 import type { SetCoverage } from '../../src/model/verdict';
+import { spokenValue } from '../../src/report/names';
 
 export type Cell = SetCoverage['cells'][number];
 
@@ -37,9 +38,7 @@ export function layoutOf(cells: Cell[]): { rows: Line[]; columns: Line[] } {
     const shared = Object.entries(own[0]?.values ?? {}).filter(
       ([property, value]) => isShared(own, property, value) && !isShared(cells, property, value),
     );
-    const words = shared.map(([property, value]) =>
-      /^(true|false|on|off|yes|no)$/i.test(value) ? `${property}=${value}` : value,
-    );
+    const words = shared.map(([property, value]) => spokenValue(property, value));
     return { name: words.join(', '), cells: own };
   };
   return { rows: lines(cells, 'y').map(named), columns: lines(cells, 'x').map(named) };

@@ -12,7 +12,7 @@ export interface Place {
 }
 
 /** The end of an element that a property sets. A wider padding also moves the far end, where there is nothing to see. */
-function sideOf({ property, region }: Change, scale: number): Box {
+export function sideOf({ property, region }: Pick<Change, 'property' | 'region'>, scale: number): Box {
   const [, side] = /^(?:padding|border|margin)-(left|inline|right|top|block|bottom)/.exec(property ?? '') ?? [];
   const width = /left|inline|right/.test(side ?? '') ? Math.min(region.width, SIDE_DEPTH * scale) : region.width;
   const height = /top|block|bottom/.test(side ?? '') ? Math.min(region.height, SIDE_DEPTH * scale) : region.height;

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import Anthropic from '@anthropic-ai/sdk';
-import { zodOutputFormat } from '@anthropic-ai/sdk/helpers/zod';
+import type Anthropic from '@anthropic-ai/sdk';
 import * as z from 'zod';
 import { crop, sameSize, type Pixels } from '../image/pixels';
 import { decode, encode, resize } from '../image/png';
@@ -66,6 +65,15 @@ async function imageBlock(image: Pixels): Promise<Anthropic.ImageBlockParam> {
   };
 }
 
+/** The SDK is an optional peer, as it is larger than Playwright and most projects never ask a model. */
+async function loadClient(): Promise<typeof Anthropic> {
+  try {
+    return (await import('@anthropic-ai/sdk')).default;
+  } catch (cause) {
+    throw new Error('"vision" needs the package @anthropic-ai/sdk. Add it to your devDependencies', { cause });
+  }
+}
+
 async function request<Reply extends z.ZodType>(
   { model, timeout }: { model: string; timeout: number },
   images: Pixels[],
@@ -75,15 +83,16 @@ async function request<Reply extends z.ZodType>(
   // Left to itself, the SDK would go on to look for other credentials on the machine.
   if (!process.env.ANTHROPIC_API_KEY && !process.env.ANTHROPIC_AUTH_TOKEN)
     throw new Error('ANTHROPIC_API_KEY is not set');
-  const { type, schema } = zodOutputFormat(reply);
+  const Client = await loadClient();
+  const { $schema: _draft, ...schema } = z.toJSONSchema(reply);
   const content = [...(await Promise.all(images.map(imageBlock))), { type: 'text', text: question } as const];
   const signal = AbortSignal.timeout(timeout);
-  const message = await new Anthropic({ timeout }).messages
+  const message = await new Client({ timeout }).messages
     .create(
       {
         model,
         max_tokens: MAX_TOKENS,
-        output_config: { format: { type, schema } },
+        output_config: { format: { type: 'json_schema', schema } },
         messages: [{ role: 'user', content }],
       },
       { signal },

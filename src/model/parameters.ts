@@ -78,8 +78,8 @@ const scalar = z.union([z.string(), z.number(), z.boolean()]);
 
 /** How the code makes one value of a property in Figma. */
 const recipe = z.strictObject({
-  args: z.record(name, z.json()).optional().describe('null leaves an arg unset'),
-  globals: z.record(name, z.json()).optional(),
+  args: z.record(name, z.unknown()).optional().describe('null leaves an arg unset'),
+  globals: z.record(name, z.unknown()).optional(),
   actions: actions.optional(),
 });
 

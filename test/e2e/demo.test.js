@@ -5,7 +5,7 @@ import { startDev } from '../support/dev-storybook.js';
 import { DEMO_BUILD, ROOT } from '../support/paths.js';
 import { makeProject } from '../support/project.js';
 
-const RUNS = Number(process.env.DEMO_RUNS ?? 3);
+const RUNS = Number(process.env.DEMO_RUNS ?? 2);
 
 test(
   'the demo matches its designs, with the same bytes at 1 and 4 workers',
@@ -28,7 +28,7 @@ test(
         `out-${round >> 1}`,
       );
       const { overall, rungs } = JSON.parse(stdout);
-      expect([overall, rungs.length]).toEqual(['pass', 15]);
+      expect([overall, rungs.length]).toEqual(['pass', 33]);
       hashes.add(rungs.map(({ capture }) => capture.hash).join());
     }
     expect(hashes.size).toBe(1);

@@ -75,11 +75,11 @@ test('a drop can be undone after leaving the story, and a large one shows progre
     panel.getByRole('progressbar', { name: 'Uploading' }).waitFor(),
     drop(download('holiday.png', noise)),
   ]);
-  await sees('Saved as the design of chip--plain');
+  await sees('Saved as the design of Chip: Plain');
   expect(project.list('design-ref/chip--plain*')).toEqual(['design-ref/chip--plain.png']);
   await page.locator('#chip--wide').click();
   await page.locator('#chip--plain').click();
-  await press('Undo the last change of design');
+  await panel.getByRole('button', { name: /^Undo the change of design of / }).click();
   await sees('Matches the design');
   expect(project.list('design-ref/chip--plain*').map(project.bytes)).toEqual([before]);
 
@@ -199,6 +199,14 @@ test('sign-offs say who made them, can be withdrawn, and say when they override 
   await press('Go back to the design');
   await sees('Fix the UI, or sign the difference off');
   expect(project.list('design-ref/baselines/chip--plain*')).toEqual([]);
+
+  project.remove('design-ref/known');
+  project.write('chip.css', css('.plain, .wide { border-radius: 2px !important; }'));
+  await cli('run', 'chip--plain', 'chip--wide');
+  await cli('diverge', '--cause', project.verdict().causes[0].id, '--reason', 'squarer');
+  await press('Withdraw in 2 results');
+  await sees('Withdrawn.');
+  expect([project.list('design-ref/known/**'), project.rung('chip--wide').pass]).toEqual([[], false]);
 });
 
 test('Next visits every failing rung, past a renamed story and a sign-off, in a sidebar whose store timed out', async () => {

@@ -77,7 +77,7 @@ describe('under storybook dev', () => {
     await page.keyboard.press('Enter');
     await sees('Matches the baseline');
     expect(project.json('design-ref/baselines/chip--drifted.json').reason).toBe('darker on purpose');
-    await press('Undo');
+    await press('Undo this sign-off');
     await sees('Differs from the design');
 
     // A terminal run replaces the image while the reason is being typed.
@@ -154,7 +154,7 @@ describe('in a static build', () => {
 
     const { page, panel, press, sees } = await openPanel(browser, `${host.url}/ui`, 'molecules-invoice-row--paid');
     await sees('blocks this');
-    await press('atoms-badge--paid');
+    await press('Badge: Paid');
     await sees('Differs from the design');
     for (const view of ['Diff', 'Slider', 'Onion skin', 'Blink', 'Side by side']) {
       await panel.getByText(view, { exact: true }).click();
@@ -190,7 +190,7 @@ describe('in a static build', () => {
     await sees('Shard 1 of 2 only');
 
     await page.goto(pathToFileURL(project.path('.design-gate/report/index.html')).href);
-    await page.getByRole('heading', { name: 'atoms-badge--paid' }).waitFor();
+    await page.getByRole('heading', { name: 'Badge: Paid' }).waitFor();
     await expect.poll(() => page.getByAltText('Built').evaluate(({ naturalWidth }) => naturalWidth)).toBe(128);
     expect(await axeViolations(page, 'body')).toEqual([]);
     // A page from disk may not read its images, so it must not offer to.

@@ -135,8 +135,8 @@ test('what blocks a rung is a link', async () => {
 });
 
 test.for([
-  ['cafe MENU', 'a--first'],
-  ['open forms', 'a--first'],
+  ['cafe MENU', 'Café menu: Open'],
+  ['open forms', 'Café menu: Open'],
   ['waiting parts', 'd--screen'],
 ])('a search for "%s" finds %s', async ([words, id]) => {
   const page = await open();

@@ -189,16 +189,16 @@ test("Storybook's widget leads to the causes, which the panel accepts and undoes
   const page = await browser.newPage({ viewport: { width: 1400, height: 1000 } });
   await page.goto(`${url}/?path=/story/tag--s-0`);
   await page.getByRole('button', { name: 'Expand testing module' }).click();
-  await page.getByRole('button', { name: /1 cause explains 9 rungs/ }).click();
+  await page.getByRole('button', { name: /1 cause explains 9 results/ }).click();
   await page
     .getByRole('checkbox', { name: /--brand/ })
     .first()
     .check();
-  await page.getByRole('list', { name: 'To be signed off' }).getByLabel('tag--s-9').uncheck();
+  await page.getByRole('list', { name: 'To be signed off' }).getByLabel('Tag: S 9').uncheck();
   await page.getByLabel('Reason').fill('new brand');
   await keepScreenshot(page, 'dev-review');
   await page.getByRole('button', { name: 'Accept these' }).click();
   await expect.poll(() => failing(library)).toEqual(['tag--s-3', 'tag--s-9']);
-  await page.getByRole('button', { name: 'Undo all' }).click();
+  await page.getByRole('button', { name: 'Undo this sign-off' }).click();
   await expect.poll(() => failing(library)).toHaveLength(10);
 });

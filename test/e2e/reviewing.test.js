@@ -30,7 +30,9 @@ async function openReport(hash = '', options = {}) {
 }
 const tick = (page, name) => page.locator('.dg-tick-row').getByRole('checkbox', { name });
 const rowOf = (page, name) => page.locator('.dg-tick-row', { hasText: name });
-const idsIn = (page, name) => page.getByRole('list', { name }).getByRole('listitem').allTextContents();
+const idsOf = (parts) => parts.evaluateAll((all) => all.map(({ title }) => title));
+const idsIn = (page, name) => idsOf(page.getByRole('list', { name }).locator('[title]'));
+const TITLES = ['Banner: S 1', 'Button: S 1', 'Card: S 1'];
 const previewOf = (page) => page.frameLocator('#storybook-preview-iframe');
 const themeOf = (page) => previewOf(page).locator('html').getAttribute('data-theme');
 
@@ -49,17 +51,17 @@ async function plainDifference(pair) {
 
 test('a row of something else has only what the causes leave, close up; a cause has unlike examples', async () => {
   const page = await openReport();
-  const said = await Promise.all(HIDDEN.map((id) => rowOf(page, id).last().locator('label').textContent()));
+  const said = await Promise.all(TITLES.map((id) => rowOf(page, id).last().locator('label').textContent()));
   expect(said).toEqual(
     [/font-weight 400 → 700/, /path: differs in \d+×\d+ px/, /border-radius 6px → 0px/].map((note) =>
       expect.stringMatching(note),
     ),
   );
   expect(said.join()).not.toContain('#7c3aed');
-  for (const id of HIDDEN.slice(0, 2))
+  for (const id of TITLES.slice(0, 2))
     expect(await plainDifference(rowOf(page, id).last().locator('.dg-pair').first()), id).toBeGreaterThan(200);
 
-  const examples = () => rowOf(page, '--brand').locator('.dg-pair').allTextContents();
+  const examples = () => idsOf(rowOf(page, '--brand').locator('.dg-pair'));
   expect(new Set((await examples()).map((id) => id.split('--')[0])).size).toBeGreaterThan(1);
   expect(await examples()).toContain(`all--modes--${ODD_MODE}`);
   expect(await examples()).not.toContain('all--spinner');
@@ -69,21 +71,29 @@ test('a row of something else has only what the causes leave, close up; a cause 
 
 test('the sign-off lists what it takes and leaves, and outlasts Back and a reload', async () => {
   const page = await openReport();
-  await page.getByText(`1 cause explains ${EXPLAINED} rungs; 3 have something else`).waitFor();
+  await page.getByText(`1 cause explains ${EXPLAINED} results; 3 have something else`).waitFor();
+  await page.locator('.dg-example').getByRole('checkbox').first().check();
+  await page.getByText('Sign off 1 result').waitFor();
+  await page.locator('.dg-example').getByRole('checkbox').first().uncheck();
   await tick(page, /--brand/).check();
-  expect(await idsIn(page, 'To be signed off')).toContain('all--blocked(blocked)');
+  await page.getByText('All: Blocked (blocked)').waitFor();
   expect(await idsIn(page, /^Left, with something else/)).toEqual(HIDDEN);
-  await page.getByRole('list', { name: 'To be signed off' }).getByLabel('all--spinner').uncheck();
-  await tick(page, HIDDEN[0]).check();
+  await page.getByRole('list', { name: 'To be signed off' }).getByLabel('All: Spinner').uncheck();
+  await tick(page, TITLES[0]).check();
   await page.getByLabel('Reason').fill('new brand');
-  await page.getByText(`Sign off ${EXPLAINED} rungs`).waitFor();
+  await page.getByText(`Sign off ${EXPLAINED} results`).waitFor();
   const line = () => page.getByLabel('Post this as a comment').inputValue();
   const first = await line();
   expect([first.includes('all--spinner'), first.includes('all--blocked')]).toEqual([false, true]);
   expect(await axeViolations(page, 'body')).toEqual([]);
+  await page.getByRole('button', { name: 'Copy' }).click();
+  await page
+    .getByRole('status')
+    .getByText(/Copied|did not allow/)
+    .waitFor();
 
-  await page.getByRole('button', { name: 'all--blocked' }).first().click();
-  await page.getByRole('heading', { name: 'all--blocked' }).waitFor();
+  await page.getByRole('button', { name: 'All: Blocked' }).first().click();
+  await page.getByRole('heading', { name: 'All: Blocked' }).waitFor();
   expect(await page.getByText('Signed off').count()).toBe(0);
   await page.goBack();
   await tick(page, /--brand/).waitFor();
@@ -93,9 +103,9 @@ test('the sign-off lists what it takes and leaves, and outlasts Back and a reloa
 
 test('a link shows its own rung or says that it is gone, in the report and in the panel', async () => {
   const page = await openReport('#rung=all--screen&filter=Failing');
-  expect(await page.locator('h2').textContent()).toBe('all--screen');
-  await (await openReport('#rung=all--lost')).getByText('This run has no rung "all--lost"').waitFor();
-  await (await openPanel(browser, host.url, 'all--modes&rung=all--modes--lost')).sees('This run has no rung');
+  expect(await page.locator('h2').textContent()).toBe('All: Screen');
+  await (await openReport('#rung=all--lost')).getByText('This run has no result "all--lost"').waitFor();
+  await (await openPanel(browser, host.url, 'all--modes&rung=all--modes--lost')).sees('This run has no result');
 });
 
 test('a published Storybook keeps the ticks, gives the toolbar back, and links to any mode', async () => {
@@ -114,7 +124,7 @@ test('a published Storybook keeps the ticks, gives the toolbar back, and links t
   await panel.getByText('Review the run').click();
   await tick(panel, /--brand/).check();
   await panel.getByLabel('Reason').fill('new brand');
-  await panel.getByRole('button', { name: `Show ${HIDDEN[0]}` }).click();
+  await panel.getByRole('button', { name: `Show ${TITLES[0]}` }).click();
   await sees(`baselines/${HIDDEN[0]}`);
   await page.goBack();
   await tick(panel, /--brand/).waitFor();
@@ -190,7 +200,7 @@ describe('under storybook dev', () => {
     const before = failing();
     for (const [name, reason] of [
       [/--brand/, 'new brand'],
-      [HIDDEN[0], 'bolder'],
+      [TITLES[0], 'bolder'],
     ]) {
       await tick(panel, name).first().check();
       await panel.getByLabel('Reason').fill(reason);
@@ -201,10 +211,10 @@ describe('under storybook dev', () => {
       await sees('Signed off. Commit');
     }
     expect([failing(), await panel.getByRole('alert').count()]).toEqual([2, 0]);
-    await page.locator('#all--screen').click();
     await page.reload();
     await panel.getByRole('button', { name: 'Undo new brand' }).click();
-    await expect.poll(failing).toBe(before - 1);
+    await sees('Took back the sign-off "new brand"');
+    expect(failing()).toBe(before - 1);
     await panel.getByRole('button', { name: 'Undo bolder' }).click();
     await expect.poll(failing).toBe(before);
   });
@@ -220,6 +230,16 @@ describe('under storybook dev', () => {
     await panel.getByText('Capturing the story').waitFor({ state: 'detached' });
     project.write(`Downloads/Card ${ODD_MODE}@2x.png`, await chipDesign());
     await drop(project.path(`Downloads/Card ${ODD_MODE}@2x.png`));
-    await sees(`Saved as the design of all--modes--${ODD_MODE}`);
+    await sees(`Saved as the design of All: Modes (${ODD_MODE})`);
+  });
+
+  test('the review takes a drop, and its undo gives a story its baseline back', async () => {
+    const { press, drop, sees } = await openPanel(browser, server.url, 'all--spinner&gate=review');
+    project.write('Downloads/all--dialog@2x.png', await chipDesign());
+    await drop(project.path('Downloads/all--dialog@2x.png'));
+    await sees('Saved as the design of All: Dialog');
+    await press('Undo this change of design');
+    await sees('Took back this change of design');
+    expect(project.rung('all--dialog')).toMatchObject({ pass: true, reference: { kind: 'baseline' } });
   });
 });

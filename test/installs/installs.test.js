@@ -5,6 +5,8 @@ import { execa } from 'execa';
 import sirv from 'sirv';
 import { beforeAll, expect, test } from 'vitest';
 import { launchBrowser } from '../support/browser.js';
+import { BUTTON_CSS, buttonSpec, serveSet, SET_LINK } from '../support/figma-set.js';
+import { FONT_CSS } from '../support/fonts.js';
 import { CHANGES, graphFiles, takenAfter } from '../support/graph-project.js';
 import { ROOT } from '../support/paths.js';
 import { chipDesign, makeProject, STORYBOOK_SCRIPTS } from '../support/project.js';
@@ -32,6 +34,27 @@ function storyFile({ renderer, factories }, title, fill) {
     : `${imports}\nexport default { title: '${title}' };\nexport const One = () => ${render(chip(fill))};\n`;
 }
 
+const BUTTONS = {
+  react: `({ size, disabled }) => React.createElement('button', { className: 'kit', 'data-size': size, disabled }, 'Save')`,
+  vue3: `(args) => ({ setup: () => ({ args }), template: '<button class="kit" :data-size="args.size" :disabled="args.disabled">Save</button>' })`,
+  'web-components': '(args) => html`<kit-button .size=${args.size} .disabled=${args.disabled}></kit-button>`',
+};
+const FAULTY_CSS = `${BUTTON_CSS} .kit[data-size='sm']:focus-visible { outline-color: #dc2626 }`;
+const ELEMENT = `import { LitElement, unsafeCSS } from 'lit';
+customElements.define('kit-button', class extends LitElement {
+  static properties = { size: {}, disabled: {} };
+  static styles = unsafeCSS(${JSON.stringify(`:host { display: inline-block } ${FAULTY_CSS}`)});
+  render() { return html\`<button class="kit" data-size=\${this.size} ?disabled=\${this.disabled}>Save</button>\`; }
+});`;
+
+/** One story for a set of buttons, with a fault in one variant. */
+const buttonFiles = (renderer) => ({
+  '.storybook/preview-head.html': `<style>${FONT_CSS}${FAULTY_CSS}</style>`,
+  'src/button.stories.js': `${RENDERERS[renderer][0]}\n${renderer === 'web-components' ? ELEMENT : ''}
+export default { title: 'Button', argTypes: { size: { options: ['md', 'sm'] } }, parameters: { designGate: { ref: '${SET_LINK}', variants: 'all' } } };
+export const One = { args: { size: 'md', disabled: false }, render: ${BUTTONS[renderer]} };`,
+});
+
 const FACTORY_PREVIEW =
   "import { definePreview } from '@storybook/react-vite';\nimport designGate from 'storybook-addon-design-gate';\nexport default definePreview({ addons: [designGate()] });\n";
 const NEEDS_NODE = 'Storybook 11 needs a later Node: set NODE_24_BIN to the folder of one';
@@ -51,9 +74,10 @@ const CASES = {
     version: '10.6',
     packages: ['vue', 'vite', '@vitejs/plugin-vue'],
     git: true,
+    set: true,
   },
-  Lit: { renderer: 'web-components', version: '10.6', packages: ['lit', 'vite'] },
-  'React on Webpack': { renderer: 'react', builder: 'webpack5', version: '10.6', packages: REACT },
+  Lit: { renderer: 'web-components', version: '10.6', packages: ['lit', 'vite'], set: true },
+  'React on Webpack': { renderer: 'react', builder: 'webpack5', version: '10.6', packages: REACT, set: true },
   'Storybook 11': {
     renderer: 'react',
     version: '11',
@@ -61,8 +85,8 @@ const CASES = {
     hook: true,
     node: process.env.NODE_24_BIN,
   },
-  'a build of Storybook 9': { renderer: 'html', version: '9', packages: ['vite@6'], buildOnly: true },
-  'a build of Storybook 8': { renderer: 'html', version: '8', packages: ['vite@6'], buildOnly: true },
+  'Storybook 9': { renderer: 'html', version: '9', packages: ['vite@6'] },
+  'Storybook 8.6': { renderer: 'html', version: '8.6', packages: ['vite@6'] },
 };
 
 let tarball;
@@ -93,16 +117,15 @@ test('the package is well formed', async () => {
 async function expectPanel(url) {
   const browser = await launchBrowser();
   const page = await browser.newPage();
-  await page.goto(`${url}/?path=/story/drifted--one`);
-  await page.getByRole('tab', { name: /Design Gate/ }).click();
+  await page.goto(`${url}/?path=/story/drifted--one&gate=story`);
   await page
     .getByRole('button', { name: /background #0f766e → #115e59/ })
     .waitFor()
     .finally(() => browser.close());
 }
 
-test.for(Object.entries(CASES))('%s', { timeout: 900_000 }, async ([, setup], { skip }) => {
-  const { renderer, builder = 'vite', version, pnpm, hook, buildOnly } = setup;
+test.for(Object.entries(CASES))('%s', { timeout: 900_000 }, async ([, setup], { skip, onTestFinished }) => {
+  const { renderer, builder = 'vite', version, pnpm, hook } = setup;
   skip(version === '11' && !setup.node && parseInt(process.versions.node) < 22, NEEDS_NODE);
   const framework = `@storybook/${renderer}-${builder}`;
   const home = pnpm ? 'packages/ui' : '.';
@@ -113,6 +136,7 @@ test.for(Object.entries(CASES))('%s', { timeout: 900_000 }, async ([, setup], { 
     ...(setup.factories && { '.storybook/preview.js': FACTORY_PREVIEW }),
     'src/faithful.stories.js': storyFile(setup, 'Faithful', '#0f766e'),
     'src/drifted.stories.js': storyFile(setup, 'Drifted', '#115e59'),
+    ...(setup.set && buttonFiles(renderer)),
     'design-ref/faithful--one@2x.png': await chipDesign(),
     'design-ref/drifted--one@2x.png': await chipDesign(),
   };
@@ -148,12 +172,14 @@ test.for(Object.entries(CASES))('%s', { timeout: 900_000 }, async ([, setup], { 
   project.commit();
   await must('npx', '--no', '--', 'storybook', 'build', '--stats-json');
 
-  expect(await inHome(...gate, 'run', '--dir', 'storybook-static')).toMatchObject({ exitCode: 1 });
+  expect(await inHome(...gate, 'run', '--dir', 'storybook-static', '{drifted,faithful}--*')).toMatchObject({
+    exitCode: 1,
+  });
   expect(statuses('.design-gate')).toEqual(['drifted--one fail', 'faithful--one pass']);
   await must(...gate, 'publish', 'storybook-static');
   const host = await listen(sirv(project.path(join(home, 'storybook-static'))));
   try {
-    if (!buildOnly) await expectPanel(host.url);
+    await expectPanel(host.url);
     if (hook)
       expect((await inHome('npx', '--no', '--', 'test-storybook', '--index-json', '--url', host.url)).all).toMatch(
         /Design Gate: drifted--one[^]*1 passed, 1 failed/,
@@ -165,6 +191,19 @@ test.for(Object.entries(CASES))('%s', { timeout: 900_000 }, async ([, setup], { 
   project.write(join(home, 'src/faithful.stories.js'), `${files['src/faithful.stories.js']}// edited\n`);
   await must(...gate, 'run', '--dir', 'storybook-static', '--changed', '--output', '.design-gate/changed');
   expect(statuses('.design-gate/changed')).toEqual(['faithful--one pass']);
+
+  if (!setup.set) return;
+  const figma = await serveSet(
+    { Size: ['Medium', 'Small'], State: ['Default', 'Hover', 'Focus', 'Pressed', 'Disabled'] },
+    buttonSpec(),
+  );
+  onTestFinished(figma.close);
+  Object.assign(project.env, figma.env);
+  await must(...gate, 'figma', 'sync', '--dir', 'storybook-static');
+  await inHome(...gate, 'run', '--dir', 'storybook-static', 'button--one');
+  expect(project.verdict().coverage[0].cells.filter(({ status }) => status !== 'match')).toMatchObject([
+    { variant: 'Size=Small, State=Focus', status: 'differs' },
+  ]);
 });
 
 const VITEST_CASES = {

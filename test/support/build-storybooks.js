@@ -1,8 +1,9 @@
 import { execa } from 'execa';
 import { DEMO_BUILD, FIXTURE_BUILD, ROOT } from './paths.js';
 
-export default async function buildStorybooks() {
-  if (process.env.REUSE_BUILDS) return;
+export default async function buildStorybooks({ vitest }) {
+  const isNeeded = vitest.state.getPaths().some((file) => file.includes('/e2e/'));
+  if (process.env.REUSE_BUILDS || !isNeeded) return;
   const run = execa({
     cwd: ROOT,
     preferLocal: true,

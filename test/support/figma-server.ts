@@ -1,6 +1,7 @@
 import type {
   ComponentNode,
   EllipseNode,
+  GetFileComponentsResponse,
   GetFileMetaResponse,
   GetFileNodesResponse,
   GetImagesResponse,
@@ -95,9 +96,12 @@ export async function serveFigma(png: Buffer) {
     else if (figma.imageHeaders.push(request.headers) <= figma.downloadLimit) response.end(figma.png);
   });
 
-  const answer = (url: URL): GetFileMetaResponse | GetFileNodesResponse | GetImagesResponse => {
+  const answer = (
+    url: URL,
+  ): GetFileComponentsResponse | GetFileMetaResponse | GetFileNodesResponse | GetImagesResponse => {
     const ids = url.searchParams.get('ids')?.split(',') ?? [];
     const file = { name: 'Kit', version: figma.version, role: 'viewer', editorType: 'figma' } as const;
+    if (url.pathname.endsWith('/components')) return { status: 200, error: false, meta: { components: [] } };
     if (url.pathname.endsWith('/meta'))
       return { file: { ...file, last_touched_at: '', creator: { id: '', handle: '', img_url: '' } } };
     if (url.pathname.startsWith('/v1/images/'))

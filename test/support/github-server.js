@@ -12,6 +12,8 @@ export async function serveGitHub(headOf) {
     artifacts: [],
     dispatches: [],
     statuses: [],
+    /** Those that the workflow has opened. */
+    pulls: [],
     headRepository: REPOSITORY,
     permissions: { designer: 'write' },
     upload(commit, files) {
@@ -31,6 +33,11 @@ export async function serveGitHub(headOf) {
       base: { ref: 'main' },
       head: { ...headOf(), repo: { full_name: github.headRepository } },
     }),
+    'GET /pulls': () => github.pulls.filter(({ state }) => state === 'open'),
+    'POST /pulls': (_, body) => ({
+      number: github.pulls.push({ ...body, number: github.pulls.length + 1, state: 'open' }),
+    }),
+    'PATCH /pulls/(\\d+)': (number, body) => Object.assign(github.pulls[number - 1], body),
     'GET /actions/artifacts': (_, { page = 1, per_page: size = 30 }) => ({
       artifacts: github.artifacts
         .toReversed()

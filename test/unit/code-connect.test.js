@@ -79,7 +79,7 @@ test.each([
   ['None.stories.ts', {}],
 ])('%s with %j is linked to %s', (file, args, node, properties) => {
   const found = connect.linkFor({ id: 'x--one', importPath: `./src/${file}` }, args);
-  expect(found).toEqual(node && { kind: 'link', url: link(node), properties, args });
+  expect(found).toEqual(node && { kind: 'link', url: link(node), properties, args, props: expect.any(Array) });
 });
 
 test('what cannot be read or joined is listed with its line', () => {
@@ -207,7 +207,7 @@ test.each([
 
 test('a rung says that several links fit it', () => {
   expect(planWith(withStory('export const One = {};', 'Section')).rules.unlinked).toMatch(
-    /kit.figma.tsx:7, kit.figma.tsx:8/,
+    /kit.figma.tsx:8, kit.figma.tsx:9/,
   );
 });
 

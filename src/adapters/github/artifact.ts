@@ -9,7 +9,7 @@ const PAGE = 100;
 const MAX_BYTES = 2 ** 30;
 /** All that a sign-off reads. No other name is written, so none leads out of the folder. */
 const WANTED =
-  /^(verdict\.json|state\.json|rungs\/(?!\.\.?\/)[^/\\]+\/((candidate|reference|diff|behind)\.png|(capture|differences)\.json))$/;
+  /^(verdict\.json|state\.json|rungs\/(?!\.\.?\/)[^/\\]+\/((candidate|reference|diff|earlier|behind|alternate)\.png|(capture|differences|base)\.json))$/;
 
 const artifacts = z.object({
   artifacts: z.array(

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { posixPath, realPath, type Project } from '../../project/project';
-import { readCache } from '../../project/read';
+import { readCache, readText } from '../../project/read';
 import { shellWord } from '../../wording/words';
-import { createIfAbsent, PACKAGE, writeSource, type Step } from './step';
+import { createIfAbsent, inEndingsOf, PACKAGE, writeSource, type Step } from './step';
 import { fromTemplate } from './template';
 
 const claudeSettings = z.looseObject({
@@ -45,10 +45,20 @@ function mergeSettings(file: string, config: string): Step {
   return writeSource(file, `${JSON.stringify(merged, null, 2)}\n`);
 }
 
+/** The file that most coding agents read. What it holds is kept. */
+function addSection(project: Project): Step {
+  const file = join(project.root, 'AGENTS.md');
+  const before = existsSync(file) ? readText(file) : '';
+  if (/^#+ Design gate\s*$/im.test(before)) return { file, state: 'unchanged' };
+  const section = fromTemplate(project, 'agents-section.md');
+  return writeSource(file, before.trim() ? before.trimEnd() + inEndingsOf(before, `\n\n${section}`) : section);
+}
+
 export function wireAgent(project: Project): Step[] {
   const { root, repository, configFile } = project;
   const folder = join(root, '.claude');
   return [
+    addSection(project),
     mergeSettings(join(folder, 'settings.json'), posixPath(repository, realPath(configFile))),
     createIfAbsent(join(folder, 'skills', 'visual-verify', 'SKILL.md'), fromTemplate(project, 'visual-verify.md')),
     createIfAbsent(join(folder, 'agents', 'visual-critic.md'), fromTemplate(project, 'visual-critic.md')),

@@ -66,7 +66,10 @@ export function mends(deviation: Deviation, guess: Guess, before: Survey, after:
   const key = keyOfDeviation(deviation);
   if (after.deviations.some((other) => keyOfDeviation(other) === key)) return false;
   if (deviation.kind === 'gap' && isWithinText(deviation.gap)) return true;
-  if (distanceOf(after) >= distanceOf(before)) return false;
+  // Corners can be read only once the fill is right, so a fault there is not the trial's doing.
+  const hasShownCorners =
+    deviation.kind === 'fill' && newDeviations(before, after).some(({ kind }) => kind === 'corners');
+  if (distanceOf(after) >= distanceOf(before) && !hasShownCorners) return false;
   // An opacity changes every colour inside, so it holds only if all of them are right with it.
   if (guess.changes.some(({ property }) => property === 'opacity')) return !deviationsOn(after, guess).length;
   if (deviation.kind === 'gap' || deviation.kind === 'fill') return true;

@@ -101,7 +101,7 @@ const byMode: Finder = (value, property, { modes, toolbar }) => {
       ([name, own]) =>
         name && [name, ...Object.values(own)].some((one) => typeof one === 'string' && isSame(one, word)),
     ) ?? [];
-  if (mode) return { mode, globals: globals as Made['globals'] };
+  if (mode) return { mode, globals };
   if (isRest(value)) return undefined;
   const [global, items = []] =
     Object.entries(toolbar).find(

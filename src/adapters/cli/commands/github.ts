@@ -39,7 +39,8 @@ export function addGitHubCommands(program: Command): void {
       const project = openProject(options);
       const report = await sync(project, [], options);
       const marks = (await import('../../github/design-pull')).reportSync(project, report);
-      answer(options, report, [...syncLines(report, options), ...marks]);
+      answer(options, report, syncLines(report, options));
+      for (const mark of marks) (options.json ? console.error : console.log)(mark);
       process.exitCode = report.stopped ? 2 : 0;
     });
 

@@ -11,7 +11,10 @@ export function addSetupCommands(program: Command): void {
     .description(
       'Write the config, register the addon, and add the test-runner hook, its Jest config and the ignore entry. Safe to run twice.',
     )
-    .option('--agent', 'also install the Claude Code stop hook, skill, agent and permission rules')
+    .option(
+      '--agent',
+      "also add a section to AGENTS.md, and Claude Code's stop hook, skill, agent and permission rules",
+    )
     .addOption(
       new Option('--ci <service>', 'also write workflows that gate a pull request and take its sign-off').choices([
         'github',
