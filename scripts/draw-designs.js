@@ -101,6 +101,13 @@ for (const [id, [width, height, drawing]] of Object.entries(designs)) {
 const variablesIn = ({ surface, soft, text }) => ({ surface, 'brand/soft': soft, 'text/default': text });
 const bound = (name) => ({ hex: variablesIn(light)[name], id: variableId(name) });
 
+// The design that docs/first-gate.md starts from.
+const save = { text: 'Save', size: 14, lineHeight: 20, weight: 500, colour: '#ffffff' };
+writeFileSync(
+  'docs/first-gate/button@2x.png',
+  await drawNode(nodeOf({ fill: light.brand, radius: 8, padding: [10, 16], children: [save] })),
+);
+
 // A large design of many like elements, with its layers beside it.
 const words = (text, weight, colour = light.text) => ({ text, size: 14, lineHeight: 20, weight, colour });
 const LINKS = ['Overview', 'Invoices', 'Customers', 'Products', 'Reports', 'Team', 'Settings', 'Help'];

@@ -33,6 +33,11 @@ jobs:
       - run: npx --no design-gate install-browser --with-deps
       - uses: actions/download-artifact@v8
         with: { name: storybook, path: storybook-static }
+      - uses: actions/cache@v5
+        with:
+          path: ~/.cache/design-gate
+          key: design-gate-${{ matrix.shard }}-${{ github.run_id }}
+          restore-keys: design-gate-${{ matrix.shard }}-
       # The merge gives the verdict, and fails if a shard is missing.
       - run: npx --no design-gate run --dir storybook-static --require-reference --shard ${{ matrix.shard }}/3 --output shard
         continue-on-error: true

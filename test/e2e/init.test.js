@@ -12,6 +12,7 @@ test('init wires a project up, keeps what it had, and is safe to run twice', asy
   const project = makeProject(null, {
     '.storybook/main.ts': MAIN,
     '.gitignore': 'node_modules',
+    'AGENTS.md': '# Ours\n',
     'test-runner-jest.config.cjs': 'module.exports = { testTimeout: 9 };\n',
     '.claude/settings.json': {
       model: 'mine',
@@ -34,6 +35,8 @@ test('init wires a project up, keeps what it had, and is safe to run twice', asy
     '.claude/agents/visual-critic.md',
     '.claude/skills/visual-verify/SKILL.md',
   ]);
+
+  expect(project.read('AGENTS.md')).toMatch(/^# Ours\n\n## Design gate\n[^]*npx --no design-gate run --changed/);
 
   const once = contents(project);
   await project.cli('init', '--agent');

@@ -1,5 +1,5 @@
 // @module-tag long
-// Live Inter 4 from the browser against outlined Inter 3 from sharp. docs/verdict.md quotes the counts that this prints.
+// Live Inter 4 from the browser against outlined Inter 3 from sharp.
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';

@@ -22,7 +22,7 @@ function explainError(error: unknown): void {
   if (process.argv.includes('--json')) console.log(JSON.stringify({ error: problemOf(error) }));
 }
 
-export async function runProgram(): Promise<void> {
+export function makeProgram(): Command {
   const program = new Command('design-gate')
     .description('Checks that the built UI still looks like its design.')
     .version(manifest.version)
@@ -46,7 +46,10 @@ export async function runProgram(): Promise<void> {
     .description('hooks for coding agents')
     .command('stop')
     .description('the Claude Code Stop hook: blocks while changed UI has no passing verdict');
+  return program;
+}
 
+export async function runProgram(): Promise<void> {
   exitOnSignals();
   // Node's own exit code for these is 1, which reads as "fail".
   process.on('uncaughtException', (error) => {
@@ -54,7 +57,7 @@ export async function runProgram(): Promise<void> {
     process.exit(2);
   });
   try {
-    await program.parseAsync();
+    await makeProgram().parseAsync();
   } catch (error) {
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
     if (!(error instanceof CommanderError)) explainError(error);
