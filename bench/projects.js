@@ -30,16 +30,17 @@ export function project(name, options) {
     return `http://127.0.0.1:${server.address().port}`;
   };
   const [url, changedUrl] = [lazy(() => build('built')), lazy(() => build('changed', { STORYBOOK_CHANGED: '1' }))];
-  /** Starts with no output folder, as in CI. */
-  const fresh = (command, more) => (
-    rmSync(join(cwd, '.design-gate'), { recursive: true, force: true }),
-    run(command, more)
-  );
+  const cache = join(cwd, '.cache', 'design-gate');
+  /** Starts with no output folder, as in CI, and with no cache unless that is `kept`. */
+  const fresh = (command, { kept, ...more } = {}) => {
+    for (const folder of [join(cwd, '.design-gate'), ...(kept ? [] : [cache])])
+      rmSync(folder, { recursive: true, force: true });
+    return run(command, { ...more, env: { DESIGN_GATE_CACHE: cache, ...more.env } });
+  };
   const floor = async (...args) =>
     run([process.execPath, join(import.meta.dirname, 'floor.js'), await url(), browser, ...args]);
-  const env = { DESIGN_GATE_CACHE: join(cwd, '.cache', 'design-gate') };
   const against = async () =>
-    fresh([...cli, 'run', '--require-reference', '--url', await url(), '--against', 'HEAD'], { env });
+    fresh([...cli, 'run', '--require-reference', '--url', await url(), '--against', 'HEAD'], { kept: true });
   return {
     cwd,
     against,

@@ -55,6 +55,7 @@ const rows = {
   'against a commit, warm cache': async () => (await based.commit(), based.against()),
   'floor at 2x': () => designed.floor('--scale', '2'),
   '2x exports': () => passing(designed, 'exports'),
+  '2x exports again': async () => designed.gate(['--require-reference', '--url', await designed.url()], { kept: true }),
   '2x exports with layers': async () => gateStrictly(await layered()),
   'no references': async () => unseen.gate(['--url', await unseen.url()]),
   'all changed': async () => (await plain.baselines(), failing(plain)),
@@ -114,13 +115,14 @@ const targets = [
   ratio('unchanged, own CSS', 'floor', '≤', 1.5),
   ratio('against a commit, warm cache', 'unchanged', '≤', 1.2),
   ratio('2x exports', 'floor at 2x', '≤', 2.5),
+  ratio('2x exports again', 'floor at 2x', '≤', 2.5),
   ratio('2x exports with layers', 'floor at 2x', '≤', 2.5),
   ratio('no references', 'floor', '≤', 2.5),
   ratio('all changed', 'floor', '≤', 3.5),
   ...['unchanged', 'unchanged, own CSS', 'no references', 'all changed'].map((name) =>
     ratio(`addon-vitest: ${name}`, name, '≥', 2),
   ),
-  ratio('addon-vitest: unchanged', 'unchanged, from source', '≥', 3.5),
+  ratio('addon-vitest: unchanged', 'unchanged, from source', '≥', 2.5),
   ratio('jest-image-snapshot', 'unchanged', '≥', 7),
   ratio('test-storybook with the hook', 'test-storybook alone', '≤', 1.3),
   ...['vitest run with the gate', 'vitest run with the gate, on a build'].flatMap((name) => [

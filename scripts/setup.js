@@ -1,6 +1,6 @@
 // Makes a fresh clone ready: packages, a build and a browser. It runs before any package is installed.
 import { spawnSync } from 'node:child_process';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 
 const npm = (...args) => run(process.execPath, process.env.npm_execpath, ...args);
 const isRoot = process.getuid?.() === 0;
@@ -62,11 +62,24 @@ async function installFullChromium() {
 }
 
 const installed = 'node_modules/.package-lock.json';
+
+/** Whether a whole build is newer than all that it is made from. The schemas are written last. */
+function isBuilt() {
+  const sources = ['src', 'addon'].flatMap((folder) => [
+    folder,
+    ...readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`),
+  ]);
+  const inputs = [...sources, 'preset.ts', 'package.json', 'tsup.config.ts', installed];
+  const outputs = ['dist/cli.js', 'dist/index.d.ts', 'verdict.schema.json'];
+  const timeOf = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return Math.min(...outputs.map(timeOf)) > Math.max(...inputs.map(timeOf));
+}
+
 if (!existsSync(installed) || statSync(installed).mtimeMs < statSync('package-lock.json').mtimeMs - 5000) {
   console.log('Installing the packages.');
   if (!npm('ci', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'))
     stop('The packages could not be installed.');
 }
-if (!npm('run', '--silent', 'build')) stop('The build failed.');
+if (!isBuilt() && !npm('run', '--silent', 'build')) stop('The build failed.');
 if (!hasBrowser()) await installBrowser();
 if (process.argv.includes('--full-chromium')) await installFullChromium();
