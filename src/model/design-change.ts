@@ -16,6 +16,8 @@ export interface DesignChange {
 /** The changes of one frame, variant or collection of variables. */
 export interface ChangedDesign {
   component: string;
+  /** Of a synced one: the link of its set or its frame, as two of those may have one name. */
+  link?: string;
   variant?: string;
   changes: DesignChange[];
   stories: string[];

@@ -81,6 +81,10 @@ export const rungIdentity = z.object({
 const scalars = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
 export type Scalars = z.infer<typeof scalars>;
 
+/** The values in Figma whose props a story does not pass. It is not sure of a word, which may be the prop's default. */
+const lacking = z.array(z.object({ property: z.string(), value: z.string(), isSure: z.boolean() }));
+export type Lacking = z.infer<typeof lacking>;
+
 /** How a rung's image is judged. */
 export const rungRules = z.object({
   ref: z.string().optional(),
@@ -102,6 +106,7 @@ export const rungRules = z.object({
   args: scalars.optional(),
   /** The values that Code Connect gives the component's properties, from the args. */
   connected: scalars.optional(),
+  lacking: lacking.optional(),
   globals: scalars.optional(),
   firstMode: z.boolean().optional(),
   /** On the first rung of the story that renders its set's variants. */

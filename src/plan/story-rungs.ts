@@ -195,6 +195,7 @@ export function planStory(
           sharedLink,
           args: scalarsIn(story.args ?? {}),
           connected: link?.properties,
+          lacking: link?.lacking,
           unlinked,
           globals: scalarsIn({ ...story.storyGlobals, ...globals }),
           firstMode: variant.firstMode,

@@ -26,6 +26,12 @@ export function leadersOf(changes: Change[]): Map<Change, Change> {
       for (const change of same) leaders.set(change, leader);
     }
   }
+  // Where they reach one token through different aliases, only that token is true of them all.
+  for (const [leader, members] of groupBy(changes, (change) => [leaders.get(change) ?? []].flat())) {
+    if (!leader.tokenOrigin || leader.tokenValues || members.every(({ token }) => token === leader.token)) continue;
+    const shared = { ...leader, token: leader.tokenOrigin };
+    for (const member of members) leaders.set(member, shared);
+  }
   return leaders;
 }
 

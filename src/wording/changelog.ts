@@ -44,8 +44,14 @@ function whereIn(variants: string[]): string {
 
 /** Groups equal changes of one component, the widest first. */
 export function changelogOf(designs: ChangedDesign[]): ChangelogEntry[] {
-  const all = designs.flatMap((design) => design.changes.map((change) => ({ design, change })));
-  const causes = groupBy(all, ({ design, change }) => [JSON.stringify([design.component, describe(change)])]);
+  const named = designs.map(({ component, link, ...rest }) => {
+    const hasNamesake = designs.some((other) => other.component === component && other.link !== link);
+    return { ...rest, link, component: hasNamesake ? `${component} (node ${link?.split('node-id=')[1]})` : component };
+  });
+  const all = named.flatMap((design) => design.changes.map((change) => ({ design, change })));
+  const causes = groupBy(all, ({ design, change }) => [
+    JSON.stringify([design.component, design.link, describe(change)]),
+  ]);
   return [...causes.values()]
     .map((members): ChangelogEntry => {
       const [{ design, change }] = members;

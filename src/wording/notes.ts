@@ -168,6 +168,9 @@ export function describeCause(change: Change): string {
       : "and another token has the design's value";
     return `${spokenProperty(property ?? '')} ${from} → ${to}: ${used} is used, ${instead}`;
   }
+  // No token has a border's whole value, or `none` for a colour.
+  if (used && /^(border|outline)(-(top|right|bottom|left))?$/.test(property ?? ''))
+    return `${property} ${from} → ${to} (from ${used})`;
   if (used && tokenOrigin)
     return `${used} ${from} → ${to}${used === tokenOrigin ? '' : ` (an alias of ${tokenOrigin})`}`;
   return `${spokenProperty(property ?? '')} ${from} → ${to}${element ? ` on ${element}` : ''}`;

@@ -155,7 +155,7 @@ test('a cause that is to be fixed later makes no baseline, and a line names its 
   const { rungs, causes } = project.verdict();
   const plan = planSignOff(rungs, { causes: causes.map(({ id }) => id), rungs: [], except: [], isTodo: () => true });
   expect(plan).toMatchObject({
-    baselines: [],
+    entries: [{ rung: { id: A }, outcome: 'known' }],
     line: { ids: [], causes: [] },
     left: [{ rung: { id: B }, why: 'no-design' }],
   });

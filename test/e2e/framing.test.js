@@ -82,9 +82,17 @@ test('a canvas that shows only in rounded corners is painted behind it, with lay
   const dot = node('RECTANGLE', [16, 16, 40, 20], { fills: solid('#ffffff') });
   const layers = frame([0, 0, 200, 100], { fills: solid(FILL), cornerRadius: 12 }, dot);
   const page = (style) => ({ markup: `<style>${CSS}</style>${card(style)}`, png, node: layers });
-  const { rungs, close } = await judgePages({ right: page(), square: page('border-radius: 4px') });
+  const ringed = {
+    ...page('background: #1e3a8a; box-shadow: inset 0 0 0 1px #1e3a8a'),
+    node: { ...layers, strokes: solid(FILL), strokeWeight: 1, strokeAlign: 'INSIDE' },
+  };
+  const { rungs, close } = await judgePages({ right: page(), square: page('border-radius: 4px'), ringed });
   close();
-  expect(said(rungs)).toEqual({ right: 'pass', square: expect.stringMatching(/border-radius 12px → 4px/) });
+  expect(said(rungs)).toEqual({
+    right: 'pass',
+    square: expect.stringMatching(/border-radius 12px → 4px/),
+    ringed: expect.stringMatching(/background #0f766e → #1e3a8a/),
+  });
 });
 
 test.each([

@@ -79,7 +79,9 @@ test.each([
   ['None.stories.ts', {}],
 ])('%s with %j is linked to %s', (file, args, node, properties) => {
   const found = connect.linkFor({ id: 'x--one', importPath: `./src/${file}` }, args);
-  expect(found).toEqual(node && { kind: 'link', url: link(node), properties, args, props: expect.any(Array) });
+  expect(found).toEqual(
+    node && { kind: 'link', url: link(node), properties, args, props: expect.any(Array), lacking: expect.any(Array) },
+  );
 });
 
 test('what cannot be read or joined is listed with its line', () => {

@@ -73,6 +73,22 @@ test('one edited token is one cause, for baselines and for designs', () => {
   ]);
 });
 
+test('a cause names no alias that only some of its rungs use', () => {
+  const style = {
+    kind: 'style',
+    property: 'color',
+    from: '#111111',
+    to: '#222222',
+    tokenOrigin: '--grey',
+    tokenRole: 'used',
+    region,
+  };
+  const rungs = ['--a', '--b'].map((token) =>
+    result(`s${token}`, { ...FAILED, changes: [changeOf({ ...style, token })] }),
+  );
+  expect(groupCauses(rungs).causes).toMatchObject([{ text: '--grey #111111 → #222222' }]);
+});
+
 test('a changed left padding is looked at on the left', () => {
   const changes = [changeOf({ kind: 'style', property: 'padding-left', region })];
   const [{ box }] = placesOf(result('a', { changes, regions: [{ ...region, x: 790, width: 10 }] }));

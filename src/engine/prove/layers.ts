@@ -63,9 +63,12 @@ async function takenFurther(group: LayerChange[], before: Trial, after: Trial): 
     fresh.some((one) => isNear(one, region, is)) ||
     marksNear(is, region) > marksNear(was, region) + Math.min(region.width, region.height) * is.scale;
   // While an element has another wrong value, a right one may well make it look less like the design.
-  const hasOtherFault = ({ shape, region }: LayerChange): boolean =>
+  // That value may show only now, as a border does that had the colour of the wrong fill.
+  const hasOtherFault = ({ shape, region, property }: LayerChange): boolean =>
     was.deviations.some((one) => isNear(one, region, was)) &&
-    proposalsIn(before).some((other) => !group.includes(other) && other.shape?.element === shape?.element);
+    [...proposalsIn(before), ...(property === 'background-color' ? proposalsIn(after) : [])].some(
+      (other) => !group.includes(other) && other.shape?.element === shape?.element,
+    );
   return group.filter((change) => isFurther(change) && !hasOtherFault(change));
 }
 

@@ -1,10 +1,10 @@
-import type { Scalars } from '../../model/rung';
-import type { Connection, PropMap } from './connections';
+import type { Lacking, Scalars } from '../../model/rung';
+import { isSameProp, needing, type Connection, type PropMap } from './connections';
 import { shownIn, type Shown } from './shown';
 
 /** What Code Connect has for a story. `args` are those that its component is really given. */
 export type Choice =
-  | { kind: 'link'; url: string; properties: Scalars; args: Scalars; props: PropMap[] }
+  | { kind: 'link'; url: string; properties: Scalars; lacking: Lacking; args: Scalars; props: PropMap[] }
   | { kind: 'several'; connections: Connection[] }
   | { kind: 'unknown-prop'; prop: string };
 
@@ -24,6 +24,23 @@ function propertiesFor({ props }: Connection, args: Scalars): Scalars {
       return only === undefined || others.length ? [] : [[property, only]];
     }),
   );
+}
+
+/** What an instance says by having a prop or not, whatever its value: `initials` picks Type=Initial, and no `src` rules out Type=Image. */
+function byPresence({ props }: Connection, instance: Shown): { filled: Scalars; lacking: Lacking } {
+  const has = (map: PropMap): boolean =>
+    Object.entries(instance.props).some(
+      ([name, value]) => value !== false && value !== '' && map.args.some((one) => isSameProp(one, name)),
+    );
+  // Of two that the instance has, as a field's value and its placeholder, the first shows.
+  const filled = props
+    .filter(has)
+    .reverse()
+    .flatMap(({ property, filled: [only, ...others] = [] }) =>
+      only && !others.length ? [[property, only] as const] : [],
+    );
+  const lacking = props.filter((map) => !has(map)).flatMap(needing);
+  return { filled: Object.fromEntries(filled), lacking };
 }
 
 /** The story's value, if it has one, beside the connection's. */
@@ -102,11 +119,13 @@ export function chooseLink(connections: Connection[], instance: Shown): Choice |
   );
   // A limit that the args speak against leaves the choice to them.
   const holding = limits.filter(([name, value]) => isSame(valueIn(args, name) ?? value, value));
+  const { filled, lacking } = byPresence(best, instance);
   return {
     kind: 'link',
+    lacking,
     url: best.url,
     args,
     props: best.props,
-    properties: { ...Object.fromEntries(holding), ...propertiesFor(best, args) },
+    properties: { ...filled, ...Object.fromEntries(holding), ...propertiesFor(best, args) },
   };
 }

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import * as z from 'zod';
 import { firstLine } from '../../model/errors';
 import { parseFigmaLink } from '../../model/figma-link';
-import type { Scalars } from '../../model/rung';
+import type { Lacking, Scalars } from '../../model/rung';
 import { bare, literalOf, nameOf, nodesIn, propertiesOf } from '../../project/script';
 import type { Modules } from './modules';
 import { camel, MarkupReader, shownIn, type Component } from './shown';
@@ -18,7 +18,23 @@ export interface PropMap {
   args: string[];
   property: string;
   options?: Scalars;
+  /** The options for which the arg has a value that only running the code would give, such as a text or an image. */
+  filled?: string[];
 }
+
+/** The values in Figma that need this prop. */
+export const needing = ({ property, options = {}, filled = [] }: PropMap): Lacking => [
+  ...filled.map((value) => ({ property, value, isSure: true })),
+  ...Object.entries(options).flatMap(([value, given]) =>
+    given === false ? [] : [{ property, value, isSure: given === true }],
+  ),
+];
+
+/** `selected`, `isSelected` and `defaultSelected` are one prop, controlled or not. */
+export const isSameProp = (a: string, b: string): boolean => {
+  const [one, other] = [a, b].map((name) => name.replace(/^(is|default)(?=[A-Z])/, '').toLowerCase());
+  return one === other;
+};
 
 /** One component's link to Figma. */
 export interface Connection extends Place, Component {
@@ -71,9 +87,11 @@ function propMapOf(key: string, node: Node, example: string, constantOf: Constan
     camel(attribute),
   );
   const args = [...attributes, key, ...(new RegExp(`>\\s*${use}`).test(example) ? ['children'] : [])];
-  return typeof property === 'string'
-    ? [{ args, property, options: options && scalarsOf(propertiesOf(options), constantOf) }]
-    : [];
+  if (typeof property !== 'string') return [];
+  const given = [...propertiesOf(options)];
+  const literals = scalarsOf(given, constantOf);
+  const filled = given.filter(([option, value]) => !(option in literals) && nameOf(bare(value)) !== 'undefined');
+  return [{ args, property, options: options && literals, filled: filled.map(([option]) => option) }];
 }
 
 function linked(

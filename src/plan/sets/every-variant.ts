@@ -77,7 +77,13 @@ function rungFor(story: StoryPlan, cell: SetCell, id: string, parts: [property: 
       id,
       figmaUrl: rules.sharedLink,
       cell: { variant: cell.variant, args, byArgs: byArgs.map(([property]) => property) },
-      rules: { ...rules, ref: undefined, variant: undefined, args: scalarsIn({ ...rules.args, ...args }) },
+      rules: {
+        ...rules,
+        ref: undefined,
+        variant: undefined,
+        lacking: undefined,
+        args: scalarsIn({ ...rules.args, ...args }),
+      },
     },
   };
 }

@@ -1,4 +1,4 @@
-import type { Rung, Scalars } from '../../model/rung';
+import type { Lacking, Rung, Scalars } from '../../model/rung';
 
 /** One variant of a component set, named as Figma names it: `Size=Large, State=Hover`. */
 export interface Named {
@@ -7,7 +7,7 @@ export interface Named {
 
 /** What a rung says about which variant it shows. */
 export type Wish = Pick<Rung, 'mode' | 'state'> &
-  Pick<Rung['rules'], 'variant' | 'connected' | 'args' | 'globals' | 'firstMode'>;
+  Pick<Rung['rules'], 'variant' | 'connected' | 'lacking' | 'args' | 'globals' | 'firstMode'>;
 
 /** Words that mean the same in code and in Figma. */
 export const SYNONYMS = [
@@ -112,6 +112,14 @@ function wantedFor(
   ];
 }
 
+/** The one option that is left when a story passes no prop for the others. Words count only if it is a plain one. */
+export function leftOut(property: string, options: string[], lacking: Lacking = []): string | undefined {
+  const own = lacking.filter((one) => keyOf(one.property) === property && options.includes(keyOf(one.value)));
+  const [only, ...others] = options.filter((option) => !own.some(({ value }) => keyOf(value) === option));
+  const isSure = own.every((one) => one.isSure) || /^(default|md|none|normal|regular)$/.test(only ?? '');
+  return own.length && !others.length && isSure ? only : undefined;
+}
+
 /** The variants that fit a rung: one, or else none or several. `defaults` holds what a property is where nothing names it. */
 export function fittingVariants<Variant extends Named>(
   variants: Variant[],
@@ -137,7 +145,10 @@ export function fittingVariants<Variant extends Named>(
 
   const wanted = properties.map(({ property, options }) => {
     const asked = wantedFor(property, options, wish);
-    const fallback = usual.get(property) ?? ['default', 'false', 'md'].find((option) => options.includes(option));
+    const fallback =
+      leftOut(property, options, wish.lacking) ??
+      usual.get(property) ??
+      ['default', 'false', 'md'].find((option) => options.includes(option));
     return { property, allowed: asked.length ? asked : fallback ? [fallback] : options };
   });
   return variants.filter((_, at) =>

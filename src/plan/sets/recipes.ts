@@ -3,8 +3,8 @@ import type { Action, EveryVariant, Recipe, StoryParameters } from '../../model/
 import type { Scalars } from '../../model/rung';
 import type { ArgKind } from '../../page/storybook/arg-kinds';
 import type { Globals } from '../../page/storybook/preview';
-import type { PropMap } from '../code-connect/connections';
-import { CONTENT, keyOf, SYNONYMS, valuesIn } from './fit';
+import { isSameProp, needing, type PropMap } from '../code-connect/connections';
+import { CONTENT, keyOf, leftOut, SYNONYMS, valuesIn } from './fit';
 
 /** All that a story offers for making a variant. */
 export interface Means extends Pick<StoryParameters, 'states'>, Pick<EveryVariant, 'map'> {
@@ -37,26 +37,52 @@ const isRest = (value: string): boolean => ['default', 'false', 'none', 'normal'
 /** The word that a value is asked for by: its own, or its property's if it only switches that on. */
 const wordFor = (value: string, { name }: Property): string => (booleanOf(value) ? name : value);
 
+/** The story's own among these args, each taken away. */
+const unset = (names: string[], { args }: Means): NonNullable<Made['args']> =>
+  Object.fromEntries(
+    names.filter((arg) => arg in args).map((arg) => [arg, typeof args[arg] === 'boolean' ? false : null]),
+  );
+
 function kindsOf({ args, argKinds }: Means): [string, ArgKind][] {
   const given = Object.entries(args).map(([name, value]) => [name, { type: typeof value, ...argKinds[name] }] as const);
   return Object.entries({ ...argKinds, ...Object.fromEntries(given) });
 }
 
-const byCodeConnect: Finder = (value, { name }, means) => {
+/** The story's arg for a prop of Code Connect. One that the story sets comes first, as it would override another. */
+function argFor({ args: names }: PropMap, means: Means): string {
   const known = kindsOf(means).map(([arg]) => arg);
-  const args = means.props
-    .filter(({ property }) => isSame(property, name))
-    .flatMap(({ args: names, options }) => {
-      const arg =
-        names.flatMap(
-          (one) => known.find((other) => other === one) ?? known.find((other) => isSame(other, one)) ?? [],
-        )[0] ?? names[0];
-      const given = options
-        ? Object.entries(options).find(([option]) => isSame(option, value))?.[1]
-        : (booleanOf(value) ?? value);
-      return arg === undefined || given === undefined ? [] : [[arg, given] as const];
-    });
+  const found = [
+    ...Object.keys(means.args).filter((arg) => names.some((one) => isSameProp(arg, one))),
+    ...names.flatMap((one) => known.find((other) => other === one) ?? known.find((other) => isSame(other, one)) ?? []),
+  ];
+  return found[0] ?? names[0] ?? '';
+}
+
+const mapsFor = ({ name }: Property, { props }: Means): PropMap[] =>
+  props.filter(({ property }) => isSame(property, name));
+
+const byCodeConnect: Finder = (value, property, means) => {
+  const args = mapsFor(property, means).flatMap((map) => {
+    const [arg, { options, filled = [] }] = [argFor(map, means), map];
+    const literal = options
+      ? Object.entries(options).find(([option]) => (filled.length ? option === value : isSame(option, value)))?.[1]
+      : (booleanOf(value) ?? value);
+    const given = filled.some((option) => isSame(option, value)) ? means.args[arg] : literal;
+    return given === undefined ? [] : [[arg, given] as const];
+  });
   return args.length ? { args: Object.fromEntries(args) } : undefined;
+};
+
+/** The one value that Code Connect gives no prop for is made by passing none. */
+const byPassingNone: Finder = (value, property, means) => {
+  const lacking = mapsFor(property, means).flatMap(needing);
+  if (leftOut(keyOf(property.name), property.values.map(keyOf), lacking) !== keyOf(value)) return undefined;
+  return {
+    args: unset(
+      mapsFor(property, means).map((map) => argFor(map, means)),
+      means,
+    ),
+  };
 };
 
 const byOwnArg: Finder = (value, { name }, means) => {
@@ -134,35 +160,48 @@ const bySpelling: Finder = (value, { name, own = '' }, means) => {
 /** What nothing names is the set's default. */
 const byLeavingOut: Finder = (value, { usual }) => (usual !== undefined && isSame(value, usual) ? {} : undefined);
 
-const FINDERS = [byCodeConnect, byOwnArg, bySwitch, byOption, byAction, byMode, asItIs, bySpelling, byLeavingOut];
+const FINDERS = [
+  byCodeConnect,
+  byOwnArg,
+  bySwitch,
+  byOption,
+  byAction,
+  byMode,
+  byPassingNone,
+  asItIs,
+  bySpelling,
+  byLeavingOut,
+];
 
 /** For each value of a property, what makes it. One that the code has no way to make is absent. */
 export function recipesFor(property: Property, all: Property[], means: Means): Map<string, Made> {
   const others = all.filter((other) => other !== property);
   const mapped = Object.entries(means.map ?? {}).filter(([key]) => valuesIn(key).has(keyOf(property.name)));
-  const find = (value: string): Made | undefined => {
-    const given = mapped.find(([key]) => valuesIn(key).get(keyOf(property.name)) === keyOf(value));
-    if (given) return given[1] ? { ...given[1], mode: given[1].globals && value } : undefined;
-    return FINDERS.reduce<Made | undefined>(
-      (made, finder) => made ?? finder(value, property, means, others),
-      undefined,
-    );
-  };
   const found = property.values.flatMap((value) => {
-    const made = find(value);
-    return made ? [[value, made] as const] : [];
+    const given = mapped.find(([key]) => valuesIn(key).get(keyOf(property.name)) === keyOf(value));
+    const made = given
+      ? given[1] && { ...given[1], mode: given[1].globals && value }
+      : FINDERS.reduce<Made | undefined>(
+          (earlier, finder) => earlier ?? finder(value, property, means, others),
+          undefined,
+        );
+    return made ? [{ value, made, isMapped: !!given }] : [];
   });
-  // The args that make the story's own value must not stay behind in another's.
-  const owned = [...new Set(found.flatMap(([, { args = {} }]) => Object.keys(args)))].filter(
-    (arg) => arg in means.args,
+  // The args that make the story's own value must not stay behind in another's. A map speaks only of its own value.
+  const owners = found.filter(({ value, isMapped }) => !isMapped || value === property.own);
+  const cleared = unset(
+    owners.flatMap(({ made }) => Object.keys(made.args ?? {})),
+    means,
   );
-  const cleared = Object.fromEntries(owned.map((arg) => [arg, typeof means.args[arg] === 'boolean' ? false : null]));
-  const canLeaveOwn = property.own === undefined || isRest(property.own) || owned.length > 0;
+  const canLeaveOwn = property.own === undefined || isRest(property.own) || Object.keys(cleared).length > 0;
   return new Map(
-    found.flatMap(([value, made]) => {
-      if (value === property.own) return [[value, { ...made, args: {} }]];
+    found.flatMap(({ value, made, isMapped }) => {
+      const isOwn = value === property.own;
+      if (isOwn && !isMapped) return [[value, { ...made, args: {} }]];
       const isEmpty = !made.args && !made.globals && !made.actions;
-      return isEmpty && !canLeaveOwn ? [] : [[value, { ...made, args: { ...cleared, ...made.args } }]];
+      return isEmpty && !canLeaveOwn && !isOwn
+        ? []
+        : [[value, { ...made, args: { ...(!isOwn && cleared), ...made.args } }]];
     }),
   );
 }

@@ -28,7 +28,10 @@ export interface SyncMode {
 }
 
 /** A frame to export. `node` is the id that it is stored under. */
-interface Frame extends Pick<ChangedDesign, 'component' | 'variant'> {
+/** A design that has changed. `of` is the node of a variant's set. */
+type Changed = Omit<ChangedDesign, 'stories'> & { of?: string };
+
+interface Frame extends Omit<Changed, 'changes'> {
   node: string;
   document: DesignNode;
 }
@@ -62,7 +65,7 @@ export type Cost = Record<'least' | 'most' | 'frames' | 'unseen', number>;
 export class FileSync {
   readonly outcomes = new Map<string, NodeOutcome>();
   /** By the id that each is stored under. */
-  readonly changed = new Map<string, Omit<ChangedDesign, 'stories'>>();
+  readonly changed = new Map<string, Changed>();
   private readonly gone: Set<string>;
   private readonly unchanged = new Map<string, string>();
   private readonly state: SyncState | undefined;
@@ -190,12 +193,12 @@ export class FileSync {
     const component = record.name;
     for (const old of before?.variants ?? [])
       if (!record.variants.some((one) => one.node === old.node))
-        this.changed.set(old.node, { component, variant: old.name, changes: [{ kind: 'gone' }] });
+        this.changed.set(old.node, { component, of: node, variant: old.name, changes: [{ kind: 'gone' }] });
     const { children = [], componentPropertyDefinitions } = document;
     const byId = new Map(children.map((child) => [child.id, child]));
     return record.variants.flatMap((variant) => {
       const child = byId.get(liveIdOf(variant));
-      const own = { node: variant.node, component, variant: variant.name };
+      const own = { node: variant.node, component, of: node, variant: variant.name };
       return child ? [{ ...own, document: { ...child, componentPropertyDefinitions } }] : [];
     });
   }
@@ -256,12 +259,16 @@ export class FileSync {
     return !link || link.variants.every((variant) => this.versionHeld(variant.node) === held) ? held : undefined;
   }
 
-  private async save({ node, document, component, variant }: Frame, png: Buffer, fileVersion: string): Promise<void> {
+  private async save(
+    { node, document, component, of, variant }: Frame,
+    png: Buffer,
+    fileVersion: string,
+  ): Promise<void> {
     const stored = { file: this.file, node };
     const { edits, changes, isUpdated } = await replacementOf(this.project, stored, document, png, fileVersion);
     this.write(edits);
     if (!edits.length) this.unchanged.set(node, this.recordOf(node)?.fileVersion ?? '');
-    if (changes.length) this.changed.set(node, { component, variant, changes });
+    if (changes.length) this.changed.set(node, { component, of, variant, changes });
     this.outcomes.set(node, { state: isUpdated ? 'updated' : 'unchanged' });
   }
 }

@@ -128,7 +128,8 @@ export async function syncFigma(project: Project, rungs: Rung[], options: SyncOp
   const changed = [...files].flatMap(([file, sync]) =>
     [...sync.changed].map(([node, design]) => {
       const users = [before, after].flatMap((byFrame) => byFrame.get(figmaLink({ file, node })) ?? []);
-      return { ...design, stories: users.map(({ rung }) => rung.base) };
+      const { of = node, ...rest } = design;
+      return { ...rest, link: figmaLink({ file, node: of }), stories: users.map(({ rung }) => rung.base) };
     }),
   );
   return {

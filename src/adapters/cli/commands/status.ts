@@ -62,7 +62,7 @@ async function showLiveCoverage(project: Project, options: Common & Where): Prom
     });
   const coverage = coverageOf(kinds);
   const sets = coverageOfSets(project, rungs);
-  const unlinked = unlinkedComponents(project, rungs);
+  const unlinked = unplanned.length ? [] : unlinkedComponents(project, rungs);
   answer(options, { coverage, unplanned, sets, unlinked }, [
     ...kinds.map(({ id, kind = '–' }) => `${kind.padEnd(9)} ${id}`),
     ...unplanned.map(({ id, reason }) => `unknown   ${id}  ${reason}`),

@@ -74,7 +74,8 @@ export async function sync(project: Project, ids: string[], options: Options): P
       'no-match',
       'no story has a Figma link. Add one as parameters.design, as parameters.designGate.ref, or in a Code Connect file.',
     );
-  return { ...report, unlinked: unlinkedComponents(project, plan.rungs) };
+  // A story that could not be planned may link to any of them.
+  return { ...report, unlinked: plan.unplanned.length ? [] : unlinkedComponents(project, plan.rungs) };
 }
 
 export function addSyncCommand(program: Command): void {
