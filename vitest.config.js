@@ -4,7 +4,8 @@ export default {
     exclude: process.env.INSTALL_MATRIX ? [] : ['test/installs/**'],
     globalSetup: process.env.INSTALL_MATRIX ? [] : ['test/support/build-storybooks.js'],
     tags: [{ name: 'long', description: 'Left to `npm run test:long`, so that `npm test` stays quicker.' }],
-    maxWorkers: 2,
+    // One more than a small machine's cores, as tests also wait for servers and timeouts.
+    maxWorkers: 3,
     testTimeout: 300_000,
     hookTimeout: 300_000,
     expect: { poll: { timeout: 60_000 } },

@@ -1,7 +1,7 @@
 import type { Step, StepOptions } from '../page/settle';
 import { faultInPage, frozen, unsettled } from '../wording/errors/capture';
 import { callIn, type Tab } from './browser/tab';
-import { wasReloaded, within } from './timeouts';
+import { documentGone, wasReloaded, within } from './timeouts';
 
 /** How long past the deadline a step may run before the page counts as frozen. */
 const GRACE = 2000;
@@ -61,6 +61,8 @@ export async function settle(
         skipNetwork: traffic.hasAbandoned,
       }),
     );
+    // A page that has left between two calls answers them all the same.
+    if (step.lacksStory && !tab.navigates) throw documentGone();
     if (step.fatal) throw faultInPage(step.fatal);
     if (!step.moving.length && !traffic.busy && traffic.events === events) return step;
 

@@ -6,7 +6,7 @@ const RELOADED =
 
 const MAX_RELOADS = 3;
 
-export const documentGone = (cause: unknown): Error => new Error('Execution context was destroyed', { cause });
+export const documentGone = (cause?: unknown): Error => new Error('Execution context was destroyed', { cause });
 
 export const wasReloaded = (error: unknown): boolean => RELOADED.test(firstLine(error));
 

@@ -5,7 +5,7 @@ import { measure, type Measurement, type MeasureOptions } from './measure';
 import { nextFrame, nextTask } from './native';
 import { stabilisers } from './stabilisers';
 import { forgetRestarts } from './stabilisers/animations';
-import { isRenderPending, stopAwaitingAnimations } from './storybook/render';
+import { hasRenderedStory, isRenderPending, stopAwaitingAnimations } from './storybook/render';
 import { clock } from './time/clock';
 
 export interface StepOptions {
@@ -31,6 +31,8 @@ export interface Step {
   measured?: Measurement;
   /** The step went on timers, or on what they changed. */
   ticked?: boolean;
+  /** No story was rendered in this document. */
+  lacksStory?: boolean;
 }
 
 const TIMERS = 'timers';
@@ -60,6 +62,7 @@ export async function step(options: StepOptions): Promise<Step> {
     scrolls,
     pageArea: scrollWidth * scrollHeight,
     ticked: justTicked || afterTick,
+    lacksStory: !hasRenderedStory(),
     measured: moving.length || scrolls || fatal ? undefined : options.measure && measure(options.measure),
   };
 }

@@ -72,7 +72,7 @@ test('variants that are redrawn and look the same are no change', { tags: 'long'
   expect(await said()).toMatch(/^0 updated, 4 unchanged/);
   expect(designs()).toEqual(before);
   figma.edit(buttonSpec(), { among: { ...PROPERTIES, State: ['Default', 'Disabled'] }, firstId: 70 });
-  expect(await said()).toMatch(/Button: new, in .*Disabled[^]*Button: removed, in .*Hover/);
+  expect(await said()).toMatch(/Button: removed, in .*Hover[^]*Button: new, in .*Disabled/);
 });
 
 test('the scheduled workflow keeps one pull request up to date', { tags: 'long' }, async ({ onTestFinished }) => {

@@ -25,7 +25,7 @@ function linkedProject(links) {
 test('200 links in 2 files take few requests, survive a kill, and then pass offline', async () => {
   const { project, sync } = linkedProject(Array.from({ length: 200 }, (_, at) => link(`1-${at}`, FILES[at % 2])));
   expect((await sync('--dry-run')).stdout).toBe(
-    "200 frames in 2 files: a sync would take 4 API requests. Of 200 new links, each that is a component set adds its variants, and their renders' requests.",
+    "200 frames in 2 files: a sync would take 6 API requests. Of 200 new links, each that is a component set adds its variants, and their renders' requests.",
   );
   expect(figma.calls).toEqual([]);
 
@@ -34,7 +34,7 @@ test('200 links in 2 files take few requests, survive a kill, and then pass offl
   await expect.poll(() => project.list('design-ref/figma/**/*.png').length).toBeGreaterThan(110);
   killed.kill('SIGKILL');
   await killed;
-  expect(figma.calls).toHaveLength(4);
+  expect(figma.calls.filter(({ pathname }) => !pathname.endsWith('components'))).toHaveLength(4);
   for (const file of project.list('design-ref/figma/**/*.png'))
     expect(project.bytes(file).equals(figma.png)).toBe(true);
 
@@ -77,7 +77,7 @@ test("a story's design link is synced with its values, and a wrong size is then 
   const [image] = project.list('design-ref/figma/**/*.png');
   const written = statSync(project.path(image)).mtimeMs;
   figma.version = '2';
-  expect((await sync()).stdout).toBe('0 updated, 1 unchanged, 0 failed; 3 API requests.');
+  expect((await sync()).stdout).toBe('0 updated, 1 unchanged, 0 failed; 4 API requests.');
   expect(statSync(project.path(image)).mtimeMs).toBe(written);
 });
 
@@ -116,7 +116,7 @@ test('an export that the first release synced gains its layers at the next sync'
   expect(project.rung('chip-0')).toMatchObject({ pass: true, layers: { checked: 2, total: 2 } });
 });
 
-test('one link to a set of 48 variants gates each story and its hover state, in two requests', async () => {
+test('one link to a set of 48 variants gates each story and its hover state, in three requests', async () => {
   const colourOf = (name) => VARIANTS.find((variant) => variant.name === name).colour;
   const chip = (rest, hover) =>
     `<style>.chip { width: 120px; height: 48px; border-radius: 12px; background: radial-gradient(circle at 24px 24px, #fff 7.75px, #0000 8.25px) ${rest} } .chip:hover { background-color: ${hover} }</style><div class="chip"></div>`;
@@ -133,7 +133,7 @@ test('one link to a set of 48 variants gates each story and its hover state, in 
   project.env = figma.env;
   const cli = (...args) => project.cli(...args, '--url', site.url, 'markup--page');
   const { stdout, exitCode } = await cli('figma', 'sync');
-  expect([exitCode, figma.calls.length, project.list('design-ref/figma/**/*.png').length]).toEqual([0, 2, 48]);
+  expect([exitCode, figma.calls.length, project.list('design-ref/figma/**/*.png').length]).toEqual([0, 3, 48]);
   expect(stdout).toMatch(
     /Chip: no story covers \[Variant=Primary, Size=Medium, State=Default\][^]*no single variant fits markup--page--web--open/,
   );
@@ -164,7 +164,7 @@ test('an outage is waited out and never split, and the proxy is used', async () 
   const { project, sync } = linkedProject([1, 2, 3, 4].map((node) => link(`1-${node}`)));
   figma.refuse = (url) =>
     url.pathname.includes('images') && figma.calls.length < 3 ? { status: 503, body: {} } : undefined;
-  expect((await sync()).stdout).toMatch(/^4 updated.*3 API requests/);
+  expect((await sync()).stdout).toMatch(/^4 updated.*4 API requests/m);
   figma.refuse = () => ({ status: 502, body: {} });
   expect(await sync('--force')).toMatchObject({
     exitCode: 2,
@@ -192,13 +192,13 @@ test('it waits out a short limit, splits a batch that times out, and does withou
       return { status: 429, body: { status: 429, err: 'Rate limit exceeded' }, headers: { 'retry-after': '1' } };
     if (url.pathname.endsWith('meta'))
       return { status: 403, body: { error: true, status: 403, message: 'Invalid scope(s)' } };
-    const ids = url.searchParams.get('ids').split(',').length;
+    const ids = url.searchParams.get('ids')?.split(',').length;
     if (url.pathname.includes('images') && ids > 1)
       return ids > 2
         ? { status: 400, body: { status: 400, err: 'Render timeout, try requesting fewer or smaller images' } }
         : { status: 500, body: {} };
   };
-  expect((await sync()).stdout).toMatch(/^4 updated/);
+  expect((await sync()).stdout).toMatch(/^4 updated/m);
   expect((await sync()).stdout).toMatch(/4 unchanged, 0 failed; 2 API requests/);
 });
 
@@ -242,7 +242,7 @@ test('import copies the exports whose names fit one story, and lists the rest', 
     /unmatched .*Logo/,
   ])
     expect(stdout).toMatch(said);
-  expect(project.list('design-ref/**')).toEqual(['design-ref/gate--atom@2x.png']);
+  expect(project.list('design-ref/*')).toEqual(['design-ref/gate--atom@2x.png']);
 });
 
 test("import picks variants as sync does, keeps any scale and a node file, and offers a component's stories", async () => {
@@ -263,7 +263,7 @@ test("import picks variants as sync does, keeps any scale and a node file, and o
   expect((await project.cli('import', 'in', '--url', site.url)).stdout).toMatch(
     /ambiguous +in\/Gate@2x.png: it could be gate--atom, /,
   );
-  expect(project.list('design-ref/**')).toEqual([
+  expect(project.list('design-ref/*')).toEqual([
     'design-ref/markup--page--hover@0.5x.png',
     'design-ref/markup--page@0.5x.figma.json',
     'design-ref/markup--page@0.5x.png',

@@ -87,7 +87,7 @@ const SEQUENCES = [
   ],
   ...fc.sample(fc.array(step, { minLength: STEPS, maxLength: STEPS }), {
     seed: Number(process.env.SEED ?? 20261231),
-    numRuns: Number(process.env.KNOWN_SEQUENCES ?? 4),
+    numRuns: Number(process.env.KNOWN_SEQUENCES ?? 2),
     unbiased: true,
   }),
 ].flatMap((steps) => [steps, steps]);

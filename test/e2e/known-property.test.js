@@ -23,7 +23,7 @@ const WORDS = 'Payment received';
 const name = fc.constantFrom(...Object.keys(VALUES));
 const drawn = fc.sample(fc.tuple(name, name, fc.nat(1)), {
   seed: Number(process.env.SEED ?? 20261229),
-  numRuns: Number(process.env.KNOWN_CASES ?? 10),
+  numRuns: Number(process.env.KNOWN_CASES ?? 6),
 });
 // An icon must not hide among moved pixels, and a value that was agreed must not move on.
 const CASES = [

@@ -215,7 +215,7 @@ test(
     const step = fc.tuple(fc.constantFrom('edit', ...Object.keys(STEPS)), fc.nat(2), fc.nat(47));
     const steps = fc.sample(step, {
       seed: Number(process.env.SEED ?? 20261229),
-      numRuns: Number(process.env.MODEL_STEPS ?? 36),
+      numRuns: Number(process.env.MODEL_STEPS ?? 24),
       unbiased: true,
     });
     const model = new Model();

@@ -46,6 +46,11 @@ export function listenToStorybook(channel: Channel): void {
 }
 
 /** Resolves when the story has rendered and played, or failed to. */
+let hasRendered = false;
+
+/** False in a document that has taken the story's place. */
+export const hasRenderedStory = (): boolean => hasRendered;
+
 export async function renderStory({
   storyId,
   globals,
@@ -61,6 +66,7 @@ export async function renderStory({
   const { preview, channel } = await connect();
   const { initialGlobals, allowedGlobalNames } = globalsOf(preview);
   clock.epoch = epoch;
+  hasRendered = true;
   const { parameters, initialArgs = {} } = await preview.loadStory({ storyId });
   // Also with none, as the last render of this story may have been given some, or have changed its own.
   const kept = Object.entries({ ...initialArgs, ...args }).filter(([name]) => args?.[name] !== null);

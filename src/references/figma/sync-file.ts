@@ -134,7 +134,8 @@ export class FileSync {
     let published = this.state?.published;
     try {
       await this.download(client, frames, version);
-      if (documents.size && !this.mode.check) published = await this.listPublished(client);
+      const isListed = published !== undefined && this.state?.fileVersion === version && !this.mode.force;
+      if (documents.size && !isListed && !this.mode.check) published = await this.listPublished(client);
     } finally {
       this.saveState(version, published);
     }

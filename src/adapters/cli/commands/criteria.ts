@@ -1,9 +1,6 @@
 import { Argument, type Command } from 'commander';
-import { recordAnswer } from '../../../engine/criteria/answers';
 import { wholeStatus } from '../../../engine/criteria/status';
-import { CriteriaStore } from '../../../engine/criteria/store';
 import { GateError } from '../../../model/errors';
-import { parseCriteria } from '../../../plan/criteria/parse';
 import { openProject } from '../../../project/project';
 import { readTypedFile } from '../../../project/read';
 import { suggest } from '../../../wording/words';
@@ -35,6 +32,8 @@ export function addCriteriaCommands(program: Command): void {
     .option('--list', 'print the criteria as JSON, and check nothing')
     .option('--forge-dir <folder>', FORGE_HELP)
     .action(async (spec: string, options: CriteriaOptions) => {
+      const { parseCriteria } = await import('../../../plan/criteria/parse');
+      const { CriteriaStore } = await import('../../../engine/criteria/store');
       const criteria = parseCriteria(readTypedFile(spec), spec);
       if (options.list) return answer({ json: true }, criteria, []);
       const project = openProject(options);
@@ -66,7 +65,15 @@ export function addCriteriaCommands(program: Command): void {
     .option('--check <n>', 'which check, if it has several', positiveInteger)
     .option('--forge-dir <folder>', FORGE_HELP)
     .action(
-      (spec: string, id: string, holds: string, options: CriteriaOptions & { reason: string; check?: number }) => {
+      async (
+        spec: string,
+        id: string,
+        holds: string,
+        options: CriteriaOptions & { reason: string; check?: number },
+      ) => {
+        const { parseCriteria } = await import('../../../plan/criteria/parse');
+        const { CriteriaStore } = await import('../../../engine/criteria/store');
+        const { recordAnswer } = await import('../../../engine/criteria/answers');
         const criteria = parseCriteria(readTypedFile(spec), spec);
         const criterion = criteria.find(({ acId }) => acId === id);
         if (!criterion)
