@@ -10,6 +10,7 @@ import type { Entry, PlannedSignOff } from './plan-sign-off';
 const WHY_LEFT = {
   stale: 'out of date, and in need of a new run',
   'no-design': 'with a baseline and no design, so there is nothing to fix later',
+  exception: 'with more than the ticked causes. A cause is recorded for all designs or for none, and one is taken out',
   'other-cause': 'with another cause, which is not ticked',
   'something-else': 'with something else, which is listed above',
 };
@@ -21,7 +22,7 @@ interface OutcomeProps {
 }
 
 /** What a sign-off will take, with a tick for each rung, and what it will leave, and why. */
-export function Outcome({ plan: { entries, left }, onKeep, onShow }: OutcomeProps): ReactElement {
+export function Outcome({ plan: { entries, left, line }, onKeep, onShow }: OutcomeProps): ReactElement {
   const having = (test: (entry: Entry) => boolean): number => entries.filter(test).length;
   const stored = having(({ outcome, rung }) => outcome === 'baseline' && !rung.against);
   const ofBase = having(({ outcome, rung }) => outcome === 'baseline' && !!rung.against);
@@ -36,6 +37,9 @@ export function Outcome({ plan: { entries, left }, onKeep, onShow }: OutcomeProp
           In {count(designs, RESULT)}, the ticked differences become known. The design stays the reference, and anything
           else still fails{partly > 0 && `, as ${partly} of them will`}.
         </p>
+      )}
+      {[...line.intended, ...line.todo].some((id) => entries.some(({ rung }) => rung.causes?.includes(id))) && (
+        <p>A cause also holds for stories that are written later.</p>
       )}
       {entries.length > 0 && (
         <ul className="dg-ids" aria-label="To be signed off">

@@ -21,7 +21,7 @@ export interface PlannedSignOff {
   /** All that the line writes for, and what was taken out of it. */
   entries: Entry[];
   /** They have a ticked cause, and nothing is written for them. */
-  left: { rung: RungResult; why: 'stale' | 'no-design' | 'other-cause' | 'something-else' }[];
+  left: { rung: RungResult; why: 'stale' | 'no-design' | 'exception' | 'other-cause' | 'something-else' }[];
 }
 
 const hasDesign = ({ reference }: RungResult): boolean => reference?.kind === 'export';
@@ -60,6 +60,7 @@ export function planSignOff(all: RungResult[], { causes, rungs: ticked, except, 
     if (rung.stale) return 'stale';
     if (!hasDesign(rung) && rung.causes?.some((id) => causes.includes(id) && !intended.includes(id)))
       return 'no-design';
+    if (hasDesign(rung)) return 'exception';
     return rung.explained ? 'other-cause' : 'something-else';
   };
   const reached = all

@@ -2,7 +2,7 @@ import React, { type ReactElement } from 'react';
 import type { Change } from '../../src/model/change';
 import type { Note, RungResult } from '../../src/model/verdict';
 import { measuredText } from '../../src/report/tally';
-import { cellsOf } from '../../src/wording/notes';
+import { cellsOf, quote } from '../../src/wording/notes';
 import { Section } from './Section';
 import { UserText } from './UserText';
 import { sentence } from './wording';
@@ -46,6 +46,9 @@ export function LayerTable({ rung, chosen, onChoose, onPoint }: LayerTableProps)
               >
                 <th scope="row">
                   <bdi>{change.layer}</bdi>
+                  {change.label && change.label !== change.layer && (
+                    <bdi className="dg-muted"> {quote(change.label)}</bdi>
+                  )}
                 </th>
                 {cellsOf(change).map((cell, column) => (
                   <td key={column}>

@@ -67,6 +67,9 @@ export function Parity({ verdict, urlsOf, onShow }: { verdict: Verdict } & Showi
             </span>
           ))}
         </p>
+        <p className="dg-muted">
+          Only a result with a design can fail here. One that does is not also counted as drift.
+        </p>
         {start && <p className="dg-muted">{start}</p>}
       </Section>
       {parity.drift.length > 0 && (

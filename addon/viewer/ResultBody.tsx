@@ -4,7 +4,7 @@ import type { Box } from '../../src/model/geometry';
 import type { Note, RungResult } from '../../src/model/verdict';
 import { resemblanceText } from '../../src/report/overview';
 import { Details } from './Details';
-import { newAmongKnown, placesOf, sideOf } from './places';
+import { areasOf, placesOf, sideOf } from './places';
 import { UserText } from './UserText';
 import { Viewer, type Mark, type ViewerProps } from './Viewer';
 import { headlineOf } from './wording';
@@ -43,7 +43,7 @@ export function ResultBody({ rung, matrix, children, ...viewer }: ResultBodyProp
           key={rung.id}
           {...viewer}
           places={placesOf(rung)}
-          fresh={newAmongKnown(rung)}
+          areas={areasOf(rung)}
           mark={mark}
           onLeaveMark={() => setPicked(undefined)}
           scale={rung.capture?.scale ?? 1}

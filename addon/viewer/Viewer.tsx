@@ -8,8 +8,9 @@ import React, {
   type ReactNode,
 } from 'react';
 import { union, type Box, type Point } from '../../src/model/geometry';
+import { count } from '../../src/wording/words';
 import { Pane } from './Pane';
-import type { Place } from './places';
+import type { Areas, Place } from './places';
 import { colourUnder, useImage, type ImageUrls } from './images';
 import { useCamera } from './use-camera';
 import { useKeys } from './use-keys';
@@ -43,8 +44,7 @@ export interface ViewerProps {
   onView(view: View): void;
   /** The view opens on the first, and steps between them. */
   places: Place[];
-  /** Where the diff is new, if some of it is known. */
-  fresh?: Box[];
+  areas?: Areas;
   /** The view moves to it. */
   mark?: Mark;
   /** The user has stepped to a region. */
@@ -70,7 +70,7 @@ const Swatch = ({ name, colour }: { name: string; colour?: string }): ReactEleme
   ) : null;
 
 export function Viewer(props: ViewerProps): ReactElement {
-  const { scale, places, fresh, mark, onView, Control, view = 'Side by side' } = props;
+  const { scale, places, areas, mark, onView, Control, view = 'Side by side' } = props;
   const [showsEarlier, setShowsEarlier] = useState(false);
   const urls = showsEarlier ? { ...props.urls, reference: props.urls.earlier, diff: undefined } : props.urls;
   const referenceName = showsEarlier ? 'Design as it was' : props.referenceName;
@@ -106,7 +106,8 @@ export function Viewer(props: ViewerProps): ReactElement {
   const pictures = {
     reference: urls.reference ? { url: urls.reference, name: referenceName } : undefined,
     candidate: { url: urls.candidate ?? '', name: 'Built' },
-    diff: urls.diff ? { url: urls.diff, name: 'Diff', parts: fresh } : undefined,
+    diff: urls.diff ? { url: urls.diff, name: 'Diff' } : undefined,
+    areas,
   };
   const panes = panesOf(view, pictures, mix, useBlink(view === 'Blink'));
 
@@ -133,8 +134,9 @@ export function Viewer(props: ViewerProps): ReactElement {
               ‹
             </Control>
             <output>
-              Region {visit.index + 1} of {places.length}
-              {region.isKnown && ', known'}
+              {mark
+                ? count(places.length, 'region')
+                : `Region ${visit.index + 1} of ${places.length}${region.isKnown ? ', known' : ''}`}
             </output>
             <Control label="Next region" keys="n" onClick={() => stepRegion(1)}>
               ›

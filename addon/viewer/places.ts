@@ -47,6 +47,15 @@ export function placesOf(rung: RungResult): Place[] {
   return all.filter(({ box }, at) => !all.slice(0, at).some((other) => isSame(other.box, box)));
 }
 
-/** Where a result's new differences lie, if it has known ones too. */
-export const newAmongKnown = ({ changes, known }: RungResult): Box[] | undefined =>
-  known && changes.map(({ region }) => grow(region, 2));
+/** Where the new differences lie, and the known ones that lie within those, as a pill does in a header with a new border. */
+export interface Areas {
+  fresh: Box[];
+  known: Box[];
+}
+
+/** Undefined if nothing is known. */
+export function areasOf({ changes, known }: RungResult): Areas | undefined {
+  const inside = known?.filter(({ region }) => !changes.some((change) => holds(region, change.region)));
+  const boxesOf = (some: Change[]): Box[] => some.map(({ region }) => grow(region, 2));
+  return inside && { fresh: boxesOf(changes), known: boxesOf(inside) };
+}

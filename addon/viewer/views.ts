@@ -1,5 +1,6 @@
 import type { Box } from '../../src/model/geometry';
 import type { Layer } from './Pane';
+import type { Areas } from './places';
 import type { CameraControl } from './use-camera';
 
 export const VIEWS = ['Side by side', 'Diff', 'Slider', 'Onion skin', 'Blink'] as const;
@@ -14,19 +15,22 @@ interface PaneContent {
 interface Pictures {
   reference?: Layer;
   candidate: Layer;
-  /** Its `parts` are what is new, where some of it is known. */
   diff?: Layer;
+  areas?: Areas;
 }
 
-function diffPane(reference: Layer, { candidate, diff }: Pictures): PaneContent {
+function diffPane(reference: Layer, { candidate, diff, areas }: Pictures): PaneContent {
   if (!diff)
     return {
       label: 'Black: the same',
       layers: [reference, { ...candidate, style: { mixBlendMode: 'difference' } }],
     };
-  if (!diff.parts) return { label: 'Red: changed. Amber: tolerated', layers: [diff] };
+  if (!areas) return { label: 'Red: changed. Amber: tolerated', layers: [diff] };
   const known = { url: diff.url, name: 'Known differences', style: { filter: 'hue-rotate(215deg)' } };
-  return { label: 'Red: new. Blue: known', layers: [known, diff] };
+  return {
+    label: 'Red: new. Blue: known',
+    layers: [known, { ...diff, parts: areas.fresh }, { ...known, name: 'Known among the new', parts: areas.known }],
+  };
 }
 
 export function panesOf(view: View, pictures: Pictures, mix: number, flipped: boolean): PaneContent[] {

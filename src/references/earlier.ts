@@ -1,10 +1,14 @@
 import { join } from 'node:path';
 import type { Rung } from '../model/rung';
+import { earlierDesign } from '../model/stored';
+import { readable } from '../project/bounds';
 import type { Project } from '../project/project';
+import { readRecord } from '../project/read';
 import { readDesign } from './design';
 import type { Export } from './exports';
 import { pastInGit, type Past } from './git-history';
-import { placedHashOf, readEarlierVariables, readEarlierVersions } from './history';
+import { earlierFilesOf, oldestFirst, placedHashOf, readEarlierVariables, type EarlierVersion } from './history';
+import { readReference } from './image-file';
 import { Collections } from './variables/resolve';
 
 /** Each costs a capture and its trials. The code most likely has the oldest, or one of the last. */
@@ -16,6 +20,15 @@ export interface EarlierDesigns {
   /** There were no others. */
   isWhole: boolean;
 }
+
+const readEarlierVersions = (project: Project, image: string): EarlierVersion[] =>
+  oldestFirst(
+    earlierFilesOf(project, image).flatMap((file) => {
+      const record =
+        file.endsWith('.json') && readRecord(readable(project, file), earlierDesign, 'reference-unreadable');
+      return record ? [{ ...record, png: readReference(project, file.replace(/json$/, 'png')).png }] : [];
+    }),
+  );
 
 function pastOf(project: Project, { path, png, hash, madeAt, synced }: Export): Past {
   const image = join(project.root, path);

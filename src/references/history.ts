@@ -2,14 +2,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { DesignVersion } from '../compare/designs/diff-designs';
-import { earlierDesign, placedDesign } from '../model/stored';
+import { placedDesign } from '../model/stored';
 import { earlierVariables, type Collection } from '../model/variables';
 import { isInside, readable } from '../project/bounds';
 import { digest } from '../project/names';
 import type { Project } from '../project/project';
 import { readRecord } from '../project/read';
 import type { Edit } from '../project/transaction';
-import { readReference } from './image-file';
 import { suffixOf } from './paths';
 
 export interface EarlierVersion extends DesignVersion {
@@ -40,7 +39,7 @@ const filesIn = (folder: string | undefined): string[] =>
 export const earlierFilesOf = (project: Project, image: string): string[] => filesIn(historyFolder(project, image));
 export const earlierVariableFiles = (project: Project): string[] => filesIn(variablesFolder(project));
 
-const oldestFirst = <One extends { replacedAt: string }>(all: One[]): One[] =>
+export const oldestFirst = <One extends { replacedAt: string }>(all: One[]): One[] =>
   all.sort((a, b) => a.replacedAt.localeCompare(b.replacedAt));
 
 /** The edits that keep the version of an export that is about to be replaced. */
@@ -66,15 +65,6 @@ export function placedHashOf(project: Project, image: string): string | undefine
   const folder = historyFolder(project, image);
   return folder && readRecord(readable(project, join(folder, PLACED)), placedDesign, 'reference-unreadable')?.imageHash;
 }
-
-export const readEarlierVersions = (project: Project, image: string): EarlierVersion[] =>
-  oldestFirst(
-    earlierFilesOf(project, image).flatMap((file) => {
-      const record =
-        file.endsWith('.json') && readRecord(readable(project, file), earlierDesign, 'reference-unreadable');
-      return record ? [{ ...record, png: readReference(project, file.replace(/json$/, 'png')).png }] : [];
-    }),
-  );
 
 export function keepingVariables(project: Project, collections: Collection[]): Edit {
   const replacedAt = new Date().toISOString();

@@ -47,7 +47,9 @@ export function parityLine(verdict: Pick<Verdict, 'parity'>): string | undefined
 }
 
 export const describeDrift = ({ rungs, clears }: Parity['drift'][number], noun = 'rung'): string =>
-  `would clear ${count(clears, noun)}${rungs.length > clears ? `, and is in ${rungs.length}` : ''}`;
+  clears
+    ? `would clear ${count(clears, noun)}${rungs.length > clears ? `, and is in ${rungs.length}` : ''}`
+    : `is in ${count(rungs.length, noun)}, beside other differences`;
 
 /** The components that have a design, those furthest from it first. */
 export function byComponent(rungs: RungResult[]): { name: string; standing: Standing; rungs: RungResult[] }[] {

@@ -75,7 +75,9 @@ test('50 stories with 5 kinds of drift are green after two commands, and a new s
   await report.getByText('Parity: 9 of 52 designs are matched').waitFor();
   expect(await axeViolations(report, 'body')).toEqual([]);
   await keepScreenshot(report, 'report-parity');
-  await report.getByRole('button', { name: 'would clear 5 rungs' }).click();
+  await report.getByText('would clear 5 results').click();
+  expect(await report.locator('details[open] li').count()).toBe(5);
+  await report.locator('details[open]').getByRole('button').first().click();
   await report.getByRole('group', { name: 'Known differences' }).getByText('drift before the gate').waitFor();
   await keepScreenshot(report, 'report-known');
 }, 900_000);
@@ -290,11 +292,11 @@ test('a reviewer marks differences as intended and as drift in the report, and C
 
   const report = await browser.newPage({ viewport: { width: 1200, height: 900 } });
   await report.goto(pathToFileURL(author.path('.design-gate/report/index.html')).href);
-  for (const name of [/--ink/, new RegExp(C), new RegExp(D)])
+  for (const name of [/--ink/, /Alert: S 2/, /Alert: S 3/])
     await report.getByRole('checkbox', { name }).first().check();
   await report.getByRole('button', { name: 'Fix later' }).last().click();
   await report.getByLabel('Reason').fill('reviewed');
-  await report.getByText('Sign off 4 rungs').waitFor();
+  await report.getByText('Sign off 4 results').waitFor();
   expect(await axeViolations(report, 'body')).toEqual([]);
   await keepScreenshot(report, 'report-known-review');
   const line = await report.getByLabel('Post this as a comment').inputValue();

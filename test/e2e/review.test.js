@@ -110,7 +110,7 @@ test('a pull request fails, is commented on, is signed off from the report, and 
       .first()
       .check();
     await page
-      .getByRole('checkbox', { name: /tag--s-3/ })
+      .getByRole('checkbox', { name: /Tag: S 3/ })
       .first()
       .check();
     await page.getByLabel('Reason').fill('new brand colour');

@@ -272,3 +272,13 @@ test('the kind of browser that made the baselines is preferred, and another kind
     new RegExp(`\\(${other}\\) and this is .*\\(${own}\\), and the two kinds draw text differently`),
   );
 });
+
+test('`accept --undo` takes back an accept that only recorded drift, and no older baselines', async () => {
+  const project = await baselined({ [B]: tile(COLOURS[0]) });
+  await placeDesign(project, A, designOf('Paid'));
+  const before = stored(project);
+  await pages.run(project, { [A]: markupOf('Paid', { radius: 16 }), [B]: tile(COLOURS[0]) });
+  expect((await project.cli('accept', '--todo', A, '--reason', 'later')).stdout).toContain('Recorded');
+  await project.cli('accept', '--undo');
+  expect(stored(project)).toEqual(before);
+});

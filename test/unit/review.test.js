@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { planSignOff, signedIn } from '../../addon/review/plan-sign-off';
 import { layoutOf } from '../../addon/viewer/matrix-layout';
-import { placesOf } from '../../addon/viewer/places';
+import { areasOf, placesOf } from '../../addon/viewer/places';
 import { choose } from '../../src/engine/review/choose';
 import { tokenWith } from '../../src/explain/element-names';
 import { changeOf } from '../../src/model/change';
@@ -93,6 +93,14 @@ test('a changed left padding is looked at on the left', () => {
   const changes = [changeOf({ kind: 'style', property: 'padding-left', region })];
   const [{ box }] = placesOf(result('a', { changes, regions: [{ ...region, x: 790, width: 10 }] }));
   expect([box.x, box.width < 200]).toEqual([0, true]);
+});
+
+test('a known difference stays known inside a new one, and hides none that lies in it', () => {
+  const [outer, inner] = [region, { x: 10, y: 10, width: 20, height: 20 }].map((own) => [
+    changeOf({ kind: 'style', region: own }),
+  ]);
+  expect(areasOf({ changes: outer, known: inner }).known).toHaveLength(1);
+  expect(areasOf({ changes: inner, known: outer }).known).toEqual([]);
 });
 
 test("a gap is told to use a space of the scale, and no other component's token", () => {

@@ -18,6 +18,8 @@ const part = z.object({
   base: z.string(),
   story: z.string().nullable(),
   isCause: z.boolean().optional(),
+  /** `accept` wrote it, which can also record known differences. */
+  isByAccept: z.boolean().optional(),
   at: z.number(),
   reason: z.string().optional(),
   /** Where its references were moved from. */
@@ -74,12 +76,13 @@ export function write(project: Project, planned: PlannedPart[], reason?: string)
   if (!planned.some(({ edits }) => edits.length)) return;
   store(project, attemptFile(project), '');
   const [numbers, at] = [numbersIn(project), Date.now()];
-  const parts = planned.map(({ edits, kind, id, base, story, isCause, renamedFrom }) => ({
+  const parts = planned.map(({ edits, kind, id, base, story, isCause, isByAccept, renamedFrom }) => ({
     kind,
     id,
     base,
     story,
     isCause,
+    isByAccept,
     renamedFrom: kind === 'accept' ? renamedFrom : undefined,
     at,
     reason,

@@ -186,7 +186,7 @@ export function signOff(project: Project, request: Request): Promise<SignedOff> 
       [intended, false],
       [todo, true],
     ]);
-    const { parts } = planner;
+    const parts = planner.parts.map((part) => ({ ...part, isByAccept: !!request.accept || undefined }));
     return {
       ...(await rejudgeAround(project, from ? previousRun(project) : run, parts, () =>
         write(project, parts, signature.reason),

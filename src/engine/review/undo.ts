@@ -55,7 +55,8 @@ function find(
   history: Write[],
   { kind, ids, except = [], at: time }: UndoRequest,
 ): { parts: Part[]; unknown: string[] } {
-  const own = history.map(({ parts }) => parts.filter((part) => part.kind === kind && part.at === (time ?? part.at)));
+  const isOfKind = (part: Part): boolean => part.kind === kind || (kind === 'accept' && !!part.isByAccept);
+  const own = history.map(({ parts }) => parts.filter((part) => isOfKind(part) && part.at === (time ?? part.at)));
   const named = ids.map((text) => own.map((parts) => partsNamed(parts, text)).find(({ length }) => length));
   const parts = ids.length
     ? named.flatMap((found) => found ?? [])

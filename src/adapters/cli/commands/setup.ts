@@ -40,7 +40,7 @@ export function addSetupCommands(program: Command): void {
         found && `Code Connect: ${found}.`,
         found
           ? 'Next: set FIGMA_TOKEN, then run `design-gate figma sync` and `design-gate run`.'
-          : 'Next: put an export at design-ref/<story id>@2x.png, then run `design-gate run` or `test-storybook`.',
+          : 'Next: put an export at design-ref/<story id>@2x.png, if there is none, and run `npx --no design-gate run`.',
       ]);
     });
 
