@@ -3,7 +3,10 @@ export default {
     include: ['test/**/*.test.js'],
     exclude: process.env.INSTALL_MATRIX ? [] : ['test/installs/**'],
     globalSetup: process.env.INSTALL_MATRIX ? [] : ['test/support/build-storybooks.js'],
-    tags: [{ name: 'long', description: 'Left to `npm run test:long`, so that `npm test` stays quicker.' }],
+    tags: [
+      { name: 'long', description: 'Left to `npm run test:long`, so that `npm test` stays quicker.' },
+      { name: 'main', description: 'The one test of a long file that `npm test` takes.' },
+    ],
     // One more than a small machine's cores, as tests also wait for servers and timeouts.
     maxWorkers: 3,
     testTimeout: 300_000,

@@ -21,7 +21,7 @@ function setUp(config, files) {
 const ID = 'gate--tunable';
 const paint = (site, background) => (site.knobs = { style: { background } });
 
-test('a design is judged as before, and a stored baseline is not used', async () => {
+test('a design is judged as before, and a stored baseline is not used', { tags: 'main' }, async () => {
   const { project, run } = setUp({}, { 'design-ref/gate--atom@2x.png': await chipDesign({ fill: '#be123c' }) });
   await run(ID);
   await project.cli('accept', ID, '--reason', 'stored');

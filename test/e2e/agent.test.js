@@ -1,3 +1,4 @@
+// @module-tag long
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { CLI } from '../support/paths.js';
 import { chipDesign, makeProject } from '../support/project.js';

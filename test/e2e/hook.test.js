@@ -41,7 +41,7 @@ async function setUp(config = {}) {
   return { project, testStorybook };
 }
 
-test('test-storybook gates every story, beside the hooks that the project had', async () => {
+test('test-storybook gates every story, beside the hooks that the project had', { tags: 'main' }, async () => {
   const { project, testStorybook } = await setUp({ timeout: 5000 });
   expect((await testStorybook()).exitCode).toBe(0);
   expect(project.outcomes()).toMatchObject({ 'gate--atom': 'pass', 'gate--screen': 'skipped no-reference' });

@@ -1,3 +1,4 @@
+// @module-tag long
 import fc from 'fast-check';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { makeProject } from '../support/project.js';
@@ -24,49 +25,42 @@ const USES = {
 };
 const COUNTS = says('state.count = (state.count ?? 0) + 1');
 
-test(
-  'stories that leak give one verdict, whatever the order, the workers and the shards',
-  { tags: 'long' },
-  async () => {
-    const files = {
-      a: { top: SETUP, ...USES, three: COUNTS, four: COUNTS, five: COUNTS },
-      b: { top: SETUP, ...USES },
-      c: { top: SETUP, ...USES },
-    };
-    site.knobs = { files };
-    const project = makeProject();
-    await run(project, 'scripted-*', '--repeat', '2');
-    await project.cli('accept', '--all', '--reason', 'each in a clean page');
-    const index = await (await fetch(`${site.url}/index.json`)).json();
-    const entries = Object.entries(index.entries).filter(([id]) => id.startsWith('scripted-'));
-    files.b.top = '';
+test('stories that leak give one verdict, whatever the order, the workers and the shards', async () => {
+  const files = {
+    a: { top: SETUP, ...USES, three: COUNTS, four: COUNTS, five: COUNTS },
+    b: { top: SETUP, ...USES },
+    c: { top: SETUP, ...USES },
+  };
+  site.knobs = { files };
+  const project = makeProject();
+  await run(project, 'scripted-*', '--repeat', '2');
+  await project.cli('accept', '--all', '--reason', 'each in a clean page');
+  const index = await (await fetch(`${site.url}/index.json`)).json();
+  const entries = Object.entries(index.entries).filter(([id]) => id.startsWith('scripted-'));
+  files.b.top = '';
 
-    const plans = fc.record({
-      order: fc.shuffledSubarray(entries, { minLength: entries.length }),
-      workers: fc.integer({ min: 1, max: 3 }),
-      shards: fc.integer({ min: 1, max: 2 }),
-    });
-    const seen = [];
-    for (const { order, workers, shards } of fc.sample(plans, {
-      seed: 17,
-      numRuns: Number(process.env.SHUFFLES ?? 4),
-    })) {
-      site.extras['/index.json'] = [
-        'application/json',
-        JSON.stringify({ ...index, entries: Object.fromEntries(order) }),
-      ];
-      const outputs = Array.from({ length: shards }, (_, at) => `out-${seen.length}/${at}`);
-      for (const [at, output] of outputs.entries())
-        await run(project, '--workers', String(workers), '--shard', `${at + 1}/${shards}`, '--output', output);
-      await project.cli('merge', `out-${seen.length}/*`);
-      const failing = project.verdict().rungs.filter(({ pass }) => !pass);
-      expect(failing.map(({ id }) => id)).toEqual(['scripted-b--one', 'scripted-b--two']);
-      seen.push(hashes(project));
-    }
-    delete site.extras['/index.json'];
-    for (const other of seen) expect(other).toEqual(seen[0]);
-  },
-);
+  const plans = fc.record({
+    order: fc.shuffledSubarray(entries, { minLength: entries.length }),
+    workers: fc.integer({ min: 1, max: 3 }),
+    shards: fc.integer({ min: 1, max: 2 }),
+  });
+  const seen = [];
+  for (const { order, workers, shards } of fc.sample(plans, {
+    seed: 17,
+    numRuns: Number(process.env.SHUFFLES ?? 4),
+  })) {
+    site.extras['/index.json'] = ['application/json', JSON.stringify({ ...index, entries: Object.fromEntries(order) })];
+    const outputs = Array.from({ length: shards }, (_, at) => `out-${seen.length}/${at}`);
+    for (const [at, output] of outputs.entries())
+      await run(project, '--workers', String(workers), '--shard', `${at + 1}/${shards}`, '--output', output);
+    await project.cli('merge', `out-${seen.length}/*`);
+    const failing = project.verdict().rungs.filter(({ pass }) => !pass);
+    expect(failing.map(({ id }) => id)).toEqual(['scripted-b--one', 'scripted-b--two']);
+    seen.push(hashes(project));
+  }
+  delete site.extras['/index.json'];
+  for (const other of seen) expect(other).toEqual(seen[0]);
+});
 
 test.each([
   ['a variable of the file', 'state.on = true', 'state.on'],

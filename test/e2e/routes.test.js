@@ -1,3 +1,4 @@
+// @module-tag long
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { PASSWORD, serveApp } from '../support/app.js';
 import { FIXTURE_BUILD } from '../support/paths.js';

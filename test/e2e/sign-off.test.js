@@ -243,12 +243,16 @@ test('another build judges an unchanged capture again', async () => {
   cpSync(join(ROOT, 'dist'), other.path('dist'), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), other.path('node_modules'));
   appendFileSync(other.path('dist/survey-worker.js'), '// edited');
-  const judgedAt = async (gated) => (await pages.run(gated, { [A]: tile(COLOURS[0]) }), project.rung(A).capture.at);
-  const first = await judgedAt(project);
-  expect(await judgedAt(project)).toBe(first);
+  const cache = makeProject(null);
+  project.env = { DESIGN_GATE_CACHE: cache.dir };
+  const judgementsAfter = async (gated) => (
+    await pages.run(gated, { [A]: tile(COLOURS[1]) }),
+    cache.list('*/content/*').length
+  );
+  expect([await judgementsAfter(project), await judgementsAfter(project)]).toEqual([1, 1]);
   expect(
-    await judgedAt({ cli: (...args) => project.exec(process.execPath, [other.path('dist/cli.js'), ...args]) }),
-  ).not.toBe(first);
+    await judgementsAfter({ cli: (...args) => project.exec(process.execPath, [other.path('dist/cli.js'), ...args]) }),
+  ).toBe(2);
 });
 
 test('the kind of browser that made the baselines is preferred, and another kind is named', async () => {

@@ -1,3 +1,4 @@
+// @module-tag long
 // Seeded edits in each style of CSS: a note gives the line that was edited, or none.
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
@@ -233,7 +234,7 @@ test('from a static build, in the terminal, on GitHub and for an agent', { timeo
   expect(project.rung('utilitya--one').changes[0].source.className).toMatch(/^(bg-amber|px-5|rounded-4|text-5)$/);
 });
 
-test('under storybook dev', { tags: 'long', timeout: 1_200_000 }, async () => {
+test('under storybook dev', { timeout: 1_200_000 }, async () => {
   project.remove('.design-gate');
   await project.cli('run');
   expectLines();

@@ -1,3 +1,4 @@
+// @module-tag long
 import { json } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { FIXTURE_BUILD } from '../support/paths.js';

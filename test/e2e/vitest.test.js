@@ -47,7 +47,7 @@ test('init turns Vitest on in the config as it was typed, and writes nothing for
   expect(project.list('{.storybook/,}test-runner*')).toEqual([]);
 });
 
-test("the CLI's baselines pass, and the Storybook that was started for it is stopped", async () => {
+test("the CLI's baselines pass, and the Storybook that was started for it is stopped", { tags: 'main' }, async () => {
   const running = start('run');
   const family = new Set();
   const watching = setInterval(() => descendantsOf(running.pid).forEach((pid) => family.add(pid)), 1000);
