@@ -66,7 +66,7 @@ afterAll(() => Promise.all([server.stop(), browser.close()]));
 
 test('a drop can be undone after leaving the story, and a large one shows progress', async () => {
   const before = project.bytes('design-ref/chip--plain@2x.png');
-  const { page, panel, drop, sees, press } = await open('chip--plain');
+  const { page, panel, drop, sees } = await open('chip--plain');
   await sees('Matches the design');
   const noise = await sharp(randomBytes(1500 * 1500 * 3), { raw: { width: 1500, height: 1500, channels: 3 } })
     .png()

@@ -7,7 +7,7 @@ import { runGate } from '../../engine/run-gate';
 import { GateError } from '../../model/errors';
 import type { Activity, DropOutcome, DroppedDesign, PanelRequest } from '../../model/panel';
 import type { OwnResult } from '../../model/run-state';
-import type { Rung, RungIdentity } from '../../model/rung';
+import type { RungIdentity } from '../../model/rung';
 import { Catalogue } from '../../plan/catalogue';
 import { takeSnapshot } from '../../project/impact/snapshot';
 import { openProject, type Project } from '../../project/project';
