@@ -71,7 +71,7 @@ test('50 stories with 5 kinds of drift are green after two commands, and a new s
   );
 
   const report = await browser.newPage({ viewport: { width: 1200, height: 900 } });
-  await report.goto(`${pathToFileURL(project.path('.design-gate/report/index.html')).href}#review=on`);
+  await report.goto(`${pathToFileURL(project.path('.design-gate/report/index.html')).href}#review=parity`);
   await report.getByText('Parity: 9 of 52 designs are matched').waitFor();
   expect(await axeViolations(report, 'body')).toEqual([]);
   await keepScreenshot(report, 'report-parity');

@@ -189,6 +189,7 @@ test.for(Object.entries(CASES))('%s', { timeout: 900_000 }, async ([, setup], { 
   }
 
   project.write(join(home, 'src/faithful.stories.js'), `${files['src/faithful.stories.js']}// edited\n`);
+  await must('npx', '--no', '--', 'storybook', 'build', '--stats-json');
   await must(...gate, 'run', '--dir', 'storybook-static', '--changed', '--output', '.design-gate/changed');
   expect(statuses('.design-gate/changed')).toEqual(['faithful--one pass']);
 
