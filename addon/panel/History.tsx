@@ -2,7 +2,7 @@ import React, { type ReactElement } from 'react';
 import { groupBy } from '../../src/model/group';
 import type { UndoableWrites } from '../../src/model/panel';
 import type { RungResult } from '../../src/model/verdict';
-import { titleOf } from '../../src/report/names';
+import { titleAmong } from '../../src/report/names';
 import { count, listSome } from '../../src/wording/words';
 import { Section } from '../viewer/Section';
 import { formatTime } from '../viewer/wording';
@@ -65,10 +65,9 @@ export function RungHistory({ id, writes = [], ask, busy }: HistoryProps & { id:
 }
 
 function describeWrite({ parts }: Write, rungs: RungResult[]): string {
-  const titleFor = (id: string): string => rungs.filter((rung) => rung.id === id).map(titleOf)[0] ?? id;
   const said = [...groupBy(parts, ({ kind }) => [kind]).values()].map((own) => {
     const causes = own.filter(({ isCause }) => isCause).length;
-    const named = own.flatMap(({ id, isCause }) => (id && !isCause ? titleFor(id) : []));
+    const named = own.flatMap(({ id, isCause }) => (id && !isCause ? titleAmong(rungs, id) : []));
     return `${DONE[own[0].kind]} ${listSome([...(causes ? [count(causes, 'cause')] : []), ...named])}`.trim();
   });
   return said.join('. ');

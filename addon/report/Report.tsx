@@ -1,7 +1,7 @@
 import React, { useMemo, useRef, useState, type ReactElement } from 'react';
 import type { RungResult, Verdict } from '../../src/model/verdict';
 import { inventoryLines, overallWord } from '../../src/report/overview';
-import { titleOf } from '../../src/report/names';
+import { titleAmong, titleOf } from '../../src/report/names';
 import { parityIn } from '../../src/report/parity';
 import { comparedNothing, NOTHING_COMPARED, summarise, worstFirst } from '../../src/report/tally';
 import { needsReview, Review } from '../review/Review';
@@ -35,7 +35,6 @@ interface RungViewProps extends Pick<ViewerProps, 'view' | 'onView'>, Showing {
 
 function RungView({ rung, verdict, view, onView, urlsOf, onShow }: RungViewProps): ReactElement {
   const set = setOf(verdict, rung);
-  const titleFor = (id: string): string => verdict.rungs.filter((one) => one.id === id).map(titleOf)[0] ?? id;
   return (
     <>
       <header>
@@ -57,7 +56,7 @@ function RungView({ rung, verdict, view, onView, urlsOf, onShow }: RungViewProps
             <ul>
               {rung.blockedBy.map((id) => (
                 <li key={id}>
-                  <a href={linkTo({ rung: id, view })}>{titleFor(id)}</a>
+                  <a href={linkTo({ rung: id, view })}>{titleAmong(verdict.rungs, id)}</a>
                 </li>
               ))}
             </ul>

@@ -32,3 +32,9 @@ export function titleOf(rung: RungIdentity): string {
   const story = rung.title ? `${component}: ${storyNameOf(rung)}` : rung.base;
   return variation ? `${story} (${variation})` : story;
 }
+
+/** The title of the rung with this id, or the id if the run has none. */
+export function titleAmong(rungs: RungIdentity[], id: string): string {
+  const rung = rungs.find((one) => one.id === id);
+  return rung ? titleOf(rung) : id;
+}
