@@ -155,7 +155,7 @@ export async function readExport(project: Project, rung: Rung, earlier: AsItWas 
   const [scaleFrom, scale] = scales.find(([, found]) => found) ?? [];
   return {
     ...file,
-    pixelHash: async () => digest(rgba ?? (await decoded())),
+    pixelHash: async () => digest(await decoded()),
     kind: rung.rules.hint ? 'hint' : 'export',
     madeAt: synced?.syncedAt ?? file.madeAt,
     layers,
