@@ -22,8 +22,8 @@ export function ConnectedPanel(): ReactElement {
   const rungId = isNamed ? gate.rungId : undefined;
   const isLoading = gate.results.state === 'loading';
   useEffect(() => {
-    if (!isLoading) writeAddress(api, { rungId, page: gate.page });
-  }, [rungId, gate.page, isLoading, storyId]);
+    if (!isLoading) writeAddress(api, { rungId, page: gate.page, view: gate.view });
+  }, [rungId, gate.page, gate.view, isLoading, storyId]);
   useEffect(() => () => writeAddress(api), []);
 
   const open = ({ file, line }: Source): void => void api.openInEditor({ file, line });

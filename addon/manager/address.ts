@@ -1,5 +1,6 @@
 import type { API } from 'storybook/manager-api';
 import type { Choices } from '../panel/types';
+import { VIEWS, type View } from '../viewer/views';
 import { openPanel } from './statuses';
 import { update } from './store';
 
@@ -15,20 +16,21 @@ function unescaped(text: string): string {
 }
 
 /** `gate` is there while the panel is open, and names its page. */
-function readAddress(): { storyId: string; rungId?: string; gate?: string } {
+function readAddress(): { storyId: string; rungId?: string; gate?: string; view?: View } {
   const query = new URLSearchParams(location.search);
   const [rung, storyId = ''] = [query.get('rung'), query.get('path')?.split('/').at(-1)];
-  return { storyId, rungId: rung ? unescaped(rung) : undefined, gate: query.get('gate') ?? undefined };
+  const view = VIEWS.find((name) => name === unescaped(query.get('gateView') ?? ''));
+  return { storyId, view, rungId: rung ? unescaped(rung) : undefined, gate: query.get('gate') ?? undefined };
 }
 
 /** Opens what the address names, at the start and after Back or Forward. Any other way to a story leaves the run's page. */
 export function followAddress(api: API): void {
   let current = '';
   const open = (): void => {
-    const { storyId, rungId, gate } = readAddress();
+    const { storyId, rungId, gate, view } = readAddress();
     current = storyId;
     const page = gate === 'review' || gate === 'parity' ? gate : undefined;
-    update({ rungId, page, linked: rungId ? { storyId, rungId } : undefined });
+    update({ rungId, page, view, linked: rungId ? { storyId, rungId } : undefined });
     if (gate ?? rungId) openPanel(api);
   };
   open();
@@ -40,8 +42,9 @@ export function followAddress(api: API): void {
 }
 
 /** With no choices, the panel is closed. */
-export function writeAddress(api: API, choices?: Pick<Choices, 'rungId' | 'page'>): void {
-  const [written, rungId, gate] = [readAddress(), choices?.rungId, choices && (choices.page ?? 'story')];
-  if (written.rungId !== rungId || written.gate !== gate)
-    api.applyQueryParams({ rung: rungId && escaped(rungId), gate }, { replace: true });
+export function writeAddress(api: API, choices?: Pick<Choices, 'rungId' | 'page' | 'view'>): void {
+  const { rungId, view } = choices ?? {};
+  const [written, gate] = [readAddress(), choices && (choices.page ?? 'story')];
+  if (written.rungId !== rungId || written.gate !== gate || written.view !== view)
+    api.applyQueryParams({ rung: rungId && escaped(rungId), gate, gateView: view && escaped(view) }, { replace: true });
 }

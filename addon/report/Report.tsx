@@ -67,13 +67,15 @@ function RungView({ rung, verdict, view, onView, urlsOf, onShow }: RungViewProps
   );
 }
 
-/** The page of the whole run that is shown, if it is not a rung. */
+/** The page of the whole run that is shown, if it is not a rung. `review` is `on`, `off` or `parity`. */
 function pageOf(verdict: Verdict, { rung, review }: Place): 'review' | 'parity' | undefined {
   const parity = parityIn(verdict);
-  if (review === 'parity') return parity && 'parity';
-  if (review === 'off' || (rung && !review)) return undefined;
-  if (needsReview(verdict)) return review || verdict.causes.length ? 'review' : undefined;
-  return (review ?? parity?.todo) ? parity && 'parity' : undefined;
+  if (review === 'on' && needsReview(verdict)) return 'review';
+  if (review === 'on' || review === 'parity') return parity && 'parity';
+  if (review || rung) return undefined;
+  // An address that names nothing opens on what there is to do.
+  if (needsReview(verdict)) return verdict.causes.length ? 'review' : undefined;
+  return parity?.todo ? 'parity' : undefined;
 }
 
 export function Report({ verdict }: { verdict: Verdict }): ReactElement {

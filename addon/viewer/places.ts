@@ -2,8 +2,8 @@ import type { Change } from '../../src/model/change';
 import { area, grow, holds, intersect, overlaps, union, type Box } from '../../src/model/geometry';
 import type { RungResult } from '../../src/model/verdict';
 
-/** In CSS pixels: as much of an element's side as shows its padding or its border, with what lies next to it. */
-const SIDE_DEPTH = 120;
+/** In CSS pixels: as much of an element's side as shows its spacing or its border, with what lies next to it. */
+const SIDE_DEPTH = { spacing: 120, border: 24 };
 
 /** Something to look at, in pixels of the candidate. */
 export interface Place {
@@ -11,11 +11,32 @@ export interface Place {
   isKnown: boolean;
 }
 
-/** The end of an element that a property sets. A wider padding also moves the far end, where there is nothing to see. */
-export function sideOf({ property, region }: Pick<Change, 'property' | 'region'>, scale: number): Box {
-  const [, side] = /^(?:padding|border|margin)-(left|inline|right|top|block|bottom)/.exec(property ?? '') ?? [];
-  const width = /left|inline|right/.test(side ?? '') ? Math.min(region.width, SIDE_DEPTH * scale) : region.width;
-  const height = /top|block|bottom/.test(side ?? '') ? Math.min(region.height, SIDE_DEPTH * scale) : region.height;
+type Styled = Pick<Change, 'property' | 'from' | 'to'>;
+
+const isSpacing = ({ property }: Styled): boolean => /^(padding|margin)/.test(property ?? '');
+const isBorder = ({ property }: Styled): boolean => /^border(?!.*radius)/.test(property ?? '');
+
+function sidesIn(shorthand: Change['from']): Record<string, string | undefined> {
+  const [top, right = top, bottom = top, left = right] = shorthand?.split(' ') ?? [];
+  return { left, right, top, bottom };
+}
+
+/** The side that a change is on. A baseline stores only shorthands, where the values tell. */
+function sideChanged({ property, from, to }: Styled): string | undefined {
+  if (property !== 'padding' && property !== 'margin')
+    return /^(?:padding|border|margin)-(left|inline|right|top|block|bottom)/.exec(property ?? '')?.[1];
+  const [before, after] = [sidesIn(from), sidesIn(to)];
+  const changed = Object.keys(before).filter((side) => before[side] !== after[side]);
+  return changed.length <= 2 ? changed[0] : undefined;
+}
+
+/** The end of an element that a change is at. A wider padding also moves the far end, where there is nothing to see. */
+export function sideOf(change: Styled & Pick<Change, 'region'>, scale: number): Box {
+  const { region } = change;
+  const side = sideChanged(change) ?? '';
+  const depth = SIDE_DEPTH[isBorder(change) ? 'border' : 'spacing'] * scale;
+  const width = /left|inline|right/.test(side) ? Math.min(region.width, depth) : region.width;
+  const height = /top|block|bottom/.test(side) ? Math.min(region.height, depth) : region.height;
   return {
     x: side === 'right' ? region.x + region.width - width : region.x,
     y: side === 'bottom' ? region.y + region.height - height : region.y,
@@ -27,8 +48,9 @@ export function sideOf({ property, region }: Pick<Change, 'property' | 'region'>
 /** Where a change shows. A block is far wider than its words, and only they may have changed. */
 export function placeOf({ regions, capture }: RungResult, change: Change): Box {
   const side = sideOf(change, capture?.scale ?? 1);
-  const isSpacing = /^(padding|margin)/.test(change.property ?? '');
-  return (!isSpacing && union(regions.map((region) => intersect(region, side)))) || side;
+  // The regions inside a box are other changes', or what its spacing has moved.
+  if (isSpacing(change) || isBorder(change)) return side;
+  return union(regions.map((region) => intersect(region, side))) ?? side;
 }
 
 /** What differs in a result, the new before the known. */

@@ -141,9 +141,12 @@ test('a cell sets the live story, its link opens the panel, and the sidebar leav
   await panel.getByRole('button', { name: 'Variant=Secondary, Size=Small, State=Disabled: differs' }).click();
   await expect.poll(live).toBe('sm,secondary,true');
   await keepScreenshot(page, 'large-panel');
+  await panel.getByText('Onion skin').click();
+  await expect.poll(() => page.url()).toContain('gateView');
   const shared = await browser.newPage();
   await shared.goto(page.url());
   await shared.locator('.dg-panel').getByText('Differs from the design').first().waitFor();
+  await shared.getByText('Built at 50% over design').waitFor();
 
   await panel.getByRole('button', { name: 'Variant=Primary, Size=Medium, State=Default: matches' }).click();
   await expect.poll(live).toBe(',,false');

@@ -1,5 +1,5 @@
 // @module-tag long
-import { cpSync } from 'node:fs';
+import { chmodSync, cpSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import getPort from 'get-port';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -157,9 +157,21 @@ test('a pull request fails, is commented on, is signed off from the report, and 
 
   // The same line in a shell, with the artifact at hand.
   const local = checkout().linkPackages();
-  const inShell = `${line.replace('npx --no design-gate', 'node node_modules/storybook-addon-design-gate/dist/cli.js')} --from "$1"`;
-  await local.exec('sh', ['-c', inShell, 'sh', author.path('.design-gate')], { reject: true });
+  const inShell = line.replace('npx --no design-gate', 'node node_modules/storybook-addon-design-gate/dist/cli.js');
+  await local.exec('sh', ['-c', `${inShell} --from "$1"`, 'sh', author.path('.design-gate')], { reject: true });
   expect(local.json('design-ref/baselines/tag--s-0.json').reason).toBe(reason);
+
+  // And with `gh`, for which a script that copies the run's output stands in.
+  const bare = checkout().linkPackages();
+  const gh = `[ "$1 $2 $3 $4 $5 $6" = 'run download 41 --name design-gate --dir' ] || { echo 'no such run' >&2; exit 1; }`;
+  bare.write('bin/gh', `#!/bin/sh\n${gh}\ncp -R '${author.path('.design-gate')}/.' "$7"`);
+  chmodSync(bare.path('bin/gh'), 0o755);
+  const withGh = (command) =>
+    bare.exec('sh', ['-c', command], { env: { PATH: `${bare.path('bin')}:${process.env.PATH}` } });
+  expect((await withGh(inShell.replace('--run 41', '--run 40'))).stderr).toMatch(
+    /could not be downloaded \(no such run/,
+  );
+  expect((await withGh(inShell)).stdout).toContain('Accepted 10 rungs');
 
   author.git('pull', '-q', remote.dir, 'brand');
   expect(author.json('design-ref/baselines/tag--s-3.json')).toMatchObject({ by: 'designer', reason });

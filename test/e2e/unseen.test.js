@@ -20,6 +20,7 @@ const twins = (page, before = '#0f766e', after = '#dc2626') => [page(before), pa
 const CASES = {
   toast: twins((corner) => box(`position: fixed; ${corner}`), 'top: 16px; left: 16px', 'bottom: 16px; right: 16px'),
   margin: twins((margin) => box(`margin-left: ${margin}`), '0', 'auto'),
+  'collapsing-margin': twins((margin) => box(`margin-top: ${margin}`), '8px', '40px'),
   gained: twins((overflow) => box(`overflow-y: ${overflow}`), 'auto', 'scroll'),
   thumb: twins(
     (colour) =>

@@ -1,8 +1,10 @@
 // Named pairs of images, with the exact count of differing pixels and the exact regions under each rule.
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { compareExactly, compareLoosely } from '../../src/compare/compare';
 import { filled, paste } from '../../src/image/pixels';
 import { fromHex } from '../../src/model/colour';
+
+vi.mock('../../src/compare/export/survey-pool', () => import('../support/survey-in-place.js'));
 
 const FACTS = { framing: { scale: 1 }, origin: { x: 0, y: 0 }, backdrop: '#ffffff', masks: [] };
 const box = (x, y, width, height) => ({ x, y, width, height });

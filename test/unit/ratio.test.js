@@ -29,3 +29,11 @@ test('the ratio of the rows and columns that differ is that of the whole images'
     }),
     { seed: 7, numRuns: 60 },
   ));
+
+test('counts that are asked for together are each their own, also after one that fails', async () => {
+  const blank = await encode(painted([]));
+  const bar = (width) => encode(painted([{ x: 5, y: 5, width, height: 10, colour: [0, 0, 0] }]));
+  const others = [await bar(4), Buffer.from('no picture'), await bar(8), blank];
+  const counts = others.map((other) => countDiffering(blank, other).catch(({ code }) => code));
+  expect(await Promise.all(counts)).toEqual([40, 'differ-unavailable', 80, 0]);
+});

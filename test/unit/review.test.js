@@ -89,10 +89,22 @@ test('a cause names no alias that only some of its rungs use', () => {
   expect(groupCauses(rungs).causes).toMatchObject([{ text: '--grey #111111 → #222222' }]);
 });
 
-test('a changed left padding is looked at on the left', () => {
-  const changes = [changeOf({ kind: 'style', property: 'padding-left', region })];
+test.each([
+  [{ property: 'padding-left' }, { x: 0, width: 120 }],
+  [
+    { property: 'padding', from: '16px', to: '16px 16px 16px 29px' },
+    { x: 0, width: 120 },
+  ],
+  [
+    { property: 'margin', from: '4px 8px', to: '4px 2px 4px 8px' },
+    { x: 680, width: 120 },
+  ],
+  [{ property: 'border-bottom' }, { x: 0, y: 16, width: 800 }],
+  [{ property: 'border-color' }, region],
+])('%o is looked at where it is, and not at what else differs', (style, place) => {
+  const changes = [changeOf({ kind: 'style', ...style, region })];
   const [{ box }] = placesOf(result('a', { changes, regions: [{ ...region, x: 790, width: 10 }] }));
-  expect([box.x, box.width < 200]).toEqual([0, true]);
+  expect(box).toMatchObject(place);
 });
 
 test('a known difference stays known inside a new one, and hides none that lies in it', () => {

@@ -1,13 +1,15 @@
 // The comparison on captures that scripts/record-scenes.js has recorded, with no browser.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { compareWithDesign } from '../../src/compare/witnesses';
 import { decode } from '../../src/image/png';
 import { captureFacts } from '../../src/model/capture';
 import { fromHex } from '../../src/model/colour';
 import { layerTree } from '../../src/model/layer';
 import { ROOT } from '../support/paths.js';
+
+vi.mock('../../src/compare/export/survey-pool', () => import('../support/survey-in-place.js'));
 
 async function differencesOf(id, state, withLayers) {
   const file = (name) => join(ROOT, 'test/fixtures/scenes', id, name);
