@@ -25,9 +25,15 @@ interface DevServer {
 let serverChannel: Channel | undefined;
 const announceChange = (): void => serverChannel?.emit(EVENTS.verdictChanged);
 
+/** These write references and then the verdict. In between, every result would be served as stale. */
+const REWRITES = new Set(['sign-off', 'withdraw', 'undo']);
+let rewriting: Promise<unknown> = Promise.resolve();
+
 export function experimental_devServer(server: DevServer, { configDir }: Options): DevServer {
   const watcher = new SourceWatcher(announceChange);
-  server.use(`/${RESULTS_PATH}`, (request, response) => serveResults(resolve(configDir), watcher, request, response));
+  server.use(`/${RESULTS_PATH}`, (request, response) => {
+    void rewriting.then(() => serveResults(resolve(configDir), watcher, request, response));
+  });
   return server;
 }
 
@@ -87,8 +93,11 @@ export function experimental_serverChannel(channel: Channel, options: Options & 
     try {
       const request = parseInput(panelRequest, raw, 'bad-request', "the panel's request");
       if (request.type === 'mark-sidebar') await markSidebar(request.marks);
-      else if (session || request.type !== 'hello')
-        return { requestId, dropped: (await (await (session ??= start())).handle(request)) ?? undefined };
+      else if (session || request.type !== 'hello') {
+        const handled = (session ??= start()).then((started) => started.handle(request));
+        if (REWRITES.has(request.type)) rewriting = Promise.allSettled([rewriting, handled]);
+        return { requestId, dropped: (await handled) ?? undefined };
+      }
       return { requestId };
     } catch (error) {
       return { requestId, error: problemOf(error).text };

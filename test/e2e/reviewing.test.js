@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import sharp from 'sharp';
 import sirv from 'sirv';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { RESULTS_PATH } from '../../src/model/panel';
 import { axeViolations, keepScreenshot, launchBrowser } from '../support/browser.js';
 import { startDev } from '../support/dev-storybook.js';
 import { openPanel } from '../support/panel.js';
@@ -194,10 +195,18 @@ describe('under storybook dev', () => {
       }
   });
 
-  test('a double click writes once, and each sign-off keeps its undo', async () => {
+  test('a double click writes once, no result goes stale meanwhile, and each sign-off keeps its undo', async () => {
     const { page, panel, sees } = await openPanel(browser, server.url, 'all--spinner&gate=review');
     const failing = () => project.verdict().rungs.filter(({ pass }) => pass === false).length;
     const before = failing();
+    const served = new Set();
+    let isSigning = true;
+    const watching = (async () => {
+      while (isSigning) {
+        const { rungs } = await (await fetch(`${server.url}/${RESULTS_PATH}/verdict.json`)).json();
+        for (const { stale } of rungs) served.add(stale ? 'stale' : 'current');
+      }
+    })();
     for (const [name, reason] of [
       [/--brand/, 'new brand'],
       [TITLES[0], 'bolder'],
@@ -210,6 +219,9 @@ describe('under storybook dev', () => {
       ]);
       await sees('Signed off. Commit');
     }
+    isSigning = false;
+    await watching;
+    expect([...served]).toEqual(['current']);
     expect([failing(), await panel.getByRole('alert').count()]).toEqual([2, 0]);
     await page.reload();
     await panel.getByRole('button', { name: 'Undo new brand' }).click();
