@@ -72,7 +72,7 @@ test('a long unbroken name leaves the review as wide as a phone', async () => {
   await ticks(page, /--fill/).check();
   await page.getByRole('list', { name: 'To be signed off' }).getByText(UNBROKEN).waitFor();
   const beyond = (all) => Math.max(...all.map(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth));
-  expect(await page.locator('html, main, .dg-reviewing').evaluateAll(beyond)).toBe(0);
+  expect(await page.locator('html, .dg-review, .dg-ids').evaluateAll(beyond)).toBe(0);
   await keepScreenshot(page, 'words-phone');
 });
 
