@@ -47,9 +47,10 @@ const warmGated = lazy(async () => {
   await bareVitest(gated, { DESIGN_GATE_BUILD: '.cache/built' });
 });
 
+const ISOLATED = 'floor, isolated';
 const rows = {
   floor: () => plain.floor(),
-  'floor, isolated': () => plain.floor('--isolated'),
+  [ISOLATED]: () => plain.floor('--isolated'),
   unchanged: () => passing(plain, 'baselines'),
   'unchanged, own CSS': () => passing(styled, 'baselines'),
   'against a commit, warm cache': async () => (await based.commit(), based.against()),
@@ -111,14 +112,14 @@ const ratio = (name, against, sign, target, unit) => [
   target,
 ];
 const targets = [
-  ratio('unchanged', 'floor', '≤', 1.5),
-  ratio('unchanged, own CSS', 'floor', '≤', 1.5),
+  ratio('unchanged', ISOLATED, '≤', 1.15),
+  ratio('unchanged, own CSS', ISOLATED, '≤', 1.15),
   ratio('against a commit, warm cache', 'unchanged', '≤', 1.2),
-  ratio('2x exports', 'floor at 2x', '≤', 2.5),
-  ratio('2x exports again', 'floor at 2x', '≤', 2.5),
-  ratio('2x exports with layers', 'floor at 2x', '≤', 2.5),
-  ratio('no references', 'floor', '≤', 2.5),
-  ratio('all changed', 'floor', '≤', 3.5),
+  ratio('2x exports', ISOLATED, '≤', 1.7),
+  ratio('2x exports again', ISOLATED, '≤', 1.15),
+  ratio('2x exports with layers', ISOLATED, '≤', 1.7),
+  ratio('no references', ISOLATED, '≤', 1.25),
+  ratio('all changed', ISOLATED, '≤', 1.6),
   ...['unchanged', 'unchanged, own CSS', 'no references', 'all changed'].map((name) =>
     ratio(`addon-vitest: ${name}`, name, '≥', 2),
   ),

@@ -35,6 +35,7 @@ export function ResultBody({ rung, matrix, children, ...viewer }: ResultBodyProp
   const chosen = ownOf(picked);
   const shown = markOf(rung, ownOf(pointed) ?? chosen);
   const mark = useMemo(() => shown, [JSON.stringify(shown)]);
+  const places = useMemo(() => placesOf(rung), [rung]);
   const { detail, next } = headlineOf(rung);
   return (
     <div className="dg-body">
@@ -42,7 +43,7 @@ export function ResultBody({ rung, matrix, children, ...viewer }: ResultBodyProp
         <Viewer
           key={rung.id}
           {...viewer}
-          places={placesOf(rung)}
+          places={places}
           areas={areasOf(rung)}
           mark={mark}
           onLeaveMark={() => setPicked(undefined)}

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
+import { jsonFile } from '../model/json';
 import { readOutOfBounds, writeOutOfBounds } from '../wording/errors/project';
 import { realPath, type Project } from './project';
 import { writeWhole } from './write-whole';
@@ -27,7 +28,7 @@ export function store(project: Project, file: string, content: string | Buffer):
 }
 
 export const storeJson = (project: Project, file: string, value: unknown): void =>
-  store(project, file, `${JSON.stringify(value, null, 2)}\n`);
+  store(project, file, jsonFile(value));
 
 export function discard(project: Project, path: string): void {
   writable(project, dirname(path));

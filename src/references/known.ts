@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
+import { jsonFile } from '../model/json';
 import { knownRecord, type Known, type KnownRecord, type Mark } from '../model/known';
 import { shortHash } from '../model/selection';
 import { readable } from '../project/bounds';
@@ -65,7 +66,7 @@ export function writingEdits(project: Project, { path, ...record }: Known): Edit
     crops.set(join(dirname(file), name), png);
     return name;
   });
-  return [...crops, [file, `${JSON.stringify(stored, null, 2)}\n`]];
+  return [...crops, [file, jsonFile(stored)]];
 }
 
 /** The edits that remove a record with its crops. */

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { jsonFile } from '../../model/json';
 import { posixPath, realPath, type Project } from '../../project/project';
 import { readCache, readText } from '../../project/read';
 import { shellWord } from '../../wording/words';
@@ -42,7 +43,7 @@ function mergeSettings(file: string, config: string): Step {
     hooks: { ...settings.hooks, Stop: hooked ? stop : [...stop, hook] },
     permissions: { ...settings.permissions, ask: [...new Set([...ask, ...ASK])] },
   };
-  return writeSource(file, `${JSON.stringify(merged, null, 2)}\n`);
+  return writeSource(file, jsonFile(merged));
 }
 
 /** The file that most coding agents read. What it holds is kept. */

@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { jsonFile } from '../../model/json';
 import { CONFIG_NAMES, openProject, posixPath, type Project } from '../../project/project';
 import { readText } from '../../project/read';
 import { wireAgent } from './agent';
@@ -8,7 +9,7 @@ import { createIfAbsent, inEndingsOf, PACKAGE, writeSource, type Step } from './
 import { wireStorybook } from './storybook';
 import { findWiring } from './wiring';
 
-const NEW_CONFIG = `${JSON.stringify({ $schema: `./node_modules/${PACKAGE}/schema.json`, version: 1 }, null, 2)}\n`;
+const NEW_CONFIG = jsonFile({ $schema: `./node_modules/${PACKAGE}/schema.json`, version: 1 });
 
 function ignoreOutput({ root, output, verdictFile, agentLayout }: Project): Step {
   const file = join(root, '.gitignore');

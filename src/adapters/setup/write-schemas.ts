@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import * as z from 'zod';
 import { configSchema } from '../../model/config';
+import { jsonFile } from '../../model/json';
 import { verdictSchema } from '../../model/verdict';
 import { packageFile } from '../../project/package-files';
 
@@ -9,7 +10,4 @@ for (const [file, schema] of [
   ['schema.json', configSchema],
   ['verdict.schema.json', verdictSchema],
 ] as const)
-  writeFileSync(
-    packageFile(file),
-    `${JSON.stringify(z.toJSONSchema(schema, { target: 'draft-7', io: 'input' }), null, 2)}\n`,
-  );
+  writeFileSync(packageFile(file), jsonFile(z.toJSONSchema(schema, { target: 'draft-7', io: 'input' })));

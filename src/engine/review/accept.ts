@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Acceptance } from '../../model/base';
 import type { Screenshot } from '../../model/capture';
 import { system } from '../../model/config';
+import { jsonFile } from '../../model/json';
 import type { OwnResult } from '../../model/run-state';
 import type { Rung } from '../../model/rung';
 import { captureRecordOf, signOff, type Signature, type SignOff } from '../../model/stored';
@@ -19,8 +20,6 @@ import { readSigned } from '../../references/find';
 import { historyFolder } from '../../references/history';
 import { newKnownPath, readKnown, removingEdits, writingEdits } from '../../references/known';
 import { baselineFiles, divergenceFiles, frameNotesFile, namedExports } from '../../references/paths';
-
-const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 /** Whether `--renames` takes it. A design stays the reference, so it moves even if the rung differs from it. */
 export const isMovable = ({ renamedFrom, reference, against }: OwnResult): boolean =>
@@ -48,7 +47,7 @@ export function moveEdits(project: Project, result: OwnResult): Edit[] {
     ...sets.flatMap(([from, to]): Edit[] => {
       const signed = from && readSigned(project, from);
       if (!from || !to || !signed) return [];
-      const record = signed.record && json({ ...signed.record, id });
+      const record = signed.record && jsonFile({ ...signed.record, id });
       return [
         ...moving(from.styles, to.styles),
         [to.record, record],
@@ -92,13 +91,14 @@ export async function baselineEdits(
   const [files, divergence] = [baselineFiles(project, rung, facts.system), divergenceFiles(project, rung.id)];
   // The same sign-off again, as after an interruption, must not lose the way back.
   const before = readCache(files.record, signOff);
-  const isRepeat = before && isDeepStrictEqual(before, signOff.parse(JSON.parse(json({ ...record, at: before.at }))));
+  const isRepeat =
+    before && isDeepStrictEqual(before, signOff.parse(JSON.parse(jsonFile({ ...record, at: before.at }))));
   if (isRepeat && existsSync(files.image) && readFileSync(files.image).equals(png)) return [];
   // A capture that only confirmed its baseline has no styles of its own, and the stored ones still hold.
   const styles: Edit[] = elements ? [[files.styles, `${JSON.stringify({ version: 1, elements })}\n`]] : [];
   return [
     [files.image, png],
-    [files.record, json(record)],
+    [files.record, jsonFile(record)],
     ...styles,
     [divergence.image, undefined],
     [divergence.record, undefined],
@@ -120,6 +120,6 @@ export async function acceptanceEdits(
   const replaced = readAcceptances(project, id).filter((one) => one.from === from && one.system === system);
   return [
     ...replaced.map(({ path }): Edit => [join(project.root, path), undefined]),
-    [newAcceptanceFile(project, record), json(record)],
+    [newAcceptanceFile(project, record), jsonFile(record)],
   ];
 }

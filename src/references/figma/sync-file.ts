@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
 import type { ChangedDesign } from '../../model/design-change';
 import { GateError, messageOf } from '../../model/errors';
+import { jsonFile } from '../../model/json';
 import { linkRecord, type LinkRecord, type SyncRecord } from '../../model/stored';
 import { discard, store } from '../../project/bounds';
 import type { Project } from '../../project/project';
@@ -35,8 +36,6 @@ interface Frame extends Omit<Changed, 'changes'> {
   node: string;
   document: DesignNode;
 }
-
-const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 export type NodeOutcome = { state: 'updated' | 'unchanged' } | { state: 'failed' | 'skipped'; why: string };
 
@@ -153,7 +152,7 @@ export class FileSync {
     const earlier = this.state?.fileVersion === fileVersion ? Object.entries(this.state.unchanged) : [];
     const unchanged = Object.fromEntries([...earlier, ...this.unchanged].sort(([a], [b]) => (a < b ? -1 : 1)));
     const file = syncStateFile(this.project, this.file);
-    const content = json({ version: 1, fileVersion, gone: [...this.gone], unchanged, published });
+    const content = jsonFile({ version: 1, fileVersion, gone: [...this.gone], unchanged, published });
     if (!existsSync(file) || readText(file) !== content) this.write([[file, content]]);
   }
 
@@ -186,9 +185,10 @@ export class FileSync {
     }
     const record = linkRecordOf(document, fileVersion, before);
     const isSame =
-      before && json(linkRecord.parse({ ...before, ...record, fileVersion: before.fileVersion })) === json(before);
+      before &&
+      jsonFile(linkRecord.parse({ ...before, ...record, fileVersion: before.fileVersion })) === jsonFile(before);
     if (record && isSame) this.unchanged.set(node, before.fileVersion);
-    else this.write([[syncedFiles(this.project, { file: this.file, node }).link, record && json(record)]]);
+    else this.write([[syncedFiles(this.project, { file: this.file, node }).link, record && jsonFile(record)]]);
     if (!record) return [{ node, component: document.name, document: { ...document, id: node } }];
 
     const component = record.name;

@@ -4,6 +4,7 @@ import { decodeWithAlpha, isPng, sizeOfPng } from '../../image/png';
 import type { DesignChange } from '../../model/design-change';
 import type { FigmaNode } from '../../model/figma-link';
 import { area } from '../../model/geometry';
+import { jsonFile } from '../../model/json';
 import { layerTree, type LayerTree } from '../../model/layer';
 import { LAYER_DETAIL, storedLayers, syncRecord, type SyncRecord } from '../../model/stored';
 import { digest } from '../../project/names';
@@ -96,6 +97,6 @@ export async function replacementOf(
   if (!hasSameLayers)
     edits.push([files.layers, `${JSON.stringify({ version: 1, detail: LAYER_DETAIL, ...layers })}\n`]);
   // The record goes last: it is what marks the node as done.
-  edits.push([files.record, `${JSON.stringify(record, null, 2)}\n`]);
+  edits.push([files.record, jsonFile(record)]);
   return { edits, changes, isUpdated };
 }

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { DesignChange } from '../../model/design-change';
+import { jsonFile } from '../../model/json';
 import { collection, type Collection } from '../../model/variables';
 import { readable } from '../../project/bounds';
 import { fileNameOf } from '../../project/names';
@@ -134,7 +135,7 @@ export function importVariables(project: Project, given: GivenFile[]): Variables
   return {
     edits: [
       ...(changed.length ? [keepingVariables(project, [...earlier.values()])] : []),
-      ...[...touched].map(([file, one]): Edit => [file, `${JSON.stringify(one, null, 2)}\n`]),
+      ...[...touched].map(([file, one]): Edit => [file, jsonFile(one)]),
     ],
     changed,
     lines: own.map(
