@@ -3,7 +3,7 @@ import yaml from 'js-yaml';
 import { expect, test } from 'vitest';
 import { BUTTON_CSS, buttonSpec, serveSet, SET_LINK } from '../support/figma-set.js';
 import { serveGitHub } from '../support/github-server.js';
-import { makeProject } from '../support/project.js';
+import { chipDesign, makeProject } from '../support/project.js';
 import { serveFixtures } from '../support/server.js';
 
 const PROPERTIES = { Size: ['Medium', 'Small'], State: ['Default', 'Hover'] };
@@ -121,4 +121,21 @@ test('the scheduled workflow keeps one pull request up to date', { tags: 'long' 
   figma.edit(buttonSpec());
   expect(await runWorkflow()).toMatch(/^Closed #1/);
   expect([github.pulls.length, github.dispatches.length]).toEqual([1, 2]);
+});
+
+test('git tells who moved, for an export that is replaced by hand', { tags: 'long' }, async ({ onTestFinished }) => {
+  const [site, FILE] = [await serveFixtures(), 'design-ref/gate--atom@2x.png'];
+  onTestFinished(site.close);
+  const project = makeProject({}, { [FILE]: await chipDesign(), '.gitignore': '.design-gate' });
+  const moved = async () => {
+    await project.cli('run', '--url', site.url, 'gate--atom');
+    return project.rung('gate--atom').changes.map((change) => change.moved);
+  };
+  project.commit();
+  project.write(FILE, await chipDesign({ fill: '#b91c1c' }));
+  expect(await moved()).toEqual(['design']);
+  project.commit();
+  expect(await moved()).toEqual(['design']);
+  project.remove('.git');
+  expect(await moved()).toEqual([undefined]);
 });

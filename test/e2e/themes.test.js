@@ -93,6 +93,15 @@ test.each([
   expect(stored()).toEqual(before);
 });
 
+test("a variable's new value is the design's move, in its mode alone", async () => {
+  const dark = { 'background/brand/default': '#fde68a', 'text/on-brand': '#1e1e1e', 'text/default': '#ffffff' };
+  const given = makeProject(null, { 'Color.zip': variablesZip(dark) });
+  expect((await project.cli('import', given.path('Color.zip'))).stdout).toMatch(
+    /#f3f3f3 → #fde68a.*Kit Dark|Kit Dark.*#f3f3f3 → #fde68a/,
+  );
+  expect(await run()).toMatchObject([{ pass: true }, { changes: [{ from: '#fde68a', moved: 'design' }] }]);
+});
+
 test('one mode replaces only itself, an alias is followed, and ids that match nothing are pointed out', async () => {
   const dark = { 'background/brand/default': '{text.default}', 'text/on-brand': '#1e1e1e', 'text/default': '#ffffff' };
   const given = makeProject(null, {

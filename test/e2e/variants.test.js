@@ -1,3 +1,4 @@
+import { renameSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { BUTTON_CSS, buttonSpec, serveSet, SET_LINK } from '../support/figma-set.js';
 import { makeProject } from '../support/project.js';
@@ -37,6 +38,16 @@ test('a fault along an axis is one cause, and one decision', { tags: 'long' }, a
   await project.cli('diverge', '--cause', cause.id, '--reason', 'roomier');
   expect(project.verdict().coverage[0].text).toBe('Button: 5 of 10 variants match, 5 differ as known');
   await project.cli('diverge', '--undo');
+});
+
+test('shards that are merged have every variant, and its coverage', { tags: 'long' }, async () => {
+  show(".kit[data-size='sm']:active { background: #7f1d1d }");
+  for (const shard of [1, 2]) {
+    await cli('run', '--shard', `${shard}/2`);
+    renameSync(project.path('.design-gate'), project.path(`shard-${shard}`));
+  }
+  expect((await project.cli('merge', 'shard-1', 'shard-2')).stdout).toContain('9 of 10 variants match, 1 differs');
+  expect(failing()).toEqual(['Size=Small, State=Pressed']);
 });
 
 test('what the code cannot make is no rung, and `map` makes it', { tags: 'long' }, async () => {
