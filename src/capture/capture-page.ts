@@ -1,6 +1,7 @@
 import { encode } from '../image/png';
 import type { Framing, Incident, Screenshot } from '../model/capture';
 import type { Finding, Unchecked } from '../model/verdict';
+import { digest } from '../project/names';
 import { fatalIncident } from '../wording/errors/capture';
 import { problemOf } from '../wording/errors/run';
 import type { Arrangement } from './arrange';
@@ -68,6 +69,7 @@ function livePage(tab: Tab, options: CaptureOptions, arrangement: Arrangement): 
     followTokens: (questions) => bounded(tab.call('tryStyles', []).then(() => tab.call('followTokens', questions))),
     withCascade: (work) => bounded(withCascade(tab, work)),
     families: () => bounded(tab.call('pageFamilies')),
+    fingerprint: () => bounded(tab.call('readMarkupAndRules')).then((text) => text && digest(text)),
   };
 }
 

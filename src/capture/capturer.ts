@@ -32,6 +32,8 @@ export interface LivePage {
   followTokens(questions: FollowQuestion[]): Promise<('yes' | 'no' | 'unknown')[]>;
   withCascade<Result>(work: (cascade: Cascade) => Promise<Result>): Promise<Result>;
   families(): Promise<string[]>;
+  /** Before any trial: a digest of what trials would depend on. Null if not all of that can be read. */
+  fingerprint(): Promise<string | null>;
 }
 
 export interface SoundCapture extends Screenshot {

@@ -35,11 +35,15 @@ export interface Judgement extends Pick<OwnResult, 'layers'> {
   unchecked: Unchecked[];
   /** `reference` is there only where the reference's own file would not show what was compared. */
   pictures: { reference?: Buffer; diff?: Buffer };
-  /** Its page failed during the trials, so another try may say more. */
-  wasCutShort?: boolean;
+  /** The fingerprint of the page that its trials were made in. Null if another try may say something else. */
+  triedIn?: string | null;
 }
 
 export type Candidate = Subject & OfferedCapture;
+
+/** Null also for a page that has failed. */
+export const fingerprintOf = async ({ live }: Candidate): Promise<Judgement['triedIn']> =>
+  live?.fingerprint().catch((error: unknown) => (isPageFault(error) ? null : Promise.reject(error)));
 
 const layerCounts = ({ total, unmeasured }: LayerResult): OwnResult['layers'] => ({
   checked: total - unmeasured.length,
@@ -82,17 +86,17 @@ export async function judge(
       pictures: {},
     };
 
-  let wasCutShort = false;
+  let triedIn = isMatch ? undefined : await fingerprintOf(candidate);
   const { reading, account, listing } = await proveDifferences(project, subject, references, proposed, earlier).catch(
     (error: unknown) => {
       if (!isPageFault(error)) throw error;
-      wasCutShort = true;
+      triedIn = null;
       return proveDifferences(project, { ...subject, live: undefined }, references, proposed);
     },
   );
   return {
     isMatch,
-    wasCutShort,
+    triedIn,
     // They are written to the cache and to the rung's folder.
     ...withoutSecrets({ account, listing }),
     measured: reading.measured,

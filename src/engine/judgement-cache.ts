@@ -6,7 +6,7 @@ import { Cache } from '../project/cache';
 import { digest } from '../project/names';
 import { buildId } from '../project/package-files';
 import { writeWhole } from '../project/write-whole';
-import type { Judgement } from './judge';
+import { fingerprintOf, type Candidate, type Judgement } from './judge';
 
 /** Room for some 20,000 matches, or a few thousand failures with their pictures. CI uploads it with each run. */
 const MAX_BYTES = 256 * 2 ** 20;
@@ -42,11 +42,12 @@ export class JudgementCache {
   constructor(private readonly sources: string) {}
 
   /** The judgement with this key: the cached one, or else what `judge` gives. */
-  async through(key: string, judge: () => Promise<Judgement>): Promise<Judgement> {
+  async through(key: string, candidate: Candidate, judge: () => Promise<Judgement>): Promise<Judgement> {
     const cached = unlessUnusable(() => this.read(key));
-    if (cached) return cached;
+    // A trial can bring out a rule that the capture does not show, such as a container query.
+    if (cached && (!cached.triedIn || cached.triedIn === (await fingerprintOf(candidate)))) return cached;
     const judgement = await judge();
-    if (!judgement.problem && !judgement.wasCutShort) unlessUnusable(() => this.write(key, judgement));
+    if (!judgement.problem && judgement.triedIn !== null) unlessUnusable(() => this.write(key, judgement));
     return judgement;
   }
 

@@ -69,7 +69,7 @@ async function runRung(
   const candidate = { ...capture, facts, rung, pixels: validity.pixels };
   const key = chosen && !isBaseline && !stored ? judgementKey(project, rung, candidate, references) : undefined;
   const judgeAfresh = (): Promise<Judgement> => judge(project, candidate, references, stored?.listing);
-  const judgement = await (key && judgements ? judgements.through(key, judgeAfresh) : judgeAfresh());
+  const judgement = await (key && judgements ? judgements.through(key, candidate, judgeAfresh) : judgeAfresh());
   if (!judgement.isMatch) await capture.inDetail();
 
   findings.push(...(await tokenFindings(candidate, references).catch(orNothing([]))));

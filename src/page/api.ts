@@ -1,6 +1,6 @@
 import { conceal } from './conceal';
 import { watchActivity } from './activity';
-import { readSource } from './contents';
+import { readMarkupAndRules, readSource } from './contents';
 import { focusControl, pointOnControl } from './control';
 import { elementAt, expandAll, isInline, readElement } from './declarations';
 import { undoAll } from './dom/undo';
@@ -100,6 +100,7 @@ export const api = {
   shownLines,
   holdScrollEvents,
   readSource,
+  readMarkupAndRules,
   readDetail,
   iframeAt,
   openScroller,

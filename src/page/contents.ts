@@ -87,34 +87,61 @@ const isDrawnFromSource = (): boolean =>
   // A custom element can have states that only selectors see.
   queryAll('*').every(({ localName, scrollLeft, scrollTop }) => !localName.includes('-') && !scrollLeft && !scrollTop);
 
-/** No script can read or change the rules of a sheet from another origin. */
-function rulesOf(sheet: CSSStyleSheet | null): CSSRule[] {
+/** Undefined for a sheet from another origin, which no script can read or change. */
+function ownRulesOf(sheet: CSSStyleSheet | null): CSSRule[] | undefined {
   try {
-    return [...(sheet?.cssRules ?? [])].flatMap((rule) =>
-      rule instanceof CSSImportRule ? [rule, ...rulesOf(rule.styleSheet)] : [rule],
-    );
+    return [...(sheet?.cssRules ?? [])];
   } catch {
-    return [];
+    return undefined;
   }
+}
+
+const withImported = (sheet: CSSStyleSheet | null): (CSSStyleSheet | null)[] => [
+  sheet,
+  ...(ownRulesOf(sheet) ?? []).flatMap((rule) => (rule instanceof CSSImportRule ? withImported(rule.styleSheet) : [])),
+];
+
+const sheetsIn = (root: Document | ShadowRoot): CSSStyleSheet[] =>
+  [...root.styleSheets, ...root.adoptedStyleSheets].filter(({ disabled }) => !disabled);
+
+const rulesIn = (sheets: CSSStyleSheet[]): (CSSRule[] | undefined)[] => sheets.flatMap(withImported).map(ownRulesOf);
+
+const allAttributesOf = ({ attributes, classList }: Element): string[] =>
+  [
+    ...[...attributes]
+      .filter(({ name, value }) => name !== 'class' && (value || name !== 'style'))
+      .map(({ name, value }) => `${name}=${value}`),
+    ...classList,
+  ].sort();
+
+const markupOfPage = (): unknown[] => [
+  [document.documentElement, document.body].map(allAttributesOf),
+  [...document.documentElement.children].map((child) =>
+    child === document.head ? '' : child === document.body ? child.innerHTML : child.outerHTML,
+  ),
+];
+
+/** The markup and the style rules, also those that show only under other styles. Null if some cannot be read. */
+export function readMarkupAndRules(): string | null {
+  const roots = allRoots();
+  const sheets = roots.flatMap(sheetsIn);
+  const rules = rulesIn([...new Set(sheets)]);
+  if (rules.includes(undefined)) return null;
+  return JSON.stringify([
+    markupOfPage(),
+    roots.map((root) => root instanceof ShadowRoot && root.innerHTML),
+    sheets.map(({ media }) => media.mediaText),
+    rules.flat().map((rule) => rule?.cssText),
+  ]);
 }
 
 /** The markup, style rules and fonts that the page is drawn from. Undefined if it may be drawn from anything else. */
 export function readSource(): string | undefined {
-  const sheets = [...document.styleSheets, ...document.adoptedStyleSheets].filter(({ disabled }) => !disabled);
-  const rules = sheets.flatMap(rulesOf);
+  const sheets = sheetsIn(document);
+  const rules = rulesIn(sheets).flatMap((own) => own ?? []);
   if (rules.length > MAX_RULES || !isDrawnFromSource()) return undefined;
-  const attributes = ({ attributes: all, classList }: Element): string[] =>
-    [
-      ...[...all]
-        .filter(({ name, value }) => name !== 'class' && (value || name !== 'style'))
-        .map(({ name, value }) => `${name}=${value}`),
-      ...classList,
-    ].sort();
   return JSON.stringify([
-    [document.documentElement, document.body].map(attributes),
-    [...document.documentElement.children].map((child) =>
-      child === document.head ? '' : child === document.body ? child.innerHTML : child.outerHTML,
-    ),
+    markupOfPage(),
     sheets.map(({ href, media }) => [href, media.mediaText]),
     rules.map(({ cssText }) => cssText),
     [...document.fonts].map(({ family, weight, style }) => [family, weight, style]),

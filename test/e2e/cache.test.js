@@ -1,5 +1,5 @@
 // @module-tag long
-import { readdirSync, truncateSync } from 'node:fs';
+import { readdirSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -56,4 +56,29 @@ test('after any edit, a cached verdict equals a fresh one, and a damaged entry i
   expect(before.length).toBeLessThan(MODES.length * (ROUNDS + 1));
   for (const file of before) truncateSync(join(cache.path('kept'), file), 200);
   expect(await run('kept')).toEqual(fresh);
+});
+
+test('a rule that only a trial brings out is not hidden by the cache, and an unchanged page is not tried again', async ({
+  onTestFinished,
+}) => {
+  const [site, project, cache] = [await serveFixtures(), makeProject(), makeProject(null)];
+  onTestFinished(site.close);
+  const BOX = 'box-sizing: border-box; width: 200px; container-type: inline-size; background: #ddd';
+  const WHEN_WIDE = '@container (min-width: 170px) { .bar { background: red !important } }';
+  const run = async (padding, css = '') => {
+    site.extras['/more.css'] = ['text/css', css];
+    const markup = `<link rel="stylesheet" href="/more.css"><div style="${BOX}; padding: 8px ${padding}px"><div class="bar" style="height: 20px; background: teal"></div></div>`;
+    site.knobs = { parameters: { designGate: { modes: { a: { markup } } } } };
+    await project.start(['run', '--url', site.url, 'markup--page'], { env: { DESIGN_GATE_CACHE: cache.dir } });
+    return project.verdict().rungs[0].pass;
+  };
+  const writes = () => cache.list('**/content/*').map((file) => statSync(cache.path(file)).ino);
+  await run(8);
+  await project.cli('accept', '--all', '--reason', 'first');
+  expect(await run(30)).toBe(false);
+  await project.cli('diverge', 'markup--page', '--reason', 'roomier');
+  expect(await run(30)).toBe(true);
+  const before = writes();
+  expect([await run(30), writes(), before.length > 0]).toEqual([true, before, true]);
+  expect(await run(30, WHEN_WIDE)).toBe(false);
 });
