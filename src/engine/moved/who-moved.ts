@@ -75,9 +75,8 @@ const requestFor = (
     if (capture.fatal || !validity || validity.problem) return undefined;
     const candidate = { ...capture, facts: await capture.inDetail(), rung, pixels: validity.pixels };
     const references = { chosen: exported, exported };
-    const { measured, listing } = await judgements.through(judgementKey(project, rung, candidate, references), () =>
-      judge(project, candidate, references),
-    );
+    const key = judgementKey(project, rung, candidate, references);
+    const { measured, listing } = await judgements.through(key, candidate, () => judge(project, candidate, references));
     const isSameComponent = measured && measured.misfit?.sameComponent !== false;
     return isSameComponent ? placed(listing?.differences ?? [], candidate.facts) : undefined;
   },
