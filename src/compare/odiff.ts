@@ -51,6 +51,10 @@ class Server {
     }
   }
 
+  get hasEnded(): boolean {
+    return (this.child.exitCode ?? this.child.signalCode) !== null;
+  }
+
   stop(): void {
     this.child.kill();
   }
@@ -72,7 +76,8 @@ const inTurn = limit(1);
 export const countDiffering = (reference: Buffer, candidate: Buffer): Promise<number> =>
   inTurn(async () => {
     try {
-      return await (server ??= new Server()).count(reference, candidate);
+      if (!server || server.hasEnded) server = new Server();
+      return await server.count(reference, candidate);
     } catch (cause) {
       server?.stop();
       server = undefined;

@@ -4,6 +4,7 @@ import { countDiffering } from '../../src/compare/odiff';
 import { diffRatio } from '../../src/compare/ratio';
 import { filled, paste } from '../../src/image/pixels';
 import { encode } from '../../src/image/png';
+import { commandOf, descendantsOf } from '../support/processes.js';
 
 const SIZE = { width: 40, height: 30 };
 const side = fc.integer({ min: 1, max: 10 });
@@ -36,4 +37,13 @@ test('counts that are asked for together are each their own, also after one that
   const others = [await bar(4), Buffer.from('no picture'), await bar(8), blank];
   const counts = others.map((other) => countDiffering(blank, other).catch(({ code }) => code));
   expect(await Promise.all(counts)).toEqual([40, 'differ-unavailable', 80, 0]);
+});
+
+test('an odiff that has ended between two counts is started again', async () => {
+  const blank = await encode(painted([]));
+  await countDiffering(blank, blank);
+  const pid = descendantsOf(process.pid).find((one) => commandOf(one).includes('odiff'));
+  process.kill(Number(pid));
+  await expect.poll(() => commandOf(pid)).toBe('');
+  expect(await countDiffering(blank, blank)).toBe(0);
 });
