@@ -93,6 +93,12 @@ export function asRenderFault(error: unknown, tab: Tab | undefined): GateError {
 /** A page that does not stand being restyled or captured again has still given its capture. */
 export const isPageFault = (error: unknown): boolean => isRenderFault(error) || wasReloaded(error);
 
+/** For `catch`: gives `fallback` for such a fault, and throws any other error. */
+export const onPageFault =
+  <Fallback>(fallback: Fallback) =>
+  (error: unknown): Promise<Fallback> =>
+    isPageFault(error) ? Promise.resolve(fallback) : Promise.reject(error);
+
 /** Repeats `attempt` if it finds that it needs another target. */
 export async function atRightScale<Result extends Capture | Provisional | undefined>(
   target: CaptureTarget,

@@ -1,4 +1,4 @@
-import { isPageFault } from '../capture/capturer';
+import { isPageFault, onPageFault } from '../capture/capturer';
 import type { OfferedCapture } from '../capture/service';
 import type { LayerResult } from '../compare/layers/compare-layers';
 import { encode } from '../image/png';
@@ -43,7 +43,7 @@ export type Candidate = Subject & OfferedCapture;
 
 /** Null also for a page that has failed. */
 export const fingerprintOf = async ({ live }: Candidate): Promise<Judgement['triedIn']> =>
-  live?.fingerprint().catch((error: unknown) => (isPageFault(error) ? null : Promise.reject(error)));
+  live?.fingerprint().catch(onPageFault(null));
 
 const layerCounts = ({ total, unmeasured }: LayerResult): OwnResult['layers'] => ({
   checked: total - unmeasured.length,

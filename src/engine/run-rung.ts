@@ -1,4 +1,4 @@
-import { isPageFault, type FailedCapture } from '../capture/capturer';
+import { onPageFault, type FailedCapture } from '../capture/capturer';
 import type { CaptureRequest, OfferedCapture } from '../capture/service';
 import { validate } from '../capture/validate';
 import { invariantFindings } from '../invariants/check';
@@ -72,8 +72,9 @@ async function runRung(
   const judgement = await (key && judgements ? judgements.through(key, candidate, judgeAfresh) : judgeAfresh());
   if (!judgement.isMatch) await capture.inDetail();
 
-  findings.push(...(await tokenFindings(candidate, references).catch(orNothing([]))));
-  const alternate = capture.alternate ?? (await captureForAccepting(candidate, judgement).catch(orNothing(undefined)));
+  findings.push(...(await tokenFindings(candidate, references).catch(onPageFault([]))));
+  const alternate =
+    capture.alternate ?? (await captureForAccepting(candidate, judgement).catch(onPageFault(undefined)));
   const accepted = await findAcceptance(candidate, references);
   const { account, problem, measured, unchecked } = judgement;
   const evidence = { ...account, problem, measured, findings, unchecked, isStrict: config.strict };
@@ -86,11 +87,6 @@ async function runRung(
   const result = recordResult(project, { subject, references, judgement, accepted, decided, at });
   return withAddedNotes(project, { ...result, judgedWith: key });
 }
-
-const orNothing =
-  <Nothing>(nothing: Nothing) =>
-  (error: unknown): Promise<Nothing> =>
-    isPageFault(error) ? Promise.resolve(nothing) : Promise.reject(error);
 
 /** An export frames only its component, and a baseline in its place must see the whole page. */
 async function captureForAccepting(

@@ -1,4 +1,4 @@
-import { allRoots, queryAll } from './dom/tree';
+import { allRoots, queryAll, sheetsIn } from './dom/tree';
 import { UNREAD } from './measure/styles';
 
 /** Frameworks number these by what was rendered before. What a style makes of them is read from the styles. */
@@ -101,8 +101,8 @@ const withImported = (sheet: CSSStyleSheet | null): (CSSStyleSheet | null)[] => 
   ...(ownRulesOf(sheet) ?? []).flatMap((rule) => (rule instanceof CSSImportRule ? withImported(rule.styleSheet) : [])),
 ];
 
-const sheetsIn = (root: Document | ShadowRoot): CSSStyleSheet[] =>
-  [...root.styleSheets, ...root.adoptedStyleSheets].filter(({ disabled }) => !disabled);
+const enabledSheetsIn = (root: Document | ShadowRoot): CSSStyleSheet[] =>
+  sheetsIn(root).filter(({ disabled }) => !disabled);
 
 const rulesIn = (sheets: CSSStyleSheet[]): (CSSRule[] | undefined)[] => sheets.flatMap(withImported).map(ownRulesOf);
 
@@ -124,7 +124,7 @@ const markupOfPage = (): unknown[] => [
 /** The markup and the style rules, also those that show only under other styles. Null if some cannot be read. */
 export function readMarkupAndRules(): string | null {
   const roots = allRoots();
-  const sheets = roots.flatMap(sheetsIn);
+  const sheets = roots.flatMap(enabledSheetsIn);
   const rules = rulesIn([...new Set(sheets)]);
   if (rules.includes(undefined)) return null;
   return JSON.stringify([
@@ -137,7 +137,7 @@ export function readMarkupAndRules(): string | null {
 
 /** The markup, style rules and fonts that the page is drawn from. Undefined if it may be drawn from anything else. */
 export function readSource(): string | undefined {
-  const sheets = sheetsIn(document);
+  const sheets = enabledSheetsIn(document);
   const rules = rulesIn(sheets).flatMap((own) => own ?? []);
   if (rules.length > MAX_RULES || !isDrawnFromSource()) return undefined;
   return JSON.stringify([

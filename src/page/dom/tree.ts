@@ -34,6 +34,11 @@ export function allRoots(): (Document | ShadowRoot)[] {
   return roots;
 }
 
+export const sheetsIn = (root: Document | ShadowRoot): CSSStyleSheet[] => [
+  ...root.styleSheets,
+  ...root.adoptedStyleSheets,
+];
+
 export const queryAll = <Found extends Element = Element>(selector: string): Found[] =>
   allRoots().flatMap((root) => [...root.querySelectorAll<Found>(selector)]);
 

@@ -1,7 +1,7 @@
 import type { ElementFacts } from '../../model/capture';
 import { round } from '../../model/geometry';
 import { nameOf, tidy } from '../dom/describe';
-import { allRoots, childNodesOf } from '../dom/tree';
+import { allRoots, childNodesOf, sheetsIn } from '../dom/tree';
 import { COLOUR_FUNCTION, hexOf } from './colours';
 import type { Part } from './scene';
 
@@ -93,7 +93,7 @@ function tokenScopes(): string[] {
         : []),
       ...(rule instanceof CSSGroupingRule ? selectorsIn(rule.cssRules) : []),
     ]);
-  const sheets = allRoots().flatMap((root) => [...root.styleSheets, ...root.adoptedStyleSheets]);
+  const sheets = allRoots().flatMap(sheetsIn);
   return sheets
     .filter(({ href }) => !href || href.startsWith(location.origin))
     .flatMap((sheet) => selectorsIn(sheet.cssRules));

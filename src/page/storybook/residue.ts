@@ -1,3 +1,4 @@
+import { sheetsIn } from '../dom/tree';
 import { afterCall } from '../after-call';
 
 const OWN_NODES =
@@ -11,7 +12,7 @@ const OWN_GLOBALS = /^(STORYBOOK_|IS_REACT_ACT|__(STORYBOOK|REACT|VUE|ZONE|SVELT
 let lastingCalls = 0;
 
 function styleSignature(): string {
-  const sheets = [...document.styleSheets, ...document.adoptedStyleSheets].filter(
+  const sheets = sheetsIn(document).filter(
     ({ ownerNode }) => !(ownerNode instanceof Element && ownerNode.closest(`${OWN_NODES}, ${HASHED_STYLES}`)),
   );
   // Reading the rules of a linked sheet from another origin throws.
