@@ -41,12 +41,28 @@ interface Rule extends Omit<Matched, 'declared'> {
 
 const INHERITED = /^(--|color$|font-|line-height|letter-spacing|text-(align|transform|shadow)|fill$|stroke)/;
 
+/** A placeholder is an element of the field's own shadow tree, and the field's rules do not list its rules. */
+async function placeholderIn({ session }: Tab, nodeId: number): Promise<number | undefined> {
+  const { node } = await session.send('DOM.describeNode', { nodeId, depth: -1, pierce: true });
+  const within = (one: typeof node): (typeof node)[] => [
+    one,
+    ...[...(one.shadowRoots ?? []), ...(one.children ?? [])].flatMap(within),
+  ];
+  const placeholder = within(node).find(({ attributes }) => attributes?.includes('-webkit-input-placeholder'));
+  if (!placeholder) return undefined;
+  const backendNodeIds = [placeholder.backendNodeId];
+  return (await session.send('DOM.pushNodesByBackendIdsToFrontend', { backendNodeIds })).nodeIds[0];
+}
+
 /** For the element and each of its ancestors, the rules that match, the weakest first. */
-async function rulesOf({ session }: Tab, { element, pseudo }: Target): Promise<Rule[][]> {
+async function rulesOf(tab: Tab, { element, pseudo }: Target): Promise<Rule[][]> {
+  const { session } = tab;
   const { result } = await session.send('Runtime.evaluate', { expression: `__designGate.elementAt(${element})` });
   if (!result.objectId) return [];
-  const node = await session.send('DOM.requestNode', { objectId: result.objectId });
-  const matched = await session.send('CSS.getMatchedStylesForNode', node);
+  const { nodeId: host } = await session.send('DOM.requestNode', { objectId: result.objectId });
+  const nodeId = pseudo === '::placeholder' ? await placeholderIn(tab, host) : host;
+  if (!nodeId) return [];
+  const matched = await session.send('CSS.getMatchedStylesForNode', { nodeId });
   const own = matched.pseudoElements?.find(({ pseudoType }) => `::${pseudoType}` === pseudo);
   const levels = [
     ...(own ? [{ matchedCSSRules: own.matches, inlineStyle: undefined }] : []),

@@ -1,5 +1,6 @@
 import type { CaptureFacts } from '../model/capture';
 import { changeOf, type Change } from '../model/change';
+import { distance, fromHex, type Rgb } from '../model/colour';
 import type { ElementNode } from '../model/element-tree';
 import { boxOf, intersect, snap, toImage, type Size } from '../model/geometry';
 import { groupBy } from '../model/group';
@@ -60,6 +61,15 @@ export function tokenWith(tokens: Record<string, string>, property: string, valu
   const [only, ...others] = tokensWith(tokens, property, value);
   return others.length ? undefined : only;
 }
+
+/** Levels by which the colour that is measured on thin strokes may miss the one that they were drawn in. */
+const MEASURED_INK = 4;
+
+/** The tokens' values that a text may have been drawn in, the nearest first. */
+export const coloursNear = (tokens: Record<string, string>, measured: Rgb): string[] =>
+  Object.values(tokens)
+    .filter((value) => /^#[\da-f]{6}$/.test(value) && distance(fromHex(value), measured) <= MEASURED_INK)
+    .sort((a, b) => distance(fromHex(a), measured) - distance(fromHex(b), measured));
 
 /** The token that a change of value concerns, as far as the values tell. */
 function tokenFor(

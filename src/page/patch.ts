@@ -1,5 +1,5 @@
 import type { Override } from '../model/shape';
-import { force, override } from './dom/override';
+import { force, override, overridePlaceholder } from './dom/override';
 import { lastMeasured } from './measure';
 import { pseudosOf } from './measure/pseudos';
 import { subtree, type Part } from './measure/scene';
@@ -62,8 +62,9 @@ function followersOf(part: Part, { pseudo, styles }: Override): Style[] {
 function applyTo(part: Part, { pseudo, styles: { [ICON_COLOUR]: colour, ...styles } }: Override): (() => void)[] {
   // The body stands for the root too, where tokens are declared and refer to each other.
   const targets = part.parent ? [part.element] : [document.documentElement, part.element];
-  // A placeholder takes its styles from its field.
-  const own = targets.map((target) => force(target, styles, pseudo === '::placeholder' ? undefined : pseudo));
+  // A placeholder's font is mostly its field's, whose height follows it, and its colour is its own.
+  if (pseudo === '::placeholder') return [force(part.element, styles), overridePlaceholder(part.element, styles)];
+  const own = targets.map((target) => force(target, styles, pseudo));
   if (!colour) return own;
   return [
     ...own,

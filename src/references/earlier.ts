@@ -4,8 +4,8 @@ import { earlierDesign } from '../model/stored';
 import { readable } from '../project/bounds';
 import type { Project } from '../project/project';
 import { readRecord } from '../project/read';
-import { readDesign } from './design';
-import type { Export } from './exports';
+import { firstModeOf, readDesign } from './design';
+import { locateSynced, type Export } from './exports';
 import { pastInGit, type Past } from './git-history';
 import { earlierFilesOf, oldestFirst, placedHashOf, readEarlierVariables, type EarlierVersion } from './history';
 import { readReference } from './image-file';
@@ -30,18 +30,20 @@ const readEarlierVersions = (project: Project, image: string): EarlierVersion[] 
     }),
   );
 
-function pastOf(project: Project, { path, png, hash, madeAt, synced }: Export): Past {
+function pastOf(project: Project, rung: Rung, { path, png, hash, madeAt, synced }: Export): Past {
   const image = join(project.root, path);
   const kept = readEarlierVersions(project, image);
   if ((synced ? synced.imageHash : placedHashOf(project, image)) === hash) return { versions: kept, isWhole: true };
   const { versions, isWhole } = pastInGit(project, path, png, madeAt);
   const older = kept.filter((one) => !versions.some((other) => other.png.equals(one.png)));
-  return { versions: [...older, ...versions].sort((a, b) => a.replacedAt.localeCompare(b.replacedAt)), isWhole };
+  // Git does not know whether the page was built for the synced design that this file hides.
+  const hidesSynced = !synced && !!locateSynced(project, firstModeOf(rung) ?? rung);
+  return { versions: oldestFirst([...older, ...versions]), isWhole: isWhole && !hidesSynced };
 }
 
 /** What a rung's design used to be. In a theme, that changes with the variables too. */
 export async function earlierDesigns(project: Project, rung: Rung, current: Export): Promise<EarlierDesigns> {
-  const { versions, isWhole } = pastOf(project, current);
+  const { versions, isWhole } = pastOf(project, rung, current);
   const variables = current.theme ? readEarlierVariables(project) : [];
   const times = [...new Set([...versions, ...variables].map(({ replacedAt }) => replacedAt))].sort().reverse();
   const keyOf = ({ hash, layers }: Export): string => JSON.stringify([hash, layers?.root]);

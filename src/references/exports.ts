@@ -54,15 +54,23 @@ interface Located {
   variant?: string;
 }
 
+/** The synced copy of a rung's link, even where a hand export takes its place. */
+export function locateSynced(project: Project, rung: Rung): Located | undefined {
+  const linked = resolveLink(project, rung);
+  const files = linked?.kind === 'frame' && { ...syncedFiles(project, linked.node), variant: linked.variant };
+  return files && existsSync(files.image) ? files : undefined;
+}
+
+export const readSyncRecord = (project: Project, { record }: Located): SyncRecord | undefined =>
+  record ? readRecord(readable(project, record), syncRecord, 'reference-unreadable') : undefined;
+
 /** Where a rung's export is. A `ref` is returned even if there is no such file. */
 export function locateExport(project: Project, rung: Rung): Located | undefined {
   const { ref, noDesign } = rung.rules;
   if (noDesign) return undefined;
   if (ref && !isLink(ref)) return { image: refFile(project, ref) };
   const named = namedExports(project, rung.id).map((image) => ({ image }));
-  const linked = resolveLink(project, rung);
-  const synced =
-    linked?.kind === 'frame' ? { ...syncedFiles(project, linked.node), variant: linked.variant } : undefined;
+  const synced = locateSynced(project, rung);
   return (ref ? [synced, ...named] : [...named, synced]).find((files) => files && existsSync(files.image));
 }
 
@@ -129,9 +137,7 @@ export async function readExport(project: Project, rung: Rung, earlier: AsItWas 
   const size = sizeOfPng(file.png);
   const decoded = (): Promise<Buffer> => decoding(file.path, decodeWithAlpha(file.png));
   const rgba = area(size) > LARGEST_RENDER ? undefined : await decoded();
-  const synced = located.record
-    ? readRecord(readable(project, located.record), syncRecord, 'reference-unreadable')
-    : undefined;
+  const synced = readSyncRecord(project, located);
   const stored = version ? version.layers : readLayers(project, located);
   const layers =
     (project.config.layers ?? project.config.regions)

@@ -7,7 +7,7 @@ import { isLink, type Rung } from '../model/rung';
 import { isInside, readable } from '../project/bounds';
 import { posixPath, type Project } from '../project/project';
 import type { Edit } from '../project/transaction';
-import { locateExport, readLayers, scaleInName } from './exports';
+import { locateExport, readLayers, readSyncRecord, scaleInName } from './exports';
 import { nodeFilesOf, parseNodeFile } from './figma/node-file';
 import { keepingEdits, placingEdits } from './history';
 import { checkPng, decoding, readReference } from './image-file';
@@ -45,13 +45,15 @@ export function exportDestination(project: Project, { id, rules: { ref } }: Rung
   return file;
 }
 
-/** The hand export that a rung has now. One that cannot be read is only replaced. */
-async function versionIn(project: Project, image: string | undefined): Promise<DesignVersion | undefined> {
-  if (!image || !existsSync(image)) return undefined;
+/** The export that a rung has now, synced or by hand. One that cannot be read is only replaced. */
+async function versionOf(project: Project, rung: Rung): Promise<DesignVersion | undefined> {
   try {
-    const { png, path } = readReference(project, image);
+    const located = locateExport(project, rung);
+    if (!located || !existsSync(located.image)) return undefined;
+    const { png, path } = readReference(project, located.image);
     await decoding(path, decodeWithAlpha(png));
-    return { png, scale: scaleInName(image), layers: readLayers(project, { image }) };
+    const scale = readSyncRecord(project, located)?.scale ?? scaleInName(located.image);
+    return { png, scale, layers: readLayers(project, located) };
   } catch (error) {
     if (error instanceof GateError) return undefined;
     throw error;
@@ -89,7 +91,7 @@ export async function placeExport(
     edits.set(file + SET_ASIDE, readFileSync(readable(project, file)));
   edits.set(destination, png);
   if (node !== undefined) edits.set(nodeFilesOf(destination)[0], node);
-  const before = await versionIn(project, otherScales[0] ?? destination);
+  const before = await versionOf(project, rung);
   const changes = before ? await diffDesigns(before, { png, scale: scaleInName(destination), layers }) : [];
   const kept = before && changes.length ? keepingEdits(project, destination, before) : [];
   return { edits: [...kept, ...placingEdits(project, destination, png), ...edits], changes };

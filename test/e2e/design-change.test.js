@@ -1,6 +1,7 @@
 // A designer's edit, from the sync to the pull request that the scheduled workflow keeps.
 import yaml from 'js-yaml';
 import { expect, test } from 'vitest';
+import { drawNode, nodeOf } from '../../scripts/draw-node.js';
 import { BUTTON_CSS, buttonSpec, serveSet, SET_LINK } from '../support/figma-set.js';
 import { serveGitHub } from '../support/github-server.js';
 import { chipDesign, makeProject } from '../support/project.js';
@@ -122,6 +123,29 @@ test('the scheduled workflow keeps one pull request up to date', { tags: 'long' 
   expect(await runWorkflow()).toMatch(/^Closed #1/);
   expect([github.pulls.length, github.dispatches.length]).toEqual([1, 2]);
 });
+
+test(
+  'a hand export that hides a synced design is a change of the design',
+  { tags: 'long' },
+  async ({ onTestFinished }) => {
+    const { site, project, cli } = await setUp(onTestFinished);
+    site.knobs.parameters = { design: { type: 'figma', url: SET_LINK } };
+    const png = await drawNode(nodeOf(buttonSpec({ radius: 16 })({ Size: 'Medium' })));
+    const moved = async () => {
+      await cli('run');
+      return project.rung('kit--button').changes.map((change) => change.moved);
+    };
+    await cli('figma', 'sync');
+    project.write('design-ref/kit--button@2x.png', png);
+    project.commit();
+    expect(await moved()).toEqual([undefined]);
+
+    project.remove('design-ref/kit--button@2x.png');
+    project.write('exports/kit--button@2x.png', png);
+    expect((await cli('import', 'exports')).stdout).toMatch(/1 story/);
+    expect(await moved()).toEqual(['design']);
+  },
+);
 
 test('git tells who moved, for an export that is replaced by hand', { tags: 'long' }, async ({ onTestFinished }) => {
   const [site, FILE] = [await serveFixtures(), 'design-ref/gate--atom@2x.png'];

@@ -1,7 +1,9 @@
 // Against a design, the line to edit is the narrowest that fixes the element. Each case marks it with `here`, or has none.
 import { beforeAll, expect, test } from 'vitest';
 import { drawNode, modeFile, nodeOf, variableId } from '../../scripts/draw-node.js';
+import { card, cardNode, paper, write } from '../support/drawings.js';
 import { judgePages } from '../support/markup.js';
+import { text as textNode } from '../support/nodes.js';
 
 const [RIGHT, WRONG] = ['#dbeafe', '#fde68a'];
 const HERE = '/* here */';
@@ -72,4 +74,16 @@ test.each(Object.keys(CASES))('%s', (name) => {
   const line = text.split('\n').findIndex((one) => one.includes(HERE)) + 1;
   const file = `src/${Object.keys(CASES).indexOf(name)}.${ending}`;
   expect(rungs[name].changes.map(({ source }) => source)).toEqual([line ? { file, line } : undefined]);
+});
+
+test("a placeholder's colour is its own rule's, and not its field's", async () => {
+  const css =
+    'input { color: #1e1e1e; padding: 0; border: 0; background: none; display: block }\ninput::placeholder { color: #b91c1c }';
+  const markup = `<style>${css}</style>${card('', '<input placeholder="Search" style="font: inherit">')}`;
+  const design = { png: paper(40, write('Search', 8, 8)), node: cardNode(40, textNode([8, 8, 224, 24], 'Search')) };
+  const { project, run, close } = await judgePages({ field: { markup, ...design } });
+  project.write('src/field.css', css);
+  project.remove('.design-gate');
+  const { field } = await run().finally(close);
+  expect(field.changes.map(({ source }) => source)).toEqual([{ file: 'src/field.css', line: 2 }]);
 });

@@ -50,6 +50,16 @@ export function ownerOf({ found }: BoxPair, property: string): Shape {
   return partWith(found, /^(border|outline)/.test(property) ? isStroked : isFilled).owner;
 }
 
+/** A stroke in the fill's own colour is a part of the fill, and must not stay behind when that is put right. */
+function withUnseenStroke(pair: BoxPair, answer: Answer): Answer {
+  const isUnseen = pair.found.sides.some(({ length }) => length) && [pair.wanted, pair.found].every(showsNoStroke);
+  if (!isUnseen || !answer || !('property' in answer) || answer.property !== 'background-color') return answer;
+  return { ...answer, undo: { 'background-color': answer.from, ...answer.undo, ...edgeStyles(pair) } };
+}
+
+const showsNoStroke = (surface: Surface<unknown>): boolean =>
+  surface.sides.every((_, side) => !visibleBands(surface, side).length);
+
 function fillRule({ wanted, found }: BoxPair): Answer {
   const [design, built] = [partWith(wanted, isFilled), partWith(found, isFilled)];
   const [from, to] = [design.paint.fill, built.paint.fill];
@@ -238,7 +248,7 @@ export function boxRules(pair: BoxPair, scope: BoxScope): Answer[] {
   const [[design], [built]] = [linesOf(pair.wanted), linesOf(pair.found)];
   if (design && built && isThin(pair.wanted.box) && isThin(pair.found.box))
     return [lineRule(design, built, scope.density), ...unread];
-  const fill = fillRule(pair);
+  const fill = withUnseenStroke(pair, fillRule(pair));
   // Another opacity gives every colour of the box another value.
   const isFaded = fill && 'property' in fill && fill.property === 'opacity';
   return [fill, radiusRule(pair), ...(isFaded ? [] : [...strokeRule(pair, scope), shadowRule(pair)]), ...unread];

@@ -8,12 +8,13 @@ import { reachOf } from '../bands';
 import { MATCH, SCENE } from '../limits';
 import { blockRules, markerOf } from './block-rules';
 import { boxRules, ownerOf, type BoxPair } from './box-rules';
+import { filterChanges } from './filter-rule';
 import { Proposals, keyOfChange, type LayerChange } from './proposals';
 import { hasSamePaths, iconAnchor, iconRules } from './icon-rules';
 import type { Ignored } from './ignored';
 import { componentIn, match, withFrameFor, type PageFacts } from './match';
 import { boxOfNodes, boxOfRuns, type TextPair } from './match-text';
-import type { Anchor } from './pairs';
+import type { Anchor, LayerNode } from './pairs';
 import { placeBox, placeText, rowsOf, type Placement } from './placement';
 import { hiddenSides, isVisible, linesOf } from './scene';
 import { orderChanges, spacingChanges, wrongGapsAmong } from './spacing-rules';
@@ -98,6 +99,16 @@ function judgeIcons({ matches, proposals }: Scope): Placement[] {
   });
 }
 
+/** The texts and the boxes of one colour, each with its counterpart. */
+const colouredIn = ({ matches }: Scope): [LayerNode, Shape][] => [
+  ...[...matches.boxes].flatMap(([wanted, found]): [LayerNode, Shape][] =>
+    wanted.image || found.parts[0].owner.kind !== 'box' ? [] : [[wanted.parts[0].owner, found.parts[0].owner]],
+  ),
+  ...matches.texts.flatMap(({ nodes, runs }) =>
+    runs[0].lines.slice(0, 1).map((line): [LayerNode, Shape] => [nodes[0], line]),
+  ),
+];
+
 /** `same` are the texts with equal values. One with something missing or new on it is the pixels' to judge. */
 function settledOf(same: TextPair[], boxes: Shape[], changes: LayerChange[], ignored: Ignored[]): Settled {
   const strays = changes.filter(({ kind }) => kind === 'missing' || kind === 'extra');
@@ -162,6 +173,8 @@ export function compareLayers(root: Layer, page: PageFacts, options: LayerOption
   const icons = judgeIcons(scope);
   const boxes = judgeBoxes(scope);
   judgeUnpaired(scope);
+  for (const change of isAlone ? filterChanges(colouredIn(scope), elements, proposals.changes) : [])
+    proposals.propose(change);
 
   const texts = matches.texts.flatMap((pair) =>
     placeText(pair, !!(pair.nodes[0].layer.list ?? markerOf(pair, facts.shapes, elements))),

@@ -1,4 +1,5 @@
-import { byWeight, collide, published, type Found } from '../../explain/element-names';
+import { distanceOf } from '../../compare/export/distance';
+import { byWeight, collide, published, undosOf, type Found } from '../../explain/element-names';
 import { findSources } from '../../explain/sources/sources';
 import { isSameCause } from '../../model/cause';
 import { changeOf, changeValues } from '../../model/change';
@@ -62,6 +63,7 @@ class Lister {
     const prover = new Prover(this.project.config, this.subject, this.reading, this.reference);
     const { rulings } = prover;
     await prover.keepAll(recalled);
+    const start = prover.state;
     if (this.records.length && !prover.state.reading.layers?.changes.some(({ undo }) => undo)) {
       const [known, rest] = [await this.withPatches(recalled, prover.state), await this.leftIn(prover, [])];
       const sorted = await this.sort([...known, ...rest]);
@@ -76,6 +78,9 @@ class Lister {
     );
     const holding = recalled.filter(({ undo = [] }) => !collide(undo, touched));
     if (holding.length < recalled.length) return this.listBeside(holding);
+    const hasNewRoom = changes.some((change) => (change.estimated ?? change.offset) && !this.isKnown(change));
+    const outdated = hasNewRoom ? await this.outdatedAmong(recalled, start) : undefined;
+    if (outdated) return this.listBeside(recalled.filter((one) => one !== outdated));
 
     const [known, marked] = [await this.withPatches(recalled, prover.state), await this.leftIn(prover, left)];
     const listed = new Map<Found | undefined, ListedDifference>([
@@ -96,6 +101,17 @@ class Lister {
       if (difference) difference.change = { ...difference.change, source };
     }
     return { differences, rulings };
+  }
+
+  /** An estimate may have stood in for another fault. Once that is fixed, its patch takes the page from the design. */
+  private async outdatedAmong(recalled: Found[], { reading }: Trial): Promise<Found | undefined> {
+    const prover = new Prover(this.project.config, this.subject, this.reading, this.reference);
+    for (const one of recalled.filter(({ estimated }) => estimated)) {
+      if (!prover.canTry) break;
+      const without = await prover.try(undosOf(recalled.filter((other) => other !== one)));
+      if (distanceOf(without.reading.survey) < distanceOf(reading.survey)) return one;
+    }
+    return undefined;
   }
 
   private isKnown(change: Found): boolean {

@@ -6,6 +6,8 @@ import { VALUE } from '../../compare/limits';
 import { collide, inImage, type Found } from '../../explain/element-names';
 import { foundInLayers, patchOf } from '../../explain/layer-changes';
 import { areAlike } from '../../image/pixels';
+import type { CaptureFacts } from '../../model/capture';
+import { inPx } from '../../model/css';
 import type { Rulings } from '../../model/known';
 import type { Export } from '../../references/exports';
 import type { Prover, Trial } from './prover';
@@ -82,6 +84,14 @@ async function ruledOutBy(group: LayerChange[], before: Trial, after: Trial, exp
     : { changes: await takenFurther(group, before, after), ruling: 'refuted' };
 }
 
+/** A proposal may be read from a page that is already patched, whose places and sizes are not the capture's. */
+function asCaptured(change: LayerChange, first: LayerChange | undefined, { elements = [] }: CaptureFacts): LayerChange {
+  const { property, shape, from } = change;
+  const box = shape && !shape.pseudo ? elements[shape.element]?.box : undefined;
+  const size = !first && box && (property === 'width' || property === 'height') ? inPx(box[property]) : undefined;
+  return { ...change, region: first?.region ?? change.region, to: size && size !== from ? size : (first ?? change).to };
+}
+
 /**
  * Puts each value of the design into the page. If the capture stays as it is, that is the same paint. If it moves away
  * from the export, the node misdescribes its render. What is known, or past the budget, is taken as it was read.
@@ -92,10 +102,10 @@ export async function proveLayers(
   isKnown: (change: Found) => boolean,
 ): Promise<void> {
   const { subject } = prover;
-  const places = new Map(proposalsIn(prover.state).map((change) => [keyOfChange(change), change.region]));
+  const firsts = new Map(proposalsIn(prover.state).map((change) => [keyOfChange(change), change]));
   const found = (changes: LayerChange[]): Found[] =>
     foundInLayers(
-      changes.map((change) => ({ ...change, region: places.get(keyOfChange(change)) ?? change.region })),
+      changes.map((change) => asCaptured(change, firsts.get(keyOfChange(change)), subject.facts)),
       exported.layers,
       subject.facts,
     ).map((change) => inImage(change, subject));

@@ -33,7 +33,7 @@ async function leftInPixels(prover: Prover, exported: Export): Promise<Found[]> 
   if (leftInLayers(prover, exported).some(changesContent)) return [];
   const whole = describe(describeWhole);
   if (whole.length) return whole;
-  const failed = await proveEstimates(prover);
+  const failed = await proveEstimates(prover, exported.layers);
   const seen = describe((context, survey) => describeDeviations(context, survey, failed));
   // Layers have read the words.
   return exported.layers

@@ -16,6 +16,12 @@ export interface Trial {
   overrides: Override[];
 }
 
+/** What one trial has proved, and the overrides that it added. */
+export interface Kept {
+  changes: Found[];
+  overrides: Override[];
+}
+
 /** What one rung's trials may cost, counted in those of a small image. It never depends on the machine's speed. */
 const BUDGET = 36;
 /** A trial takes twice as long with this many pixels, or with this many deviations to follow. */
@@ -26,7 +32,7 @@ const costOf = ({ subject, reading }: Trial): number =>
 
 /** Tries proposals in a rung's live page. Those that hold stay in the page, so its state shows what is left. */
 export class Prover {
-  readonly proved: Found[] = [];
+  private kept: Kept[] = [];
   readonly rulings: Rulings = {};
   /** The page with the reference's value for all that is proved. */
   state: Trial;
@@ -41,16 +47,33 @@ export class Prover {
     this.state = { subject, reading, overrides: [] };
   }
 
+  get proved(): Found[] {
+    return this.kept.flatMap(({ changes }) => changes);
+  }
+
   /** Whether there is a page, and the budget for a trial that may come to nothing. */
   get canTry(): boolean {
     return !!this.subject.live && this.spent < BUDGET;
   }
 
   /** Captures the state with more overrides. */
-  async try(more: Override[]): Promise<Trial> {
+  try(more: Override[]): Promise<Trial> {
+    return this.capture([...this.state.overrides, ...more]);
+  }
+
+  /** Whether these were the last to be kept, so that the page without them is an earlier state. */
+  endsWith(some: Kept[]): boolean {
+    return this.kept.slice(-some.length).every((one) => some.includes(one));
+  }
+
+  /** Captures the state without some of what it has kept. */
+  tryWithout(some: Kept[]): Promise<Trial> {
+    return this.capture(this.kept.filter((one) => !some.includes(one)).flatMap(({ overrides }) => overrides));
+  }
+
+  private async capture(overrides: Override[]): Promise<Trial> {
     const { live, rung } = this.subject;
     if (!live) return this.state;
-    const overrides = [...this.state.overrides, ...more];
     const subject = { ...(await live.captureWith(overrides)), rung };
     const trial = { subject, overrides, reading: await this.read(subject) };
     this.spent += costOf(trial);
@@ -58,10 +81,20 @@ export class Prover {
   }
 
   /** Takes `changes` as proved by `trial`. Their regions are in the capture's pixels. */
-  keep(trial: Trial, changes: Found[]): void {
+  keep(trial: Trial, changes: Found[]): Kept {
     const [before, after] = [this.state.subject.pixels, trial.subject.pixels];
-    for (const change of changes)
-      this.proved.push({ ...change, weight: differenceWithin(before, after, change.region) });
+    const kept = {
+      changes: changes.map((change) => ({ ...change, weight: differenceWithin(before, after, change.region) })),
+      overrides: trial.overrides.slice(this.state.overrides.length),
+    };
+    this.kept.push(kept);
+    this.state = trial;
+    return kept;
+  }
+
+  /** Takes back what `trial` did without. */
+  drop(trial: Trial, some: Kept[]): void {
+    this.kept = this.kept.filter((one) => !some.includes(one));
     this.state = trial;
   }
 

@@ -175,11 +175,14 @@ export function fillGuesses(
   all: Deviation[],
 ): Guess[] {
   const { shape } = deviation.located;
-  const fill = styleGuess(context, alike(deviation, all), 'background-color', [
-    toHex(deviation.design),
-    shape.paint?.fill ?? 'transparent',
-  ]);
-  return [...opacityGuesses(context, shape, all), fill];
+  const built = shape.paint?.fill;
+  const seen = alike(deviation, all);
+  // A box that is mostly covered shows too little of its fill to be found wrong by itself.
+  const sameFill = context.shapes.filter(({ paint }) => built && paint?.fill === built);
+  const fills = [seen, ...(sameFill.length > seen.length ? [sameFill] : [])].map((shapes) =>
+    styleGuess(context, shapes, 'background-color', [toHex(deviation.design), built ?? 'transparent']),
+  );
+  return [...opacityGuesses(context, shape, all), ...fills];
 }
 
 /** Levels by which a fill may miss the colour that an opacity would give it. */

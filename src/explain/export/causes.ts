@@ -1,10 +1,13 @@
 import type { Deviation } from '../../compare/export/deviations';
 import type { Located } from '../../compare/export/locate';
 import type { Survey } from '../../compare/export/survey';
+import type { LineReading } from '../../compare/export/text';
 import { EXPORT } from '../../compare/limits';
 import { withoutEchoes } from '../../compare/spacing';
 import { area, grow, holds, intersect, overlaps } from '../../model/geometry';
 import { isMissing } from './missing';
+
+type GapDeviation = Extract<Deviation, { kind: 'gap' }>;
 
 /** CSS pixels. Something that is missing is larger than a line, and leaves more room than a wrong gap does. */
 const MISSING = { size: 5, room: 8 };
@@ -42,7 +45,7 @@ export function onlyMadeRoom(deviation: Deviation, survey: Survey): boolean {
 }
 
 /** The gap where something is missing is no fault of its own. */
-function lacksThing({ gap: { axis, excess }, region }: Extract<Deviation, { kind: 'gap' }>, survey: Survey): boolean {
+function lacksThing({ gap: { axis, excess }, region }: GapDeviation, survey: Survey): boolean {
   const [by, side] = [Math.abs(excess) * survey.scale, axis === 'x' ? 'width' : 'height'] as const;
   const room = { ...grow(region, axis === 'x' ? 2 : 0), [axis]: region[axis] - by, [side]: region[side] + 2 * by };
   return (
@@ -51,6 +54,19 @@ function lacksThing({ gap: { axis, excess }, region }: Extract<Deviation, { kind
       (other) => overlaps(other.region, room) && other.region[side] > by / 3 && isMissingThing(survey, other),
     )
   );
+}
+
+/** What can be wrong with a line that leaves its width alone. */
+const KEEPS_WIDTH: LineReading['wrong'] = ['colour', 'tint', 'underline'];
+
+/** Nor is the room beside a line with other letters, or around a component with another shadow, which is part of its export. */
+function followsPaint({ gap: { axis, from, to } }: GapDeviation, { deviations }: Survey): boolean {
+  const ends = [from.item, to.item];
+  return deviations.some((other) => {
+    if (other.kind === 'shadow') return ends.some(({ kind }) => kind === 'frame');
+    if (other.kind !== 'text' || other.reading.wrong.every((check) => KEEPS_WIDTH.includes(check))) return false;
+    return axis === 'x' && ends.some(({ located }) => located === other.located);
+  });
 }
 
 /** Nor are the pixels of what is wrong anyway. A corner accounts only for a small region. */
@@ -79,7 +95,7 @@ export function causesFirst(survey: Survey): Deviation[] {
   const gaps = new Set(withoutEchoes(survey.deviations.flatMap((one) => (one.kind === 'gap' ? [one.gap] : []))));
   const follows = (one: Deviation): boolean =>
     one.kind === 'gap'
-      ? !gaps.has(one.gap) || lacksThing(one, survey)
+      ? !gaps.has(one.gap) || lacksThing(one, survey) || followsPaint(one, survey)
       : one.kind === 'pixels' && liesOnWrongShape(one, survey);
   return survey.deviations.filter((one) => !follows(one)).sort((a, b) => rankOf(a, survey) - rankOf(b, survey));
 }

@@ -7,6 +7,7 @@ import { inPx } from '../../model/css';
 import { ancestry, type ElementNode } from '../../model/element-tree';
 import { formatSize, join, type Box, type Size } from '../../model/geometry';
 import { edgesOf, mapEdges } from '../../model/edges';
+import { layersIn, type LayerTree } from '../../model/layer';
 import type { Leeway, Override } from '../../model/shape';
 import type { Painted } from '../../page/trial';
 import { nameOf, type Found } from '../element-names';
@@ -63,6 +64,10 @@ function spacerGuesses(context: Context, { node, family, property, value }: Spac
     );
 }
 
+/** The whole numbers on both sides of a measure, the nearer first. */
+const nearestWhole = (value: number): number[] =>
+  [Math.floor(value), Math.ceil(value)].sort((a, b) => Math.abs(a - value) - Math.abs(b - value));
+
 function lineHeightGuesses(context: Context, { from, to, excess }: WrongGap): Guess[] {
   return [from, to].flatMap(
     ({
@@ -73,9 +78,9 @@ function lineHeightGuesses(context: Context, { from, to, excess }: WrongGap): Gu
       const node = context.nodes[shape.element];
       if (!shape.font || !node) return [];
       const height = shape.font.lineHeight ?? shape.box.height;
-      const values = new Set(
-        [excess, excess * 2].flatMap((by) => [Math.floor(by), Math.ceil(by)]).map((by) => Math.round(height) + by),
-      );
+      // A gap holds half of a line's change or all of it, and one to a line of another height lies between.
+      const steps = [1, 2, 1.5].flatMap((times) => nearestWhole(excess * times));
+      const values = new Set(steps.map((by) => Math.round(height) + by));
       // An inline text is as tall as the line of the block around it, at least.
       const withBlock = (scope: { element: number }[]): Override[] =>
         scope
@@ -173,6 +178,22 @@ export function layoutGuesses(context: Context, gap: WrongGap): Guess[] {
         ...guessesFor(false),
       ];
   return [...new Map(all.map((guess) => [JSON.stringify(guess.overrides), guess])).values()];
+}
+
+/** Where the layers give their spacings or line heights, a value that none of them has is not the design's. */
+export function fitsLayers(tree: LayerTree | undefined): (guess: Guess) => boolean {
+  const layers = tree ? layersIn(tree.root) : [];
+  const spacings = layers.flatMap(({ padding = [], gap = [] }) => [...padding, ...gap].flatMap((one) => one ?? []));
+  const lineHeights = layers.flatMap(({ runs = [] }) => runs.flatMap(({ font }) => font.lineHeight ?? []));
+  return ({ changes }) =>
+    changes.every(({ property, from }) => {
+      const given = /^(padding|margin|gap)/.test(property ?? '')
+        ? spacings
+        : property === 'line-height'
+          ? lineHeights
+          : [];
+      return !given.some(Boolean) || given.some((value) => Math.round(value) === parseFloat(from ?? ''));
+    });
 }
 
 /** How far the gaps of a layout are from the design's, given where a survey found each shape. */

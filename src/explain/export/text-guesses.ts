@@ -8,7 +8,7 @@ import { distance, fromHex, toHex, type Rgb } from '../../model/colour';
 import { inPx, PLAIN_LETTERS } from '../../model/css';
 import { snap } from '../../model/geometry';
 import type { Shape } from '../../model/shape';
-import { tokensAt, type Found } from '../element-names';
+import { coloursNear, tokensAt, type Found } from '../element-names';
 import { changeOfShape, styleGuess, type Context, type Guess } from './guess';
 
 type TextDeviation = Extract<Deviation, { kind: 'text' }>;
@@ -137,10 +137,7 @@ export function textGuesses(context: Context, lines: TextDeviation[], scale: num
 
 /** Thin strokes fall a little short of their colour, so a token that is all but equal is the one that was meant. */
 function knownColour({ nodes }: Context, shape: Shape | undefined, measured: Rgb): string {
-  const tokens = Object.values(tokensAt(nodes[shape?.element ?? -1]));
-  return (
-    tokens.find((value) => /^#[\da-f]{6}$/.test(value) && distance(fromHex(value), measured) <= 4) ?? toHex(measured)
-  );
+  return coloursNear(tokensAt(nodes[shape?.element ?? -1]), measured)[0] ?? toHex(measured);
 }
 
 /** The share of a line that other words can take, while the rest shows that its font is right. */

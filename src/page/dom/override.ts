@@ -33,6 +33,23 @@ export function force(element: Element, styles: Record<string, string>, pseudoEl
   };
 }
 
+function pathTo(element: Element): string {
+  const { parentElement, parentNode } = element;
+  if (!parentNode || parentNode instanceof Document) return ':root';
+  return `${parentElement ? pathTo(parentElement) : ':host'} > :nth-child(${[...parentNode.children].indexOf(element) + 1})`;
+}
+
+/** No animation reaches a placeholder, so it takes a rule. One that is important and in a layer wins over the page's. */
+export function overridePlaceholder(field: Element, styles: Record<string, string>): () => void {
+  const root = field.getRootNode();
+  if (!(root instanceof Document || root instanceof ShadowRoot)) return () => undefined;
+  const declarations = Object.entries(styles).map(([property, value]) => `${property}: ${value} !important;`);
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(`@layer { ${pathTo(field)}::placeholder { ${declarations.join(' ')} } }`);
+  root.adoptedStyleSheets.push(sheet);
+  return () => (root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet));
+}
+
 /** Reads something while overrides hold. */
 export function under<Result>(undos: (() => void)[], read: () => Result): Result {
   try {
