@@ -29,6 +29,7 @@ async function fitToExport(
     scales: named ? [named] : [...USUAL_SCALES],
     anyScale: !named,
     keepWidth: keepWidth || !!layers?.ownWords?.hugs,
+    box: layers?.box,
     ownWords: !!layers?.ownWords,
   });
   if (!fit) return { target: given };

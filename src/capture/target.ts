@@ -1,6 +1,7 @@
 import type { Framing } from '../model/capture';
 import type { System } from '../model/config';
 import type { Box, Size } from '../model/geometry';
+import type { BoxInShadows } from '../page/measure/fit-export';
 import { densityFor } from './scale';
 
 export interface DesignImage {
@@ -20,6 +21,7 @@ export interface DesignImage {
   layers?: {
     /** They paint beyond the export, which was cut to their box. */
     areCut: boolean;
+    box?: BoxInShadows;
     /** Under `match: 'styles'`, whether the component is as wide as its own words make it. */
     ownWords?: { hugs: boolean };
   };

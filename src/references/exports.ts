@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import { fits, USUAL_SCALES } from '../capture/scale';
 import type { DesignImage } from '../capture/target';
+import { bandsOf, reachOf, softShadows } from '../compare/bands';
 import type { DesignVersion } from '../compare/designs/diff-designs';
 import { decodeWithAlpha, densityOf, sizeOfPng } from '../image/png';
 import { area, grow, holds, round, type Size } from '../model/geometry';
 import { layersIn, type Layer, type LayerTree } from '../model/layer';
 import { isLink, type Rung } from '../model/rung';
 import { storedLayers, syncRecord, type SyncRecord } from '../model/stored';
+import type { BoxInShadows } from '../page/measure/fit-export';
 import { readable } from '../project/bounds';
 import { digest } from '../project/names';
 import { posixPath, type Project } from '../project/project';
@@ -109,6 +111,13 @@ function checkNoneIsLost(project: Project, rung: Rung): undefined {
   if (orphan) throw imageMissing(posixPath(project.root, orphan));
 }
 
+function boxInShadows(root: Layer): BoxInShadows | undefined {
+  const layers = layersIn(root);
+  if (!layers.some(({ paint }) => softShadows(paint).some(({ inset }) => !inset))) return undefined;
+  const hasRim = layers.some(({ paint = {}, outset = 0 }) => reachOf(bandsOf(paint, outset)) > 0);
+  return { width: root.box.width, hasRim };
+}
+
 /** What the layers say of how the component is framed. `width` is the export's, in CSS pixels. */
 function framingOf({ root }: LayerTree, ownWords: boolean, width: number): DesignImage['layers'] {
   const reachesOut = ({ box, paint, outset }: Layer): boolean =>
@@ -116,6 +125,7 @@ function framingOf({ root }: LayerTree, ownWords: boolean, width: number): Desig
     (!holds(root.box, grow(box, 2)) && !!(outset ?? paint?.shadows?.some(({ inset }) => !inset)));
   const component = layersIn(root).find(({ kind, children }) => kind !== 'frame' || children?.length !== 1) ?? root;
   return {
+    box: width > root.box.width + 1 && component.box.width === root.box.width ? boxInShadows(root) : undefined,
     areCut: width <= root.box.width + 1 && layersIn(root).some(reachesOut),
     ownWords: ownWords ? { hugs: !!component.hugs?.[0] } : undefined,
   };

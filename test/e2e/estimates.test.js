@@ -2,10 +2,10 @@
 // Several styles can make one difference go. The note must name the one that is wrong, and no other.
 import { textWidth } from '../../scripts/outline-text.js';
 import { expect, test } from 'vitest';
-import { card, cardNode, draw, INK, paper, rect, TEAL, testTwins, TEXT, write } from '../support/drawings.js';
+import { card, cardNode, draw, INK, paper, rect, TEAL, testTwins, TEXT, tile, write } from '../support/drawings.js';
 import { FONT_CSS } from '../support/fonts.js';
 import { judgePages, said } from '../support/markup.js';
-import { frame, solid, text } from '../support/nodes.js';
+import { frame, node, shadow, solid, stroke, text } from '../support/nodes.js';
 
 const VARIABLE = /'Fluid'.*?url\((.*?)\)/.exec(FONT_CSS)[1];
 const only = (note) => new RegExp(`^(regions|ratio|size|layers) \\| [^|]*${note}[^|]*$`);
@@ -96,6 +96,30 @@ const CHIP = {
   png: draw(120, 40, rect(0, 0, 120, 40, 'fill="#dbeafe"') + write('Save', 8, 8)),
   node: frame([0, 0, 120, 40], { fills: solid('#dbeafe') }, text([8, 8, 104, 24], 'Save')),
 };
+const SHADOW = '0 2px 4px #00000040';
+const raised = (shadows, css = '') =>
+  `<div class="raised" style="height: 40px; background: ${TEAL}; box-shadow: ${shadows}; ${css}"></div>`;
+function raisedDesign(rim) {
+  const [width, height] = [200 + 2 * rim, 40 + 2 * rim];
+  const blur = '<filter id="a" x="-1" y="-1" width="3" height="3"><feGaussianBlur stdDeviation="2"/></filter>';
+  const shapes = [
+    rect(4, 4, width, height, 'opacity=".25" filter="url(#a)"'),
+    rect(4, 2, width, height, `fill="${INK}"`),
+    rect(4 + rim, 2 + rim, 200, 40, `fill="${TEAL}"`),
+  ];
+  return {
+    png: draw(width + 8, height + 8, blur + shapes.join('')),
+    node: frame([0, 0, 200, 40], {
+      fills: solid(TEAL),
+      effects: [shadow(0, 2, 4, 0, '#00000040')],
+      ...(rim && stroke(INK, rim, 'OUTSIDE')),
+      absoluteRenderBounds: { x: -4 - rim, y: -2 - rim, width: width + 8, height: height + 8 },
+    }),
+  };
+}
+const DOT = '<circle cx="20" cy="20" r="8" fill="#fff"/>';
+const faded = (opacity) =>
+  tile(`opacity: ${opacity}`, `<svg width="40" height="40" style="display: block">${DOT}</svg>`);
 const PADDED = {
   layoutMode: 'VERTICAL',
   layoutSizingVertical: 'HUG',
@@ -134,6 +158,26 @@ testTwins({
     wrong: [
       [chip('width: auto; position: absolute; font-size: 8px'), /^(?=.*font-size 16px → 8px).*width 120px → 3[345]/],
     ],
+  },
+  "a block's width, when its shadow is wrong": {
+    ...raisedDesign(0),
+    right: raised(SHADOW),
+    wrong: ['none', '0 4px 16px #00000040'].map((other) => [raised(other), only('box-shadow')]),
+  },
+  'the same, with a stroke around it': {
+    ...raisedDesign(1),
+    right: [raised(`0 0 0 1px ${INK}, 0 2px 4px 1px #00000040`), raised(SHADOW, `border: 1px solid ${INK}`)],
+    wrong: [[raised('none'), /^(?!.*width).*box-shadow/]],
+  },
+  'an opacity that an icon inherits': {
+    png: draw(120, 40, `<g opacity=".4">${rect(0, 0, 120, 40, `fill="${TEAL}"`)}${DOT}</g>`),
+    node: frame(
+      [0, 0, 120, 40],
+      { fills: solid(TEAL), opacity: 0.4 },
+      node('VECTOR', [12, 12, 16, 16], { fills: solid('#ffffff') }),
+    ),
+    right: faded(0.4),
+    wrong: [[faded(0.6), only('opacity 0.4 → 0.6$')]],
   },
   'room that no padding of the layers has': {
     png: ROW,

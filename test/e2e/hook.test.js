@@ -1,5 +1,6 @@
 // @module-tag long
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { BUTTON_CSS, buttonSpec, serveSet, SET_LINK } from '../support/figma-set.js';
 import { FIXTURE_BUILD } from '../support/paths.js';
 import { commandOf, descendantsOf, stillRunning } from '../support/processes.js';
 import { chipDesign, makeProject } from '../support/project.js';
@@ -109,4 +110,16 @@ test('test-storybook takes the base from the config', async () => {
   site.knobs = { style: { background: '#1d4ed8' } };
   expect((await testStorybook()).all).toContain('background #0f766e → #1d4ed8');
   expect(project.outcomes()).toMatchObject({ 'gate--screen': 'pass', 'gate--tunable': 'fail ratio' });
+});
+
+test("a story's test gates every variant of its set", async ({ onTestFinished }) => {
+  const figma = await serveSet({ Size: ['Medium', 'Small'], State: ['Default', 'Pressed'] }, buttonSpec());
+  onTestFinished(figma.close);
+  const { project, testStorybook } = await setUp();
+  const css = `${BUTTON_CSS}.kit[data-size='sm']:active { background: #7f1d1d }`;
+  site.knobs = { css, parameters: { designGate: { ref: SET_LINK, variants: 'all' } } };
+  await project.start(['figma', 'sync', '--url', site.url, 'kit--button'], { env: figma.env });
+  const { all } = await testStorybook('--includeTags', 'test', '--maxWorkers', '1', 'kit');
+  expect(all).toMatch(/Button › smoke-test[^]*kit--button--size-small--state-pressed[^]*#111827 → #7f1d1d/);
+  expect(project.verdict().coverage[0].text).toBe('Button: 3 of 4 variants match, 1 differs');
 });

@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { launchBrowser } from '../support/browser.js';
 import { startDev } from '../support/dev-storybook.js';
+import { BUTTON_CSS, buttonSpec, serveSet, SET_LINK } from '../support/figma-set.js';
 import { openPanel } from '../support/panel.js';
 import { commandOf, descendantsOf, stillRunning } from '../support/processes.js';
 import { makeProject } from '../support/project.js';
@@ -87,6 +88,23 @@ test('a build is captured in place of a Storybook, and is stale after an edit', 
   expect(all).toContain('older than the edits to src/chip.jsx');
   expect(project.outcomes()['chip--plain--light']).toBe('pass');
   expect((await project.cli('status')).stdout).toMatch(/stale/i);
+});
+
+test("a story's test gates every variant of its set", async ({ onTestFinished }) => {
+  const figma = await serveSet({ Size: ['Medium', 'Small'], State: ['Default', 'Pressed'] }, buttonSpec());
+  onTestFinished(() => [figma.close(), project.remove('src/kit.stories.jsx'), project.remove('design-ref/figma')]);
+  const css = `${BUTTON_CSS}.kit[data-size='sm']:active { background: #7f1d1d }`;
+  project.write(
+    'src/kit.stories.jsx',
+    `import React from 'react';
+import '@fontsource/inter/400.css';
+export default { title: 'Kit', argTypes: { size: { options: ['md', 'sm'] } }, parameters: { designGate: { ref: '${SET_LINK}', variants: 'all' } } };
+export const Button = { args: { size: 'md' }, render: ({ size }) => <><style>{${JSON.stringify(css)}}</style><button className="kit" data-size={size}>Save</button></> };`,
+  );
+  await project.start(['figma', 'sync'], { env: figma.env });
+  const { tests, all } = await run('--project=storybook', 'kit');
+  expect(tests.Button.errors, all).toMatch(/kit--button--size-small--state-pressed[^]*#111827 → #7f1d1d/);
+  expect(project.verdict().coverage[0].text).toBe('Button: 3 of 4 variants match, 1 differs');
 });
 
 test('an interrupted run leaves no process, and no pass', async () => {

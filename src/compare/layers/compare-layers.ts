@@ -14,6 +14,7 @@ import { hasSamePaths, iconAnchor, iconRules } from './icon-rules';
 import type { Ignored } from './ignored';
 import { componentIn, match, withFrameFor, type PageFacts } from './match';
 import { boxOfNodes, boxOfRuns, type TextPair } from './match-text';
+import { withOpacitiesOnce } from './opacity';
 import type { Anchor, LayerNode } from './pairs';
 import { placeBox, placeText, rowsOf, type Placement } from './placement';
 import { hiddenSides, isVisible, linesOf } from './scene';
@@ -199,7 +200,11 @@ export function compareLayers(root: Layer, page: PageFacts, options: LayerOption
   const spacing = swaps.length
     ? swaps
     : spacingChanges(items, wrong, { elements, ownWords, displaced, resized, isStanding });
-  const changes = distinct([...swaps, ...proposals.changes, ...spacing]);
+  const changes = distinct([
+    ...swaps,
+    ...withOpacitiesOnce(proposals.changes, elements).filter(isStanding),
+    ...spacing,
+  ]);
   return {
     changes,
     misplacement: wrong.reduce((sum, { excess }) => sum + Math.abs(excess), 0),

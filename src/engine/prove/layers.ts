@@ -53,7 +53,9 @@ const surveyAlone = async ({ subject, reading: { flattened } }: Trial): Promise<
 
 /** Those of `group` whose patch has made the images differ where they did not. */
 async function takenFurther(group: LayerChange[], before: Trial, after: Trial): Promise<LayerChange[]> {
-  if (before.reading.measured.layersOnly) return [];
+  const { layersOnly, misfit } = before.reading.measured;
+  // Images of two sizes cannot be held against each other everywhere, so the right size may show more that differs.
+  if (layersOnly ?? (misfit && !after.reading.measured.misfit)) return [];
   const isNearer = distanceOf(after.reading.survey) < distanceOf(before.reading.survey);
   if (isNearer && marksOf(after.reading.survey) <= marksOf(before.reading.survey)) return [];
   const [was, is] = [await surveyAlone(before), await surveyAlone(after)];

@@ -180,19 +180,21 @@ export function layoutGuesses(context: Context, gap: WrongGap): Guess[] {
   return [...new Map(all.map((guess) => [JSON.stringify(guess.overrides), guess])).values()];
 }
 
-/** Where the layers give their spacings or line heights, a value that none of them has is not the design's. */
+/** A spacing or a line height that the layers have too is not wrong for the sake of one that they have nowhere. */
 export function fitsLayers(tree: LayerTree | undefined): (guess: Guess) => boolean {
   const layers = tree ? layersIn(tree.root) : [];
   const spacings = layers.flatMap(({ padding = [], gap = [] }) => [...padding, ...gap].flatMap((one) => one ?? []));
   const lineHeights = layers.flatMap(({ runs = [] }) => runs.flatMap(({ font }) => font.lineHeight ?? []));
   return ({ changes }) =>
-    changes.every(({ property, from }) => {
+    changes.every(({ property, from, to }) => {
       const given = /^(padding|margin|gap)/.test(property ?? '')
         ? spacings
         : property === 'line-height'
           ? lineHeights
           : [];
-      return !given.some(Boolean) || given.some((value) => Math.round(value) === parseFloat(from ?? ''));
+      const isGiven = (length: string | null): boolean =>
+        given.some((value) => Math.abs(value - parseFloat(length ?? '')) < 1);
+      return isGiven(from) || !isGiven(to) || to === inPx(0);
     });
 }
 

@@ -9,6 +9,14 @@ import { holderOf, holderStyles, openContainers, type Holder, type Layout } from
 import { drawnExtent, paints } from './paint';
 import { contentBox, lineBoxes, readScene, subtree, type Part } from './scene';
 
+/** What the layers say of a component whose shadows make its export wider. A wrong shadow must not change its width. */
+export interface BoxInShadows {
+  /** In CSS pixels. */
+  width: number;
+  /** It has a stroke or a ring around it, which may be built inside a wider box. */
+  hasRim: boolean;
+}
+
 /** What is known of an export, in its own pixels. */
 export interface ExportOutline {
   size: Size;
@@ -24,6 +32,7 @@ export interface ExportOutline {
   anyScale: boolean;
   /** The user has set the width. */
   keepWidth: boolean;
+  box?: BoxInShadows;
   /** The story has its own words, so its size says little. */
   ownWords: boolean;
 }
@@ -94,11 +103,9 @@ class Candidate {
   }
 }
 
-function tightOptions(candidate: Candidate, { size }: ExportOutline, scale: number): Option[] {
+function tightOptions(candidate: Candidate, { size, box }: ExportOutline, scale: number): Option[] {
   const wanted = scaleBox(boxOf(size), 1 / scale);
-  const { box, extent } = candidate.natural;
-  return (area(extent) > area(box) ? (['box', 'extent'] as const) : (['box'] as const)).map((rule) => {
-    const { bounds, width } = candidate.at(rule, wanted.width);
+  const optionFor = (rule: keyof Bounds, { bounds, width } = candidate.at(rule, wanted.width)): Option => {
     const shown = bounds[rule];
     return {
       scale,
@@ -108,7 +115,13 @@ function tightOptions(candidate: Candidate, { size }: ExportOutline, scale: numb
       fits: nearly(shown.width, wanted.width) && nearly(shown.height, wanted.height),
       error: Math.abs(shown.width - wanted.width) + Math.abs(shown.height - wanted.height),
     };
-  });
+  };
+  const overhangs = area(candidate.natural.extent) > area(candidate.natural.box);
+  const rules = overhangs ? (['box', 'extent'] as const) : (['box'] as const);
+  if (!box) return rules.map((rule) => optionFor(rule));
+  const asDesigned = candidate.at('box', box.width);
+  const withRimInside = box.hasRim && overhangs ? [optionFor('extent')].filter(({ fits }) => fits) : [];
+  return [...rules.map((rule) => optionFor(rule, asDesigned)), ...withRimInside];
 }
 
 /** How far `shown` reaches beyond the page. */
