@@ -63,7 +63,10 @@ function applyTo(part: Part, { pseudo, styles: { [ICON_COLOUR]: colour, ...style
   // The body stands for the root too, where tokens are declared and refer to each other.
   const targets = part.parent ? [part.element] : [document.documentElement, part.element];
   // A placeholder's font is mostly its field's, whose height follows it, and its colour is its own.
-  if (pseudo === '::placeholder') return [force(part.element, styles), overridePlaceholder(part.element, styles)];
+  if (pseudo === '::placeholder') {
+    const { color: _own, ...font } = styles;
+    return [force(part.element, font), overridePlaceholder(part.element, styles)];
+  }
   const own = targets.map((target) => force(target, styles, pseudo));
   if (!colour) return own;
   return [

@@ -213,3 +213,27 @@ test('a known estimate is let go once the fault that it stood for is fixed', asy
   extras['/own.css'][1] = ':root { --room: 0 }';
   expect(said(await run().finally(close)).row).toMatch(/^diverged/);
 });
+
+test('the patch of a known difference hides no other fault of its element', async () => {
+  const page = (name, css) => ({
+    ...CHIP,
+    markup: `<link rel="stylesheet" href="/own.css"><div class="${name}">${chip(css)}</div>`,
+  });
+  const ringed = (fill, ring) => `background: ${fill}; box-shadow: inset 0 0 0 1px ${ring}, var(--more, 0 0 #0000)`;
+  const extras = { '/own.css': ['text/css', ''] };
+  const pages = {
+    fill: page('ringed', ringed('#fde68a', '#fde68a')),
+    ring: page('ringed', ringed('#dbeafe', '#b91c1c')),
+    shadow: page('shadowed', 'box-shadow: inset 0 4px 6px #0006'),
+  };
+  const { project, run, close } = await judgePages(pages, { extras });
+  await project.cli('diverge', '--all', '--reason', 'agreed');
+  expect(Object.values(await run()).map(({ pass }) => pass)).toEqual([true, true, true]);
+  extras['/own.css'][1] = '.ringed { --more: inset 0 4px 6px #0006 } .shadowed .chip { filter: brightness(0.5) }';
+  const shadowed = expect.stringMatching(only('box-shadow none → '));
+  expect(said(await run().finally(close))).toEqual({
+    fill: shadowed,
+    ring: shadowed,
+    shadow: expect.stringMatching(/^(layers|ratio|regions) \|/),
+  });
+});

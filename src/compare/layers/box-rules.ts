@@ -237,7 +237,8 @@ function shadowRule(pair: BoxPair): Answer {
     property: 'box-shadow',
     from: shadowsOf(wanted),
     to: shadowsOf(found),
-    undo: { ...edgeStyles(pair), filter: 'none' },
+    // A filter may draw the shadow. One that also recolours must stay, for the pixels to judge.
+    undo: { ...edgeStyles(pair), ...(found.parts.every(({ owner }) => !owner.unread) && { filter: 'none' }) },
   };
 }
 

@@ -3,7 +3,7 @@ import type { Survey } from '../../compare/export/survey';
 import { surveyInThread } from '../../compare/export/survey-pool';
 import { keyOfChange, type LayerChange } from '../../compare/layers/proposals';
 import { VALUE } from '../../compare/limits';
-import { collide, inImage, type Found } from '../../explain/element-names';
+import { collide, inImage, undosOf, type Found } from '../../explain/element-names';
 import { foundInLayers, patchOf } from '../../explain/layer-changes';
 import { areAlike } from '../../image/pixels';
 import type { CaptureFacts } from '../../model/capture';
@@ -94,6 +94,12 @@ function asCaptured(change: LayerChange, first: LayerChange | undefined, { eleme
   return { ...change, region: first?.region ?? change.region, to: size && size !== from ? size : (first ?? change).to };
 }
 
+/** Leaves out a known change whose patch would also undo one that is not known. Those two are tried together. */
+function knownAmong(changes: Found[], isKnown: (change: Found) => boolean): Found[] {
+  const others = undosOf(changes.filter((change) => !isKnown(change)));
+  return changes.filter((change) => isKnown(change) && !collide(change.undo ?? [], others));
+}
+
 /**
  * Puts each value of the design into the page. If the capture stays as it is, that is the same paint. If it moves away
  * from the export, the node misdescribes its render. What is known, or past the budget, is taken as it was read.
@@ -115,7 +121,7 @@ export async function proveLayers(
     proposalsIn(prover.state).filter((change) => change.undo && !collide(patchOf(change), prover.state.overrides));
 
   for (let batches = 0, open = untried(); subject.live && open.length && batches < MAX_BATCHES; open = untried()) {
-    const batch = found(open).filter((change) => !prover.canTry || isKnown(change));
+    const batch = prover.canTry ? knownAmong(found(open), isKnown) : found(open);
     if (batch.length) {
       batches += Number(!prover.canTry);
       await prover.keepAll(batch);
