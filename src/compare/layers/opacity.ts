@@ -1,4 +1,5 @@
 import { ancestry, type ElementNode } from '../../model/element-tree';
+import { area } from '../../model/geometry';
 import type { LayerChange } from './proposals';
 
 const isFaded = ({ property }: LayerChange): boolean => property === 'opacity';
@@ -21,5 +22,8 @@ export function withOpacitiesOnce(changes: LayerChange[], elements: ElementNode[
     const owner = ancestry(elements[shape?.element ?? -1]).find(({ styles }) => styles.opacity === to);
     return owner ? { ...change, shape: { element: owner.index }, region: owner.box } : change;
   };
-  return changes.flatMap((change) => (!isFaded(change) ? [change] : isInherited(change) ? [] : [onOwner(change)]));
+  // Of an element's box and its text, the first is named.
+  const sizeOf = ({ layer }: LayerChange): number => (layer ? area(layer.box) : 0);
+  const own = faded.filter((change) => !isInherited(change)).sort((a, b) => sizeOf(b) - sizeOf(a));
+  return [...own.map(onOwner), ...changes.filter((change) => !isFaded(change))];
 }
