@@ -26,6 +26,33 @@ async function run(...args) {
   return { exitCode, all, tests, failed: Object.keys(tests).filter((name) => tests[name].state === 'failed') };
 }
 
+/** Storybook's button does nothing in a page that opened while its server was busy, so the page is then opened again. */
+async function runTestsInStorybook(browser, url, attempts = 5) {
+  const opened = await openPanel(browser, url, 'chip--plain');
+  const { page } = opened;
+  const widget = page.locator('#storybook-testing-module');
+  await page.evaluate(() =>
+    window.__STORYBOOK_ADDONS_CHANNEL__.on('design-gate/activity', (activity) => (window.ranItself ||= !!activity)),
+  );
+  await page.getByRole('button', { name: 'Run tests', exact: true }).click();
+  const started = widget
+    .getByText(/Starting|Testing|Ran \d/)
+    .first()
+    .waitFor({ state: 'attached', timeout: 15_000 });
+  if (
+    await started.then(
+      () => false,
+      (error) => attempts > 1 || Promise.reject(error),
+    )
+  ) {
+    await page.close();
+    return runTestsInStorybook(browser, url, attempts - 1);
+  }
+  // Storybook starts a Vitest and a browser of its own first, which only the test's own limit bounds.
+  await widget.getByText(/Ran \d+ tests/).waitFor({ state: 'attached', timeout: 0 });
+  return opened;
+}
+
 beforeAll(async () => {
   project = makeProject(null, {
     ...vitestFiles(),
@@ -179,11 +206,7 @@ test('beside a running Storybook', { timeout: 600_000 }, async ({ onTestFinished
   project.write('src/chip.jsx', chipSource('#7c3aed'));
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());
-  const { page, sees } = await openPanel(browser, url, 'chip--plain');
-  await page.evaluate(() =>
-    window.__STORYBOOK_ADDONS_CHANNEL__.on('design-gate/activity', (activity) => (window.ranItself ||= !!activity)),
-  );
-  await page.getByRole('button', { name: 'Run tests', exact: true }).click();
+  const { page, sees } = await runTestsInStorybook(browser, url);
   await sees('#7c3aed');
   await expect.poll(() => project.verdict().errors).toEqual([]);
   expect(await page.evaluate(() => !!window.ranItself)).toBe(false);
