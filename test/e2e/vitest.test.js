@@ -35,16 +35,11 @@ async function runTestsInStorybook(browser, url, attempts = 5) {
     window.__STORYBOOK_ADDONS_CHANNEL__.on('design-gate/activity', (activity) => (window.ranItself ||= !!activity)),
   );
   await page.getByRole('button', { name: 'Run tests', exact: true }).click();
-  const started = widget
-    .getByText(/Starting|Testing|Ran \d/)
-    .first()
-    .waitFor({ state: 'attached', timeout: 15_000 });
-  if (
-    await started.then(
-      () => false,
-      (error) => attempts > 1 || Promise.reject(error),
-    )
-  ) {
+  const started = widget.getByText(/Starting|Testing|Ran \d/).first();
+  try {
+    await started.waitFor({ state: 'attached', timeout: 15_000 });
+  } catch (error) {
+    if (attempts === 1) throw error;
     await page.close();
     return runTestsInStorybook(browser, url, attempts - 1);
   }
